@@ -1,0 +1,1 @@
+"""Minesweeper to play, to learn from and to teach with."""

@@ -1,0 +1,93 @@
+"""What is chosen before a game starts."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import MAX_SIDE
+
+FirstClick = Literal["opening", "safe"]
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True, init=False)
+class Settings:
+    """A board's shape and how it is dealt.
+
+    `Settings()` is the classic 16x16 with 40 mines. Given a size and no count, a quarter of
+    the cells are mines. `flag_win` also grants the win when exactly the mines are flagged.
+    """
+
+    rows: int
+    cols: int
+    mines: int
+    first_click: FirstClick
+    no_guess: bool
+    seed: int | None
+    flag_win: bool
+
+    def __init__(
+        self,
+        rows: int | None = None,
+        cols: int | None = None,
+        mines: int | None = None,
+        first_click: FirstClick = "opening",
+        no_guess: bool = False,
+        seed: int | None = None,
+        flag_win: bool = False,
+    ) -> None:
+        classic = rows is None and cols is None
+        rows = whole_number("rows", 16 if rows is None else rows, 1, MAX_SIDE)
+        cols = whole_number("columns", 16 if cols is None else cols, 1, MAX_SIDE)
+        if rows * cols < 2:
+            raise InputError("a board needs at least 2 cells: one mine and one safe cell")
+        if mines is None:
+            mines = 40 if classic else max(1, rows * cols // 4)
+        whole_number(f"mines on a {rows}x{cols} board", mines, 1, rows * cols - 1)
+        if first_click not in ("opening", "safe"):
+            raise InputError(f"first_click must be 'opening' or 'safe', not {first_click!r:.40}")
+        if seed is not None:
+            whole_number("the seed", seed, -MAX_SEED, MAX_SEED)
+        vars(self).update(  # the instance is frozen, so its fields cannot be assigned
+            rows=rows,
+            cols=cols,
+            mines=mines,
+            first_click=first_click,
+            no_guess=bool(no_guess),
+            seed=seed,
+            flag_win=bool(flag_win),
+        )
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return self.rows, self.cols, self.mines
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the preset with this shape, if there is one."""
+        return next((name for name, it in PRESETS.items() if it.shape == self.shape), None)
+
+    @property
+    def board_type(self) -> str:
+        """The title that games are ranked under: 'Expert', '10x12/30 no-guess'."""
+        size = self.preset.title() if self.preset else f"{self.rows}x{self.cols}/{self.mines}"
+        return f"{size} no-guess" if self.no_guess else size
+
+
+def whole_number(what: str, value: object, low: int, high: int) -> int:
+    """`value`, if it is an integer from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+        raise InputError(f"{what} must be a whole number from {low} to {high}, not {value!r:.40}")
+    return value
+
+
+PRESETS = {
+    "beginner": Settings(9, 9, 10),
+    "intermediate": Settings(16, 16, 40),
+    "expert": Settings(16, 30, 99),
+}
+CLASSIC = PRESETS["intermediate"]
