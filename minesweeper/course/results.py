@@ -1,0 +1,88 @@
+"""What checking one file yields. Every report, from the terminal to the web page, draws on it."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class State(str, Enum):
+    NOT_STARTED = "not started"
+    WRONG = "wrong"
+    PARTLY_RIGHT = "partly right"
+    CORRECT = "correct"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One view of the board, such as "expected": a short text for each of the 256 cells."""
+
+    title: str
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The piece of the board that matters, in panels that stand side by side.
+
+    `rows` and `cols` count from 0, as cell indices do; None stands for a stretch left out.
+    `wrong` holds the indices of the cells to highlight, and `legend` explains the symbols.
+    """
+
+    rows: tuple[int | None, ...]
+    cols: tuple[int | None, ...]
+    panels: tuple[Panel, ...]
+    wrong: frozenset[int]
+    legend: str
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A likely misconception. `key` is stable and `title` fixed, so a class can be tallied."""
+
+    key: str
+    title: str
+    explanation: str
+    next_step: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One failed check. `happened` may span lines, and quotes what the student's code produced."""
+
+    check: str
+    happened: str
+    mistake: Mistake
+    line: int | None = None
+    code: str = ""  # the student's own text at `line`
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True)
+class PartResult:
+    """`failures` has the most basic first, and no mistake twice. `notes` cost no marks."""
+
+    part: int
+    function: str
+    score: float
+    max: float
+    state: State
+    notes: tuple[str, ...] = ()
+    failures: tuple[Failure, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """`notes` concern the whole file, such as test code left at the top level."""
+
+    parts: tuple[PartResult, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def total(self) -> float:
+        return round(sum(part.score for part in self.parts), 2)
+
+    @property
+    def max(self) -> float:
+        return round(sum(part.max for part in self.parts), 2)

@@ -1,0 +1,50 @@
+"""What each part is worth."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+MARKS = {1: 10, 2: 15, 3: 15, 4: 5, 5: 5, 6: 10}
+RECURSION_CAPS = {1: 3, 3: 7}
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """Changes to the assignment's marks and recursion caps, by part number.
+
+    A cap that is not given keeps its share of the part. Raises ValueError for an unusable value.
+    """
+
+    marks: Mapping[int, float] = field(default_factory=dict)
+    caps: Mapping[int, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for part, marks in self.marks.items():
+            if part not in MARKS:
+                raise ValueError(f"there is no part {part}: the parts are 1 to 6")
+            if not 0 <= marks < math.inf:
+                raise ValueError(f"the marks for part {part} must be 0 or more, not {marks}")
+        for part, cap in self.caps.items():
+            if part not in RECURSION_CAPS:
+                raise ValueError(f"part {part} has no recursion cap: only parts 1 and 3 do")
+            if not 0 <= cap <= self.max(part):
+                raise ValueError(
+                    f"the cap for part {part} must be from 0 to {self.max(part):g}, not {cap}"
+                )
+
+    def max(self, part: int) -> float:
+        return self.marks.get(part, MARKS[part])
+
+    def cap(self, part: int) -> float:
+        """The most that part 1 or 3 can earn when it breaks the recursion rule."""
+        return self.caps.get(part, self.scale(part, RECURSION_CAPS[part]))
+
+    def scale(self, part: int, marks: float) -> float:
+        """Convert marks on the assignment's own scale to this rubric's."""
+        if marks == MARKS[part]:
+            return self.max(part)
+        scaled = round(marks * self.max(part) / MARKS[part], 2)
+        return int(scaled) if scaled == int(scaled) else scaled
+
+
+DEFAULT_RUBRIC = Rubric()

@@ -1,0 +1,73 @@
+"""Results as plain ASCII text, which every terminal can show."""
+
+import textwrap
+
+from minesweeper.course.assignment import SIDE
+from minesweeper.course.results import Failure, Panel, Picture, Report
+
+WIDTH = 78
+GAP = "    "
+
+
+def draw(picture: Picture) -> str:
+    """The panels side by side as far as they fit, with the wrong cells in brackets."""
+    blocks = [_draw_panel(picture, panel) for panel in picture.panels]
+    width = max(len(line) for block in blocks for line in block)
+    abreast = max(1, (WIDTH + len(GAP)) // (width + len(GAP)))
+    lines = []
+    for first in range(0, len(blocks), abreast):
+        for pieces in zip(*blocks[first : first + abreast], strict=True):
+            lines.append(GAP.join(piece.ljust(width) for piece in pieces).rstrip())
+        lines.append("")
+    return "\n".join([*lines, _wrap(f"{picture.legend} [ ] marks a difference.")])
+
+
+def _draw_panel(picture: Picture, panel: Panel) -> list[str]:
+    def cell(row: int, col: int | None) -> str:
+        if col is None:
+            return " ~ "
+        text = panel.cells[row * SIDE + col]
+        return f"[{text}]" if row * SIDE + col in picture.wrong else f" {text} "
+
+    body = {
+        row: [cell(row, col) for col in picture.cols] for row in picture.rows if row is not None
+    }
+    width = max(len(text) for texts in body.values() for text in texts)
+    heads = ["" if col is None else f"+{col}" for col in picture.cols]
+    lines = [panel.title, "    " + "".join(f"{head} "[:3].rjust(width) for head in heads)]
+    for row in picture.rows:
+        if row is None:
+            lines.append("  ~")
+        else:
+            lines.append(f"{row * SIDE:3} " + "".join(text.rjust(width) for text in body[row]))
+    return lines
+
+
+def explain(failure: Failure) -> str:
+    """One failure in full: what happened, where, the likely cause and what to try."""
+    paragraphs = [f"Check: {failure.check}", _wrap(failure.happened)]
+    if failure.line:
+        paragraphs.append(f"  line {failure.line}:  {failure.code}")
+    if failure.picture:
+        paragraphs.append(draw(failure.picture))
+    mistake = failure.mistake
+    paragraphs.append(
+        _wrap(f"Likely cause: {mistake.title}. {mistake.explanation}\nNext: {mistake.next_step}")
+    )
+    return "\n\n".join(paragraphs)
+
+
+def table(report: Report) -> str:
+    """The marks, one part a line, then the total."""
+    lines = [
+        f"Part {part.part}  {part.function:<22} {part.score:>3g}/{part.max:<3g} {part.state}"
+        for part in report.parts
+    ]
+    return "\n".join([*lines, f"{'Total':<30} {report.total:>3g}/{report.max:g}"])
+
+
+def _wrap(text: str) -> str:
+    """Wrap prose; an indented line is quoted data and stays as it is."""
+    return "\n".join(
+        line if line.startswith(" ") else textwrap.fill(line, WIDTH) for line in text.split("\n")
+    )
