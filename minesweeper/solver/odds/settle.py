@@ -1,0 +1,102 @@
+"""What single numbers prove, worked out for the whole board at once.
+
+The board is one big integer with a byte for each cell, so that a few shifts and additions count
+every cell's neighbours. A *plane* is such an integer with 1 in some cells and 0 in the others.
+"""
+
+from functools import lru_cache
+from itertools import compress
+
+from minesweeper.engine.geometry import cell_name, neighbour_table
+from minesweeper.engine.position import Position
+from minesweeper.solver.odds.puzzle import Cells, ImpossiblePosition, Puzzle
+
+_BYTE_FOR = {None: 16} | {number: number for number in range(9)}
+_MAX_ROUNDS = 100  # a longer chain of deductions is cheaper to finish by counting layouts
+
+
+class Grid:
+    """Arithmetic on all the cells of a board at once."""
+
+    def __init__(self, rows: int, cols: int) -> None:
+        self._indices = tuple(range(rows * cols))
+        self._row = 8 * cols
+        self.everywhere = self.pack(b"\1" * cols * rows)
+        self._top_bits = self.everywhere << 7
+        self._has_left = self.pack((b"\0" + b"\xff" * (cols - 1)) * rows)
+
+    def pack(self, values: bytes) -> int:
+        return int.from_bytes(values, "little")
+
+    def unpack(self, board: int) -> bytes:
+        return board.to_bytes(len(self._indices), "little")
+
+    def cells(self, plane: int) -> Cells:
+        return frozenset(compress(self._indices, self.unpack(plane)) if plane else ())
+
+    def around(self, plane: int) -> int:
+        """For each cell, how many cells of the plane lie in the 3x3 square around it."""
+        across = plane + ((plane << 8) & self._has_left) + ((plane & self._has_left) >> 8)
+        return across + (across << self._row) + (across >> self._row)
+
+    def at_least(self, these: int, those: int, within: int) -> int:
+        """The cells of the plane `within` where `these` is no less than `those`."""
+        return ((these | self._top_bits) - those) >> 7 & within
+
+    def beside(self, plane: int, within: int) -> int:
+        """The cells of the plane `within` that touch `plane`."""
+        return self.at_least(self.around(plane), self.everywhere, within)
+
+
+grid_of = lru_cache(maxsize=16)(Grid)
+
+
+def settle(position: Position) -> Puzzle:
+    """Decide the cells that one number at a time can decide, and state what is left."""
+    grid = grid_of(position.rows, position.cols)
+    board = grid.pack(_as_bytes(position))
+    hidden = board >> 4 & grid.everywhere
+    opened = hidden ^ grid.everywhere
+    numbers = board ^ hidden << 4
+
+    undecided, mines = hidden, 0
+    for _ in range(_MAX_ROUNDS):
+        before = undecided
+        cramped = grid.at_least(numbers, grid.around(undecided | mines), opened)
+        mines |= grid.beside(cramped, undecided)
+        undecided &= ~mines
+        satisfied = grid.at_least(grid.around(mines), numbers, opened)
+        undecided ^= grid.beside(satisfied, undecided)
+        if undecided == before:
+            break
+
+    found = grid.around(mines)
+    sound = grid.at_least(numbers, found, opened)
+    sound = grid.at_least(grid.around(undecided | mines), numbers, sound)
+    if sound != opened:
+        place = cell_name(min(grid.cells(opened ^ sound)), position.cols)
+        raise ImpossiblePosition(f"the number at {place} does not fit the cells around it")
+
+    cells = grid.cells(undecided)
+    neighbours = neighbour_table(position.rows, position.cols)
+    missing = grid.unpack(numbers - (found & opened * 0xFF))
+    return Puzzle(
+        clues=[
+            (cells.intersection(neighbours[cell]), missing[cell])
+            for cell in grid.cells(grid.beside(undecided, opened))
+        ],
+        undecided=cells,
+        mines_left=position.mines - mines.bit_count(),
+        safe=grid.cells(hidden ^ undecided ^ mines),
+        mines=grid.cells(mines),
+    )
+
+
+def _as_bytes(position: Position) -> bytes:
+    if len(position.numbers) != position.rows * position.cols:
+        size = f"{position.rows}x{position.cols}"
+        raise ImpossiblePosition(f"{len(position.numbers)} cells do not make a {size} board")
+    try:
+        return bytes(map(_BYTE_FOR.__getitem__, position.numbers))
+    except KeyError as error:
+        raise ImpossiblePosition(f"a cell shows {error}, and numbers run from 0 to 8") from None
