@@ -1,1 +1,50 @@
-"""Minesweeper to play, to learn from and to teach with."""
+"""Minesweeper to play, to learn from and to teach with. docs/library.md describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from minesweeper.dealing import deal
+    from minesweeper.engine.errors import NotInBoard
+    from minesweeper.engine.logic import LogicFault
+    from minesweeper.engine.position import Position
+    from minesweeper.engine.settings import Settings
+    from minesweeper.game import Game, Status
+    from minesweeper.solver.guessing import best_move
+    from minesweeper.solver.hints import hint
+    from minesweeper.solver.odds import ImpossiblePosition, analyse
+
+__all__ = [
+    "Game",
+    "ImpossiblePosition",
+    "LogicFault",
+    "NotInBoard",
+    "Position",
+    "Settings",
+    "Status",
+    "analyse",
+    "best_move",
+    "deal",
+    "hint",
+]
+
+# Imported on first use, so that the launcher and child processes load only what they need.
+_HOMES = {
+    "Game": "game",
+    "ImpossiblePosition": "solver.odds",
+    "LogicFault": "engine.logic",
+    "NotInBoard": "engine.errors",
+    "Position": "engine.position",
+    "Settings": "engine.settings",
+    "Status": "game",
+    "analyse": "solver.odds",
+    "best_move": "solver.guessing",
+    "deal": "dealing",
+    "hint": "solver.hints",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -11,7 +11,9 @@ def neighbour_table(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
     row_spans = [range(max(row - 1, 0), min(row + 2, rows)) for row in range(rows)]
     col_spans = [range(max(col - 1, 0), min(col + 2, cols)) for col in range(cols)]
     return tuple(
-        tuple([r * cols + c for r in row_spans[row] for c in col_spans[col] if r != row or c != col])
+        tuple(
+            [r * cols + c for r in row_spans[row] for c in col_spans[col] if r != row or c != col]
+        )
         for row in range(rows)
         for col in range(cols)
     )

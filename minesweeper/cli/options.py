@@ -1,0 +1,61 @@
+"""The options that `play` and `console` share."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.logic import Logic, default_logic, load_logic
+from minesweeper.engine.settings import CLASSIC, PRESETS, Settings
+from minesweeper.engine.textboard import Layout, read_board_file
+from minesweeper.records.record import checked_name
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--preset", type=str.lower, choices=PRESETS, help="a standard board")
+    add("--rows", type=int, help="1 to 100")
+    add("--cols", type=int, help="1 to 100")
+    add("--mines", type=int, help="default: a quarter of a custom board's cells")
+    add("--no-guess", action="store_true", help="a board that logic alone can clear")
+    add("--seed", type=int, help="the same board for the same first dig (unranked)")
+    add("--layout", type=Path, metavar="FILE", help="fixed mines: * a mine, . safe (unranked)")
+    add("--logic", type=Path, metavar="FILE", help="another game_logic.py to run the game")
+    add("--name", type=checked_name_option, help="the name on your scores")
+
+
+def checked_name_option(text: str) -> str:
+    try:
+        return checked_name(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def chosen_logic(args: argparse.Namespace) -> Logic:
+    return load_logic(args.logic) if args.logic else default_logic()
+
+
+def names_a_board(args: argparse.Namespace) -> bool:
+    return args.layout is not None or bool(_board_options(args))
+
+
+def chosen_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | None]:
+    """The settings that the options ask for, and the mines if a layout fixes them."""
+    if args.layout:
+        if clashing := _board_options(args):
+            raise InputError(f"--layout fixes the board, so it cannot go with {clashing[0]}")
+        layout = Layout.from_text(read_board_file(args.layout))
+        return Settings(layout.rows, layout.cols, len(layout.mines)), layout.mines
+    base = PRESETS.get(args.preset, CLASSIC)
+    if args.rows is not None or args.cols is not None:
+        rows = base.rows if args.rows is None else args.rows
+        cols = base.cols if args.cols is None else args.cols
+        base = Settings(rows, cols)
+    mines = base.mines if args.mines is None else args.mines
+    return replace(base, mines=mines, no_guess=args.no_guess, seed=args.seed), None
+
+
+def _board_options(args: argparse.Namespace) -> list[str]:
+    names = ("preset", "rows", "cols", "mines", "seed")
+    given = [f"--{name}" for name in names if getattr(args, name) is not None]
+    return [*given, "--no-guess"] if args.no_guess else given

@@ -1,0 +1,72 @@
+"""Parts 1 to 4 on their own 16x16 board, with each answer checked for shape but never mended."""
+
+import reprlib
+import time
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+
+from minesweeper.engine.logic import Logic
+
+SIDE = 16
+CELLS = SIDE * SIDE
+BOMB = "b"
+
+Grid = list[int | str]
+
+
+class Answers:
+    """The calls of one move. They share a time limit, and each is given its own copies."""
+
+    def __init__(self, logic: Logic) -> None:
+        self._logic = logic
+
+    @cached_property
+    def _started(self) -> float:
+        """The time of the first call: a slow no-guess deal before it is not the file's doing."""
+        return time.monotonic()
+
+    def bomb_positions(self, number: int) -> frozenset[int]:
+        function = "define_bomb_positions"
+        reply = self._logic.call(function, set(), number, [*range(CELLS)], started=self._started)
+        bombs = frozenset(self._indices(function, reply.value, "a set"))
+        if len(bombs) != number:
+            raise self._logic.fault(function, f"it returned {len(bombs)} positions, not {number}")
+        return bombs
+
+    def numbers(self, bombs: Collection[int]) -> list[int]:
+        """The count for each cell; 0 on a bomb."""
+        function = "number_values"
+        blank: Grid = [BOMB if cell in bombs else 0 for cell in range(CELLS)]
+        reply = self._logic.call(function, blank, set(bombs), started=self._started)
+        returned = isinstance(reply.value, list | tuple) and len(reply.value) == CELLS
+        grid = reply.value if returned else reply.arguments[0]
+        if not isinstance(grid, list | tuple) or len(grid) != CELLS:
+            raise self._logic.fault(function, f"the grid no longer has {CELLS} cells")
+        counts = [0 if cell in bombs else value for cell, value in enumerate(grid)]
+        for cell, count in enumerate(counts):
+            if not isinstance(count, int) or not 0 <= count <= 8:
+                cause = f"cell {cell} holds {reprlib.repr(count)}, not a count from 0 to 8"
+                raise self._logic.fault(function, cause)
+        return [int(count) for count in counts]
+
+    def blanks(self, grid: Grid, start: int) -> Collection[int]:
+        reply = self._logic.call("find_blanks", list(grid), start, started=self._started)
+        return self._indices("find_blanks", reply.value, "a list")
+
+    def is_won(self, pressed: list[bool], bombs: Collection[int]) -> bool:
+        function = "check_win_condition"
+        won = self._logic.call(function, list(pressed), set(bombs), started=self._started).value
+        if not isinstance(won, int) or won not in (0, 1):
+            raise self._logic.fault(function, f"it returned {reprlib.repr(won)}, not True or False")
+        return bool(won)
+
+    def _indices(self, function: str, value: Any, expected: str) -> Collection[int]:
+        if not isinstance(value, list | tuple | set | frozenset):
+            cause = f"it returned {reprlib.repr(value)}, not {expected} of cell indices"
+            raise self._logic.fault(function, cause)
+        for item in value:
+            if not isinstance(item, int) or not 0 <= item < CELLS:
+                cause = f"it returned {reprlib.repr(item)}, which is not a cell from 0 to 255"
+                raise self._logic.fault(function, cause)
+        return value

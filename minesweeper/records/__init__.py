@@ -1,0 +1,1 @@
+"""Games that are kept: the record format, scores, history, statistics and replays."""

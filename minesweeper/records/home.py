@@ -1,0 +1,22 @@
+"""The user's data folder, for history and preferences."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    """`MINESWEEPER_HOME`, or the system's usual place. It may not exist yet.
+
+    These are the places of `pyglet.resource.get_data_path`, which the console, having no need
+    of pyglet, cannot call.
+    """
+    if chosen := os.environ.get("MINESWEEPER_HOME"):
+        return Path(chosen).expanduser().absolute()
+    if sys.platform == "win32":
+        base = Path(os.environ.get("APPDATA") or Path.home())
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library" / "Application Support"
+    else:
+        base = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
+    return base / "minesweeper"

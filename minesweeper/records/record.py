@@ -1,0 +1,60 @@
+"""A game is its mines plus its timed moves: the save file, the replay and the server's row."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.settings import Settings
+from minesweeper.game import Game
+
+MAX_NAME = 40
+MAX_MOVES = 100_000
+
+
+class Action(StrEnum):
+    DIG = "dig"
+    FLAG = "flag"
+    CHORD = "chord"
+
+
+class Unranked(StrEnum):
+    """Why a game does not count in rankings."""
+
+    ASSISTED = "assisted"  # a hint or the probability overlay
+    SEEDED = "seeded"  # a seed, a layout or a board code: the mines could be known
+    REPEATED = "repeated"  # the same board again, a retry, or taken over from a replay
+    IMPORTED = "imported"
+    FLAG_WIN = "flag win"
+
+
+class Move(NamedTuple):
+    action: Action
+    cell: int
+    seconds: float  # on the game's clock
+
+    def apply(self, game: Game) -> list[int]:
+        play = {Action.DIG: game.dig, Action.FLAG: game.flag, Action.CHORD: game.chord}
+        return play[self.action](self.cell)
+
+
+@dataclass(frozen=True)
+class Record:
+    settings: Settings
+    mines: frozenset[int] | None  # None before the first dig
+    moves: tuple[Move, ...]  # with those that changed nothing: they count against efficiency
+    seconds: float
+    name: str
+    started: datetime  # with its time zone
+    unranked: frozenset[Unranked] = frozenset()
+
+
+def checked_name(name: str) -> str:
+    """A player's name, trimmed, if it fits on one line of a score table."""
+    name = name.strip()
+    if not 1 <= len(name) <= MAX_NAME:
+        raise InputError(f"a name must have 1 to {MAX_NAME} characters, not {len(name)}")
+    if any(c < " " or "\x7f" <= c < "\xa0" or "\ud800" <= c <= "\udfff" for c in name):
+        raise InputError("a name cannot hold line breaks or other control characters")
+    return name

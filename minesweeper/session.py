@@ -1,0 +1,182 @@
+"""One game being played: its clock, its moves, the help taken, and whether it is ranked."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.logic import Logic
+from minesweeper.engine.position import Position
+from minesweeper.engine.settings import Settings
+from minesweeper.game import Game, Status
+from minesweeper.records.record import MAX_MOVES, Action, Move, Record, Unranked
+from minesweeper.records.result import Result
+
+if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
+    from minesweeper.solver.grading import Verdict
+    from minesweeper.solver.hints import Hint
+    from minesweeper.solver.odds import Analysis
+
+Clock = Callable[[], float]
+
+
+class Session:
+    """Front ends make their moves here, and draw `game`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        name: str,
+        mines: Iterable[int] | None = None,
+        logic: Logic | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        self.game = Game(settings, mines=mines, logic=logic)
+        self.name = name
+        self.started = datetime.now().astimezone()
+        self.moves: list[Move] = []
+        self.paused = False
+        self.unranked: set[Unranked] = set()
+        if mines is not None or settings.seed is not None:
+            self.unranked.add(Unranked.SEEDED)
+        if settings.flag_win:
+            self.unranked.add(Unranked.FLAG_WIN)
+        self._clock = clock
+        self._banked = 0.0  # seconds played before the clock last started
+        self._running_since: float | None = None
+
+    @classmethod
+    def from_record(
+        cls, record: Record, *, logic: Logic | None = None, clock: Clock = time.monotonic
+    ) -> Session:
+        """The recorded game where it stopped; paused, if it is under way."""
+        session = cls(
+            record.settings, name=record.name, mines=record.mines, logic=logic, clock=clock
+        )
+        session.started = record.started
+        session.unranked = set(record.unranked)
+        for move in record.moves:
+            session.replay(move)
+        session._banked = record.seconds
+        session.pause()
+        return session
+
+    @property
+    def record(self) -> Record:
+        return Record(
+            settings=self.game.settings,
+            mines=self.game.mines,
+            moves=tuple(self.moves),
+            seconds=self.seconds,
+            name=self.name,
+            started=self.started,
+            unranked=frozenset(self.unranked),
+        )
+
+    # The clock
+
+    @property
+    def seconds(self) -> float:
+        """Time played since the first dig, to the millisecond, without pauses."""
+        running = 0 if self._running_since is None else self._clock() - self._running_since
+        return round(self._banked + running, 3)
+
+    def pause(self) -> None:
+        """Stop the clock of a game that is under way. Moves do nothing until `resume`."""
+        if self.game.status is Status.PLAYING:
+            self.paused = True
+            self._banked, self._running_since = self.seconds, None
+
+    def resume(self) -> None:
+        if self.paused:
+            self.paused = False
+            self._running_since = self._clock()
+
+    # Moves
+
+    def play(self, action: Action, cell: int) -> list[int]:
+        """Make a move now, and return the cells that it changed."""
+        if self.paused or self.game.over:
+            return []
+        return self.replay(Move(action, cell, self.seconds))
+
+    def replay(self, move: Move) -> list[int]:
+        """Make a move at the time that it carries."""
+        if len(self.moves) >= MAX_MOVES:
+            raise InputError(f"a game has at most {MAX_MOVES:,} moves")
+        was_ready = self.game.status is Status.READY
+        changed = move.apply(self.game)
+        if changed or move.action is not Action.FLAG:  # a flag that fell on an open cell is none
+            self.moves.append(move)
+        if self.game.over:
+            self._banked, self._running_since = move.seconds, None
+        elif was_ready and self.game.status is Status.PLAYING:
+            self._running_since = self._clock()
+        return changed
+
+    # Help. Taking any makes the game unranked.
+
+    def hint(self) -> Hint:
+        from minesweeper.solver.hints import hint
+
+        return hint(self._position_for_help())
+
+    def analysis(self) -> Analysis:
+        from minesweeper.solver.odds import analyse
+
+        return analyse(self._position_for_help())
+
+    def _position_for_help(self) -> Position:
+        if self.game.over:
+            raise InputError("the game is over")
+        if self.game.status is Status.READY and self.game.mines is None:
+            raise InputError("the first dig is always safe: dig anywhere")
+        self.unranked.add(Unranked.ASSISTED)
+        return self.game.position
+
+    # The end
+
+    @cached_property
+    def result(self) -> Result:
+        """The figures of the finished game. They give the board away, so not before."""
+        if not self.game.over:
+            raise InputError("the game is not over yet")
+        return Result.of(self.game, self.moves, self.seconds)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Why the lost game was lost."""
+        from minesweeper.solver.grading import verdict
+
+        if not self.game.exploded:
+            raise InputError("only a lost game has a verdict")
+        return verdict(self.game.position_before_loss, self.game.exploded[0])
+
+    def again(self) -> Session:
+        """The same board from the start, unranked."""
+        return self.rewound(0)
+
+    def retry(self) -> Session:
+        """The same game from just before its last move, unranked."""
+        return self.rewound(max(len(self.moves) - 1, 0))
+
+    def rewound(self, moves: int) -> Session:
+        """A new, unranked game that goes on from this one's first `moves` moves."""
+        kept = tuple(self.moves[:moves])
+        repeated = {Unranked.REPEATED} if self.game.mines else set()
+        record = replace(
+            self.record,
+            moves=kept,
+            seconds=kept[-1].seconds if kept else 0.0,
+            started=datetime.now().astimezone(),
+            unranked=frozenset(self.unranked | repeated),
+        )
+        session = Session.from_record(record, logic=self.game.logic, clock=self._clock)
+        session.resume()
+        return session

@@ -1,0 +1,40 @@
+"""What every test shares. Students' checks load this too, so it needs nothing but pytest."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """A scratch data folder, so that no test touches the user's history or preferences."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("MINESWEEPER_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def logic_file(tmp_path):
+    """A copy of the model answer and the example scores, for games that are played to the end."""
+    shutil.copy(ROOT / "high_scores.csv", tmp_path)
+    return Path(shutil.copy(ROOT / "game_logic.py", tmp_path))
+
+
+@pytest.fixture(scope="session")
+def shared_replays():
+    """Games recorded in other programs. They are not ours, so they stay outside the project."""
+    folder = ROOT.parent / "shared" / "replays"
+    if not folder.is_dir():
+        pytest.skip("the recorded games in ../shared/replays are not here")
+    return folder
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nFAIL_ON_SKIP is set, and tests were skipped.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
