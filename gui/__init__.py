@@ -1,0 +1,1 @@
+"""The arcade window. `gui.app` opens it; docs/playing.md is its manual."""

@@ -1,0 +1,69 @@
+"""The colours of the window, light and dark."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    background: str
+    card: str
+    control: str  # buttons and fields on a card
+    line: str
+    text: str
+    muted: str
+    accent: str  # as text or a line
+    good: str
+    warning: str
+    bad: str
+    open: str  # a dug cell
+    digits: tuple[str, ...]  # 1 to 8, on a dug cell
+    mine: str
+
+    # The raised tile is the game's mark, and the same in both themes.
+    tile_top: str = "#4f8ff5"
+    tile: str = "#3b78e0"
+    tile_lip: str = "#2857ad"
+    primary: str = "#2f6bd6"  # a filled button
+    on_colour: str = "#ffffff"  # on a tile or a filled button
+    flag: str = "#ffd04a"
+    blast: str = "#d92d3f"
+    safe: str = "#15814b"
+    ink: str = "#121826"  # on the flag's yellow
+
+
+DARK = Theme(
+    name="dark",
+    background="#10151f",
+    card="#1a2130",
+    control="#28324a",
+    line="#36425e",
+    text="#eef2fa",
+    muted="#9daac3",
+    accent="#7db1ff",
+    good="#5ad795",
+    warning="#ffd04a",
+    bad="#ff8089",
+    open="#222b3e",
+    digits=("#7db1ff", "#5ad795", "#ff8089", "#c4a2ff", "#ffb15c", "#4fd8e0", "#f5f7fb", "#aab4c8"),
+    mine="#e6ebf5",
+)
+
+LIGHT = Theme(
+    name="light",
+    background="#e3e9f3",
+    card="#ffffff",
+    control="#e9eef7",
+    line="#c5cfe0",
+    text="#172033",
+    muted="#535f78",
+    accent="#1d5bc9",
+    good="#0f7040",
+    warning="#8a5700",
+    bad="#c01f31",
+    open="#fbfcfe",
+    digits=("#1d5bc9", "#117a45", "#cc2436", "#6a35c2", "#9c4e00", "#08727d", "#172033", "#5d6880"),
+    mine="#1f283b",
+)
+
+THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
