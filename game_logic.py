@@ -46,12 +46,12 @@ def define_bomb_positions(positions: set[int], number: int, possibilities: list[
 # Part 2
 def number_values(grid: list[int | str], bomb_positions: set[int]) -> list[int | str]:
     """Fill `grid` with "b" on each bomb, and elsewhere the number of bombs next to the cell."""
+    counts = [0] * len(grid)
+    for bomb in bomb_positions:
+        for cell in neighbours(bomb, STRAIGHT_STEPS + DIAGONAL_STEPS):
+            counts[cell] += 1
     for index in range(len(grid)):
-        if index in bomb_positions:
-            grid[index] = BOMB
-        else:
-            around = neighbours(index, STRAIGHT_STEPS + DIAGONAL_STEPS)
-            grid[index] = len([cell for cell in around if cell in bomb_positions])
+        grid[index] = BOMB if index in bomb_positions else counts[index]
     return grid
 
 
@@ -67,7 +67,7 @@ def collect_blanks(
     """Visit one cell, then leave the rest of `to_visit` to the next call."""
     if not to_visit:
         return blanks
-    index = to_visit.pop()
+    index = to_visit.pop(0)
     visited.add(index)
     if grid[index] == 0:
         blanks.append(index)

@@ -137,7 +137,7 @@ class Game:
         self._dug.update(opened)
         self._last_opened = tuple(opened)
         for index in opened:
-            self.board[index].status = CellStatus.DUG
+            self.board.cells[index].status = CellStatus.DUG
         if exploded:
             self.status, self.exploded = Status.LOST, exploded
         elif won:

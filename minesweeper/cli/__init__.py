@@ -10,10 +10,10 @@ from importlib.util import find_spec
 from typing import NoReturn
 
 from minesweeper.engine.errors import InputError, MinesweeperError
-from minesweeper.launcher.needs import EXTRAS
+from minesweeper.launcher.needs import extra_providing
 
 DEFAULT_NAME = "UPDATE_ME"
-COMMANDS = ("play", "console", "serve", "solve", "replay", "handout", "mark")
+COMMANDS = ("play", "console", "serve", "solve", "replay", "handout", "mark", "gradescope")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -34,10 +34,11 @@ def main(argv: Sequence[str] | None = None, player_name: str = DEFAULT_NAME) -> 
         print(f"minesweeper: {error}", file=sys.stderr)
         return BAD_INPUT
     except ModuleNotFoundError as error:
-        extra = next((name for name, needs in EXTRAS.items() if error.name in needs), None)
+        extra = extra_providing(error.name)
         if extra is None:
             raise
-        advice = f'in a copy of the project, run: pip install ".[{extra}]"'
+        target = "." if extra == "window" else f".[{extra}]"
+        advice = f'in a copy of the project, run: pip install "{target}"'
         print(f"minesweeper: this command needs {error.name}; {advice}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:

@@ -1,1 +1,57 @@
-"""First-run set-up."""
+"""Gets from a bare Python to a running command. Standard library only."""
+
+import importlib
+import os
+import subprocess
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from minesweeper.launcher.needs import is_installed, requirements_for
+
+
+def launch(script: str, player_name: str) -> int:
+    try:
+        status = _run(Path(script).resolve(), player_name)
+    except KeyboardInterrupt:
+        return 130
+    except Exception:
+        traceback.print_exc()
+        status = _held_on_screen(1)
+    return status
+
+
+def _run(script: Path, player_name: str) -> int:
+    requirements = requirements_for(sys.argv[1:])
+    if not all(map(is_installed, requirements)):
+        from minesweeper.launcher.environment import PrivateEnvironment, SetupError
+
+        environment = PrivateEnvironment(script.parent)
+        try:
+            environment.provide(requirements)
+        except SetupError as error:
+            print(f"minesweeper: {error}", file=sys.stderr)
+            return _held_on_screen(1)
+        if not environment.is_running:
+            return _hand_over([str(environment.python), str(script), *sys.argv[1:]])
+        importlib.invalidate_caches()
+
+    from minesweeper.cli import main
+
+    return _held_on_screen(main(player_name=player_name))
+
+
+def _hand_over(command: list[str]) -> int:
+    if sys.platform == "win32":  # its exec mishandles spaces, and returns to the shell at once
+        return subprocess.call(command)
+    os.execv(command[0], command)  # keeps the process id, so signals reach the game itself
+
+
+def _held_on_screen(status: int) -> int:
+    """After a double-click the console closes with the program, and would take the error along."""
+    failed = status not in (0, 130)
+    if failed and len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
+        with suppress(EOFError, KeyboardInterrupt):
+            input("Press Enter to close.")
+    return status

@@ -1,25 +1,20 @@
 """Which packages each command needs. A test keeps these in step with pyproject.toml."""
 
+import re
 from collections.abc import Sequence
 
-# For each extra, the requirement that provides each module.
+ARCADE = "arcade==3.3.3"
 EXTRAS = {
-    "window": {"arcade": "arcade==3.3.3"},
-    "web": {
-        "fastapi": "fastapi>=0.115",
-        "uvicorn": "uvicorn>=0.30",
-        "sqlalchemy": "sqlalchemy>=2.0",
-        "jinja2": "jinja2>=3.1",
-        "limits": "limits>=5",
-    },
-    "postgres": {"psycopg": "psycopg[binary]>=3.2"},
-    "instructor": {"rich": "rich>=13", "jinja2": "jinja2>=3.1"},
-    "replays": {"ms_toollib": "ms-toollib==1.5.20"},
+    "window": [ARCADE],
+    "web": ["fastapi>=0.115", "uvicorn>=0.30", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
+    "postgres": ["psycopg[binary]>=3.2"],
+    "instructor": ["rich>=13", "jinja2>=3.1"],
+    "replays": ["ms-toollib==1.5.20"],
 }
 COMMUNITY_REPLAYS = (".avf", ".evf", ".rmv", ".mvf")
 
 
-def extras_for(argv: Sequence[str]) -> list[str]:
+def requirements_for(argv: Sequence[str]) -> list[str]:
     words = [word.lower() for word in argv]
     if "-h" in words or "--help" in words:
         return []
@@ -31,4 +26,30 @@ def extras_for(argv: Sequence[str]) -> list[str]:
         "instructor": command == "mark",
         "replays": command == "replay" and any(word.endswith(COMMUNITY_REPLAYS) for word in words),
     }
-    return [extra for extra, is_wanted in wanted.items() if is_wanted]
+    return [requirement for extra in EXTRAS if wanted[extra] for requirement in EXTRAS[extra]]
+
+
+def extra_providing(module: str | None) -> str | None:
+    """The extra that an import of `module` is missing, if any."""
+    name = (module or "").replace("_", "-")
+    return next((extra for extra in EXTRAS if name in map(package_name, EXTRAS[extra])), None)
+
+
+def package_name(requirement: str) -> str:
+    return re.split(r"[\[=>]", requirement)[0]
+
+
+def is_installed(requirement: str) -> bool:
+    """Whether the running Python meets a requirement of the form `a==1.2` or `a>=1.2`."""
+    from importlib import metadata  # slow to import, and the console needs no packages
+
+    try:
+        found = _release(metadata.version(package_name(requirement)))
+    except metadata.PackageNotFoundError:
+        return False
+    wanted = _release(requirement.rpartition("=")[2])
+    return found == wanted if "==" in requirement else found >= wanted
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

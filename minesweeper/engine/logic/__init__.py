@@ -16,7 +16,7 @@ __all__ = ["Logic", "LogicFault", "default_logic", "is_model_answer", "load_logi
 
 MAX_SOURCE_BYTES = 1_000_000
 # SHA-256 of the model answer. A test keeps it in step with the file.
-MODEL_ANSWER = "86c2567ae598a432e4dd1bdf763c4b2fd8561b22641f6355a8088d355a20cc43"
+MODEL_ANSWER = "3e569dbb533ebe643c9c79e012da43b3a8cbea175c74fd2ec061a92b68fa8121"
 
 
 def load_logic(path: Path) -> Logic:
