@@ -11,8 +11,8 @@ def data_folder() -> Path:
     These are the places of `pyglet.resource.get_data_path`, which the console, having no need
     of pyglet, cannot call.
     """
-    if chosen := os.environ.get("MINESWEEPER_HOME"):
-        return Path(chosen).expanduser().absolute()
+    if chosen := chosen_folder():
+        return chosen
     if sys.platform == "win32":
         base = Path(os.environ.get("APPDATA") or Path.home())
     elif sys.platform == "darwin":
@@ -20,3 +20,8 @@ def data_folder() -> Path:
     else:
         base = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
     return base / "minesweeper"
+
+
+def chosen_folder() -> Path | None:
+    chosen = os.environ.get("MINESWEEPER_HOME")
+    return Path(chosen).expanduser().absolute() if chosen else None

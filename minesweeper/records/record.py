@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Game
 
@@ -27,6 +28,7 @@ class Unranked(StrEnum):
     REPEATED = "repeated"  # the same board again, a retry, or taken over from a replay
     IMPORTED = "imported"
     FLAG_WIN = "flag win"
+    FAULTY_RULES = "faulty rules"  # game_logic.py granted a win with safe cells still hidden
 
 
 class Move(NamedTuple):
@@ -48,6 +50,22 @@ class Record:
     name: str
     started: datetime  # with its time zone
     unranked: frozenset[Unranked] = frozenset()
+
+    def continues(self, earlier: "Record") -> bool:
+        """Whether this is the same game, at the same move or a later one."""
+        same_game = (self.started, self.settings) == (earlier.started, earlier.settings)
+        return same_game and self.moves[: len(earlier.moves)] == earlier.moves
+
+    def new_game(self, logic: Logic | None = None) -> Game:
+        """The board before any move."""
+        return Game(self.settings, mines=self.mines, logic=logic)
+
+    def played_out(self, logic: Logic | None = None) -> Game:
+        """The board after every move."""
+        game = self.new_game(logic)
+        for move in self.moves:
+            move.apply(game)
+        return game
 
 
 def checked_name(name: str) -> str:

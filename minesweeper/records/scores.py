@@ -5,25 +5,20 @@ import re
 import reprlib
 import shutil
 import time
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.paths import INSTALLED, PROJECT_FILES
 from minesweeper.engine.settings import CLASSIC
+from minesweeper.records.format import Data
 from minesweeper.records.home import data_folder
 from minesweeper.records.record import Record
+from minesweeper.records.waiting import Waiting
 
 FILE_NAME = "high_scores.csv"
 MAX_WARNINGS = 5
-
-
-class _Row(NamedTuple):
-    name: str
-    date: datetime.date
-    seconds: int
-    is_win: bool
 
 
 @dataclass(frozen=True)
@@ -42,15 +37,17 @@ def counts_for_high_scores(record: Record) -> bool:
 
 
 class HighScores:
-    """A row that cannot be written waits here, and is tried again after the next game."""
+    """A row that cannot be written waits, even over a restart, and is tried after each game."""
 
     def __init__(self) -> None:
-        self._waiting: list[_Row] = []
+        self._queues: dict[Path, Waiting] = {}
 
     def log(self, logic: Logic, record: Record, won: bool) -> TopFive:
         """Log a finished game if it counts, and fetch the top five either way."""
         if counts_for_high_scores(record):
-            self._waiting.append(_Row(record.name, datetime.date.today(), int(record.seconds), won))
+            today, seconds = datetime.date.today().isoformat(), int(record.seconds)
+            row = {"name": record.name, "date": today, "seconds": seconds, "won": won}
+            self._waiting(logic).add(row)
         started = time.monotonic()
         problems = self.flush(logic)
         try:
@@ -62,13 +59,27 @@ class HighScores:
 
     def flush(self, logic: Logic) -> list[str]:
         """Write the rows that are waiting, and say what went wrong."""
+
+        def write(row: Data) -> None:
+            cells = (
+                row["name"],
+                datetime.date.fromisoformat(row["date"]),
+                row["seconds"],
+                row["won"],
+            )
+            logic.call("write_score", *cells, folder=_folder(logic))
+
         try:
-            while self._waiting:
-                logic.call("write_score", *self._waiting[0], folder=_folder(logic))
-                del self._waiting[0]
+            self._waiting(logic).deliver(write)
         except (LogicFault, OSError) as fault:
             return [f"This result is not in {FILE_NAME} yet, and will be tried again. {fault}"]
         return []
+
+    def _waiting(self, logic: Logic) -> Waiting:
+        """Each project has a score file of its own, and so a queue of its own."""
+        project = logic.path.parent
+        folder = data_folder() / "waiting" / f"scores-{zlib.crc32(bytes(project)):08x}"
+        return self._queues.setdefault(project, Waiting(folder))
 
 
 def _read_top_five(logic: Logic) -> tuple[tuple[str, ...], list[str]]:

@@ -1,0 +1,117 @@
+"""A board and its starting cell as a short line of text that survives a chat message.
+
+The board is one whole number. That, and its CRC-32, are written in base 32.
+"""
+
+import base64
+import re
+import zlib
+from math import comb
+from typing import NamedTuple
+
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.settings import FirstClick, Settings
+from minesweeper.game import Status
+from minesweeper.records.record import Record
+
+VERSION = 1
+MAX_TEXT = 10_000  # characters; the largest board takes about 2,020
+_SIDES = 100  # part of the format, even if boards come to be larger
+_MISTYPED = "this board code is mistyped or incomplete: copy it again"
+
+
+class SharedBoard(NamedTuple):
+    settings: Settings
+    mines: frozenset[int]
+    start: int
+
+
+def encode(record: Record) -> str:
+    settings, game = record.settings, record.new_game()
+    start = None
+    for move in record.moves:
+        if move.apply(game) and game.status is not Status.READY:
+            start = move.cell
+            break
+    if start is None or record.mines is None:
+        raise InputError("a board has no code until its first dig")
+    if start in record.mines:
+        raise InputError("this game began on a mine, so it has no starting cell to share")
+    number = _rank(record.mines, settings.cells)
+    for digit, base in (
+        (start, settings.cells),
+        (settings.mines, settings.cells),
+        (settings.no_guess, 2),
+        (settings.first_click == "safe", 2),
+        (settings.cols - 1, _SIDES),
+        (settings.rows - 1, _SIDES),
+    ):
+        number = number * base + digit
+    return f"MS{VERSION}-{_to_letters(number)}"
+
+
+def decode(text: str) -> SharedBoard:
+    """Letter case, spaces, line breaks, and quotes around the code do not matter."""
+    if len(text) > MAX_TEXT:
+        raise InputError(f"a board code is at most {MAX_TEXT:,} characters")
+    bare = re.sub(r"[\s\u00ad\u200b\ufeff]", "", text).strip("\"'`“”‘’<>().").upper()
+    code = re.fullmatch(r"MS([0-9]{1,3})[-‐‑–](.*)", bare)
+    if not code:
+        raise InputError(f"this is not a board code, which begins with MS{VERSION}-")
+    if int(code[1]) != VERSION:
+        raise InputError(f"this is a version {code[1]} board code: check it, or update Minesweeper")
+    number, last_row = divmod(_from_letters(code[2]), _SIDES)
+    number, last_col = divmod(number, _SIDES)
+    number, only_safe = divmod(number, 2)
+    number, no_guess = divmod(number, 2)
+    cells = (last_row + 1) * (last_col + 1)
+    number, count = divmod(number, cells)
+    rank, start = divmod(number, cells)
+    if not count or rank >= comb(cells, count) or start in (mines := _unrank(rank, count, cells)):
+        raise InputError("this board code does not describe a board that can be played")
+    first_click: FirstClick = "safe" if only_safe else "opening"
+    settings = Settings(last_row + 1, last_col + 1, count, first_click, bool(no_guess))
+    return SharedBoard(settings, mines, start)
+
+
+def _to_letters(number: int) -> str:
+    body = number.to_bytes((number.bit_length() + 7) // 8, "little")
+    check = zlib.crc32(body).to_bytes(4, "little")
+    return base64.b32encode(body + check).decode().rstrip("=")
+
+
+def _from_letters(letters: str) -> int:
+    letters = letters.translate(str.maketrans("018", "OIB"))  # base 32 has only the look-alikes
+    try:
+        content = base64.b32decode(letters + "=" * (-len(letters) % 8))
+    except ValueError:
+        raise InputError(_MISTYPED) from None
+    number = int.from_bytes(content[:-4], "little")
+    if _to_letters(number) != letters:
+        raise InputError(_MISTYPED)
+    return number
+
+
+def _rank(mines: frozenset[int], cells: int) -> int:
+    """This layout's place among all that have as many mines: the shortest way to name it."""
+    rank, left, ways = 0, len(mines), comb(cells, len(mines))
+    for cell in reversed(range(cells)):
+        without = ways * (cell + 1 - left) // (cell + 1)  # the layouts that leave this cell safe
+        if cell in mines:
+            rank, left, ways = rank + without, left - 1, ways - without
+        else:
+            ways = without
+    return rank
+
+
+def _unrank(rank: int, count: int, cells: int) -> frozenset[int]:
+    mines: set[int] = set()
+    ways = comb(cells, count)
+    for cell in reversed(range(cells)):
+        without = ways * (cell + 1 - count + len(mines)) // (cell + 1)
+        if rank >= without:
+            mines.add(cell)
+            rank, ways = rank - without, ways - without
+        else:
+            ways = without
+    return frozenset(mines)

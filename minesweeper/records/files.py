@@ -1,0 +1,67 @@
+"""Records as files that people pass around."""
+
+import re
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from minesweeper.engine.errors import InputError
+from minesweeper.records import community
+from minesweeper.records.format import MAX_BYTES, from_json, to_json
+from minesweeper.records.home import chosen_folder, data_folder
+from minesweeper.records.record import Record, Unranked
+
+SUFFIXES = (".json", *community.SUFFIXES)
+
+
+def open_record(path: Path) -> Record:
+    """The game in a JSON record or a community replay. Anyone can edit a file: it is unranked."""
+    try:
+        if path.is_dir():
+            raise InputError("it is a folder, not a file")
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        suffix = path.suffix.lower()
+        is_ours = suffix not in community.SUFFIXES
+        record = from_json(content) if is_ours else community.read_replay(content, suffix)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"cannot open {path}: {error}") from None
+    return replace(record, unranked=record.unranked | {Unranked.IMPORTED})
+
+
+def save_record(record: Record, folder: Path | None = None) -> Path:
+    """Write a new file, and return where it is."""
+    first = (folder or records_folder()) / file_name(record)
+    numbered = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))
+    try:
+        first.parent.mkdir(parents=True, exist_ok=True)
+        path = next(path for path in numbered if not path.exists())
+        _write_new(path, to_json(record))
+    except OSError as error:
+        raise InputError(f"cannot save the game in {first.parent}: {error.strerror}") from None
+    return path
+
+
+def records_folder() -> Path:
+    """Where people will look: the usual data folders are hidden."""
+    documents = Path.home() / "Documents"
+    if chosen_folder() is None and documents.is_dir():
+        return documents / "Minesweeper"
+    return data_folder() / "records"
+
+
+def file_name(record: Record) -> str:
+    board = re.sub(r"\W", "-", record.settings.board_type.lower())
+    return f"{board}-{record.started:%Y-%m-%d-%H%M%S}.json"
+
+
+def _write_new(path: Path, text: str) -> None:
+    file = path.open("x", encoding="utf-8")
+    try:
+        with file:
+            file.write(text)
+    except OSError:
+        path.unlink()  # half a record would only be refused later
+        raise

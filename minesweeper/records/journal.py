@@ -1,0 +1,126 @@
+"""The game under way, in a file that grows by one line a move.
+
+A line is a whole record, or the changes since the line before. Nothing is ever rewritten, so
+a crash can only tear the last line. The lock on the file shows that a window is playing the
+game, and the system lifts it however that window ends.
+"""
+
+import json
+import os
+import sys
+import time
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+from minesweeper.records.format import Data, from_data, move_to_data, to_data
+from minesweeper.records.record import Record
+
+SUFFIX = ".jsonl"
+MAX_BYTES = 50_000_000  # the longest game, with the clock saved each second for ten days
+
+
+class Journal:
+    """Any method may raise OSError. A save that failed is made up for by the next one."""
+
+    def __init__(self, path: Path, mode: str) -> None:
+        self.path = path
+        self._saved: Record | None = None
+        self._end = 0  # of the last whole line
+        self._file = FileIO(path, mode)
+        try:
+            _lock(self._file)
+        except OSError:
+            self._file.close()
+            raise
+
+    @classmethod
+    def create(cls, folder: Path) -> "Journal":
+        folder.mkdir(parents=True, exist_ok=True)
+        return cls(folder / f"{time.time_ns()}-{os.urandom(4).hex()}{SUFFIX}", "x+")
+
+    @classmethod
+    def claim(cls, path: Path) -> "Journal | None":
+        """None if another window has the game, or has just finished it."""
+        try:
+            return cls(path, "r+")
+        except OSError:
+            return None
+
+    def read(self) -> Record | None:
+        """The saved game, if one was ever written whole. Raises ValueError for damage."""
+        content = self._file.read(min(self.path.stat().st_size, MAX_BYTES))
+        self._end = content.rfind(b"\n") + 1
+        data: Data = {}
+        try:
+            for line in map(json.loads, content[: self._end].splitlines()):
+                if "format" in line:
+                    data = line
+                    from_data(data)  # a newer version is refused before its changes are misread
+                else:
+                    data["moves"] += line.pop("moves")
+                    data.update(line)
+        except (KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise ValueError("a line is not part of a record") from error
+        self._saved = from_data(data) if data else None
+        return self._saved
+
+    def save(self, record: Record) -> None:
+        if record == self._saved:
+            return
+        line = json.dumps(self._changes(record), separators=(",", ":")).encode() + b"\n"
+        self._file.seek(self._end)  # over a torn line, if there is one
+        written = 0
+        while written < len(line):
+            written += self._file.write(line[written:])
+        self._saved, self._end = record, self._end + written
+
+    def close(self) -> None:
+        """Leave the game for the next start."""
+        with suppress(OSError):
+            self._file.close()
+
+    def discard(self) -> None:
+        # Windows deletes only closed files. Emptied first, it cannot be taken up in between.
+        with suppress(OSError):
+            self._file.truncate(0)
+        self.close()
+        with suppress(OSError):
+            self.path.unlink()
+
+    def _changes(self, record: Record) -> Data:
+        saved = self._saved
+        if saved is None or (saved.mines, saved.name) != (record.mines, record.name):
+            return to_data(record)
+        new_moves = record.moves[len(saved.moves) :]
+        changes: Data = {
+            "seconds": record.seconds,
+            "moves": [move_to_data(move, record.settings.cols) for move in new_moves],
+        }
+        if record.unranked != saved.unranked:
+            changes["unranked"] = sorted(record.unranked)
+        return changes
+
+
+def journals(folder: Path) -> list[Path]:
+    """The most recently played first. An empty file may be one that is about to be locked."""
+    found = []
+    for path in folder.glob(f"*{SUFFIX}"):
+        with suppress(OSError):
+            status = path.stat()
+            if status.st_size:
+                found.append((status.st_mtime_ns, path))
+    return [path for _, path in sorted(found, reverse=True)]
+
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _lock(file: FileIO) -> None:
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _lock(file: FileIO) -> None:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

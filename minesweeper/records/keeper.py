@@ -1,0 +1,196 @@
+"""All the keeping that a window or a console does. Trouble with the disk never stops play."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from minesweeper.engine.logic import Logic, LogicFault
+from minesweeper.game import Game, Status
+from minesweeper.records.database import HistoryError, HistorySetAside
+from minesweeper.records.entry import Entry
+from minesweeper.records.format import Data, NewerVersion, from_data, to_data
+from minesweeper.records.history import History
+from minesweeper.records.home import data_folder
+from minesweeper.records.journal import Journal, journals
+from minesweeper.records.record import Record, Unranked
+from minesweeper.records.scores import HighScores, TopFive
+from minesweeper.records.waiting import Waiting
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What there is to say at the end of a game."""
+
+    top_five: TopFive
+    personal_best: bool  # a first win is one too
+    previous_best: float | None
+    streak: int
+    problems: tuple[str, ...]  # those of `top_five` among them
+
+
+class Keeper:
+    """One for each window. It looks after one unfinished game at a time."""
+
+    def __init__(self, logic: Logic) -> None:
+        self.logic = logic
+        self.history = History()
+        self._unfinished = data_folder() / "unfinished"
+        self._waiting = Waiting(data_folder() / "waiting" / "history")
+        self._scores = HighScores()
+        self._record: Record | None = None
+        self._journal: Journal | None = None
+        self._saving_fails = False
+        self._problems: list[str] = []
+
+    def problems(self) -> list[str]:
+        """What the player has not been told yet."""
+        problems, self._problems = self._problems, []
+        return list(dict.fromkeys(problems))
+
+    # The game under way
+
+    def take_up(self) -> Record | None:
+        """The latest unfinished game that no other window is playing."""
+        self.set_aside()
+        with suppress(OSError):
+            for path in journals(self._unfinished):
+                if (journal := Journal.claim(path)) and (record := self._read(journal)):
+                    self._journal, self._record = journal, record
+                    break
+        return self._record
+
+    def save(self, record: Record) -> None:
+        """Call after each move, hint and pause, and now and then for the clock's sake."""
+        self._turn_to(record)
+        if not record.moves:
+            return
+        self._record = record
+        try:
+            self._journal = self._journal or Journal.create(self._unfinished)
+            self._journal.save(record)
+            self._saving_fails = False
+        except OSError as error:
+            if not self._saving_fails:
+                cause = f"{self._unfinished} cannot be written ({error.strerror})"
+                self._problems.append(f"This game is not being saved: {cause}.")
+            self._saving_fails = True
+
+    def set_aside(self) -> None:
+        """Let go of the saved game, which a later `take_up` will find."""
+        if self._journal:
+            self._journal.close()
+        self._journal = self._record = None
+
+    def close(self) -> list[str]:
+        """Keep the unfinished game for next time, and give all that waits a last try."""
+        self.set_aside()
+        self._catch_up()
+        return [*self.problems(), *self._scores.flush(self.logic)]
+
+    # Games that have ended
+
+    def finish(self, record: Record, game: Game) -> Outcome:
+        """Call once, in place of `save`, after the move that ends `game`."""
+        self.logic = game.logic
+        self._turn_to(record)
+        best, streak, is_best = None, 0, False
+        try:
+            entry = Entry.of(record, game)
+        except LogicFault as fault:
+            self._problems.append(f"This game is not in the history. {fault}")
+        else:
+            self._catch_up(quietly=True)
+            standing = self._standing(entry.board_type)
+            self._keep(entry, record)
+            if standing:
+                best, streak = standing
+                if entry.ranked:
+                    streak = streak + 1 if entry.result.won else 0
+                    is_best = entry.result.won and (best is None or record.seconds < best)
+        self._discard()
+        top_five = self._scores.log(game.logic, record, game.status is Status.WON)
+        return Outcome(top_five, is_best, best, streak, (*self.problems(), *top_five.problems))
+
+    def abandon(self) -> None:
+        """The player has left the saved game for another."""
+        if self._record:
+            with suppress(LogicFault):  # rules that cannot play the game again cannot score it
+                game = self._record.played_out(self.logic)
+                if game.status is not Status.READY:
+                    self._keep(Entry.of(self._record, game), self._record)
+        self._discard()
+
+    def add_imported(self, record: Record) -> None:
+        """List a finished game that came from a file."""
+        record = replace(record, unranked=record.unranked | {Unranked.IMPORTED})
+        with suppress(LogicFault):
+            game = record.played_out(self.logic)
+            if game.over:
+                self._keep(Entry.of(record, game), record)
+
+    def _turn_to(self, record: Record) -> None:
+        if self._record and not record.continues(self._record):
+            self.abandon()
+
+    def _discard(self) -> None:
+        if self._journal:
+            self._journal.discard()
+        self._journal = self._record = None
+
+    def _read(self, journal: Journal) -> Record | None:
+        try:
+            if record := journal.read():
+                return record
+            journal.discard()
+        except NewerVersion:
+            self._problems.append("A game saved by a newer Minesweeper is left untouched.")
+        except ValueError:
+            journal.close()
+            self._set_aside_damaged(journal.path)
+        except OSError as error:
+            self._problems.append(
+                f"The saved game {journal.path} cannot be read: {error.strerror}."
+            )
+        journal.close()
+        return None
+
+    def _set_aside_damaged(self, path: Path) -> None:
+        with suppress(OSError):
+            path = path.rename(path.with_suffix(".damaged"))
+        self._problems.append(f"A saved game was damaged, and cannot go on. It is kept as {path}.")
+
+    def _standing(self, board_type: str) -> tuple[float | None, int] | None:
+        try:
+            return self.history.standing(board_type)
+        except HistorySetAside as news:
+            self._problems.append(str(news))
+        except HistoryError:
+            pass  # adding the game fails next, and says why
+        return None
+
+    def _keep(self, entry: Entry, record: Record) -> None:
+        try:
+            self._add(entry, record)
+        except HistoryError as error:
+            self._waiting.add(to_data(record))
+            self._waiting.store()
+            how_long = "" if self._waiting.is_safe else " until you quit"
+            self._problems.append(f"{error} This game is kept{how_long}, and will be tried again.")
+
+    def _add(self, entry: Entry, record: Record) -> None:
+        try:
+            self.history.add(entry, record)
+        except HistorySetAside as news:
+            self._problems.append(str(news))
+            self.history.add(entry, record)
+
+    def _catch_up(self, quietly: bool = False) -> None:
+        def add(data: Data) -> None:
+            record = from_data(data)
+            self._add(Entry.of(record, record.played_out(self.logic)), record)
+
+        try:
+            self._waiting.deliver(add)
+        except (HistoryError, LogicFault) as error:
+            if not (quietly or self._waiting.is_safe):
+                self._problems.append(f"Some games could not be kept. {error}")
