@@ -23,8 +23,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None, player_name: str = DEFAULT_NAME) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a name must not crash a narrow encoding
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # an accent must not crash a narrow encoding
             stream.reconfigure(errors="backslashreplace")
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv), player_name)

@@ -43,9 +43,10 @@ def _run(script: Path, player_name: str) -> int:
 
 
 def _hand_over(command: list[str]) -> int:
-    if sys.platform == "win32":  # its exec mishandles spaces, and returns to the shell at once
-        return subprocess.call(command)
-    os.execv(command[0], command)  # keeps the process id, so signals reach the game itself
+    # exec keeps the process id, so signals reach the game. On Windows it mishandles spaces.
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    return subprocess.call(command)
 
 
 def _held_on_screen(status: int) -> int:

@@ -17,7 +17,7 @@ from minesweeper.engine.logic.direct import DirectLogic
 
 MAX_PRINTED = 20_000  # characters a call: enough to debug with, too few to flood a console
 MAX_ITEMS = 100_000
-RECURSION_LIMIT = 3_000  # a correct Part 3 may visit each cell from all four sides
+RECURSION_LIMIT = 4_000  # a correct Part 3 may visit each cell from all four sides
 
 
 class _CappedOutput(io.TextIOBase):

@@ -1,0 +1,49 @@
+"""Play in the terminal."""
+
+import argparse
+import sys
+
+from minesweeper.cli.options import add_game_options, chosen_board, chosen_logic
+from minesweeper.console.prompts import ask_side
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.settings import Settings
+from minesweeper.records.record import checked_name
+
+add_arguments = add_game_options
+
+
+def run(args: argparse.Namespace) -> int:
+    from minesweeper.console.play import ConsoleGame
+    from minesweeper.records.keeper import Keeper
+    from minesweeper.session import Session
+
+    logic = chosen_logic(args)
+    name = checked_name(args.name or args.player_name)
+    keeper = Keeper(logic)
+    try:
+        settings, mines = _ask_for_board(args)
+        ConsoleGame(Session(settings, name=name, mines=mines, logic=logic), keeper).play()
+    except (EOFError, KeyboardInterrupt):
+        print()
+    finally:
+        for problem in keeper.close():
+            print(problem, file=sys.stderr)
+    return 0
+
+
+def _ask_for_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | None]:
+    """Ask for whichever of rows and columns the options leave open."""
+    if args.preset or args.layout or None not in (args.rows, args.cols):
+        return chosen_board(args)
+    if (args.rows, args.cols) != (None, None):  # refuse a bad option now, not after a question
+        Settings(2 if args.rows is None else args.rows, 2 if args.cols is None else args.cols)
+    while True:
+        answers = argparse.Namespace(**vars(args))
+        if args.rows is None:
+            answers.rows = ask_side("rows", "16" if args.cols else "the classic 16x16 game")
+        if args.cols is None and answers.rows is not None:
+            answers.cols = ask_side("columns", "16")
+        try:
+            return chosen_board(answers)
+        except InputError as error:
+            print(f"That will not work: {error}.")

@@ -1,0 +1,1 @@
+"""Text play: in a terminal, or with piped input."""

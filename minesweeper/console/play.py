@@ -1,0 +1,139 @@
+"""One game at the console, from the first board to the top five."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Collection, Sequence
+
+from minesweeper.console.commands import HELP, TypedMove, parse
+from minesweeper.console.drawing import LOSS_KEY, draw_board
+from minesweeper.console.prompts import ask
+from minesweeper.engine.board import CellStatus
+from minesweeper.engine.errors import InputError
+from minesweeper.game import Status
+from minesweeper.records.keeper import Keeper
+from minesweeper.records.record import Action
+from minesweeper.session import Session
+
+
+class ConsoleGame:
+    def __init__(self, session: Session, keeper: Keeper) -> None:
+        self._session = session
+        self._keeper = keeper
+        self._hint_step = 0
+        self._colour = _wants_colour()
+
+    def play(self) -> None:
+        """Returns when the game ends or the player quits. Lets `EOFError` through."""
+        print(f"Minesweeper: {self._session.game.settings.board_type}\n{HELP}")
+        while self._play_to_the_end():
+            self._report()
+            if self._session.game.status is Status.WON or not _wants_retry():
+                return
+            self._session = self._session.retry()
+
+    def _play_to_the_end(self) -> bool:
+        game = self._session.game
+        self._show()
+        while not game.over:
+            if not (line := ask("Your move: ")):
+                continue
+            try:
+                match parse(line, game.board.rows, game.board.cols):
+                    case TypedMove() as move:
+                        self._move(move)
+                    case "hint":
+                        self._hint()
+                    case "odds":
+                        self._odds()
+                    case "help":
+                        print(HELP)
+                    case "quit":
+                        return False
+            except InputError as error:
+                print(error)
+        return True
+
+    def _move(self, move: TypedMove) -> None:
+        if not self._session.play(*move):
+            print(self._why_nothing_happened(move))
+            return
+        self._hint_step = 0
+        if not self._session.game.over:
+            self._show()
+
+    def _why_nothing_happened(self, move: TypedMove) -> str:
+        board = self._session.game.board
+        cell = board[move.cell]
+        if move.action is not Action.CHORD:
+            is_flag = cell.status is CellStatus.FLAG
+            return (
+                "That cell has a flag: take it off first."
+                if is_flag
+                else "That cell is already open."
+            )
+        if cell.status is not CellStatus.DUG:
+            return "A chord starts from an open number."
+        if not board.neighbours(move.cell, CellStatus.UNKNOWN):
+            return "There is nothing left to dig around that cell."
+        flags = len(board.neighbours(move.cell, CellStatus.FLAG))
+        return f"That {cell.value} has {flags} flagged around it, and a chord needs {cell.value}."
+
+    def _hint(self) -> None:
+        hint = self._session.hint()
+        step = self._hint_step
+        if step:
+            self._show(marked=[*hint.clues, hint.cell] if step == 2 else hint.clues)
+        _say(f"Hint {step + 1} of 3: {hint.steps[step]}")
+        self._hint_step = min(step + 1, 2)
+
+    def _odds(self) -> None:
+        analysis = self._session.analysis()
+        self._show(risks=analysis.risk)
+        if not analysis.exact:
+            print("These are estimates: the position is too tangled to count exactly.")
+
+    def _show(self, marked: Collection[int] = (), risks: Sequence[float] | None = None) -> None:
+        game = self._session.game
+        print(f"\n{draw_board(game, colour=self._colour, marked=marked, risks=risks)}")
+        if not game.over:
+            print(f"Mines left: {game.mines_left}   Time: {int(self._session.seconds)} s")
+
+    def _report(self) -> None:
+        session, result = self._session, self._session.result
+        outcome = self._keeper.finish(session.record, session.game)
+        if result.won:
+            self._show()
+            print("You won!", *["That is a personal best."] * outcome.personal_best)
+        else:
+            verdict = session.verdict
+            better = () if verdict.better is None else (verdict.better,)
+            self._show(marked=(*verdict.clues, *better))
+            print(f"You lost. {LOSS_KEY}")
+            _say(f"{verdict.title}: {verdict.text}")
+        bbbv = result.bbbv if result.won else f"{result.bbbv_done} of {result.bbbv}"
+        speed = "-" if result.speed is None else f"{result.speed:.2f}"
+        print(f"Time {result.seconds:.2f} s   3BV {bbbv}   3BV/s {speed}", end="   ")
+        print(f"Efficiency {result.efficiency:.0%}")
+        if session.unranked:
+            print(f"Unranked: {', '.join(sorted(session.unranked))}.")
+        print(f"\n{outcome.top_five}", flush=True)
+        for problem in outcome.problems:
+            print(problem, file=sys.stderr)
+
+
+def _wants_retry() -> bool:
+    answer = ask("\nType r to retry from before that move (unranked), or Enter to quit: ")
+    return answer.lower() in ("r", "retry")
+
+
+def _wants_colour() -> bool:
+    # The old Windows console prints the codes as text; Windows Terminal announces itself.
+    understood = sys.platform != "win32" or "WT_SESSION" in os.environ
+    refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and understood and not refused
+
+
+def _say(text: str) -> None:
+    for paragraph in text.splitlines():
+        print(textwrap.fill(paragraph, 80))

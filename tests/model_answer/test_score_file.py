@@ -1,0 +1,139 @@
+"""What the model answer does beyond the assignment: a score file that survives real use."""
+
+import ast
+import csv
+import datetime
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from minesweeper.engine.paths import SHIPPED_LOGIC
+
+logic = SimpleNamespace(**runpy.run_path(str(SHIPPED_LOGIC)))
+DAY = datetime.date(2021, 4, 28)
+CLEAN = "Ann,2021-04-28,30,True\nBo,2021-04-28,0,False\nCy,2021-04-28,9,True\n"
+TOP = ["Cy - WIN - 9 seconds | 2021-04-28", "Ann - WIN - 30 seconds | 2021-04-28"]
+
+
+@pytest.fixture
+def scores(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Path("high_scores.csv")
+
+
+def test_it_parses_as_python_3_7():
+    tree = ast.parse(SHIPPED_LOGIC.read_text(encoding="utf-8"), feature_version=(3, 7))
+    assert tree.body[1].module == "__future__"  # without it, list[int] fails before 3.9
+
+
+def test_a_missing_or_empty_file_has_no_scores(scores):
+    assert logic.get_top_five_scores() == []
+    scores.touch()
+    assert logic.get_top_five_scores() == []
+    logic.write_score("Ann", DAY, 30, True)
+    assert scores.read_bytes() == b"Ann,2021-04-28,30,True\n"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Lee, Jo",
+        'Jo "J" Lee',
+        "Zoë 李",
+        "a;b;c;d",
+        "=1+1",
+        "+x",
+        "-x",
+        "@x",
+        "'=x",
+        "'t Hooft",
+        "7",
+    ],
+)
+def test_a_name_prints_as_typed_and_stays_text(scores, name):
+    logic.write_score(name, DAY, 5, True)
+    assert logic.get_top_five_scores() == [f"{name} - WIN - 5 seconds | 2021-04-28"]
+    (row,) = csv.reader(scores.read_text(encoding="utf-8").splitlines())
+    assert len(row) == 4
+    assert row[0][0] not in "=+-@"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.rstrip(),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";").replace("True", "TRUE").replace("False", "FALSE"),
+        CLEAN.replace(",", ";").replace("True", "WAHR").replace("False", "FALSCH"),
+        CLEAN.replace(",", "\t").replace("True", "true"),
+        CLEAN.replace(",", " , ").replace("\n", " \n\n,,,\n"),
+        CLEAN.replace("\n", ",,\n").replace(",30,", ",30.0,"),
+        "Class scores, 2021\n\nName,Date,Seconds,Win\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        *(
+            CLEAN.replace("2021-04-28", date)
+            for date in [
+                "28/04/2021",
+                "4/28/21",
+                "28.4.2021",
+                "2021/4/28",
+                "28-Apr-2021",
+                '"April 28, 2021"',
+                "2021-04-28 00:00:00",
+            ]
+        ),
+    ],
+)
+def test_a_file_saved_another_way_gives_the_same_scores_and_is_only_added_to(scores, capsys, text):
+    scores.write_bytes(text.encode())
+    assert logic.get_top_five_scores() == TOP
+    logic.write_score("Di; Jr, III", DAY, 99, True)
+    assert scores.read_bytes().startswith(text.encode())
+    assert logic.get_top_five_scores() == [*TOP, "Di; Jr, III - WIN - 99 seconds | 2021-04-28"]
+    assert capsys.readouterr().err == ""
+
+
+def test_an_ambiguous_date_is_shown_as_typed_with_a_warning(scores, capsys):
+    scores.write_text("Ann,08/04/2021,30,True\n", encoding="utf-8")
+    assert logic.get_top_five_scores() == ["Ann - WIN - 30 seconds | 08/04/2021"]
+    assert "could be 2021-04-08 or 2021-08-04" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", [1, 4])
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Di,2021-04-28,fast,True", "'fast' is not a whole number"),
+        ("Di,2021-04-28,-5,True", "'-5' is not a whole number"),
+        ("Di,2021-04-28,5,maybe", "'maybe' is neither True nor False"),
+        ("Di,5,True", "it has 3 of the 4 cells"),
+    ],
+)
+def test_an_unreadable_row_is_reported(scores, capsys, row, cause, line):
+    scores.write_text(f"{row}\n{CLEAN}" if line == 1 else CLEAN + row, encoding="utf-8")
+    assert logic.get_top_five_scores() == TOP
+    assert f"line {line} was left out: {cause}" in capsys.readouterr().err
+
+
+def test_a_windows_code_page_is_reported_and_keeps_its_rows(scores, capsys):
+    scores.write_text(CLEAN + "Zoë,2021-04-28,50,True\n", encoding="cp1252")
+    assert logic.get_top_five_scores() == [*TOP, "Zo\ufffd - WIN - 50 seconds | 2021-04-28"]
+    assert "not UTF-8" in capsys.readouterr().err
+
+
+def test_utf_16_is_reported_and_left_alone(scores, capsys):
+    scores.write_text(CLEAN, encoding="utf-16")
+    assert logic.get_top_five_scores() == []
+    assert "not UTF-8" in capsys.readouterr().err
+    with pytest.raises(OSError, match="not UTF-8"):
+        logic.write_score("Di", DAY, 5, True)
+    assert scores.read_text(encoding="utf-16") == CLEAN
+
+
+def test_an_oversized_file_is_refused(scores):
+    scores.write_bytes(b"\n" * (logic.MAX_FILE_BYTES + 1))
+    with pytest.raises(OSError, match="is over"):
+        logic.get_top_five_scores()

@@ -1,0 +1,109 @@
+import pytest
+
+from minesweeper import Settings, Status
+from minesweeper.records.record import Action, Unranked
+from minesweeper.session import Session
+
+DIG, FLAG, CHORD = Action
+
+
+class Clock:
+    now = 1000.0
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def session(clock):
+    return Session(Settings(3, 3, 2), name="Ada", mines={0, 8}, clock=clock)
+
+
+def test_the_clock_runs_from_the_first_dig_to_the_end(session, clock):
+    session.play(FLAG, 0)
+    clock.now += 30
+    session.play(DIG, 1)
+    clock.now += 4
+    session.play(DIG, 8)
+    clock.now += 30
+    assert session.seconds == session.result.seconds == 4
+
+
+def test_a_pause_stops_the_clock_and_the_moves(session, clock):
+    session.play(DIG, 1)
+    clock.now += 5
+    session.pause()
+    clock.now += 60
+    assert session.play(DIG, 2) == []
+    session.resume()
+    clock.now += 2
+    assert session.seconds == 7
+
+
+def test_the_clock_carries_over_a_quit(session, clock):
+    session.play(DIG, 1)
+    clock.now += 5
+    record = session.record
+    clock.now += 60
+    resumed = Session.from_record(record, clock=clock)
+    assert resumed.paused
+    resumed.resume()
+    clock.now += 2
+    assert (resumed.seconds, resumed.game.position) == (7, session.game.position)
+
+
+def test_a_board_won_in_one_click_has_figures():
+    session = Session(Settings(3, 3, 8), name="Ada")
+    session.play(DIG, 4)
+    result = session.result
+    assert (result.won, result.seconds, result.speed, result.efficiency) == (True, 0, None, 1)
+
+
+def test_clicks_that_change_nothing_count_against_efficiency(session):
+    for action, cell in [(DIG, 2), (DIG, 2), (CHORD, 1), (DIG, 6)]:
+        session.play(action, cell)
+    assert (session.result.bbbv, session.result.efficiency) == (2, 0.5)
+    assert not session.result.used_flags
+
+
+def test_no_figures_before_the_end(session):
+    with pytest.raises(ValueError, match="not over"):
+        _ = session.result
+
+
+@pytest.mark.parametrize("ask", [Session.hint, Session.analysis])
+def test_help_makes_a_game_unranked(ask):
+    session = Session(Settings(16, 30, 99), name="Ada")
+    with pytest.raises(ValueError, match="first dig is always safe"):
+        ask(session)
+    session.play(DIG, 0)
+    assert not session.unranked
+    ask(session)
+    assert session.record.unranked == {Unranked.ASSISTED}
+
+
+def test_a_seed_or_the_flag_win_makes_a_game_unranked():
+    assert Session(Settings(seed=0), name="Ada").unranked == {Unranked.SEEDED}
+    assert Session(Settings(flag_win=True), name="Ada").unranked == {Unranked.FLAG_WIN}
+
+
+def test_retry_and_again_keep_the_mines_and_are_unranked():
+    session = Session(Settings(16, 30, 99), name="Ada")
+    session.play(DIG, 0)
+    before = session.game.position
+    session.play(DIG, min(session.game.mines))
+    retry, again = session.retry(), session.again()
+    assert (retry.game.position, retry.game.status, retry.paused) == (before, Status.PLAYING, False)
+    assert (again.game.mines, again.game.status) == (session.game.mines, Status.READY)
+    assert retry.unranked == again.unranked == {Unranked.REPEATED}
+
+
+def test_the_verdict_on_a_chord_uses_what_was_seen_before_it(session):
+    for action, cell in [(DIG, 1), (FLAG, 2), (CHORD, 1)]:
+        session.play(action, cell)
+    assert session.verdict.risk == pytest.approx(1 / 5)
