@@ -193,7 +193,8 @@ def parse_score(cells: list[str]) -> tuple[str, str, int, bool]:
     if len(cells) < 4:
         raise ValueError(f"it has {len(cells)} of the 4 cells name, date, seconds, True or False")
     name, date, seconds, result = cells[:4]
-    whole = re.fullmatch(r"(\d+)([.,]00?)?", seconds)
+    ungrouped = re.sub(r"^(\d)[,.\s](?=\d{3}$)", r"\1", seconds)  # 1,204 becomes 1204
+    whole = re.fullmatch(r"(\d+)([.,]00?)?", ungrouped)
     if not whole:
         raise ValueError(f"{seconds!r} is not a whole number of seconds")
     if result.lower() not in WIN_WORDS | LOSS_WORDS:
@@ -203,6 +204,8 @@ def parse_score(cells: list[str]) -> tuple[str, str, int, bool]:
 
 def tidy_date(typed: str) -> str:
     """Return the date as YYYY-MM-DD, or as typed if it could mean two days, or none."""
+    if re.fullmatch(r"[3-6]\d{4}", typed):  # a spreadsheet's count of days, such as 44294
+        return str(datetime.date(1899, 12, 30) + datetime.timedelta(days=int(typed)))
     without_time = re.sub(r"[ T]\d+:\d\d.*", "", typed)
     words = re.sub(r"[-/, ]+", " ", without_time)
     readings = set()

@@ -80,6 +80,7 @@ def test_a_name_prints_as_typed_and_stays_text(scores, name):
                 "4/28/21",
                 "28.4.2021",
                 "2021/4/28",
+                "44314",
                 "28-Apr-2021",
                 '"April 28, 2021"',
                 "2021-04-28 00:00:00",
@@ -94,6 +95,12 @@ def test_a_file_saved_another_way_gives_the_same_scores_and_is_only_added_to(sco
     assert scores.read_bytes().startswith(text.encode())
     assert logic.get_top_five_scores() == [*TOP, "Di; Jr, III - WIN - 99 seconds | 2021-04-28"]
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("seconds", ["1,204", "1.204", "1\xa0204"])
+def test_whole_seconds_may_have_a_thousands_mark(scores, seconds):
+    scores.write_text(f"Ann;2021-04-28;{seconds};True\n", encoding="utf-8")
+    assert logic.get_top_five_scores() == ["Ann - WIN - 1204 seconds | 2021-04-28"]
 
 
 def test_an_ambiguous_date_is_shown_as_typed_with_a_warning(scores, capsys):

@@ -16,7 +16,7 @@ __all__ = ["Logic", "LogicFault", "default_logic", "is_model_answer", "load_logi
 
 MAX_SOURCE_BYTES = 1_000_000
 # SHA-256 of the model answer. A test keeps it in step with the file.
-MODEL_ANSWER = "3e569dbb533ebe643c9c79e012da43b3a8cbea175c74fd2ec061a92b68fa8121"
+MODEL_ANSWER = "1483a2acc9aa4dec6f1bd4b5c805cbb742c768d64370bdbf9d4f17ffa70c04e9"
 
 
 def load_logic(path: Path) -> Logic:
