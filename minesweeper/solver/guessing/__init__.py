@@ -1,17 +1,10 @@
-"""Which cell to dig."""
+"""Which cell to dig.
 
-from minesweeper.engine.errors import InputError
-from minesweeper.engine.position import Position
-from minesweeper.solver.odds import analyse
+`choice` decides among three methods. `endgame` plays perfectly when few layouts remain,
+`coin_tosses` finds the guesses that no other move can avoid, and `lookahead` scores the rest.
+All three read the position through a `Dilemma`.
+"""
 
-__all__ = ["best_move"]
+from minesweeper.solver.guessing.choice import best_guess, best_move
 
-
-def best_move(position: Position) -> int:
-    """A proven safe cell if there is one, and otherwise the best guess."""
-    analysis = analyse(position)
-    hidden = [cell for cell, number in enumerate(position.numbers) if number is None]
-    cells = [cell for cell in hidden if cell not in analysis.mines]
-    if not cells:
-        raise InputError("there is nothing left to dig: every hidden cell is a mine")
-    return min(cells, key=lambda cell: (analysis.risk[cell], cell in position.flags))
+__all__ = ["best_guess", "best_move"]

@@ -1,16 +1,20 @@
-"""From a position to the risk of each cell."""
+"""From a position to the risk of each cell, within a bounded effort."""
 
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from minesweeper.engine.position import Position
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.estimate import estimate
+from minesweeper.solver.odds.exact import Odds
 from minesweeper.solver.odds.pairs import settle_pairs
-from minesweeper.solver.odds.puzzle import Puzzle
+from minesweeper.solver.odds.puzzle import Puzzle, check_mine_count
 from minesweeper.solver.odds.regions import split
 from minesweeper.solver.odds.settle import settle
-from minesweeper.solver.odds.tally import Tally, uncertain
-from minesweeper.solver.odds.weigh import weigh
+from minesweeper.solver.odds.tally import Tally
+
+Groups = Iterable[tuple[float, Collection[int]]]  # a risk, and the cells that have it
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Analysis:
     """What a position says about its hidden cells. Their risk is 0.0 or 1.0 only with proof."""
 
     risk: tuple[float, ...]  # the chance of a mine in each cell; 0.0 on open cells
-    exact: bool  # False when the position was too tangled, and some risks are estimates
+    exact: bool  # False when the position was too tangled, and the risks are estimates
     safe: frozenset[int]  # hidden cells that are proven safe
     mines: frozenset[int]  # hidden cells that are proven mines
 
@@ -26,51 +30,45 @@ class Analysis:
 def analyse(position: Position) -> Analysis:
     """The chance of a mine under each cell, with every layout that fits equally likely.
 
-    Flags are ignored. Raises ImpossiblePosition if no layout fits.
+    Flags are ignored. Raises ImpossiblePosition on finding that no layout fits.
     """
     puzzle = settle(position)
-    exact = True
-    try:
-        budget = Budget(100_000, 0.2)
-        tallies = [Tally.of(clues, budget) for clues in split(puzzle.clues)]
-        found = _risks(puzzle, tallies, budget)
-    except OverBudget:
-        puzzle = settle_pairs(puzzle, Budget(1_000_000, 0.3))
-        budget = Budget(1_500_000, 0.6)
-        tallies, tangled = [], []
-        for clues in sorted(split(puzzle.clues), key=len):
-            try:
-                tallies.append(Tally.of(clues, budget))
-            except OverBudget:
-                tangled += clues
-        try:
-            found = _risks(puzzle, tallies, Budget(1_000_000, 0.3))
-        except OverBudget:
-            tangled, found = puzzle.clues, {}
-        if tangled:
-            exact = False
-            density = uncertain(puzzle.mines_left / len(puzzle.undecided))
-            found = dict.fromkeys(puzzle.undecided, density) | found
-            found |= estimate(tangled, density, Budget(1_000_000, 0.3))
-    risk = [0.0] * len(position.numbers)
-    for cell in puzzle.mines:
-        risk[cell] = 1.0
-    for cell, chance in found.items():
-        risk[cell] = chance
-    return Analysis(
-        tuple(risk),
-        exact,
-        puzzle.safe.union(cell for cell, chance in found.items() if chance == 0.0),
-        puzzle.mines.union(cell for cell, chance in found.items() if chance == 1.0),
-    )
+    with suppress(OverBudget):  # enough for the positions that arise in ordinary play
+        odds = Odds.of(puzzle, Budget(60_000, seconds=0.1))
+        return _report(position, puzzle, odds.groups(), exact=True)
+
+    puzzle = settle_pairs(puzzle, Budget(800_000, seconds=0.25))
+    regions = sorted(split(puzzle.clues), key=len)
+    tallies = []
+    budget = Budget(1_600_000, seconds=0.6)
+    with suppress(OverBudget):
+        for clues in regions:
+            tallies.append(Tally.of(clues, budget))
+        odds = Odds(tallies, puzzle.interior(), puzzle.mines_left, budget)
+        return _report(position, puzzle, odds.groups(), exact=True)
+    return _report(position, puzzle, _estimated(puzzle, tallies), exact=False)
 
 
-def _risks(puzzle: Puzzle, tallies: list[Tally], budget: Budget) -> dict[int, float]:
-    interior = puzzle.undecided.difference(*(c for t in tallies for c in t.region.groups))
-    weights = weigh([t.layouts for t in tallies], len(interior), puzzle.mines_left, budget)
-    risk = dict.fromkeys(interior, weights.interior_risk)
-    for tally, shares in zip(tallies, weights.shares, strict=True):
-        for cells, chance in zip(tally.region.groups, tally.risks(shares), strict=True):
-            for cell in cells:
-                risk[cell] = chance
-    return risk
+def _estimated(puzzle: Puzzle, tallies: list[Tally]) -> Groups:
+    """Estimates for all cells, then better risks and proofs for the regions that were counted."""
+    check_mine_count(puzzle.mines_left, *puzzle.mine_bounds())
+    risks, odds_on_a_mine = estimate(puzzle, Budget(1_000_000, seconds=0.3))
+    for cell, risk in risks.items():
+        yield risk, (cell,)
+    for tally in tallies:
+        yield from zip(
+            tally.risks(tally.shares_at(odds_on_a_mine)), tally.region.groups, strict=True
+        )
+
+
+def _report(position: Position, puzzle: Puzzle, groups: Groups, exact: bool) -> Analysis:
+    risks = [0.0] * len(position.numbers)
+    safe, mines = [], []
+    for risk, cells in ((1.0, puzzle.mines), *groups):
+        for cell in cells:
+            risks[cell] = risk
+        if risk == 0.0:
+            safe.append(cells)
+        elif risk == 1.0:
+            mines.append(cells)
+    return Analysis(tuple(risks), exact, puzzle.safe.union(*safe), puzzle.mines.union(*mines))

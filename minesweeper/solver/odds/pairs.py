@@ -48,10 +48,4 @@ def settle_pairs(puzzle: Puzzle, budget: Budget) -> Puzzle:
                     scopes[other] -= {cell}
                     needs[other] -= cell in mined
                     pending.add(other)
-    return Puzzle(
-        clues=[(cells, need) for cells, need in zip(scopes, needs, strict=True) if cells],
-        undecided=puzzle.undecided - safe - mines,
-        mines_left=puzzle.mines_left - len(mines),
-        safe=puzzle.safe | safe,
-        mines=puzzle.mines | mines,
-    )
+    return puzzle.deciding(frozenset(safe), frozenset(mines))

@@ -24,3 +24,36 @@ class Puzzle(NamedTuple):
     mines_left: int  # among the undecided cells
     safe: Cells  # proven, and still hidden
     mines: Cells  # proven
+
+    def interior(self) -> Cells:
+        """The undecided cells that touch no number."""
+        return self.undecided - frozenset().union(*[cells for cells, _ in self.clues])
+
+    def mine_bounds(self) -> tuple[int, int]:
+        """Loose limits on the undecided mines, from clues that share no cell."""
+        uncovered, mines = set(self.undecided), 0
+        for cells, need in self.clues:
+            if cells <= uncovered:
+                uncovered -= cells
+                mines += need
+        return mines, mines + len(uncovered)
+
+    def deciding(self, safe: Cells, mines: Cells) -> "Puzzle":
+        """What is left once these undecided cells are proven."""
+        decided = safe | mines
+        clues = [(cells - decided, need - len(cells & mines)) for cells, need in self.clues]
+        return Puzzle(
+            clues=[(cells, need) for cells, need in clues if cells or need],
+            undecided=self.undecided - decided,
+            mines_left=self.mines_left - len(mines),
+            safe=self.safe | safe,
+            mines=self.mines | mines,
+        )
+
+
+def check_mine_count(mines: int, fewest: int, most: int) -> None:
+    """Refuse a position whose `mines` lie outside what its numbers allow."""
+    if mines < fewest:
+        raise ImpossiblePosition(f"the mine count is at least {fewest - mines} too low")
+    if mines > most:
+        raise ImpossiblePosition(f"the mine count is at least {mines - most} too high")

@@ -30,10 +30,10 @@ def split(clues: Iterable[Clue]) -> list[list[Clue]]:
 
 def groups_in_order(scopes: Sequence[Cells]) -> list[Group]:
     """The cells of these clues in groups, ordered to leave few clues half finished at a time."""
-    clues_at: dict[int, tuple[int, ...]] = {}
+    clues_at: dict[int, tuple[int, ...]] = defaultdict(tuple)
     for clue, cells in enumerate(scopes):
         for cell in cells:
-            clues_at[cell] = (*clues_at.get(cell, ()), clue)
+            clues_at[cell] += (clue,)
     waiting = defaultdict(list)
     for cell, clues in clues_at.items():
         waiting[clues].append(cell)
@@ -43,11 +43,12 @@ def groups_in_order(scopes: Sequence[Cells]) -> list[Group]:
             groups_of[clue].append(clues)
 
     path = []
-    groups_left = [len(groups) for groups in groups_of]
+    groups_left = list(map(len, groups_of))
+    distance = groups_left.__getitem__
     while waiting:
         begun = {next(iter(waiting))[0]: None}  # a dict, so that the oldest clue wins a tie
         while begun:
-            nearly_done = min(begun, key=groups_left.__getitem__)
+            nearly_done = min(begun, key=distance)
             for clues in groups_of[nearly_done]:
                 if clues in waiting:
                     path.append((waiting.pop(clues), clues))

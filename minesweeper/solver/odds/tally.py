@@ -8,18 +8,24 @@ A state is an integer. Each purse is four bits under a guard bit, which an overd
 subtraction and one mask try a move against every clue. The mines used so far sit above the purses.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from math import comb
+from itertools import combinations, product
+from math import comb, exp, log, nextafter
 
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.puzzle import Cells, Clue, ImpossiblePosition
 from minesweeper.solver.odds.regions import groups_in_order
 
+LEAST_CHANCE = 1e-100  # what is possible is never given less, so that it cannot round to zero
+
 _PURSE = 5  # bits
 _CLUE = 2 * _PURSE
 _GUARDS = 0b10000_10000
 _MAX_LAYOUTS = 10**200  # leaves room in a float for the weights that multiply it
-_CHOICES = [[(mines, comb(size, mines)) for mines in range(size + 1)] for size in range(9)]
+
+Move = tuple[int, int, int, int]  # filling a group: its price, the ways to, mines and safe cells
+Step = tuple[int, int, Move, int]  # a state, the ways to reach it, a move, and the state after
 
 
 class Region:
@@ -27,23 +33,27 @@ class Region:
 
     def __init__(self, scopes: Sequence[Cells], budget: Budget) -> None:
         self.scopes = scopes
+        self.cells = frozenset().union(*scopes)
         self.purse_bits = _CLUE * len(scopes)
         self.step_cost = 1 + self.purse_bits // 400  # long integers are slow, and take memory
         budget.spend(len(scopes) * (40 + 2 * self.step_cost))
         one_mine = 1 << self.purse_bits
         self.guards = (one_mine - 1) // ((1 << _CLUE) - 1) * _GUARDS
         self.groups: list[list[int]] = []
-        self.moves: list[list[tuple[int, int, int]]] = []  # for each group: price, ways, mines
+        self.moves: list[list[Move]] = []  # for each group
         for cells, clues in groups_in_order(scopes):
             purses = 0
             for clue in clues:
                 purses += 1 << _CLUE * clue
-            all_safe = len(cells) * purses << _PURSE
-            swap = purses - (purses << _PURSE) - one_mine
+            mine, safe = purses - one_mine, purses << _PURSE
+            size = len(cells)
             self.groups.append(cells)
-            self.moves.append(
-                [(all_safe + mines * swap, ways, mines) for mines, ways in _CHOICES[len(cells)]]
-            )
+            self.moves.append([])
+            for mines in range(size + 1):
+                safes = size - mines
+                self.moves[-1].append(
+                    (mines * mine + safes * safe, comb(size, mines), mines, safes)
+                )
 
     def start(self, needs: Sequence[int]) -> int:
         """The state with every purse full."""
@@ -54,6 +64,10 @@ class Region:
             state += (need + (len(cells) - need << _PURSE)) << _CLUE * clue
         return state
 
+    def finish(self, mines: int) -> int:
+        """The state with every purse empty."""
+        return self.guards + (mines << self.purse_bits)
+
 
 class Tally:
     """A region's layouts, given the mines that each clue needs."""
@@ -62,59 +76,79 @@ class Tally:
         self.region = region
         self.needs = needs
         guards = region.guards
-        states = {region.start(needs): 1}
-        self._layers = []  # the states before each group, and the number of ways to each
+        states = {region.start(needs): 1}  # each with the number of ways to reach it
+        self._steps: list[list[Step]] = []  # for each group
         for moves in region.moves:
             budget.spend(len(states) * len(moves) * region.step_cost)
-            self._layers.append(states)
+            steps = []
             following: dict[int, int] = {}
-            for price, ways, _ in moves:
-                for state, count in states.items():
-                    state -= price
-                    if state & guards == guards:
-                        following[state] = following.get(state, 0) + count * ways
+            for state, count in states.items():
+                for move in moves:
+                    after = state - move[0]
+                    if after & guards == guards:
+                        following[after] = following.get(after, 0) + count * move[1]
+                        steps.append((state, count, move, after))
             if not following:
                 raise ImpossiblePosition
+            self._steps.append(steps)
             states = following
         if max(states.values()) > _MAX_LAYOUTS:
             raise OverBudget
         #: The number of layouts for each number of mines.
         self.layouts = {state >> region.purse_bits: count for state, count in states.items()}
+        self._fixed_risks: list[float] = []  # kept if no other region can change them
 
     @classmethod
     def of(cls, clues: Sequence[Clue], budget: Budget) -> "Tally":
-        scopes, needs = zip(*clues, strict=True)
+        scopes, needs = [cells for cells, _ in clues], [need for _, need in clues]
         return cls(Region(scopes, budget), needs, budget)
 
     def risks(self, shares: Mapping[int, float]) -> list[float]:
         """Each group's risk, given the chance that the region holds each number of mines."""
-        region = self.region
-        worth = {
-            region.guards + (mines << region.purse_bits): share / self.layouts[mines]
-            for mines, share in shares.items()
-        }
+        if self._fixed_risks:
+            return self._fixed_risks
+        # Walking backwards: the chance that each single way of reaching a state is the true one.
+        worth = {self.region.finish(n): share / self.layouts[n] for n, share in shares.items()}
         risks = []
-        for moves, states in zip(reversed(region.moves), reversed(self._layers), strict=True):
+        for steps in reversed(self._steps):
             earlier: dict[int, float] = {}
             mined = clear = 0.0
-            size = len(moves) - 1
-            for price, ways, mines in moves:
-                chance = 0.0
-                for state, value in worth.items():
-                    state += price
-                    if state in states:
-                        value *= ways
-                        earlier[state] = earlier.get(state, 0.0) + value
-                        chance += states[state] * value
-                mined += chance * mines
-                clear += chance * (size - mines)
-            risks.append(
-                uncertain(mined / (mined + clear)) if mined and clear else float(not clear)
-            )
+            for state, count, (_, ways, mines, safes), after in steps:
+                if after in worth:
+                    value = worth[after] * ways
+                    earlier[state] = earlier.get(state, 0.0) + value
+                    value *= count
+                    mined += value * mines
+                    clear += value * safes
+            risks.append(risk_from(mined, clear))
             worth = earlier
-        return risks[::-1]
+        risks.reverse()
+        if len(self.layouts) == 1:
+            self._fixed_risks = risks
+        return risks
+
+    def shares_at(self, odds: float) -> dict[int, float]:
+        """Shares for `risks` that need no other region: each mine is simply `odds` to one on."""
+        logs = {mines: log(count) + mines * log(odds) for mines, count in self.layouts.items()}
+        peak = max(logs.values())
+        return {mines: max(exp(it - peak), LEAST_CHANCE) for mines, it in logs.items()}
+
+    def layouts_with(self, mines: int) -> list[Cells]:
+        """Every layout that has this many mines, as the cells that hold them."""
+        region = self.region
+        endings: dict[int, list[Cells]] = {region.finish(mines): [frozenset()]}
+        for cells, steps in zip(region.groups[::-1], self._steps[::-1], strict=True):
+            earlier = defaultdict(list)
+            for state, _, (_, _, held, _), after in steps:
+                for ending, chosen in product(endings.get(after, ()), combinations(cells, held)):
+                    earlier[state].append(ending.union(chosen))
+            endings = earlier
+        return [layout for layouts in endings.values() for layout in layouts]
 
 
-def uncertain(risk: float) -> float:
-    """Keep rounding from turning a risk into 0 or 1, which stand for proof."""
-    return risk if 0.0 < risk < 1.0 else 1e-100 if risk < 0.5 else 1.0 - 2**-53
+def risk_from(mined: float, clear: float) -> float:
+    """The risk given the weight on each side. Rounding never makes it 0 or 1, which mean proof."""
+    if not (mined and clear):
+        return 1.0 if mined else 0.0
+    risk = mined / (mined + clear)
+    return risk if risk < 1.0 else nextafter(1.0, 0.0)

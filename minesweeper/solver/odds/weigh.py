@@ -6,79 +6,89 @@ The counts reach 10**3000, so they are decimals, which neither overflow nor roun
 
 from collections.abc import Mapping, Sequence
 from decimal import Context, Decimal, localcontext
+from functools import lru_cache
 from itertools import accumulate
 from operator import mul
-from typing import NamedTuple
 
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.solver.odds.budget import Budget
-from minesweeper.solver.odds.puzzle import ImpossiblePosition
-from minesweeper.solver.odds.tally import uncertain
+from minesweeper.solver.odds.puzzle import ImpossiblePosition, check_mine_count
+from minesweeper.solver.odds.tally import LEAST_CHANCE, risk_from
 
-_ROUNDING = Context(prec=19, Emax=999_999, Emin=-999_999)
-_ZERO = Decimal(0)
-_LEAST_SHARE = 1e-100
-_FACTORIALS = list(accumulate(range(1, MAX_SIDE**2 + 1), _ROUNDING.multiply, initial=Decimal(1)))
-
-
-class Weights(NamedTuple):
-    layouts: Decimal  # of the whole board
-    shares: list[dict[int, float]]  # for each region, the chance of each possible mine count
-    interior_risk: float
+ROUNDING = Context(prec=19, Emax=999_999, Emin=-999_999)
+_ZERO, _ONE = Decimal(0), Decimal(1)
+_FACTORIALS = list(accumulate(range(1, MAX_SIDE**2 + 1), ROUNDING.multiply, initial=_ONE))
 
 
-def weigh(
-    regions: Sequence[Mapping[int, int]], interior: int, mines: int, budget: Budget
-) -> Weights:
-    """Combine regions, each given as its number of layouts for each number of mines."""
-    fewest = [min(region) for region in regions]
-    spare = mines - sum(fewest)  # lists below are indexed by how many of these have been used
-    with localcontext(_ROUNDING):
-        prefixes = [[Decimal(1)]]
-        for region, least in zip(regions, fewest, strict=True):
-            before = prefixes[-1]
-            budget.spend(3 * len(before) * len(region))
-            after = [_ZERO] * (len(before) + max(region) - least)
-            for held, count in region.items():
-                ways = Decimal(count)
-                for used, earlier in enumerate(before, held - least):
-                    after[used] += earlier * ways
-            prefixes.append(after)
+class Weighing:
+    """Each region is given as its number of layouts for each number of mines.
 
-        frontier = prefixes.pop()
-        rest = [_choose(interior, spare - used) for used in range(len(frontier))]
-        totals = list(map(mul, frontier, rest))
-        layouts = sum(totals, _ZERO)
-        if not layouts:
-            raise ImpossiblePosition(_miscount(spare, interior + len(frontier) - 1))
-        mined = sum(map(mul, totals, range(spare, -1, -1)), _ZERO)
-        clear = sum(map(mul, totals, range(interior - spare, interior + 1)), _ZERO)
-        risk = uncertain(float(mined / (mined + clear))) if mined and clear else float(not clear)
+    The *spare* mines are those left when every region has the fewest it can hold. The lists here
+    are indexed by how many spare mines the regions have used.
+    """
 
+    def __init__(
+        self, regions: Sequence[Mapping[int, int]], interior: int, mines: int, budget: Budget
+    ) -> None:
+        fewest = sum(map(min, regions))
+        check_mine_count(mines, fewest, sum(map(max, regions)) + interior)
+        self._regions = regions
+        self._interior = interior
+        self._spare = mines - fewest
+        self._ways_before = []  # for each region, the ways to fill all those before it
+        with localcontext(ROUNDING):
+            ways = [_ONE]
+            for region in regions:
+                budget.spend(len(ways) * len(region))
+                self._ways_before.append(ways)
+                ways = _extended(ways, region)
+            self._ways_inside = [_choose(interior, self._spare - n) for n in range(len(ways))]
+            self._totals = list(map(mul, ways, self._ways_inside))
+            self.layouts = sum(self._totals, _ZERO)
+        if not self.layouts:
+            raise ImpossiblePosition("no layout that fits its numbers has that many mines")
+
+    def interior_risk(self) -> float:
+        spare, cells = self._spare, self._interior
+        with localcontext(ROUNDING):
+            mined = sum(map(mul, self._totals, range(spare, -1, -1)), _ZERO)
+            clear = sum(map(mul, self._totals, range(cells - spare, cells + 1)), _ZERO)
+            return risk_from(self._share(mined), self._share(clear))
+
+    def shares(self) -> list[dict[int, float]]:
+        """For each region, the chance of each number of mines that it can really hold."""
         shares = []
-        for region, least in zip(reversed(regions), reversed(fewest), strict=True):
-            before = prefixes.pop()
-            share = {}
-            wider = [_ZERO] * len(before)  # `rest`, with this region counted in
-            for held, count in region.items():
-                ways, others = Decimal(count), rest[held - least :]
-                if total := sum(map(mul, before, others), _ZERO):
-                    share[held] = max(float(total * ways / layouts), _LEAST_SHARE)
-                    wider = [so_far + ways * other for so_far, other in zip(wider, others)]  # noqa: B905
-            shares.append(share)
-            rest = wider
-    return Weights(layouts, shares[::-1], risk)
+        after = self._ways_inside  # the ways to fill all that comes after a region
+        with localcontext(ROUNDING):
+            for region, before in zip(self._regions[::-1], self._ways_before[::-1], strict=True):
+                fewest = min(region)
+                share = {}
+                onward = [_ZERO] * len(before)
+                for held, layouts in region.items():
+                    count, rest = Decimal(layouts), after[held - fewest :]
+                    if others := sum(map(mul, before, rest), _ZERO):
+                        share[held] = self._share(count * others)
+                        onward = [a + count * b for a, b in zip(onward, rest, strict=False)]
+                shares.append(share)
+                after = onward
+        return shares[::-1]
+
+    def _share(self, layouts: Decimal) -> float:
+        return max(float(layouts / self.layouts), LEAST_CHANCE) if layouts else 0.0
 
 
+def _extended(ways: list[Decimal], region: Mapping[int, int]) -> list[Decimal]:
+    fewest = min(region)
+    extended = [_ZERO] * (len(ways) + max(region) - fewest)
+    for held, layouts in region.items():
+        count = Decimal(layouts)
+        for used, earlier in enumerate(ways, held - fewest):
+            extended[used] += earlier * count
+    return extended
+
+
+@lru_cache(maxsize=1024)
 def _choose(cells: int, mines: int) -> Decimal:
     if not 0 <= mines <= cells:
         return _ZERO
     return _FACTORIALS[cells] / (_FACTORIALS[mines] * _FACTORIALS[cells - mines])
-
-
-def _miscount(spare: int, room: int) -> str:
-    if spare < 0:
-        return f"its numbers need at least {-spare} more than the mine count"
-    if spare > room:
-        return f"the mine count is at least {spare - room} more than it has room for"
-    return "no layout that fits its numbers has that many mines"

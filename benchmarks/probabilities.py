@@ -1,0 +1,51 @@
+"""Time `analyse` beside ms-toollib (Rust) on the same mid-game positions."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from time import process_time
+
+import ms_toollib
+
+from benchmarks.positions import mid_game
+from minesweeper.engine.position import Position
+from minesweeper.solver.odds import analyse
+
+# Rows, columns, mines, positions, and runs of each: the quickest run counts.
+WORKLOADS = [(16, 30, 99, 300, 3), (100, 100, 2000, 15, 1)]
+PEER_HIDDEN = 10
+
+
+def peer_board(position: Position) -> list[list[int]]:
+    cells = [PEER_HIDDEN if number is None else number for number in position.numbers]
+    return [cells[start : start + position.cols] for start in range(0, len(cells), position.cols)]
+
+
+def milliseconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        start = process_time()
+        work()
+        times.append(process_time() - start)
+    return 1000 * min(times)
+
+
+def main() -> None:
+    for rows, cols, mines, count, runs in WORKLOADS:
+        ours, theirs, exact = [], [], 0
+        for seed in range(count):
+            position = mid_game(rows, cols, mines, seed)
+            peer = partial(ms_toollib.cal_probability_onboard, peer_board(position), mines)
+            ours.append(milliseconds(partial(analyse, position), runs))
+            theirs.append(milliseconds(peer, runs))
+            exact += analyse(position).exact
+        print(
+            f"{rows}x{cols}/{mines}, {count} positions, {exact} exact: "
+            f"median {median(ours):.2f} ms against {median(theirs):.2f} ms, "
+            f"{median(theirs) / median(ours):.1f} times faster; "
+            f"slowest {max(ours):.1f} ms against {max(theirs):.1f} ms"
+        )
+
+
+if __name__ == "__main__":
+    main()

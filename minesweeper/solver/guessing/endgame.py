@@ -1,0 +1,108 @@
+"""Perfect play, by searching the whole game tree over a short list of layouts.
+
+A set of layouts is an integer with a bit for each. The value of a set is the number of its
+layouts that the best strategy wins.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+from operator import itemgetter
+
+from minesweeper.solver.guessing.dilemma import Dilemma
+from minesweeper.solver.odds.budget import Budget, OverBudget
+from minesweeper.solver.odds.puzzle import Cells
+from minesweeper.solver.odds.tally import Tally
+
+MOST_LAYOUTS = 1200  # a search of more seldom ends within its budget
+_MOST_CELLS = 100  # bounds the depth of the recursion
+
+# The layouts in which a cell is safe, the same split by the number that it shows, and the cell.
+Dig = tuple[int, list[int], int]
+
+
+def all_layouts(dilemma: Dilemma) -> list[Cells]:
+    """Every way to place the mines that are left."""
+    odds = dilemma.odds
+    frontier = Tally.of(dilemma.puzzle.clues, odds.budget)
+    return [
+        layout.union(inside)
+        for held in frontier.layouts
+        if 0 <= odds.mines_left - held <= len(odds.interior)
+        for layout in frontier.layouts_with(held)
+        for inside in combinations(odds.interior, odds.mines_left - held)
+    ]
+
+
+def perfect_dig(dilemma: Dilemma, cells: Cells, layouts: Sequence[Cells], budget: Budget) -> int:
+    """The one of `cells` that wins the most of these layouts."""
+    if len(cells) > _MOST_CELLS:
+        raise OverBudget
+    budget.spend(len(layouts) * len(cells))
+    mined = dict.fromkeys(cells, 0)
+    for index, layout in enumerate(layouts):
+        for cell in layout:
+            mined[cell] |= 1 << index
+    everything = (1 << len(layouts)) - 1
+    digs = []
+    for cell in sorted(cells):
+        safe = everything ^ mined[cell]
+        showing = [safe]  # by the number that the cell shows
+        for neighbour in dilemma.around(cell) & cells:
+            mine = mined[neighbour]
+            showing = [
+                same & ~mine | one_less & mine
+                for same, one_less in zip([*showing, 0], [0, *showing], strict=True)
+            ]
+        digs.append((safe, [outcome for outcome in showing if outcome], cell))
+    return _Search(budget).best(everything, digs, floor=0)[1]
+
+
+class _Search:
+    """Branch and bound. A value at or below the `floor` asked for is only an upper limit."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._values: dict[int, int] = {}
+        self._limits: dict[int, int] = {}
+
+    def best(self, layouts: int, digs: list[Dig], floor: int) -> tuple[int, int]:
+        """The value of these layouts, and the cell that achieves it."""
+        self._budget.spend(20 + len(digs))
+        ranked = [((dig[0] & layouts).bit_count(), dig) for dig in digs if dig[0] & layouts]
+        ranked.sort(key=itemgetter(0), reverse=True)
+        digs = [dig for _, dig in ranked]
+        best, choice = 1, digs[0][2]  # even a blind player wins one layout
+        for survivors, dig in ranked:
+            if survivors <= floor:
+                return max(best, survivors), choice
+            outcomes = [both for outcome in dig[1] if (both := outcome & layouts)]
+            if len(outcomes) == 1:  # it tells nothing, so it can always wait
+                digs.remove(dig)
+                continue
+            wins = self._wins_after(survivors, outcomes, digs, floor)
+            best = max(best, wins)
+            if wins > floor:
+                floor, choice = wins, dig[2]
+            if survivors == layouts.bit_count():  # a free look cannot be bettered
+                break
+        return best, choice
+
+    def _wins_after(self, wins: int, outcomes: list[int], digs: list[Dig], floor: int) -> int:
+        """Starts from winning every outcome, and takes away the losses in each."""
+        self._budget.spend(20)
+        for layouts in sorted(outcomes, key=int.bit_count):
+            if (count := layouts.bit_count()) > 1:
+                wins -= count
+                wins += self._wins(layouts, digs, floor - wins)
+                if wins <= floor:
+                    break
+        return wins
+
+    def _wins(self, layouts: int, digs: list[Dig], floor: int) -> int:
+        if layouts in self._values:
+            return self._values[layouts]
+        if layouts in self._limits and self._limits[layouts] <= floor:
+            return self._limits[layouts]
+        wins, _ = self.best(layouts, digs, floor)
+        (self._values if wins > floor else self._limits)[layouts] = wins
+        return wins

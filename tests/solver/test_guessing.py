@@ -1,0 +1,132 @@
+from random import Random
+
+import pytest
+
+from benchmarks.positions import QuickGame
+from benchmarks.win_rate import play, wilson_interval
+from minesweeper import Game, Position, Status, analyse, best_move
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.textboard import Layout
+from minesweeper.solver.guessing import choice
+from minesweeper.solver.guessing.coin_tosses import toss_stakes
+from minesweeper.solver.guessing.dilemma import Dilemma
+from minesweeper.solver.guessing.endgame import all_layouts
+from minesweeper.solver.odds import ImpossiblePosition
+from minesweeper.solver.odds.budget import Budget
+from tests.solver import oracle
+
+
+def dilemma_of(position):
+    return Dilemma(position, analyse(position).mines, Budget(10**9, seconds=600))
+
+
+@pytest.fixture(scope="module")
+def solved():
+    """Small positions with no safe cell, and what perfect play wins after each first dig."""
+    random = Random(5)
+    positions = []
+    while len(positions) < 250:
+        rows, cols = random.choice([(1, 9), (2, 5), (2, 7), (3, 3), (3, 4), (4, 4)])
+        hidden = random.randint(4, 8)
+        mines = random.randint(1, hidden - 2)
+        position, _ = oracle.scattered(random, rows, cols, mines, rows * cols - hidden)
+        if not analyse(position).safe:
+            positions.append((position, oracle.wins_by_first_dig(position)))
+    return positions
+
+
+def test_a_safe_cell_is_dug_before_any_guess():
+    assert best_move(Position.from_text("1##/1##", mines=1)) in (2, 5)
+
+
+def test_an_unflagged_safe_cell_comes_first_but_a_flag_is_not_trusted():
+    assert best_move(Position.from_text("1#F/1##", mines=1)) == 5
+    assert best_move(Position.from_text("1#F/1#F", mines=1)) == 2
+
+
+@pytest.mark.parametrize(("text", "mines"), [("1#", 1), ("00/00", 0), ("##/##", 4)])
+def test_a_finished_board_has_no_move(text, mines):
+    with pytest.raises(InputError, match="nothing left to dig"):
+        best_move(Position.from_text(text, mines))
+
+
+def test_an_impossible_position_has_no_move():
+    with pytest.raises(ImpossiblePosition):
+        best_move(Position.from_text("3#/11", mines=1))
+
+
+def test_an_untouched_board_is_opened_in_a_corner():
+    assert best_move(Position(16, 30, 99, (None,) * 480)) == 0
+
+
+def test_small_endgames_are_played_perfectly(solved):
+    safest_falls_short = 0
+    for position, wins in solved:
+        assert wins[best_move(position)] == max(wins.values()), position
+        safest = min(wins, key=analyse(position).risk.__getitem__)
+        safest_falls_short += wins[safest] < max(wins.values())
+    assert safest_falls_short > 20
+
+
+def test_endgames_list_every_layout_once(solved):
+    for position, _ in solved:
+        dilemma = dilemma_of(position)
+        listed = [sorted(layout | dilemma.puzzle.mines) for layout in all_layouts(dilemma)]
+        assert sorted(listed) == sorted(map(sorted, oracle.all_layouts(position)))
+
+
+def test_a_toss_has_the_chance_that_counting_layouts_gives():
+    position = Position.from_text("#21/###/1##", mines=3)
+    assert len(oracle.all_layouts(position)) == 3  # two are the diagonals of the lower right square
+    stakes, free = toss_stakes(dilemma_of(position))
+    assert [stakes[cell] for cell in (4, 5, 7, 8)] == pytest.approx([1 / 3] * 4)
+    assert sorted(free) == [4, 7]
+
+
+def test_lookahead_alone_loses_less_than_the_safest_cell(solved, monkeypatch):
+    monkeypatch.setattr(choice, "MOST_LAYOUTS", 0)
+    lookahead = safest = 0
+    for position, wins in solved:
+        best = max(wins.values())
+        lookahead += best - wins[best_move(position)]
+        safest += best - wins[min(wins, key=analyse(position).risk.__getitem__)]
+    assert lookahead < safest / 2
+
+
+def test_an_unavoidable_toss_is_taken_before_a_safer_guess():
+    # On two rows, every number sees both cells of a column, so nothing can tell them apart.
+    position = Position.from_text("#11" + "#" * 17 + "/#11" + "#" * 17, mines=7)
+    assert min(filter(None, analyse(position).risk)) < 0.2
+    assert best_move(position) in (0, 20, 3, 23)
+
+
+@pytest.mark.parametrize(("mines", "opened"), [(2000, 1), (4500, 300), (5000, 1500), (1, 0)])
+def test_the_largest_boards_get_a_move(mines, opened):
+    position, _ = oracle.scattered(Random(opened), 100, 100, mines, opened)
+    cell = best_move(position)
+    assert position.numbers[cell] is None
+    assert analyse(position).risk[cell] < 0.5
+
+
+def test_one_mine_in_a_long_corridor_does_not_overflow_the_stack():
+    assert best_move(Position(1, 100, 1, (None,) * 100)) in range(100)
+
+
+def test_the_benchmark_plays_the_same_games_as_the_engine():
+    results = set()
+    for seed in range(30):
+        quick = QuickGame(9, 9, 16, seed)
+        game = Game.from_layout(str(Layout(9, 9, quick.mines)))
+        game.dig(0)
+        while game.status is Status.PLAYING:
+            before = game.position
+            game.dig(best_move(before))
+        won = play(quick, {}, [])
+        assert won == (game.status is Status.WON)
+        assert quick.position.numbers == (game.position if won else before).numbers
+        results.add(won)
+    assert results == {True, False}
+
+
+def test_the_confidence_interval_of_a_known_case():
+    assert wilson_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
