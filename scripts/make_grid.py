@@ -40,7 +40,7 @@ def main() -> None:
     def label(row: int, col: int, text: str, size: int = 11, bold: bool = False) -> None:
         cell = sheet.cell(row, col, text)
         cell.font = Font(name="Calibri", size=size, bold=bold, color=INK)
-        cell.alignment = Alignment(vertical="center", indent=int(col > KEY))
+        cell.alignment = Alignment(horizontal="left", vertical="center", indent=int(col > KEY))
 
     label(1, 1, "The board as one list of 256 cells", size=16, bold=True)
     label(2, 1, "index = row * 16 + column. Rows and columns count from 0.")

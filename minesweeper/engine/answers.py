@@ -48,7 +48,7 @@ class Answers:
             if not isinstance(count, int) or not 0 <= count <= 8:
                 cause = f"cell {cell} holds {reprlib.repr(count)}, not a count from 0 to 8"
                 raise self._logic.fault(function, cause)
-        return [int(count) for count in counts]
+        return list(map(int, counts))
 
     def blanks(self, grid: Grid, start: int) -> Collection[int]:
         reply = self._logic.call("find_blanks", list(grid), start, started=self._started)

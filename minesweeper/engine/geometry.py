@@ -8,15 +8,17 @@ MAX_SIDE = 100
 @lru_cache(maxsize=16)
 def neighbour_table(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
     """For each cell, the cells that touch it, in reading order."""
-    row_spans = [range(max(row - 1, 0), min(row + 2, rows)) for row in range(rows)]
-    col_spans = [range(max(col - 1, 0), min(col + 2, cols)) for col in range(cols)]
-    return tuple(
-        tuple(
-            [r * cols + c for r in row_spans[row] for c in col_spans[col] if r != row or c != col]
-        )
-        for row in range(rows)
-        for col in range(cols)
-    )
+    table: list[tuple[int, ...]] = []
+    for row in range(rows):
+        downs = [down for down in (-1, 0, 1) if 0 <= row + down < rows]
+        steps: list[int] = []
+        for col in range(cols):
+            if col < 2 or col == cols - 1:  # the columns in between share their steps
+                rights = [right for right in (-1, 0, 1) if 0 <= col + right < cols]
+                steps = [down * cols + right for down in downs for right in rights if down or right]
+            cell = row * cols + col
+            table.append(tuple([cell + step for step in steps]))
+    return tuple(table)
 
 
 def cell_name(index: int, cols: int) -> str:
