@@ -16,6 +16,12 @@ from minesweeper.solver.odds.tally import Tally
 
 Groups = Iterable[tuple[float, Collection[int]]]  # a risk, and the cells that have it
 
+# Steps and seconds for each stage. The seconds add up to well under the 2 that are promised.
+_FIRST_TRY = 60_000, 0.1  # covers the positions of ordinary play
+_PAIRS = 600_000, 0.15
+_SECOND_TRY = 1_000_000, 0.45
+_ESTIMATE = 800_000, 0.25
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -33,14 +39,14 @@ def analyse(position: Position) -> Analysis:
     Flags are ignored. Raises ImpossiblePosition on finding that no layout fits.
     """
     puzzle = settle(position)
-    with suppress(OverBudget):  # enough for the positions that arise in ordinary play
-        odds = Odds.of(puzzle, Budget(60_000, seconds=0.1))
+    with suppress(OverBudget):
+        odds = Odds.of(puzzle, Budget(*_FIRST_TRY))
         return _report(position, puzzle, odds.groups(), exact=True)
 
-    puzzle = settle_pairs(puzzle, Budget(800_000, seconds=0.25))
+    puzzle = settle_pairs(puzzle, Budget(*_PAIRS))
     regions = sorted(split(puzzle.clues), key=len)
     tallies = []
-    budget = Budget(1_600_000, seconds=0.6)
+    budget = Budget(*_SECOND_TRY)
     with suppress(OverBudget):
         for clues in regions:
             tallies.append(Tally.of(clues, budget))
@@ -52,7 +58,7 @@ def analyse(position: Position) -> Analysis:
 def _estimated(puzzle: Puzzle, tallies: list[Tally]) -> Groups:
     """Estimates for all cells, then better risks and proofs for the regions that were counted."""
     check_mine_count(puzzle.mines_left, *puzzle.mine_bounds())
-    risks, odds_on_a_mine = estimate(puzzle, Budget(1_000_000, seconds=0.3))
+    risks, odds_on_a_mine = estimate(puzzle, Budget(*_ESTIMATE))
     for cell, risk in risks.items():
         yield risk, (cell,)
     for tally in tallies:

@@ -8,7 +8,7 @@ class OverBudget(Exception):
 
 
 class Budget:
-    """So many steps of about 0.2 microseconds. The clock only stops a slow or busy machine."""
+    """So many steps, each a few lines of Python. The clock only stops a slow or busy machine."""
 
     def __init__(self, steps: int, seconds: float) -> None:
         self.steps = steps

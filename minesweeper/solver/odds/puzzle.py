@@ -42,8 +42,10 @@ class Puzzle(NamedTuple):
         """What is left once these undecided cells are proven."""
         decided = safe | mines
         clues = [(cells - decided, need - len(cells & mines)) for cells, need in self.clues]
+        if not all(0 <= need <= len(cells) for cells, need in clues):
+            raise ImpossiblePosition
         return Puzzle(
-            clues=[(cells, need) for cells, need in clues if cells or need],
+            clues=[(cells, need) for cells, need in clues if cells],
             undecided=self.undecided - decided,
             mines_left=self.mines_left - len(mines),
             safe=self.safe | safe,

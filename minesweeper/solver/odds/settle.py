@@ -7,7 +7,7 @@ every cell's neighbours. A *plane* is such an integer with 1 in some cells and 0
 from functools import lru_cache
 from itertools import compress
 
-from minesweeper.engine.geometry import cell_name, neighbour_table
+from minesweeper.engine.geometry import MAX_SIDE, cell_name, neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.solver.odds.puzzle import Cells, ImpossiblePosition, Puzzle
 
@@ -53,8 +53,9 @@ grid_of = lru_cache(maxsize=16)(Grid)
 
 def settle(position: Position) -> Puzzle:
     """Decide the cells that one number at a time can decide, and state what is left."""
+    shown = _as_bytes(position)
     grid = grid_of(position.rows, position.cols)
-    board = grid.pack(_as_bytes(position))
+    board = grid.pack(shown)
     hidden = board >> 4 & grid.everywhere
     opened = hidden ^ grid.everywhere
     numbers = board ^ hidden << 4
@@ -74,7 +75,9 @@ def settle(position: Position) -> Puzzle:
     sound = grid.at_least(numbers, found, opened)
     sound = grid.at_least(grid.around(undecided | mines), numbers, sound)
     if sound != opened:
-        place = cell_name(min(grid.cells(opened ^ sound)), position.cols)
+        # A number with too few hidden neighbours is wrong by itself, and misleads those near it.
+        wrong = opened ^ grid.at_least(grid.around(hidden), numbers, opened) or opened ^ sound
+        place = cell_name(min(grid.cells(wrong)), position.cols)
         raise ImpossiblePosition(f"the number at {place} does not fit the cells around it")
 
     cells = grid.cells(undecided)
@@ -93,6 +96,8 @@ def settle(position: Position) -> Puzzle:
 
 
 def _as_bytes(position: Position) -> bytes:
+    if not (0 < position.rows <= MAX_SIDE and 0 < position.cols <= MAX_SIDE):
+        raise ImpossiblePosition(f"a board has at least 1 and at most {MAX_SIDE} cells a side")
     if len(position.numbers) != position.rows * position.cols:
         size = f"{position.rows}x{position.cols}"
         raise ImpossiblePosition(f"{len(position.numbers)} cells do not make a {size} board")

@@ -1,0 +1,85 @@
+"""Show the chance of a mine under each hidden cell of a position, and the best move."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from minesweeper.engine.geometry import cell_name
+from minesweeper.engine.position import Position
+from minesweeper.engine.textboard import read_board_file
+from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.odds import Analysis, analyse
+
+LEGEND = "S is safe, M is a mine, and 25% is the chance of one. F marks your flags."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a row a line: # hidden, F flag, 0 to 8 open")
+    add("--mines", type=int, required=True, help="on the whole board, flagged or not")
+    add("--json", action="store_true", help="print the full figures, with cells counted from 0")
+
+
+def run(args: argparse.Namespace) -> int:
+    position = Position.from_text(read_board_file(args.file), args.mines)
+    analysis = analyse(position)
+    finished = position.numbers.count(None) == len(analysis.mines)
+    move = None if finished else best_guess(position, analysis)
+    if args.json:
+        print(json.dumps(_as_json(position, analysis, move)))
+    else:
+        print(
+            *_grid(position, analysis), "", LEGEND, *_findings(position, analysis, move), sep="\n"
+        )
+    return 0
+
+
+def _grid(position: Position, analysis: Analysis) -> Iterator[str]:
+    def label(cell: int) -> str:
+        if position.numbers[cell] is not None:
+            return str(position.numbers[cell])
+        flag = "F" if cell in position.flags else ""
+        if cell in analysis.safe or cell in analysis.mines:
+            return flag + ("S" if cell in analysis.safe else "M")
+        return f"{flag}{min(max(analysis.risk[cell], 0.01), 0.99):.0%}"  # only proof is certain
+
+    labels = [label(cell) for cell in range(len(position.numbers))]
+    cols = position.cols
+    width = max(map(len, [*labels, str(cols)])) + 1
+    margin = len(str(position.rows))
+    yield " " * (margin + 2) + "".join(f"{col + 1:>{width}}" for col in range(cols))
+    yield " " * (margin + 1) + "+" + "-" * (width * cols)
+    for row in range(position.rows):
+        cells = "".join(text.rjust(width) for text in labels[row * cols : (row + 1) * cols])
+        yield f"{row + 1:>{margin}} |{cells}"
+
+
+def _findings(position: Position, analysis: Analysis, move: int | None) -> Iterator[str]:
+    if analysis.exact:
+        yield "The chances are exact."
+    else:
+        yield "Too tangled to count: the chances are estimates, but S and M are still proven."
+    yield f"Proven safe: {len(analysis.safe)}. Proven mines: {len(analysis.mines)}."
+    for cell in sorted(position.flags & analysis.safe):
+        yield f"The flag at {cell_name(cell, position.cols)} is wrong."
+    if move is None:
+        yield "Nothing is left to dig: every safe cell is open."
+    elif move in analysis.safe:
+        yield f"Best move: dig {cell_name(move, position.cols)}, which is safe."
+    else:
+        risk = min(max(analysis.risk[move], 0.001), 0.999)
+        yield f"Best move: guess {cell_name(move, position.cols)}, where the risk is {risk:.1%}."
+
+
+def _as_json(position: Position, analysis: Analysis, move: int | None) -> dict[str, object]:
+    cols = position.cols
+
+    def place(cell: int) -> dict[str, int]:
+        return {"row": cell // cols, "col": cell % cols}
+
+    return {
+        "exact": analysis.exact,
+        "risk": [analysis.risk[row * cols : (row + 1) * cols] for row in range(position.rows)],
+        "best_move": None if move is None else place(move),
+    }
