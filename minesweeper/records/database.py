@@ -9,7 +9,7 @@ from pathlib import Path
 from minesweeper.engine.errors import MinesweeperError
 
 VERSION = 1
-BUSY_SECONDS = 2
+BUSY_SECONDS = 1
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

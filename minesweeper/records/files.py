@@ -21,9 +21,10 @@ def open_record(path: Path) -> Record:
             raise InputError("it is a folder, not a file")
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
-        suffix = path.suffix.lower()
-        is_ours = suffix not in community.SUFFIXES
-        record = from_json(content) if is_ours else community.read_replay(content, suffix)
+        if (suffix := path.suffix.lower()) in community.SUFFIXES:
+            record = community.read_replay(content, suffix, saved=path.stat().st_mtime)
+        else:
+            record = from_json(content)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except InputError as error:

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings, whole_number
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Status
+from minesweeper.game import Game, Status
 from minesweeper.records.record import MAX_MOVES, Action, Move, Record, Unranked, checked_name
 
 FORMAT = "minesweeper-record"
 VERSION = 1
 MAX_BYTES = 20_000_000  # the longest game still fits after an editor has indented it
 MAX_SECONDS = 1_000_000_000
+YEARS = range(1971, 3000)  # those that every system can show in local time
 
 Data = dict[str, Any]
 T = TypeVar("T")
@@ -54,7 +55,9 @@ def from_json(text: str | bytes) -> Record:
         raise InputError("it is not UTF-8 text, so it is not a JSON record") from None
     except (ValueError, RecursionError):
         raise InputError("it holds a number too long, or nesting too deep, for a record") from None
-    return checked_by_playing(from_data(data))
+    record = from_data(data)
+    checked_by_playing(record)
+    return record
 
 
 def to_data(record: Record) -> Data:
@@ -113,7 +116,8 @@ def from_data(data: object) -> Record:
     )
 
 
-def checked_by_playing(record: Record) -> Record:
+def checked_by_playing(record: Record) -> Game:
+    """The board after the last move, if every move could have been made."""
     game = record.new_game()
     for number, move in enumerate(record.moves, 1):
         if game.over:
@@ -121,7 +125,7 @@ def checked_by_playing(record: Record) -> Record:
         move.apply(game)
         if record.mines is None and game.status is not Status.READY:
             raise InputError(f'move {number} digs, but there is no "layout" to dig in')
-    return record
+    return game
 
 
 def _why_not_json(error: json.JSONDecodeError) -> str:
@@ -164,8 +168,7 @@ def _moment(text: str) -> datetime:
         moment = datetime.fromisoformat(text.strip())
     except ValueError:
         moment = None
-    # Years near the ends of the calendar overflow when they are shown in local time.
-    if moment is None or moment.tzinfo is None or not 1971 <= moment.year <= 2999:
+    if moment is None or moment.tzinfo is None or moment.year not in YEARS:
         raise InputError(f'"started" must be like 2026-04-08T14:30:00+02:00, not {text!r:.40}')
     return moment
 

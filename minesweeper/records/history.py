@@ -4,10 +4,11 @@ import hashlib
 import json
 import sqlite3
 import zlib
+from contextlib import closing
 from datetime import datetime
-from itertools import starmap
+from itertools import starmap, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from minesweeper.records.database import HistoryError, transaction
 from minesweeper.records.entry import Ending, Entry
@@ -17,14 +18,23 @@ from minesweeper.records.record import Record, Unranked
 from minesweeper.records.result import Result
 from minesweeper.records.statistics import BEST_TIMES, Statistics, Win, summarise
 
-__all__ = ["History", "HistoryError"]
+__all__ = ["History", "HistoryError", "Standing"]
 
 FILE_NAME = "history.sqlite3"
 
 _COLUMNS = """played, board_type, name, ending, unranked, verdict,
     seconds, bbbv, bbbv_done, clicks, used_flags"""
+_IN_ORDER = "games INDEXED BY games_in_order"  # left to itself, SQLite would sort
 _RANKED = "board_type = :type AND unranked = ''"
 _RANKED_WINS = f"{_RANKED} AND ending = 'won'"
+
+
+class Standing(NamedTuple):
+    """Where a game leaves the player on its type of board."""
+
+    personal_best: bool = False
+    previous_best: float | None = None
+    streak: int = 0
 
 
 class History:
@@ -33,10 +43,14 @@ class History:
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or data_folder()) / FILE_NAME
 
-    def add(self, entry: Entry, record: Record) -> None:
+    def add(self, entry: Entry, record: Record) -> Standing:
         """A game that is already here stays as it is."""
         with transaction(self.path, writing=True) as database:
+            best = _best_time(database, entry.board_type)
             insert(database, entry, record)
+            is_faster = best is None or entry.result.seconds < best
+            is_best = entry.ranked and entry.result.won and is_faster
+            return Standing(is_best, best, _streak(database, entry.board_type))
 
     def board_types(self) -> list[str]:
         """The most recently played first."""
@@ -64,23 +78,12 @@ class History:
         except (zlib.error, ValueError, TypeError) as error:
             raise HistoryError(f"This game's moves cannot be read: {error}.") from error
 
-    def standing(self, board_type: str) -> tuple[float | None, int]:
-        """The best time and the present streak: all that the end of a game needs."""
-        last_miss = f"""SELECT id FROM games INDEXED BY games_in_order
-            WHERE {_RANKED} AND ending != 'won' ORDER BY id DESC LIMIT 1"""
-        query = f"""SELECT (SELECT min(seconds) FROM games WHERE {_RANKED_WINS}), count(*)
-            FROM games INDEXED BY games_in_order
-            WHERE {_RANKED} AND id > ifnull(({last_miss}), 0)"""
-        with transaction(self.path) as database:
-            best, streak = database.execute(query, {"type": board_type}).fetchone()
-            return None if best is None else float(best), streak
-
     def statistics(self, board_type: str) -> Statistics:
         with transaction(self.path) as database:
 
             def in_order(columns: str, where: str) -> list[Any]:
-                query = f"SELECT {columns} FROM games INDEXED BY games_in_order WHERE {where}"
-                return database.execute(f"{query} ORDER BY id", {"type": board_type}).fetchall()
+                query = f"SELECT {columns} FROM {_IN_ORDER} WHERE {where} ORDER BY id"
+                return database.execute(query, {"type": board_type}).fetchall()
 
             endings = in_order("ending, verdict", _RANKED)
             wins = list(starmap(Win, in_order("seconds, bbbv, clicks", _RANKED_WINS)))
@@ -120,6 +123,18 @@ def _of_type(board_type: str | None) -> str:
 def _count(database: sqlite3.Connection, board_type: str | None) -> int:
     query = f"SELECT count(*) FROM games WHERE {_of_type(board_type)}"
     return int(database.execute(query, {"type": board_type}).fetchone()[0])
+
+
+def _best_time(database: sqlite3.Connection, board_type: str) -> float | None:
+    query = f"SELECT min(seconds) FROM games WHERE {_RANKED_WINS}"
+    (best,) = database.execute(query, {"type": board_type}).fetchone()
+    return None if best is None else float(best)
+
+
+def _streak(database: sqlite3.Connection, board_type: str) -> int:
+    query = f"SELECT ending FROM {_IN_ORDER} WHERE {_RANKED} ORDER BY id DESC"
+    with closing(database.execute(query, {"type": board_type})) as newest_first:
+        return len(list(takewhile(lambda row: row[0] == Ending.WON, newest_first)))
 
 
 def _entries(database: sqlite3.Connection, where: str, **values: object) -> list[Entry]:

@@ -49,7 +49,9 @@ class Journal:
 
     def read(self) -> Record | None:
         """The saved game, if one was ever written whole. Raises ValueError for damage."""
-        content = self._file.read(min(self.path.stat().st_size, MAX_BYTES))
+        if self.path.stat().st_size > MAX_BYTES:
+            raise ValueError("no game is this long")
+        content = self._file.readall()
         self._end = content.rfind(b"\n") + 1
         data: Data = {}
         try:

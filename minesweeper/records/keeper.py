@@ -9,7 +9,7 @@ from minesweeper.game import Game, Status
 from minesweeper.records.database import HistoryError, HistorySetAside
 from minesweeper.records.entry import Entry
 from minesweeper.records.format import Data, NewerVersion, from_data, to_data
-from minesweeper.records.history import History
+from minesweeper.records.history import History, Standing
 from minesweeper.records.home import data_folder
 from minesweeper.records.journal import Journal, journals
 from minesweeper.records.record import Record, Unranked
@@ -39,6 +39,7 @@ class Keeper:
         self._scores = HighScores()
         self._record: Record | None = None
         self._journal: Journal | None = None
+        self._finished: Record | None = None
         self._saving_fails = False
         self._problems: list[str] = []
 
@@ -62,7 +63,7 @@ class Keeper:
     def save(self, record: Record) -> None:
         """Call after each move, hint and pause, and now and then for the clock's sake."""
         self._turn_to(record)
-        if not record.moves:
+        if not record.moves or record == self._finished:
             return
         self._record = record
         try:
@@ -84,32 +85,27 @@ class Keeper:
     def close(self) -> list[str]:
         """Keep the unfinished game for next time, and give all that waits a last try."""
         self.set_aside()
-        self._catch_up()
+        try:
+            self._catch_up()
+        except (HistoryError, LogicFault) as error:
+            if not self._waiting.is_safe:
+                self._problems.append(f"Some games could not be kept. {error}")
         return [*self.problems(), *self._scores.flush(self.logic)]
 
     # Games that have ended
 
     def finish(self, record: Record, game: Game) -> Outcome:
         """Call once, in place of `save`, after the move that ends `game`."""
-        self.logic = game.logic
+        self.logic, self._finished = game.logic, record
         self._turn_to(record)
-        best, streak, is_best = None, 0, False
+        standing = Standing()
         try:
-            entry = Entry.of(record, game)
+            standing = self._keep(Entry.of(record, game), record)
         except LogicFault as fault:
             self._problems.append(f"This game is not in the history. {fault}")
-        else:
-            self._catch_up(quietly=True)
-            standing = self._standing(entry.board_type)
-            self._keep(entry, record)
-            if standing:
-                best, streak = standing
-                if entry.ranked:
-                    streak = streak + 1 if entry.result.won else 0
-                    is_best = entry.result.won and (best is None or record.seconds < best)
         self._discard()
         top_five = self._scores.log(game.logic, record, game.status is Status.WON)
-        return Outcome(top_five, is_best, best, streak, (*self.problems(), *top_five.problems))
+        return Outcome(top_five, *standing, problems=(*self.problems(), *top_five.problems))
 
     def abandon(self) -> None:
         """The player has left the saved game for another."""
@@ -159,38 +155,28 @@ class Keeper:
             path = path.rename(path.with_suffix(".damaged"))
         self._problems.append(f"A saved game was damaged, and cannot go on. It is kept as {path}.")
 
-    def _standing(self, board_type: str) -> tuple[float | None, int] | None:
+    def _keep(self, entry: Entry, record: Record) -> Standing:
         try:
-            return self.history.standing(board_type)
-        except HistorySetAside as news:
-            self._problems.append(str(news))
-        except HistoryError:
-            pass  # adding the game fails next, and says why
-        return None
-
-    def _keep(self, entry: Entry, record: Record) -> None:
-        try:
-            self._add(entry, record)
+            with suppress(LogicFault):
+                self._catch_up()  # first, since streaks go by the order of the games
+            return self._add(entry, record)
         except HistoryError as error:
             self._waiting.add(to_data(record))
             self._waiting.store()
             how_long = "" if self._waiting.is_safe else " until you quit"
             self._problems.append(f"{error} This game is kept{how_long}, and will be tried again.")
+            return Standing()
 
-    def _add(self, entry: Entry, record: Record) -> None:
+    def _add(self, entry: Entry, record: Record) -> Standing:
         try:
-            self.history.add(entry, record)
+            return self.history.add(entry, record)
         except HistorySetAside as news:
             self._problems.append(str(news))
-            self.history.add(entry, record)
+            return self.history.add(entry, record)
 
-    def _catch_up(self, quietly: bool = False) -> None:
+    def _catch_up(self) -> None:
         def add(data: Data) -> None:
             record = from_data(data)
             self._add(Entry.of(record, record.played_out(self.logic)), record)
 
-        try:
-            self._waiting.deliver(add)
-        except (HistoryError, LogicFault) as error:
-            if not (quietly or self._waiting.is_safe):
-                self._problems.append(f"Some games could not be kept. {error}")
+        self._waiting.deliver(add)

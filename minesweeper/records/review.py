@@ -13,6 +13,7 @@ from minesweeper.records.format import Data, move_to_data
 from minesweeper.records.record import Action, Move, Record
 from minesweeper.records.result import Result
 from minesweeper.solver.grading import Grade, Judgement, grade
+from minesweeper.solver.hints import percent
 from minesweeper.solver.odds import analyse
 
 HESITATIONS = 5
@@ -35,7 +36,8 @@ class Step:
         it = self.judgement
         if it is None:
             return "A flag." if self.move.action is Action.FLAG else "This click changed nothing."
-        risk, lowest = (_percent(value, it.exact) for value in (it.risk, it.lowest_risk))
+        about = "" if it.exact else "about "
+        risk, lowest = about + percent(it.risk), about + percent(it.lowest_risk)
         return {
             Grade.SAFE: "Proven safe.",
             Grade.FORCED_GUESS: f"Forced guess: the risk was {risk}, and the lowest {lowest}.",
@@ -129,7 +131,3 @@ def _judge(game: Game, cells: list[int], proven: set[int]) -> Judgement:
     if proven.issuperset(cells):
         return Judgement(Grade.SAFE, cells[0], risk=0.0, lowest_risk=0.0, exact=True)
     return grade(game.position, cells)
-
-
-def _percent(risk: float, exact: bool) -> str:
-    return f"{risk:.1%}" if exact else f"about {risk:.0%}"

@@ -1,0 +1,64 @@
+"""Small recorded games."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from minesweeper.engine.board import CellStatus
+from minesweeper.engine.settings import Settings
+from minesweeper.engine.textboard import Layout
+from minesweeper.game import Game
+from minesweeper.records.record import Action, Move, Record
+
+SAMPLES = Path(__file__).with_name("samples")
+CORNERS = "*../.../..*"
+_minutes = count()
+
+
+def recorded(layout, moves, seconds=None, unranked=()):
+    """`moves` is like "dig 1, flag 0": a second apart, and the last one at `seconds`."""
+    board = Layout.from_text(layout)
+    steps = [move.split() for move in moves.split(",") if move]
+    timed = [Move(Action(action), int(cell), float(n)) for n, (action, cell) in enumerate(steps)]
+    if seconds is not None:
+        timed[-1] = timed[-1]._replace(seconds=seconds)
+    settings = Settings(board.rows, board.cols, len(board.mines), first_click="safe")
+    return _record(settings, board.mines, timed, unranked)
+
+
+def win(seconds=10.0, **options):
+    return recorded(CORNERS, "dig 2, dig 6", seconds, **options)
+
+
+def loss(**options):
+    return recorded(CORNERS, "dig 1, dig 0", **options)
+
+
+def random_game(seed):
+    """Mostly good moves, with wrong flags, idle clicks and fatal digs among them."""
+    random = Random(seed)
+    rows, cols = random.randint(3, 9), random.randint(3, 20)
+    game = Game(Settings(rows, cols, rows * cols // 6, seed=seed))
+    moves = [Move(Action.DIG, random.randrange(rows * cols), 0.0)]
+    moves[0].apply(game)
+    while not game.over and len(moves) < 120:
+        cell = random.randrange(rows * cols)
+        if game.board[cell].status is CellStatus.DUG:
+            action = Action.CHORD
+        else:
+            is_careful = (cell in game.mines) == (random.random() < 0.95)
+            action = Action.FLAG if is_careful else Action.DIG
+        moves.append(Move(action, cell, round(moves[-1].seconds + random.random() * 2, 3)))
+        moves[-1].apply(game)
+    return _record(game.settings, game.mines, moves)
+
+
+def _record(settings, mines, moves, unranked=()):
+    started = datetime(2026, 4, 8, tzinfo=UTC) + timedelta(minutes=next(_minutes))
+    seconds = moves[-1].seconds if moves else 0.0
+    return Record(settings, mines, tuple(moves), seconds, "Zoë", started, frozenset(unranked))
+
+
+def finish(keeper, record):
+    return keeper.finish(record, record.played_out(keeper.logic))

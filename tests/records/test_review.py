@@ -1,0 +1,100 @@
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from minesweeper.engine.geometry import neighbour_table
+from minesweeper.engine.settings import Settings
+from minesweeper.records.record import Action, Move
+from minesweeper.records.review import review
+from minesweeper.records.timeline import Timeline
+from tests.records.games import CORNERS, random_game, recorded
+
+
+def grades(record):
+    return [step.judgement and step.judgement.grade for step in review(record).steps]
+
+
+def risks_by_listing_every_layout(position):
+    around = neighbour_table(position.rows, position.cols)
+    hidden = [cell for cell, number in enumerate(position.numbers) if number is None]
+    clues = [(around[cell], n) for cell, n in enumerate(position.numbers) if n is not None]
+    layouts = [
+        mines
+        for mines in map(set, combinations(hidden, position.mines))
+        if all(len(mines.intersection(cells)) == number for cells, number in clues)
+    ]
+    return {cell: sum(cell in mines for mines in layouts) / len(layouts) for cell in hidden}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_grades_agree_with_listing_every_layout(seed):
+    random = Random(seed)
+    symbols = "".join(random.sample("***" + "." * 13, 16))
+    safe = [cell for cell in random.sample(range(16), 16) if symbols[cell] == "."]
+    digs = [*safe[: random.randint(1, 13)], symbols.index("*")]
+    layout = "/".join(symbols[start : start + 4] for start in range(0, 16, 4))
+    record = recorded(layout, ",".join(f"dig {cell}" for cell in digs))
+    game = record.new_game()
+    record.moves[0].apply(game)
+    for step in review(record).steps[1:]:
+        risks, it = risks_by_listing_every_layout(game.position), step.judgement
+        if not step.move.apply(game):
+            assert it is None
+            continue
+        risk, lowest = risks[step.move.cell], min(risks.values())
+        guess = "forced_guess" if lowest else "needless_guess"
+        assert it.grade == {0: "safe", 1: "mine"}.get(risk, guess)
+        assert (it.risk, it.lowest_risk) == pytest.approx((risk, lowest))
+
+
+def test_flags_and_idle_clicks_have_no_grade():
+    record = recorded(CORNERS, "dig 1, dig 1, chord 1, flag 0, dig 0")
+    assert grades(record) == ["safe", None, None, None, None]
+
+
+def test_a_chord_is_graded_by_its_riskiest_cell_and_flags_prove_nothing():
+    step = review(recorded(CORNERS, "dig 1, flag 0, chord 1")).steps[-1]
+    assert step.text == "Forced guess: the risk was 20%, and the lowest 20%."
+
+
+def test_a_first_dig_with_no_protection_is_a_guess():
+    assert grades(recorded(CORNERS, "dig 0")) == ["forced_guess"]
+    fixed = replace(recorded(CORNERS, "dig 1"), settings=Settings(3, 3, 2))
+    assert grades(fixed) == ["forced_guess"]
+
+
+def test_mistakes_and_the_five_longest_pauses_are_marked():
+    record = recorded(CORNERS, "dig 2, dig 3," + "flag 8," * 6 + "dig 0")
+    times = [0, 9, 11, 11.5, 14.5, 18.5, 23.5, 29.5, 29.6]
+    moves = tuple(move._replace(seconds=at) for move, at in zip(record.moves, times, strict=True))
+    it = review(replace(record, moves=moves, seconds=29.6))
+    assert it.hesitations == (1, 4, 5, 6, 7)
+    assert it.mistakes[-1] == it.marks[-1] == 8
+    assert it.counts["mine"] == 1
+
+
+def test_a_game_that_was_never_dug_has_an_empty_review():
+    record = replace(recorded(CORNERS, ""), mines=None, moves=(Move(Action.FLAG, 0, 0.0),))
+    assert review(record).to_dict()["review"] == []
+    assert Timeline(record).seek(1) == [0]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_timeline_shows_what_playing_that_far_shows(seed):
+    record = random_game(seed)
+    timeline = Timeline(record)
+    for made in [len(record.moves), 0, *Random(seed).choices(range(len(record.moves)), k=6)]:
+        before = [cell.status for cell in timeline.board.cells]
+        changed = timeline.seek(made)
+        game = replace(record, moves=record.moves[:made]).played_out()
+        for part in "position", "status", "exploded", "mines_left", "over":
+            assert getattr(timeline, part) == getattr(game, part)
+        assert {i for i, was in enumerate(before) if game.board[i].status != was} <= set(changed)
+
+
+def test_the_timeline_finds_a_move_by_the_clock_and_stops_at_its_ends():
+    timeline = Timeline(recorded(CORNERS, "dig 1, flag 0, chord 1"))
+    assert [timeline.moves_by(seconds) for seconds in (-1, 0, 1.5, 99)] == [0, 1, 2, 3]
+    assert set(timeline.seek(99)) == set(timeline.seek(-1)) == {0, 1, 2, 3, 4, 5}

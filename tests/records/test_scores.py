@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from minesweeper.records.record import Unranked
+from tests.records.games import finish, recorded
+
+CLASSIC_IN_ONE_CLICK = "/".join(["*" * 16] * 2 + ["*" * 8 + "." * 8] + ["." * 16] * 13)
+
+
+def classic_win(name="Zoë", **options):
+    return replace(recorded(CLASSIC_IN_ONE_CLICK, "dig 255", 3.9, **options), name=name)
+
+
+@pytest.fixture
+def scores(logic_file):
+    return logic_file.with_name("high_scores.csv")
+
+
+def test_a_classic_win_tops_the_table(keeper):
+    assert finish(keeper, classic_win()).top_five.lines[0].startswith("1: Zoë - WIN - 3 seconds")
+
+
+def test_other_games_leave_the_file_alone(keeper, scores):
+    before = scores.read_bytes()
+    for record in classic_win(unranked=[Unranked.ASSISTED]), recorded("*..", "dig 2"):
+        assert len(finish(keeper, record).top_five.lines) == 5
+    assert scores.read_bytes() == before
+
+
+def test_rows_that_cannot_be_written_outlive_the_window_and_arrive_once(new_keeper, scores):
+    before = scores.read_text(encoding="utf-8").splitlines()
+    away = scores.rename(scores.with_suffix(".away"))
+    scores.mkdir()  # unlike a read-only file, this stops an administrator too
+    first = new_keeper()
+    for name in "ABC":
+        assert "will be tried again" in finish(first, classic_win(name)).problems[0]
+    assert "high_scores.csv" in first.close()[0]
+
+    scores.rmdir()
+    away.rename(scores)
+    assert new_keeper().close() == first.close() == []
+    rows = scores.read_text(encoding="utf-8").splitlines()
+    assert rows[:-3] == before
+    assert [row[0] for row in rows[-3:]] == ["A", "B", "C"]

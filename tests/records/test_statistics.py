@@ -1,0 +1,76 @@
+import pytest
+
+from minesweeper.engine.logic import load_logic
+from minesweeper.records.record import Unranked
+from minesweeper.records.statistics import Win, summarise
+from tests.records.games import CORNERS, finish, loss, recorded, win
+
+BOARD = "3x3/2"
+
+
+def test_no_games_make_empty_statistics(keeper):
+    it = keeper.history.statistics(BOARD)
+    assert (it.played, it.win_rate, it.mean_speed, it.best, it.progress) == (0, None, None, (), ())
+
+
+def test_the_figures_of_a_run_of_games(keeper):
+    provable_mine = recorded(CORNERS, "dig 2, dig 3, dig 0")
+    games = [win(8), win(4), win(20), loss(), provable_mine, loss(), win(2), win(16)]
+    outcomes = [finish(keeper, game) for game in games]
+    assert [it.streak for it in outcomes] == [1, 2, 3, 0, 0, 0, 1, 2]
+    assert [n for n, it in enumerate(outcomes) if it.personal_best] == [0, 1, 6]
+    assert [it.previous_best for it in outcomes] == [None, 8, 4, 4, 4, 4, 4, 2]
+
+    it = keeper.history.statistics(BOARD)
+    assert (it.played, it.won, it.win_rate, it.streak, it.best_streak) == (8, 5, 5 / 8, 2, 3)
+    assert [entry.result.seconds for entry in it.best] == [2, 4, 8, 16, 20]
+    assert (it.mean_seconds, it.best_speed, it.mean_efficiency) == (10, 1, 1)
+    assert it.mean_speed == pytest.approx((2 / 8 + 2 / 4 + 2 / 20 + 2 / 2 + 2 / 16) / 5)
+    assert it.losses == {"forced_guess": 2, "mine": 1}
+    assert [point.best for point in it.progress] == [8, 4, 4, 2, 2]
+
+
+def test_an_equal_time_is_no_personal_best(keeper):
+    assert [finish(keeper, win(5)).personal_best for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize("reason", Unranked)
+def test_an_unranked_game_is_listed_but_counts_for_nothing(keeper, reason):
+    games = [win(9), win(1, unranked=[reason]), loss(unranked=[reason])]
+    outcomes = [finish(keeper, game) for game in games]
+    assert [(it.personal_best, it.streak) for it in outcomes[1:]] == [(False, 1), (False, 1)]
+    it = keeper.history.statistics(BOARD)
+    assert (it.played, it.unranked, it.streak, len(it.best), it.losses) == (1, 2, 1, 1, {})
+    assert keeper.history.games()[0].marks == ("no flags", reason)
+
+
+def test_restarting_does_not_save_a_streak(keeper):
+    finish(keeper, win())
+    keeper.save(recorded(CORNERS, "dig 1"))
+    keeper.abandon()
+    assert finish(keeper, win()).streak == 1
+    it = keeper.history.statistics(BOARD)
+    assert (it.played, it.abandoned, it.best_streak, it.losses) == (3, 1, 1, {})
+
+
+def test_a_board_won_in_one_click_has_no_speed(keeper):
+    finish(keeper, recorded("*..", "dig 2"))
+    it = keeper.history.statistics("1x3/1")
+    assert (it.mean_seconds, it.mean_speed, it.progress[0].speed) == (0, None, None)
+
+
+def test_a_win_that_faulty_rules_grant_is_no_personal_best(keeper, logic_file):
+    with logic_file.open("a", encoding="utf-8") as file:
+        file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
+    keeper.logic = load_logic(logic_file)
+    outcome = finish(keeper, recorded(CORNERS, "dig 1"))
+    keeper.logic.close()
+    assert not outcome.personal_best
+    assert "faulty rules" in keeper.history.games()[0].marks
+
+
+def test_a_long_career_is_charted_in_a_hundred_points():
+    wins = [Win(seconds, 10, 20) for seconds in range(1000, 0, -1)]
+    points = summarise(BOARD, [("won", None)] * 1000, wins, (), 0).progress
+    assert [point.wins for point in points] == list(range(10, 1001, 10))
+    assert (points[0].seconds, points[0].best, points[-1].best) == (995.5, 991, 1)
