@@ -3,6 +3,7 @@
 SIDE = 16
 CELLS = SIDE * SIDE
 BOMB = "b"
+LOGIC_FILE = "game_logic.py"
 SCORES_FILE = "high_scores.csv"
 
 FUNCTIONS = {
@@ -14,3 +15,11 @@ FUNCTIONS = {
     6: "get_top_five_scores",
 }
 PARTS = tuple(FUNCTIONS)
+PARAMETERS = {
+    1: ("positions", "number", "possibilities"),
+    2: ("grid", "bomb_positions"),
+    3: ("grid", "blank_index"),
+    4: ("pressed_buttons", "bomb_positions"),
+    5: ("name", "date", "seconds", "is_win"),
+    6: (),
+}

@@ -19,7 +19,8 @@ def draw(picture: Picture) -> str:
         for pieces in zip(*blocks[first : first + abreast], strict=True):
             lines.append(GAP.join(piece.ljust(width) for piece in pieces).rstrip())
         lines.append("")
-    return "\n".join([*lines, _wrap(f"{picture.legend} [ ] marks a difference.")])
+    legend = f"{picture.legend} A cell's index is its two labels added up."
+    return "\n".join([*lines, wrap(legend)])
 
 
 def _draw_panel(picture: Picture, panel: Panel) -> list[str]:
@@ -45,14 +46,14 @@ def _draw_panel(picture: Picture, panel: Panel) -> list[str]:
 
 def explain(failure: Failure) -> str:
     """One failure in full: what happened, where, the likely cause and what to try."""
-    paragraphs = [f"Check: {failure.check}", _wrap(failure.happened)]
+    paragraphs = [f"Check: {failure.check}", wrap(failure.happened)]
     if failure.line:
         paragraphs.append(f"  line {failure.line}:  {failure.code}")
     if failure.picture:
         paragraphs.append(draw(failure.picture))
     mistake = failure.mistake
     paragraphs.append(
-        _wrap(f"Likely cause: {mistake.title}. {mistake.explanation}\nNext: {mistake.next_step}")
+        wrap(f"Likely cause: {mistake.title}. {mistake.explanation}\nNext: {mistake.next_step}")
     )
     return "\n\n".join(paragraphs)
 
@@ -66,7 +67,7 @@ def table(report: Report) -> str:
     return "\n".join([*lines, f"{'Total':<30} {report.total:>3g}/{report.max:g}"])
 
 
-def _wrap(text: str) -> str:
+def wrap(text: str) -> str:
     """Wrap prose; an indented line is quoted data and stays as it is."""
     return "\n".join(
         line if line.startswith(" ") else textwrap.fill(line, WIDTH) for line in text.split("\n")

@@ -1,0 +1,1 @@
+pytest_plugins = ["minesweeper.course.pytest_option"]

@@ -1,0 +1,46 @@
+"""The inputs that the checks use, with their known answers."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+VERSION = 1
+PUBLIC_FILE = Path(__file__).with_name("public_cases.json")
+
+
+@dataclass(frozen=True)
+class Case:
+    part: int
+    check: str
+    given: dict[str, Any]
+    expected: Any = None
+    optional: bool = False  # the assignment is silent on this input, so an exception is excused
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Within a check, the smallest cases come first: the first to fail is the one shown."""
+
+    all: tuple[Case, ...]
+
+    def of(self, part: int, check: str) -> list[Case]:
+        chosen = [case for case in self.all if (case.part, case.check) == (part, check)]
+        return sorted(chosen, key=lambda case: case.optional)
+
+    def to_json(self) -> str:
+        rows = ",\n".join(json.dumps(vars(case), separators=(",", ":")) for case in self.all)
+        return f'{{"version": {VERSION}, "cases": [\n{rows}\n]}}\n'
+
+    @classmethod
+    def from_json(cls, text: str) -> "Cases":
+        stored = json.loads(text)
+        if stored["version"] != VERSION:
+            raise ValueError(f"these cases are of version {stored['version']}, not {VERSION}")
+        return cls(tuple(Case(**case) for case in stored["cases"]))
+
+
+@cache
+def public_cases() -> Cases:
+    return Cases.from_json(PUBLIC_FILE.read_text(encoding="utf-8"))

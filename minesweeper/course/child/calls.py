@@ -1,0 +1,70 @@
+"""Turns a case into arguments, and what came back into plain data."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from minesweeper.course.assignment import BOMB, CELLS, LOGIC_FILE, SCORES_FILE
+
+MAX_ITEMS = 5_000
+MAX_TEXT = 200
+MAX_FILE_TEXT = 100_000
+KINDS = (list, tuple, set, frozenset, dict)
+
+
+def arguments(part: int, given: dict[str, Any]) -> list[Any]:
+    match part:
+        case 1:
+            return [set(), given["number"], list(range(CELLS))]
+        case 2:
+            bombs = set(given["bombs"])
+            return [[BOMB if cell in bombs else 0 for cell in range(CELLS)], bombs]
+        case 3:
+            return [[c if c == BOMB else int(c) for c in given["grid"]], given["start"]]
+        case 4:
+            return [[c == "1" for c in given["pressed"]], set(given["bombs"])]
+        case 5:
+            name, date, seconds, is_win = given["game"]
+            return [name, datetime.date.fromisoformat(date), seconds, is_win]
+    return []
+
+
+def lay_out_scores(folder: Path, given: dict[str, Any]) -> None:
+    if given.get("file") is not None:
+        (folder / SCORES_FILE).write_bytes(given["file"].encode("utf-8"))
+    elif "file" in given:
+        (folder / SCORES_FILE).unlink(missing_ok=True)
+
+
+def effects(folder: Path, given: dict[str, Any], args: list[Any]) -> dict[str, Any]:
+    """What the call left behind: in the score file if it has one, else in its first argument."""
+    if "file" not in given:
+        return {"argument": plain(args[0])}
+    scores = folder / SCORES_FILE
+    text = scores.read_bytes().decode("utf-8-sig", "replace") if scores.is_file() else None
+    return {
+        "file": text and text[:MAX_FILE_TEXT],
+        "others": sorted({path.name for path in folder.iterdir()} - {LOGIC_FILE, SCORES_FILE})[:3],
+    }
+
+
+def plain(value: Any, depth: int = 2) -> Any:
+    """A number, text or None as itself; anything else as its kind and, if it has them, items."""
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        value = value.tolist()
+    if value is None or isinstance(value, bool | float):
+        return value
+    if isinstance(value, int):
+        return value if abs(value) < 2**63 else {"kind": "huge number"}
+    if isinstance(value, str):
+        return value[:MAX_TEXT]
+    kind = next((kind for kind in KINDS if isinstance(value, kind)), type(value)).__name__
+    if not depth or not isinstance(value, Iterable):
+        return {"kind": kind}
+    items = [
+        item if type(item) is int and -CELLS < item < CELLS else plain(item, depth - 1)
+        for item in islice(value, MAX_ITEMS if depth == 2 else 20)
+    ]
+    return {"kind": "iterator" if isinstance(value, Iterator) else kind, "items": items}

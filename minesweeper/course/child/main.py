@@ -1,0 +1,148 @@
+"""The child's work: load the file, make the calls it is asked to, and log what happens.
+
+The log is a file of JSON lines. Whatever the student prints goes to the null device.
+"""
+
+import json
+import os
+import re
+import sys
+import warnings
+from collections import Counter
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from minesweeper.course.assignment import FUNCTIONS, LOGIC_FILE
+from minesweeper.course.child import calls, source
+from minesweeper.course.child.outline import is_test_code, names_bound, outline
+from minesweeper.course.child.surroundings import Surroundings
+from minesweeper.course.child.tracing import Tracer
+from minesweeper.course.child.watchdog import Watchdog
+
+
+def main(request_path: str, log_path: str) -> None:
+    warnings.simplefilter("ignore")
+    child = Child(json.loads(Path(request_path).read_bytes()), Path(log_path))
+    child.work()
+    os._exit(0)  # without waiting for threads or exit handlers that the student left
+
+
+class Child:
+    def __init__(self, request: dict[str, Any], log: Path) -> None:
+        self._request = request
+        self._log_file = log.open("ab", buffering=0)
+        self._folder = Path.cwd()
+        self._path = self._folder / LOGIC_FILE
+        self._path.write_text(request["source"], encoding="utf-8")
+        sys.argv[:], sys.path[0] = [str(self._path)], str(self._folder)
+        self._world = Surroundings(self._folder)
+        self._watchdog = Watchdog(self._stop)
+        self._statements, self._problems = source.read(request["source"])
+        self._loaded_before = False
+
+    def work(self) -> None:
+        self._log("outline", **outline([statement.node for statement in self._statements]))
+        part = module = None
+        for batch in self._request["batches"]:
+            if batch["part"] != part:
+                part, module = batch["part"], None
+                self._watchdog.begin_part()
+            for number, given in enumerate(batch["inputs"]):
+                self._world.seed(batch["seed"] + number)
+                if batch["fresh"] or module is None:
+                    calls.lay_out_scores(self._folder, given)
+                    module = self._load()
+                outcome = self._call(module, batch["part"], given, batch["traced"])
+                self._log("outcome", **outcome)
+                if "error" in outcome:
+                    break
+
+    def _load(self) -> ModuleType:
+        """Run the file one statement at a time, carrying on past any that fails."""
+        self._world.reset()
+        module = sys.modules["game_logic"] = ModuleType("game_logic")
+        module.__file__ = str(self._path)
+        problems = list(self._problems)
+        functions = {}
+        for node, code in self._statements:
+            if node.lineno in self._request["skip"]:
+                continue
+            if not self._loaded_before:
+                self._log("statement", line=node.lineno)
+            if problem := self._execute(node, code, module):
+                problems.append({**problem, "line": node.lineno, "names": names_bound(node)})
+            for name in FUNCTIONS.values():
+                if callable(vars(module).get(name)):
+                    functions[name] = vars(module)[name]
+        vars(module).update(functions)  # test code such as `find_blanks = find_blanks(...)`
+        if not self._loaded_before:
+            self._log("loaded", problems=problems)
+        self._loaded_before = True
+        return module
+
+    def _execute(self, node: Any, code: Any, module: ModuleType) -> dict[str, str] | None:
+        if is_test_code(node):
+            return {"kind": "test code"}
+        self._watchdog.begin_call()
+        self._world.printed = False
+        try:
+            exec(code, vars(module))
+        except BaseException as error:
+            return {key: self._describe(error)[key] for key in ("kind", "message")}
+        return {"kind": "test code"} if self._world.printed else None
+
+    def _call(
+        self, module: ModuleType, part: int, given: dict[str, Any], traced: bool
+    ) -> dict[str, Any]:
+        function = vars(module).get(FUNCTIONS[part])
+        if not callable(function):
+            return {"error": {"kind": "missing"}}
+        self._watchdog.begin_call()
+        self._world.printed = False
+        args = calls.arguments(part, given)
+        tracer = Tracer() if traced else None
+        result = None
+        try:
+            calls.lay_out_scores(self._folder, given)
+            with tracer or nullcontext():
+                result = function(*args)
+                value = calls.plain(result)  # a generator does its work only now
+            outcome = {"value": value, **calls.effects(self._folder, given, args)}
+        except BaseException as error:
+            outcome = {"error": self._describe(error)}
+        if tracer:
+            outcome["trace"] = tracer.report(result)
+        return {**outcome, "printed": self._world.printed}
+
+    def _describe(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, MemoryError):
+            error.__traceback__ = None  # frees the student's variables
+            self._stop("memory", [])
+        lines = []
+        step = error.__traceback__
+        while step:
+            if step.tb_frame.f_code.co_filename == LOGIC_FILE:
+                lines.append(step.tb_lineno)
+            step = step.tb_next
+        message = ""
+        if isinstance(error, RecursionError):  # where the stack happened to run out says nothing
+            lines = [line for line, _ in Counter(lines).most_common(1)]
+        else:
+            with suppress(Exception):
+                message = str(error).replace(str(self._folder), ".")[: calls.MAX_TEXT]
+        return {
+            "kind": type(error).__name__,
+            "message": re.sub(r" at 0x\w+", "", message),
+            "line": lines[-1] if lines else None,
+        }
+
+    def _stop(self, reason: str, lines: list[int]) -> None:
+        try:
+            self._log("stopped", kind=reason, lines=list(dict.fromkeys(lines)))
+        finally:
+            os._exit(1)
+
+    def _log(self, event: str, **facts: Any) -> None:
+        self._log_file.write(json.dumps([event, facts]).encode("ascii") + b"\n")

@@ -1,0 +1,140 @@
+"""Part 3: find_blanks."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from minesweeper.course.assignment import CELLS, SIDE
+from minesweeper.course.cases import Case
+from minesweeper.course.judges.base import Check, Finding, Judge, listed, unusable
+from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
+from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.pictures import picture
+from minesweeper.course.results import Mistake, Picture
+
+LEGEND = "S is the start, and * a cell in the list. The other cells show the grid."
+
+GRID_CHANGED = Mistake(
+    "grid-changed",
+    "The search changes the grid",
+    "The game goes on using the grid, so marks left in it spoil the board.",
+    "Remember where you have been in a collection of your own.",
+)
+NUMBERED = Mistake(
+    "numbered-cells-listed",
+    "Numbered cells are listed",
+    "Only cells that hold 0 belong in the list. The game opens the numbers around them itself.",
+    "Look at when a cell joins the list: before or after you test its value?",
+)
+DIAGONAL = Mistake(
+    "diagonal-steps",
+    "The search takes diagonal steps",
+    "Part 2 has eight neighbours, but here only north, south, east and west join two cells.",
+    "Count the directions that your search tries from one cell.",
+)
+NOT_JOINED = Mistake(
+    "not-joined",
+    "Zeros that are not joined to the start are listed",
+    "The search must not carry on through a numbered cell, or jump over one.",
+    "Look at which cells get to add their neighbours to the search.",
+)
+STOPS_EARLY = Mistake(
+    "search-stops-early",
+    "The search misses joined zeros",
+    "It leaves out a direction, or it ends at a numbered cell while others still wait their turn.",
+    "Print the cells still to visit on each call, and see where the marked cell drops out.",
+)
+EDGE_MISSED = Mistake(
+    "edge-not-reached",
+    "The search does not reach a cell at the edge",
+    "The test that keeps steps on the board also rejects a cell that is on it.",
+    "Check each comparison at its limit: 0 and 15 are rows and columns, 0 and 255 are cells.",
+)
+STRAY = Mistake(
+    "stray-cell",
+    "The list holds a cell that does not belong",
+    "It should hold the indices of the zeros joined to the start, and nothing else.",
+    "Print each cell as it joins the list, with the cell that led to it.",
+)
+
+
+class BlanksJudge(Judge):
+    checks: ClassVar = {
+        "patch": Check("finds a small patch of zeros", 3),
+        "diagonal": Check("takes no diagonal steps", 2),
+        "sides": Check("stops at the left and right edges", 2),
+        "ends": Check("stops at the top and bottom edges", 2),
+        "winding": Check("follows long paths and fills wide spaces", 3),
+        "boards": Check("finds the openings of real boards", 3),
+    }
+
+    def describe(self, case: Case) -> str:
+        return f"Starting from cell {case.given['start']}"
+
+    def sketch(self, case: Case) -> Picture:
+        panel = _panel(case, set(case.expected))
+        return picture({"expected": panel}, case.expected, LEGEND)
+
+    def answer(self, case: Case, outcome: Outcome) -> list[int]:
+        return sorted({case.given["start"], *outcome.value["items"]})
+
+    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+        situation, grid, start = self.describe(case), case.given["grid"], case.given["start"]
+        cells = items_of(outcome.value)
+        if cells is None or any(type(cell) is not int for cell in cells):
+            yield unusable(situation, outcome, "a list of cell indices")
+            return
+        after = items_of(outcome.argument) or []
+        if after != [int(value) if value.isdecimal() else value for value in grid]:
+            changed = [i for i, value in enumerate(after[:CELLS]) if str(value) != grid[i]]
+            change = f"cell {changed[0]} to {show(after[changed[0]])}" if changed else "the grid"
+            yield Finding(f"{situation}, it changed {change}.", GRID_CHANGED, cost=5)
+        found, expected = {start, *cells}, set(case.expected)
+        if found == expected:
+            return
+        extra, missed = (
+            _nearest_first(found - expected, start),
+            _nearest_first(expected - found, start),
+        )
+        faults = [f"wrongly lists {listed(extra)}"] if extra else []
+        faults += [f"misses {listed(missed)}"] if missed else []
+        mistake = _diagnose_extra(case, extra) if extra else _diagnose_missed(case)
+        culprit = (extra or missed)[0] % CELLS
+        drawn = picture(
+            {"expected": _panel(case, expected), "yours": _panel(case, found)},
+            [start, culprit] if len(expected) <= SIDE else [culprit],
+            LEGEND,
+            [cell % CELLS for cell in extra + missed],
+            margin=1 if case.check in ("sides", "ends") else 2,
+        )
+        vague = case.check != "patch" and mistake in (STRAY, STOPS_EARLY, NOT_JOINED)
+        yield Finding(f"{situation}, it {' and '.join(faults)}.", mistake, drawn, vague=vague)
+
+
+def _nearest_first(cells: set[int], start: int) -> list[int]:
+    return sorted(cells, key=lambda cell: (abs(cell - start), cell))
+
+
+def _panel(case: Case, cells: set[int]) -> list[str]:
+    panel = list(case.given["grid"])
+    for cell in cells:
+        panel[cell % CELLS] = "*"
+    panel[case.given["start"]] = "S"
+    return panel
+
+
+def _diagnose_extra(case: Case, extra: list[int]) -> Mistake:
+    """The built grids each hold one trap, and a far-off zero that no trap leads to."""
+    grid = case.given["grid"]
+    if min(extra) < 0:
+        return NEGATIVE_INDEX
+    if max(extra) >= CELLS:
+        return STRAY
+    if any(grid[cell] != "0" for cell in extra):
+        return NUMBERED
+    if case.check == "patch" or len(extra) + len(case.expected) >= grid.count("0"):
+        return NOT_JOINED
+    return {"diagonal": DIAGONAL, "sides": ROWS_WRAP, "ends": NEGATIVE_INDEX}.get(case.check, STRAY)
+
+
+def _diagnose_missed(case: Case) -> Mistake:
+    return EDGE_MISSED if case.check in ("sides", "ends") else STOPS_EARLY

@@ -1,0 +1,139 @@
+"""Part 1: define_bomb_positions."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from minesweeper.course.assignment import CELLS, SIDE
+from minesweeper.course.cases import Case
+from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
+from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.results import Mistake
+
+# A fair deal breaks the limits below less than once in ten billion runs: see docs/checks.md.
+DEALS = 180
+BOMBS = 40
+TOUCHING_PAIRS = range(400, 1800)
+LOPSIDED = math.sqrt(15 * DEALS * BOMBS)
+HALVES = {
+    "the top half of the board": set(range(CELLS // 2)),
+    "the middle eight rows": set(range(CELLS // 4, CELLS * 3 // 4)),
+    "the left half of the board": {cell for cell in range(CELLS) if cell % SIDE < SIDE // 2},
+    "even-numbered cells": set(range(0, CELLS, 2)),
+}
+
+ZERO = Mistake(
+    "bomb-before-base-case",
+    "A bomb is placed before the base case is tested",
+    "When no bombs are wanted, there is nothing to pick.",
+    "Trace the call by hand with number = 0. What is the first thing that it does?",
+)
+REPEATS = Mistake(
+    "repeated-pick-counted",
+    "A repeated pick is counted as a new bomb",
+    "Adding a cell that the set already holds changes nothing, so the set ends up short.",
+    "Decide what should happen when the random pick is a cell that you already have.",
+)
+COUNT = Mistake(
+    "bomb-count",
+    "The recursion stops at the wrong moment",
+    "The set has to end up with exactly `number` cells, whatever `number` is.",
+    "Trace the calls by hand with number = 1, and watch the base case.",
+)
+OFF_BOARD = Mistake(
+    "bomb-off-board",
+    "A bomb is not one of the cells 0 to 255",
+    "Each bomb is one whole number from `possibilities`. Some random functions include their "
+    "upper limit, and some return a list.",
+    "Look up exactly what your random function can return.",
+)
+SAME_BOARD = Mistake(
+    "same-board",
+    "The same board comes up again",
+    "Either the picks are not random, or the random generator is restarted from a fixed seed.",
+    "Call your function twice and compare the results. Remove any call of random.seed.",
+)
+NEVER_PICKED = Mistake(
+    "cell-never-picked",
+    "Some cells can never hold a bomb",
+    "The range that you pick from is too small, often by one at either end.",
+    "Work out the smallest and the largest cell that your pick can give.",
+)
+UNEVEN = Mistake(
+    "uneven-picks",
+    "Some boards are far likelier than others",
+    "Each pick should give every free cell the same chance.",
+    "Make a new random pick from the whole board for every bomb.",
+)
+
+
+class BombsJudge(Judge):
+    checks: ClassVar = {
+        "first": Check("places one bomb, or none", 2),
+        "count": Check("places exactly as many bombs as it is asked for", 4),
+        "random": Check("gives every cell the same chance", 4),
+    }
+
+    def describe(self, case: Case) -> str:
+        return f"Asked for {counted(case.given['number'], 'bomb')}"
+
+    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+        asked, number = self.describe(case), case.given["number"]
+        picks = _picks(outcome)
+        if picks is None:
+            yield unusable(asked, outcome, "a set")
+            return
+        if outcome.value is None:
+            yield unusable(asked, outcome, "the set", cost=5)
+        elif outcome.value["kind"] not in ("set", "frozenset"):
+            yield unusable(asked, outcome, "a set", cost=2)
+        if strays := [pick for pick in picks if type(pick) is not int or not 0 <= pick < CELLS]:
+            happened = f"{asked}, it put one on {show(strays[0])}."
+            yield Finding(happened, OFF_BOARD, cost=3 if type(strays[0]) is int else 0)
+            if any(type(stray) is not int for stray in strays):
+                return
+        placed = len(set(picks))
+        if placed != number or len(picks) != number:
+            happened = f"{asked}, it placed {placed}" + f" in {len(picks)} picks" * (
+                len(picks) != placed
+            )
+            if number == 0:
+                yield Finding(f"{happened}.", ZERO)
+            elif abs(placed - number) > max(1, number // 2):
+                yield Finding(f"{happened}.", COUNT)
+            else:
+                repeats = 0 < placed < number
+                yield Finding(f"{happened}.", REPEATS if repeats else COUNT, cost=4)
+
+    def judge_together(self, check: str, outcomes: list[Outcome]) -> Iterator[Finding]:
+        if check != "random":
+            return
+        boards = [frozenset(_picks(outcome) or ()) for outcome in outcomes]
+        times = Counter(cell for board in boards for cell in board)
+        dealt = f"In {len(boards)} boards of {BOMBS} bombs"
+        if len(set(boards)) < len(boards):
+            yield Finding(f"{dealt}, it dealt only {len(set(boards))} different.", SAME_BOARD)
+        elif never := [cell for cell in range(CELLS) if not times[cell]]:
+            yield Finding(f"{dealt}, it never used {listed(never)}.", NEVER_PICKED)
+        elif unevenness := _unevenness(boards, times):
+            yield Finding(f"{dealt}, {unevenness}.", UNEVEN)
+
+
+def _picks(outcome: Outcome) -> list[Any] | None:
+    """A function that fills the set but forgets to return it is judged on that set."""
+    return items_of(outcome.argument if outcome.value is None else outcome.value)
+
+
+def _unevenness(boards: list[frozenset[int]], times: Counter[int]) -> str:
+    favourite, most = times.most_common(1)[0]
+    if most > len(boards) // 2:
+        return f"cell {favourite} had a bomb {most} times"
+    for name, half in HALVES.items():
+        inside = sum(times[cell] for cell in half)
+        if abs(inside - times.total() / 2) > LOPSIDED:
+            return f"{inside / times.total():.0%} of the bombs were in {name}"
+    touching = sum(cell + 1 in board for board in boards for cell in board)
+    if touching not in TOUCHING_PAIRS:
+        return f"bombs stood side by side {touching} times, where chance gives about 1100"
+    return ""

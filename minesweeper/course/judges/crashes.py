@@ -1,0 +1,174 @@
+"""Calls that gave no answer: exceptions, endless loops, and functions that never got defined."""
+
+import difflib
+import re
+
+from minesweeper.course.assignment import FUNCTIONS
+from minesweeper.course.child.watchdog import CALL_SECONDS, PART_SECONDS
+from minesweeper.course.judges.base import Finding
+from minesweeper.course.outcomes import Error, Outline
+from minesweeper.course.results import Mistake, Picture
+
+SYNTAX = Mistake(
+    "syntax-error",
+    "A syntax error",
+    "Python cannot read this code, so none of it can run.",
+    "Check the brackets, quotes, colons and indentation on this line and the one before.",
+)
+NOT_INSTALLED = Mistake(
+    "module-missing",
+    "The code needs a module that is not there",
+    "The file is checked by itself, and the standard library is all that it can count on.",
+    "Do the job with the standard library, inside game_logic.py.",
+)
+MISNAMED = Mistake(
+    "function-misnamed",
+    "The function cannot be found",
+    "The game calls each function by its exact name, at the top level of the file.",
+    "Copy the def line from the assignment, and do not indent it.",
+)
+ENDLESS = Mistake(
+    "endless-loop",
+    "An endless loop",
+    "Nothing brings the loop or the recursion to its end, or the work keeps growing.",
+    "Find the value that should end it, and print that value each time round.",
+)
+TOO_SLOW = Mistake(
+    "too-slow",
+    "The function is far too slow",
+    "A call should take a few thousandths of a second.",
+    "Look for work that is done over and over, such as loops inside loops inside loops.",
+)
+MEMORY = Mistake(
+    "out-of-memory",
+    "Something grows without end",
+    "A list or a string is added to for ever, or is made far too large.",
+    "Print the length of your lists as the function runs.",
+)
+EXITS = Mistake(
+    "exits",
+    "The function ends the whole program",
+    "exit() and its relatives close the game. A function ends by returning.",
+    "Remove the call that ends the program.",
+)
+WAITS = Mistake(
+    "waits-for-input",
+    "The function waits for someone to answer",
+    "Nobody types while it runs: all that it needs comes in through its parameters.",
+    "Remove the waiting, and use the parameters.",
+)
+RUNAWAY = Mistake(
+    "runaway-recursion",
+    "The recursion does not end",
+    "The base case is never reached, or the same cells come up again and again.",
+    "Print the arguments at the start of each call. Is every call closer to the end?",
+)
+PAST_THE_END = Mistake(
+    "index-out-of-range",
+    "An index is past the end of a list",
+    "The last index is one less than the length. On the board, a step from the bottom row can "
+    "fall off the end; among the scores, there may be fewer than five wins.",
+    "Print the index and the length of the list just before this line.",
+)
+UNKNOWN_NAME = Mistake(
+    "unknown-name",
+    "A name is used before it has a value",
+    "It may be misspelt, not imported, or set only in another function or branch.",
+    "Find the line that should give the name its value, and check that it runs first.",
+)
+MIXED_TYPES = Mistake(
+    "mixed-types",
+    "A value is not of the type that the code expects",
+    'The grid mixes numbers with "b", a set has no order, and what is read from a file is text.',
+    "Print each value on this line with repr(), just before it runs.",
+)
+CALL = Mistake(
+    "wrong-parameters",
+    "The parameters are not those of the assignment",
+    "Their names, number and order are fixed, because other code calls this function.",
+    "Copy the def line from the assignment.",
+)
+FILE_PATH = Mistake(
+    "file-path",
+    "The score file is not opened properly",
+    "It is called high_scores.csv and sits beside game_logic.py, on whichever computer that is.",
+    "Check the name and the mode that you pass to open(), and leave out any folder.",
+)
+LEFTOVER = Mistake(
+    "placeholder-left",
+    "The placeholder is still there",
+    "`raise NotImplementedError` marks a function as not written yet.",
+    "Delete that line once your own code is in place.",
+)
+CRASH = Mistake(
+    "exception",
+    "The code raises an exception",
+    "Python's message above says what it could not do.",
+    "Call the function yourself with this input, and print the values that the line uses.",
+)
+
+STOPPED = {
+    "endless": (f"was still running after {CALL_SECONDS} s, and was stopped", ENDLESS),
+    "slow": (f"used up the {PART_SECONDS} s allowed for the whole part", TOO_SLOW),
+    "waiting": ("stood waiting, and was stopped", WAITS),
+    "memory": ("ran out of memory", MEMORY),
+    "died": ("ended or froze Python without giving an answer", EXITS),
+    "SystemExit": ("called exit()", EXITS),
+    "AskedForInput": ("called input()", WAITS),
+    "RecursionError": ("went thousands of calls deep (RecursionError)", RUNAWAY),
+}
+RAISED = {
+    "IndexError": PAST_THE_END,
+    "NameError": UNKNOWN_NAME,
+    "UnboundLocalError": UNKNOWN_NAME,
+    "TypeError": MIXED_TYPES,
+    "AttributeError": MIXED_TYPES,
+    "ModuleNotFoundError": NOT_INSTALLED,
+    "ImportError": NOT_INSTALLED,
+    "FileNotFoundError": FILE_PATH,
+    "PermissionError": FILE_PATH,
+    "UnsupportedOperation": FILE_PATH,
+    "NotImplementedError": LEFTOVER,
+    "syntax": SYNTAX,
+}
+
+
+def what_it_did(error: Error) -> str:
+    """The end of a sentence that begins "it" or "line 3"."""
+    if error.kind in STOPPED:
+        return STOPPED[error.kind][0]
+    if error.kind == "syntax":
+        return f"has a syntax error: {error.message}"
+    return f"raised {error.kind}" + f": {error.message}" * bool(error.message)
+
+
+def crash(situation: str, error: Error, sketch: Picture | None, problems: list[Error]) -> Finding:
+    unknown = re.match(r"name '(\w+)' is not defined", error.message)
+    if unknown and (cause := _undefined(unknown[1], problems)):
+        return cause
+    mistake = STOPPED[error.kind][1] if error.kind in STOPPED else RAISED.get(error.kind, CRASH)
+    if error.kind == "TypeError" and error.line is None:  # raised before the body began
+        mistake = CALL
+    return Finding(f"{situation}, it {what_it_did(error)}.", mistake, sketch, error.line)
+
+
+def why_missing(function: str, outline: Outline, problems: list[Error]) -> Finding | None:
+    """Why the file has no such function. None means that it was never begun."""
+    if cause := _undefined(function, problems):
+        return cause
+    others = set(FUNCTIONS.values()) - {function}
+    names = {name.lower(): name for name in outline.all_defs if name not in others}
+    for close in difflib.get_close_matches(function, names, n=1, cutoff=0.8):
+        name = names[close]
+        found = "It is inside another block" if name == function else f"There is a {name}"
+        happened = f"The file has no top-level function {function}. {found}."
+        return Finding(happened, MISNAMED, line=outline.all_defs[name])
+    return None
+
+
+def _undefined(name: str, problems: list[Error]) -> Finding | None:
+    for problem in problems:
+        if name in problem.names and problem.kind != "test code":
+            happened = f"{name} could not be defined: line {problem.line} {what_it_did(problem)}."
+            return Finding(happened, RAISED.get(problem.kind, CRASH), line=problem.line)
+    return None

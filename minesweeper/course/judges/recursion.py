@@ -1,0 +1,68 @@
+"""The recursion rule of Parts 1 and 3, judged from a few watched calls.
+
+Recursion counts when it does the work: there is more of it for a big job than for a small one.
+"""
+
+from typing import Any
+
+from minesweeper.course.assignment import FUNCTIONS
+from minesweeper.course.judges.base import Finding
+from minesweeper.course.outcomes import Outline
+from minesweeper.course.results import Mistake
+from minesweeper.course.runner import Batch
+
+WHOLE_BOARD = 99  # recursion that visits every cell is as deep for a small job as for a big one
+
+LOOP = Mistake(
+    "loop-used",
+    "Part 1 uses a loop",
+    "The repeating has to be done by recursion alone, in the function and in its helpers.",
+    "Let one call place one bomb. What smaller job is then left for the next call?",
+)
+NO_RECURSION = Mistake(
+    "no-recursion",
+    "The work is not done by recursion",
+    "The function, or a helper, has to do one step and then call itself for the rest.",
+    "Decide when there is nothing left to do, and what one step towards that looks like.",
+)
+
+
+def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
+    """`probe` runs from the smallest job to the biggest."""
+    traces = [outcome.trace for outcome in probe.outcomes if outcome.trace]
+    ran = {line for trace in traces for line in trace["lines"]}
+    loops = [(first, kind) for first, _, kind in outline.loops if first in ran]
+    if probe.part == 1:
+        if loops:
+            first, kind = loops[0]
+            return Finding(f"Line {first} has a {kind}.", LOOP, line=first)
+        for given, trace in zip(probe.inputs, traces, strict=False):
+            for caller, picked in trace["samples"]:
+                if picked == given["number"] > 1:
+                    happened = f"On line {caller}, random.sample does the whole job."
+                    return Finding(happened, LOOP, line=caller)
+    if traces and _recursion_works(probe, traces):
+        return None
+    function = FUNCTIONS[probe.part]
+    line = next((first for first, kind in loops if kind == "while loop"), None)
+    if any(trace["recursion"] for trace in traces):
+        happened = "A function calls itself, but that is not how the cells are found."
+    else:
+        happened = f"While {function} ran, no function called itself."
+    if line:
+        happened += f" The loop on line {line} does the repeating."
+    line = line or outline.functions.get(function, {}).get("line")
+    return Finding(happened, NO_RECURSION, line=line, vague=bool(probe.error))
+
+
+def _recursion_works(probe: Batch, traces: list[dict[str, Any]]) -> bool:
+    small, big = traces[0]["recursion"], traces[-1]["recursion"]
+    if probe.error:  # the big job was cut short, so any recursion is given the benefit of the doubt
+        return any(trace["recursion"] for trace in traces)
+    # A search may call a small recursive helper for every cell, so there only depth tells.
+    measure = "calls" if probe.part == 1 else "depth"
+    return any(
+        seen[measure] > small.get(name, {}).get(measure, 0) or seen[measure] >= WHOLE_BOARD
+        for name, seen in big.items()
+        if not (probe.part == 3 and seen["late"])
+    )

@@ -1,0 +1,176 @@
+"""Part 6: get_top_five_scores."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, ClassVar, NamedTuple
+
+from minesweeper.course.cases import Case
+from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted, unusable
+from minesweeper.course.judges.writing import fields_of, lines_of
+from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.results import Mistake
+
+FORM = re.compile(r"(.*) - WIN - (0|[1-9]\d*) seconds \| (.*)")
+
+FORMAT = Mistake(
+    "score-format",
+    "The strings are not in the required form",
+    "Every space and sign counts, and a string has no newline at its end.",
+    "Compare your first string with the expected one, character by character.",
+)
+LOSSES = Mistake(
+    "losses-listed",
+    "Losses are listed as wins",
+    'Everything read from a file is text, and bool("False") is True, like any text that is not '
+    "empty.",
+    "Print the last field of a lost game with repr(), and see how your code tests it.",
+)
+NO_WINS = Mistake(
+    "wins-not-recognised",
+    "No line is recognised as a win",
+    "The last field is text, not the value True, and it may still have the newline on its end.",
+    "Print the last field of a won game with repr(), and see what you compare it with.",
+)
+TEXT_ORDER = Mistake(
+    "sorted-as-text",
+    "Seconds are sorted as text",
+    "Text is compared one character at a time, so '100' comes before '9'.",
+    "Check the type of the value that you sort by.",
+)
+ORDER = Mistake(
+    "wrong-order",
+    "The wins are not in order of speed",
+    "The win with the fewest seconds comes first.",
+    "Check which field you sort by, in which direction, and that you keep the sorted result.",
+)
+HOW_MANY = Mistake(
+    "not-five",
+    "The wrong number of wins is returned",
+    "The list holds five wins, or all of them when there are fewer.",
+    "Check where you cut the list short, and what has been left out by then.",
+)
+FIRST_LINE = Mistake(
+    "first-line-skipped",
+    "The first line is skipped",
+    "The file has no header: its first line is a game like any other.",
+    "See what your code does with the first line that it reads.",
+)
+MERGED = Mistake(
+    "equal-scores-merged",
+    "Wins that share a time or a name are merged",
+    "A set keeps one of each value, and a dictionary one of each key, but every win counts.",
+    "See what happens to the second of two wins with the same time or the same name.",
+)
+WRONG_WINS = Mistake(
+    "wrong-wins",
+    "These are not the five fastest wins",
+    "The whole file has to be read, on every call, before the fastest can be chosen.",
+    "Print your list after each step, and see where the missing win drops out.",
+)
+FILE_CHANGED = Mistake(
+    "scores-changed",
+    "Reading the scores changes the file",
+    "The file is the record of every game, and Part 6 only reads it.",
+    "Check the mode that you open the file in, and remove any writing.",
+)
+
+
+class Row(NamedTuple):
+    name: str
+    date: str
+    seconds: str
+    result: str
+
+
+class TopFiveJudge(Judge):
+    checks: ClassVar = {
+        "order": Check("returns the five fastest wins, fastest first", 3),
+        "digits": Check("ranks 9 seconds before 100", 2),
+        "losses": Check("leaves out lost games", 2),
+        "few": Check("copes with fewer than five wins", 1),
+        "ties": Check("keeps wins that share a time or a name", 2),
+    }
+
+    def describe(self, case: Case) -> str:
+        lines = lines_of(case.given["file"])
+        if not 0 < len(lines) <= 8:
+            return f"With {counted(len(lines), 'line')} in the file"
+        return f"With this in the file:\n{quoted(lines)}\n"
+
+    def answer(self, case: Case, outcome: Outcome) -> list[str]:
+        return _unranked(outcome.value["items"])
+
+    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+        situation = self.describe(case)
+        items = items_of(outcome.value)
+        if items is None or outcome.value["kind"] in ("set", "frozenset"):
+            yield unusable(situation, outcome, "a list of strings")
+            return
+        rows = [Row(*fields_of(line)) for line in lines_of(case.given["file"])]
+        if [tuple(fields_of(line)) for line in lines_of(outcome.file)] != rows:
+            yield Finding(f"{situation}, it changed the file.", FILE_CHANGED, cost=3)
+        lines = _unranked(items)
+        if lines == case.expected:
+            return
+        happened = (
+            f"{situation}, it should return:\n{quoted([repr(line) for line in case.expected])}\n"
+            f"but it returned:\n{quoted([show(item) for item in items])}"
+        )
+        meant = _identify(lines, rows)
+        if not all(row and _is_exact(line, row) for line, row in zip(lines, meant, strict=True)):
+            yield Finding(happened, FORMAT, cost=3)
+        expected = [row for row in _identify(case.expected, rows) if row]
+        chosen = [row for row in meant if row]
+        # Any order among ties is accepted, so it is the times that have to agree.
+        if _times(chosen) != _times(expected) or any(row.result != "True" for row in chosen):
+            mistake = FORMAT if None in meant else _diagnose(case, rows, chosen, expected)
+            yield Finding(happened, mistake, vague=mistake in (WRONG_WINS, MERGED, ORDER))
+
+
+def _unranked(items: list[Any]) -> list[Any]:
+    """Without "1: ", "2: " and so on, if every string has its own."""
+    ranks = [f"{rank}: " for rank in range(1, len(items) + 1)]
+    pairs = list(zip(ranks, items, strict=True))
+    if all(isinstance(item, str) and item.startswith(rank) for rank, item in pairs):
+        return [item.removeprefix(rank) for rank, item in pairs]
+    return items
+
+
+def _is_exact(line: Any, row: Row) -> bool:
+    match = FORM.fullmatch(line) if isinstance(line, str) else None
+    return match is not None and match.groups() == (row.name, row.seconds, row.date)
+
+
+def _identify(lines: list[Any], rows: list[Row]) -> list[Row | None]:
+    """The row that each line stands for, however it is formatted. No row is used twice."""
+    left = list(rows)
+    meant: list[Row | None] = []
+    for line in lines[: len(rows) + 1]:
+        text = line if isinstance(line, str) else show(line)
+        numbers = re.findall(r"\d+", re.sub(r"\d+[-/]\d+[-/]\d+|^\d[:.)]", "", text))
+        likely = [row for row in left if row.seconds in numbers and row.name in text]
+        row = max(likely, key=lambda row: (_is_exact(line, row), row.result), default=None)
+        meant.append(row)
+        if row:
+            left.remove(row)
+    return meant + [None] * (len(lines) - len(meant))
+
+
+def _times(rows: list[Row]) -> list[str]:
+    return [row.seconds for row in rows]
+
+
+def _diagnose(case: Case, rows: list[Row], chosen: list[Row], expected: list[Row]) -> Mistake:
+    times = _times(chosen)
+    in_order = times == sorted(times, key=int)
+    if any(row.result != "True" for row in chosen):
+        return LOSSES
+    if not chosen:
+        return NO_WINS
+    if not in_order:
+        return TEXT_ORDER if times == sorted(times) else ORDER
+    if [row for row in expected if row not in chosen] == rows[:1] and case.check != "ties":
+        return FIRST_LINE
+    if case.check == "ties":
+        return MERGED
+    return HOW_MANY if len(chosen) != len(expected) else WRONG_WINS

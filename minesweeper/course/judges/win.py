@@ -1,0 +1,89 @@
+"""Part 4: check_win_condition."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from minesweeper.course.assignment import BOMB, CELLS
+from minesweeper.course.cases import Case
+from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
+from minesweeper.course.outcomes import Outcome
+from minesweeper.course.pictures import picture
+from minesweeper.course.results import Mistake, Picture
+
+LEGEND = ". is pressed, # is not pressed, b is a bomb and X a pressed bomb."
+SYMBOLS = {(False, "1"): ".", (False, "0"): "#", (True, "0"): BOMB, (True, "1"): "X"}
+
+WIN_MISSED = Mistake(
+    "win-missed",
+    "A finished board is not seen as a win",
+    "The bombs stay unpressed in a won game. `pressed_buttons` holds True or False for each "
+    "cell, while `bomb_positions` holds indices.",
+    "Say in words what must be true of each cell, then compare that with your test.",
+)
+TOO_SOON = Mistake(
+    "win-too-soon",
+    "A win is declared with a safe cell still hidden",
+    "One hidden safe cell is enough to say no, but yes can only be said after all 256 are seen.",
+    "Look at where your function returns, and at the first and last cell that it visits.",
+)
+COUNTED = Mistake(
+    "presses-counted",
+    "Presses are counted, not matched to cells",
+    "The right number of presses is no win if one of them is on a bomb.",
+    "Ask which cells are pressed, not only how many.",
+)
+FORTY = Mistake(
+    "bomb-count-assumed",
+    "The number of bombs is assumed",
+    "The answer has to follow from the `bomb_positions` that is passed in, however many it holds.",
+    "Look for a fixed number such as 40 or 216 in your function.",
+)
+
+
+class WinJudge(Judge):
+    checks: ClassVar = {
+        "plain": Check("tells a won game from one under way", 2),
+        "last": Check("notices a single safe cell left", 1),
+        "bomb": Check("does not take a pressed bomb for a safe cell", 1),
+        "any": Check("works for any number of bombs", 1),
+    }
+
+    def describe(self, case: Case) -> str:
+        symbols = _symbols(case)
+        hidden = [cell for cell in range(CELLS) if symbols[cell] == "#"]
+        pressed = "every safe cell pressed"
+        if hidden:
+            left = f"safe {listed(hidden)}" if len(hidden) < 4 else f"{len(hidden)} safe cells"
+            pressed = f"{left} not pressed"
+        hit = f" ({symbols.count('X')} pressed)" if "X" in symbols else ""
+        return f"With {counted(len(case.given['bombs']), 'bomb')}{hit} and {pressed}"
+
+    def sketch(self, case: Case) -> Picture:
+        symbols = _symbols(case)
+        cells = [symbols.index(symbol) for symbol in "#X" if symbol in symbols]
+        return picture(
+            {"the board": symbols}, cells or case.given["bombs"][:1] or [0], LEGEND, cells
+        )
+
+    def answer(self, case: Case, outcome: Outcome) -> bool:
+        return bool(outcome.value)
+
+    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+        if outcome.value in (True, False):
+            if outcome.value != case.expected:
+                said = f"it returned {outcome.value} instead of {case.expected}"
+                mistake = {"bomb": COUNTED, "any": FORTY}.get(case.check)
+                if not mistake or (mistake is COUNTED and case.expected):
+                    mistake = WIN_MISSED if case.expected else TOO_SOON
+                happened = f"{self.describe(case)}, {said}."
+                yield Finding(
+                    happened, mistake, self.sketch(case), vague=mistake in (COUNTED, FORTY)
+                )
+        else:
+            harmless = outcome.value is None and not case.expected
+            yield unusable(self.describe(case), outcome, str(case.expected), cost=int(harmless))
+
+
+def _symbols(case: Case) -> list[str]:
+    bombs = set(case.given["bombs"])
+    return [SYMBOLS[cell in bombs, flag] for cell, flag in enumerate(case.given["pressed"])]

@@ -1,0 +1,189 @@
+"""Runs student code in a child process, and starts another when one is lost."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from minesweeper.course.outcomes import STOPS, Error, Outcome, Outline
+
+SILENT_SECONDS = 60  # the last resort, for a child that cannot even stop itself
+MAX_TOP_LEVEL_STOPS = 5
+MAX_STOPS_IN_PART = 2
+
+# An empty `minesweeper` package stands in for the real one, which would import the whole game.
+START = f"""
+import sys
+package = sys.modules["minesweeper"] = type(sys)("minesweeper")
+package.__path__ = [{str(Path(__file__).resolve().parents[1])!a}]
+from minesweeper.course.child.main import main
+main(*sys.argv[1:])
+"""
+
+
+@dataclass(eq=False)
+class Batch:
+    """Calls of one function. They end at the first error, so `outcomes` may fall short."""
+
+    part: int
+    inputs: list[dict[str, Any]]
+    seed: int = 0
+    fresh: bool = False  # load the file anew for each call, not once for the part
+    traced: bool = False
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    @property
+    def error(self) -> Error | None:
+        return self.outcomes[-1].error if self.outcomes else None
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.error) or len(self.outcomes) == len(self.inputs)
+
+    @property
+    def stopped(self) -> bool:
+        return not self.finished or bool(self.error and self.error.kind in STOPS)
+
+
+class Runner:
+    """Runs one file, and learns its outline and the problems at its top level on the way."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._load_problems: list[Error] = []
+        self._skipped: list[Error] = []
+        self.outline = Outline()
+
+    @property
+    def problems(self) -> list[Error]:
+        return sorted(self._load_problems + self._skipped, key=lambda problem: problem.line or 0)
+
+    def run(self, batches: list[Batch]) -> None:
+        """Fill in the outcomes. A part that keeps stopping the child is given up."""
+        stops = Counter[int]()
+        waiting = batches
+        while waiting:
+            error, loading = self._read_log(self._run_child(waiting), waiting)
+            waiting = [batch for batch in waiting if not batch.finished]
+            if not waiting:
+                break
+            if loading and len(self._skipped) < MAX_TOP_LEVEL_STOPS:
+                self._skipped.append(Error(error.kind, line=loading))
+                continue
+            culprit, *waiting = waiting
+            got_anywhere = any(
+                batch.outcomes and not batch.outcomes[0].error
+                for batch in batches
+                if batch.part == culprit.part
+            )
+            culprit.outcomes.append(Outcome(error=error))
+            stops[culprit.part] += 1
+            if stops[culprit.part] == MAX_STOPS_IN_PART or error.kind == "slow" or not got_anywhere:
+                waiting = [batch for batch in waiting if batch.part != culprit.part]
+
+    def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[Error, int | None]:
+        """Returns why the log ends where it does, and the top-level line it ends on, if any."""
+        error, loading = Error("died"), None
+        unfinished = iter(batches)
+        batch = next(unfinished)
+        with suppress(ValueError, TypeError, KeyError, StopIteration):  # a torn or spoilt line
+            for event, facts in _events(log):
+                if event == "outline":
+                    self.outline = Outline(**facts)
+                elif event == "statement":
+                    loading = facts["line"]
+                elif event == "loaded":
+                    loading = None
+                    self._load_problems = [Error(**problem) for problem in facts["problems"]]
+                elif event == "outcome":
+                    raised = facts.pop("error", None)
+                    batch = next(unfinished) if batch.finished else batch
+                    batch.outcomes.append(Outcome(**facts, error=raised and Error(**raised)))
+                elif event == "stopped":
+                    return Error(facts["kind"], line=self._loop_around(facts["lines"])), loading
+        return error, loading
+
+    def _loop_around(self, stack: list[int]) -> int | None:
+        """The outermost loop that was running, a while loop if there is one."""
+        loops = [
+            (kind != "while loop", first)
+            for line in reversed(stack)
+            for first, last, kind in self.outline.loops
+            if first <= line <= last
+        ]
+        return min(loops, key=lambda loop: loop[0])[1] if loops else None
+
+    def _run_child(self, batches: list[Batch]) -> bytes:
+        with tempfile.TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as name:
+            request, log, folder = (Path(name, leaf) for leaf in ("request", "log", "project"))
+            folder.mkdir()
+            log.touch()
+            orders = {
+                "source": self.source,
+                "skip": [problem.line for problem in self._skipped],
+                "batches": [vars(batch) for batch in batches],
+            }
+            request.write_text(json.dumps(orders), encoding="ascii")
+            child = subprocess.Popen(
+                [sys.executable, "-c", START, request, log],
+                cwd=folder,
+                env=_environment(folder),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            try:
+                _wait(child, log)
+            finally:
+                _kill(child)
+            with suppress(OSError):
+                return log.read_bytes()
+            return b""
+
+
+def _events(log: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
+    return map(json.loads, log.splitlines())
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """The same on every machine: UTF-8 files, a fixed order in sets, scratch files kept inside."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("PYTHON") or name in ("PYTHONHOME", "PYTHONUSERBASE")
+    }
+    return kept | {
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",
+        "OPENBLAS_NUM_THREADS": "1",
+        "TMPDIR": str(folder),
+    }
+
+
+def _wait(child: "subprocess.Popen[bytes]", log: Path) -> None:
+    """Wait for as long as the log keeps growing."""
+    with suppress(OSError):
+        size, grew = 0, time.monotonic()
+        while child.poll() is None and time.monotonic() - grew < SILENT_SECONDS:
+            time.sleep(0.004)
+            if (now := log.stat().st_size) != size:
+                size, grew = now, time.monotonic()
+
+
+def _kill(child: "subprocess.Popen[bytes]") -> None:
+    """End the child, along with any program that it started."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
+    child.wait()

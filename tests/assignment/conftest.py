@@ -1,0 +1,60 @@
+"""Runs the checks for pytest, and ends with the table of marks."""
+
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from minesweeper.course.assignment import LOGIC_FILE
+from minesweeper.course.checker import check_file
+from minesweeper.course.results import Report, State
+from minesweeper.course.text import explain, table, wrap
+
+REPORT = pytest.StashKey[Report]()
+
+
+def logic_file(config):
+    chosen = config.getoption("logic")
+    return Path(chosen) if chosen else Path(__file__).parents[2] / LOGIC_FILE
+
+
+@pytest.fixture(scope="session")
+def check(request):
+    """Check the chosen parts side by side, so that endless loops are not waited for in turn."""
+    path = logic_file(request.config)
+    if not path.is_file():
+        pytest.exit(f"there is no file {path}", returncode=pytest.ExitCode.USAGE_ERROR)
+    tests = [test for test in request.session.items if "check" in test.fixturenames]
+    parts = sorted(
+        int(match[1]) for test in tests if (match := re.match(r"test_part(\d)", test.name))
+    )
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        reports = list(pool.map(lambda part: check_file(path, parts=[part]), parts))
+    results = {part: report.parts[0] for part, report in zip(parts, reports, strict=True)}
+    request.config.stash[REPORT] = Report(tuple(results.values()), reports[0].notes)
+
+    def check_part(part):
+        result = results[part]
+        if result.state is not State.CORRECT:
+            paragraphs = [f"{result.state}: {result.score:g} of {result.max:g} marks"]
+            paragraphs += [explain(failure) for failure in result.failures]
+            pytest.fail("\n\n".join(paragraphs), pytrace=False)
+
+    return check_part
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter, config):
+    report = config.stash.get(REPORT, None)
+    if report:
+        terminalreporter.reportchars = ""  # the table takes the place of the list of failures
+    yield
+    if report:
+        terminalreporter.section(f"marks for {logic_file(config).name}")
+        started = [part for part in report.parts if part.state is not State.NOT_STARTED]
+        notes = [f"Part {part.part}: {note}" for part in started for note in part.notes]
+        for note in [*report.notes, *notes]:
+            terminalreporter.line(wrap(note) + "\n")
+        terminalreporter.line(table(report))
