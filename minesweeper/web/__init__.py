@@ -1,0 +1,1 @@
+"""The game in a browser: a JSON back end, and the pages that use it."""

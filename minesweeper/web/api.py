@@ -1,0 +1,186 @@
+"""The JSON routes. Their docstrings are shown in the OpenAPI description."""
+
+import time
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.engine.settings import Settings
+from minesweeper.records import codes
+from minesweeper.records.files import file_name
+from minesweeper.records.format import to_json
+from minesweeper.records.record import Action, Record
+from minesweeper.records.review import review
+from minesweeper.records.timeline import Timeline
+from minesweeper.session import Session
+from minesweeper.solver.hints import hint
+from minesweeper.web import schemas, views
+from minesweeper.web.errors import Conflict
+from minesweeper.web.site import CurrentSite, Site
+from minesweeper.web.storage.hosted import Hosted
+
+MAX_SCORES = 100
+
+_REFUSED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": schemas.Refusal, "description": "Refused; nothing has changed."}
+}
+router = APIRouter(prefix="/api", responses=_REFUSED)
+
+GameId = Annotated[str, Path(alias="id")]
+
+
+async def _board_type(
+    rows: Annotated[int | None, Query(ge=1, le=MAX_SIDE)] = None,
+    cols: Annotated[int | None, Query(ge=1, le=MAX_SIDE)] = None,
+    mines: Annotated[int | None, Query(ge=1)] = None,
+    no_guess: bool = False,
+) -> Settings:
+    return Settings(rows, cols, mines, no_guess=no_guess)
+
+
+BoardType = Annotated[Settings, Depends(_board_type)]
+
+
+@router.post("/games", status_code=201)
+def new_game(body: schemas.NewGame, site: CurrentSite, request: Request) -> schemas.Game:
+    """Start a game. The mines are dealt at the first dig, which is always safe."""
+    site.admit(request, "new game")
+    settings = Settings(body.rows, body.cols, body.mines, no_guess=body.no_guess)
+    return _host(site, Session(settings, name=body.name, clock=time.time))
+
+
+@router.get("/games/{id}")
+def get_game(game_id: GameId, site: CurrentSite) -> schemas.Game:
+    """The game as its player sees it. The mines and the 3BV are told only once it is over."""
+
+    def view(hosted: Hosted) -> schemas.Game:
+        game = hosted.session.game
+        rank = site.leaderboard.rank(game_id, game.settings) if game.over else None
+        return views.game(game_id, hosted.session, rank)
+
+    return site.games.use(game_id, view)
+
+
+@router.post("/games/{id}/moves")
+async def make_move(game_id: GameId, body: schemas.NewMove, site: CurrentSite) -> schemas.Progress:
+    """Dig, put on or take off a flag, or chord. The move is stored before it is answered."""
+
+    def play(hosted: Hosted) -> schemas.Progress:
+        board = hosted.session.game.board
+        cell = board.index(body.row, body.col)
+        if body.key in hosted.keys:  # the first reply was lost, so say all that it could have said
+            return views.progress(hosted.session, sorted({cell, *views.touched_cells(board)}))
+        return views.progress(_unfinished(hosted), hosted.play(body.action, cell, body.key))
+
+    # A plain `def` would cross to a thread twice: for the call, and again to check its reply.
+    return await run_in_threadpool(site.games.use, game_id, play)
+
+
+@router.post("/games/{id}/hint")
+async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> schemas.Hint:
+    """The easiest safe cell and why it is safe, or the best guess. Makes the game unranked."""
+
+    def advise(hosted: Hosted) -> schemas.Hint:
+        return views.hint(_unfinished(hosted).hint(), hosted.session.game.board.cols)
+
+    return await site.solve(request, "hint", lambda: site.games.use(game_id, advise))
+
+
+@router.post("/games/{id}/odds")
+async def take_odds(game_id: GameId, site: CurrentSite, request: Request) -> schemas.Odds:
+    """The chance of a mine under each cell. Makes the game unranked."""
+
+    def analyse(hosted: Hosted) -> schemas.Odds:
+        return views.odds(_unfinished(hosted).analysis(), hosted.session.game.board.cols)
+
+    return await site.solve(request, "odds", lambda: site.games.use(game_id, analyse))
+
+
+@router.post("/games/{id}/retry", status_code=201)
+def retry_game(
+    game_id: GameId, site: CurrentSite, request: Request, body: schemas.Retry | None = None
+) -> schemas.Game:
+    """Start a new, unranked game from part-way through a finished one."""
+    site.admit(request, "new game")
+    session = site.games.use(game_id, _finished)
+    if body is None or body.moves is None:
+        return _host(site, session.retry())
+    return _host(site, session.rewound(_checked_move(body.moves, session.record)))
+
+
+@router.post("/shared-games", status_code=201)
+def new_shared_game(body: schemas.SharedGame, site: CurrentSite, request: Request) -> schemas.Game:
+    """Start an unranked game from a board code, with its starting cell dug."""
+    site.admit(request, "new game")
+    board = codes.decode(body.code)
+    session = Session(board.settings, name=body.name, mines=board.mines, clock=time.time)
+    session.play(Action.DIG, board.start)
+    return _host(site, session)
+
+
+@router.get("/games/{id}/review")
+async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> schemas.Review:
+    """Every move of a finished game, graded by what the player could see at the time."""
+
+    def grade() -> schemas.Review:
+        return views.review(review(site.games.use(game_id, _finished).record))
+
+    return await site.solve(request, "review", grade)
+
+
+@router.get("/games/{id}/review/{moves}/hint")
+async def get_past_hint(
+    game_id: GameId, moves: Annotated[int, Path(ge=0)], site: CurrentSite, request: Request
+) -> schemas.Hint:
+    """The hint for a finished game's position after that many moves."""
+
+    def advise() -> schemas.Hint:
+        record = site.games.use(game_id, _finished).record
+        timeline = Timeline(record)
+        timeline.seek(_checked_move(moves, record))
+        return views.hint(hint(timeline.position), record.settings.cols)
+
+    return await site.solve(request, "hint", advise)
+
+
+@router.get("/games/{id}/record")
+def get_record(game_id: GameId, site: CurrentSite, request: Request) -> Response:
+    """A finished game as a file that `minesweeper replay` opens."""
+    site.admit(request, "record")
+    record = site.games.use(game_id, _finished).record
+    download = {"Content-Disposition": f'attachment; filename="{file_name(record)}"'}
+    return Response(to_json(record), media_type="application/json", headers=download)
+
+
+@router.get("/leaderboard")
+def get_leaderboard(
+    board: BoardType, site: CurrentSite, limit: Annotated[int, Query(ge=1, le=MAX_SCORES)] = 10
+) -> schemas.Scores:
+    """The fastest wins without help on one board type. The default is 16x16 with 40 mines."""
+    return schemas.Scores(board_type=board.board_type, scores=site.leaderboard.top(board, limit))
+
+
+def _host(site: Site, session: Session) -> schemas.Game:
+    return views.game(site.games.add(session), session)
+
+
+def _finished(hosted: Hosted) -> Session:
+    """A finished game never changes again, so it may be read without its lock."""
+    if not hosted.session.game.over:
+        raise Conflict("the game is not over yet")
+    return hosted.session
+
+
+def _unfinished(hosted: Hosted) -> Session:
+    if hosted.session.game.over:
+        raise Conflict("the game is over")
+    return hosted.session
+
+
+def _checked_move(moves: int, record: Record) -> int:
+    if moves >= len(record.moves):
+        raise InputError(f"moves must be below {len(record.moves)}, when this game ended")
+    return moves

@@ -1,0 +1,79 @@
+"""The pages and menus. Play itself goes through the API."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.records.record import MAX_NAME
+from minesweeper.web.api import MAX_SCORES, BoardType, GameId, get_game
+from minesweeper.web.errors import Conflict
+from minesweeper.web.site import CurrentSite
+
+OTHER_BOARDS = 12
+
+router = APIRouter(include_in_schema=False)
+
+
+def _leaderboard_url(board: Settings, no_guess: bool) -> str:
+    query = {"rows": board.rows, "cols": board.cols, "mines": board.mines}
+    return "/leaderboard?" + urlencode(query | ({"no_guess": 1} if no_guess else {}))
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(
+    presets=PRESETS, max_side=MAX_SIDE, max_name=MAX_NAME, leaderboard_url=_leaderboard_url
+)
+
+
+def render(page: str, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(f"{page}.html").render(page=page, **values))
+
+
+@router.get("/")
+def home() -> HTMLResponse:
+    return render("home")
+
+
+@router.get("/games/{id}")
+def play(game_id: GameId, site: CurrentSite) -> HTMLResponse:
+    return render("play", game=get_game(game_id, site))
+
+
+@router.get("/games/{id}/review")
+def review(game_id: GameId, site: CurrentSite) -> HTMLResponse:
+    game = get_game(game_id, site)
+    if not game.game_over:
+        raise Conflict("a game can be reviewed once it is over")
+    return render("review", game=game)
+
+
+@router.get("/leaderboard")
+def leaderboard(board: BoardType, site: CurrentSite) -> HTMLResponse:
+    others = [
+        it for it in site.leaderboard.boards(OTHER_BOARDS + 2 * len(PRESETS)) if not it.preset
+    ]
+    scores = site.leaderboard.top(board, MAX_SCORES)
+    return render("leaderboard", board=board, scores=scores, others=others[:OTHER_BOARDS])
+
+
+@router.get("/how-to-play")
+def how_to_play() -> HTMLResponse:
+    return render("how-to-play")
+
+
+@router.get("/docs")
+def docs(request: Request) -> HTMLResponse:
+    """FastAPI's own page would load its scripts from another site."""
+    return render("docs", api=request.app.openapi())

@@ -1,0 +1,193 @@
+"""What the API takes and gives. The OpenAPI description is made from these."""
+
+import datetime
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
+
+from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.records.record import MAX_NAME, Action, Unranked, checked_name
+from minesweeper.solver.grading import Grade
+
+ANONYMOUS = "Anonymous"
+MINE = -1  # the value of a mine that was dug
+
+Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
+Coordinate = Annotated[StrictInt, Field(ge=0, lt=MAX_SIDE, description="From 0, at top left.")]
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=MAX_NAME, description="Shown on the leaderboard."),
+    AfterValidator(checked_name),
+]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class NewGame(_Request):
+    rows: Side
+    cols: Side
+    mines: StrictInt | None = Field(None, ge=1, lt=MAX_SIDE**2)
+    """Fewer than the cells. The default is a quarter of them."""
+    no_guess: StrictBool = False
+    """Deal a board that logic alone can clear."""
+    name: Name = ANONYMOUS
+
+
+class SharedGame(_Request):
+    code: str
+    """The board code of a finished game, from the browser or the window."""
+    name: Name = ANONYMOUS
+
+
+class NewMove(_Request):
+    action: Action
+    row: Coordinate
+    col: Coordinate
+    key: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    """Your own name for this move. A move whose key the game has seen is not made again."""
+
+
+class Retry(_Request):
+    moves: StrictInt | None = Field(None, ge=0)
+    """How many moves to keep: 0 is the same board afresh. The default is all but the last."""
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Refusal(_Reply):
+    detail: str
+    """The reason, in one line."""
+
+
+class Place(TypedDict):
+    row: int
+    col: int
+
+
+class Cell(Place):
+    status: Literal["unknown", "dug", "flag"]
+    value: NotRequired[
+        Annotated[int, Field(description=f"Once dug: the mines around it, or {MINE} on a mine.")]
+    ]
+
+
+class Progress(_Reply):
+    status: Literal["ready", "playing", "won", "lost"]
+    game_over: bool
+    won: bool
+    mines_left: int
+    """Mines less flags."""
+    seconds: float
+    """On the server's clock, from the first dig."""
+    moves: int
+    """How many have been made."""
+    unranked: list[Unranked]
+    """Why the game cannot enter the leaderboard. Empty if it can."""
+    cells: list[Cell]
+    """After a move, the cells that it changed. In a game, every cell dug or flagged."""
+
+
+class Verdict(_Reply):
+    grade: Grade
+    title: str
+    text: str
+    cell: Place
+    """The mine that was dug."""
+    risk: float
+    lowest_risk: float
+    better: Place | None
+    """A cell that was safe, or less risky."""
+    clues: list[Place]
+    mines: list[Place]
+
+
+class Ending(_Reply):
+    mines: list[Place]
+    bbbv: int
+    """The board's 3BV: the fewest digs that clear it."""
+    bbbv_done: int
+    speed: float | None
+    """3BV a second."""
+    efficiency: float
+    """3BV a click."""
+    rank: int | None
+    """A ranked win's place on the leaderboard."""
+    code: str | None
+    """The board code, to share. Null if the game began on a mine, as a repeated board can."""
+    verdict: Verdict | None
+    """Why a lost game was lost."""
+
+
+class Game(Progress):
+    id: str
+    """Whoever has this can play the game."""
+    name: str
+    rows: int
+    cols: int
+    mines: int
+    no_guess: bool
+    board_type: str
+    ending: Ending | None
+    """Null until the game is over."""
+
+
+class Hint(_Reply):
+    steps: list[str]
+    """Three sentences: whether a safe move exists, where to look, then the cell and why."""
+    cell: Place
+    safe: bool
+    risk: float
+    clues: list[Place]
+    """The numbers that prove the cell safe."""
+    uses_mine_count: bool
+    mines: list[Place]
+    """Mines that the proof finds on its way."""
+    wrong_flags: list[Place]
+
+
+class Odds(_Reply):
+    risk: list[list[float]]
+    """The chance of a mine, by row and then column. 0 on open cells."""
+    exact: bool
+    """False if the position was too tangled, and some risks are estimates."""
+
+
+class Step(_Reply):
+    action: Action
+    cell: Place
+    seconds: float
+    pause: float
+    """Seconds since the move before."""
+    grade: Grade | None
+    """Null for a flag, and for a move that dug nothing."""
+    text: str
+    mines_left: int
+    cells: list[Cell]
+    """The cells that the move changed."""
+
+
+class Review(_Reply):
+    steps: list[Step]
+    mistakes: list[int]
+    """Indices into steps."""
+    hesitations: list[int]
+    """Indices into steps: the longest pauses."""
+    counts: dict[Grade, int]
+
+
+class Score(_Reply):
+    rank: int
+    name: str
+    seconds: float
+    bbbv: int
+    date: datetime.date
+
+
+class Scores(_Reply):
+    board_type: str
+    scores: list[Score]

@@ -1,0 +1,60 @@
+"""What the routes of one worker share."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import Depends, Request
+from limits import RateLimitItem, parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from minesweeper.engine.errors import InputError
+from minesweeper.web.errors import TooManyRequests
+from minesweeper.web.options import Options
+from minesweeper.web.storage.database import open_database
+from minesweeper.web.storage.games import Games
+from minesweeper.web.storage.leaderboard import Leaderboard
+
+T = TypeVar("T")
+
+COSTLY_THREADS = 4
+
+
+class Site:
+    def __init__(self, options: Options) -> None:
+        self._rate = parse_rate(options.rate_limit)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._costly_threads = CapacityLimiter(COSTLY_THREADS)
+        self.engine = open_database(options.database)
+        self.games = Games(self.engine, options.expire_days)
+        self.leaderboard = Leaderboard(self.engine)
+
+    def admit(self, request: Request, kind: str) -> None:
+        """Count a costly call of this `kind` against its sender's address."""
+        bucket = (self._rate, request.client.host if request.client else "", kind)
+        if not self._limiter.hit(*bucket):
+            wait = self._limiter.get_window_stats(*bucket).reset_time - time.time()
+            raise TooManyRequests(max(1, math.ceil(wait)))
+
+    async def solve(self, request: Request, kind: str, work: Callable[[], T]) -> T:
+        """Run the solver on a few threads of its own, so that moves never queue behind it."""
+        self.admit(request, kind)
+        return await to_thread.run_sync(work, limiter=self._costly_threads)
+
+
+def parse_rate(text: str) -> RateLimitItem:
+    try:
+        return parse(text)
+    except ValueError:
+        raise InputError(f"a rate limit is written like 100/minute, not {text!r:.40}") from None
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+CurrentSite = Annotated[Site, Depends(_site)]

@@ -1,0 +1,203 @@
+// Draws what the server says about a board, as a grid of named buttons. It knows no rules.
+
+import { element, plural, shortcuts, stored } from "./page.js";
+
+const FACE_NAMES = {
+  hidden: "hidden",
+  flag: "flag",
+  wrong: "wrong flag",
+  mine: "mine",
+  fatal: "exploded mine",
+  0: "empty",
+};
+const MARK_NAMES = {
+  clue: "clue",
+  safe: "proven safe",
+  guess: "best guess",
+  mine: "proven mine",
+  wrong: "wrong flag",
+  move: "next move",
+};
+const ZOOMS = [0.5, 0.7, 0.85, 1, 1.25, 1.5, 2];
+
+export function faceOf({ status, value }) {
+  if (status === "dug") return value < 0 ? "fatal" : String(value);
+  return status === "flag" ? "flag" : "hidden";
+}
+
+/** 0 and 100 are kept for what is certain. */
+const percent = (risk) => (risk % 1 ? Math.min(Math.max(Math.round(risk * 100), 1), 99) : risk * 100);
+
+export class Board {
+  #tiles = [];
+  #indices = new Map(); // of each gridcell element
+  #layers = { mark: new Map(), risk: new Map(), pending: new Map(), pressed: new Map() };
+  #zoom = stored("zoom", "sessionStorage");
+
+  constructor(grid, { rows, cols }) {
+    Object.assign(this, { grid, rows, cols, cursor: 0 });
+    const { style } = grid.closest(".game");
+    style.setProperty("--rows", rows);
+    style.setProperty("--cols", cols);
+    this.#build();
+    this.#moveCursor(this.index({ row: rows >> 1, col: cols >> 1 }));
+    this.zoom(0);
+    grid.addEventListener("focusin", (event) => this.#moveCursor(this.cellAt(event.target)));
+    grid.addEventListener("keydown", (event) => this.#steer(event));
+    shortcuts({ "+": () => this.zoom(1), "=": () => this.zoom(1), "-": () => this.zoom(-1) });
+  }
+
+  index = ({ row, col }) => row * this.cols + col;
+  place = (index) => ({ row: Math.floor(index / this.cols), col: index % this.cols });
+  face = (index) => this.#tiles[index].dataset.face;
+  isOpen = (index) => /\d/.test(this.face(index));
+  label = (index) => this.#tiles[index].getAttribute("aria-label");
+
+  /** The cell that holds this element, if any does. */
+  cellAt(target) {
+    return this.#indices.get(target.closest?.("[role=gridcell]"));
+  }
+
+  /** The block of up to nine cells that a chord presses down. */
+  block(index) {
+    const { row, col } = this.place(index);
+    const span = (middle, size) => [middle - 1, middle, middle + 1].filter((n) => n >= 0 && n < size);
+    return span(row, this.rows).flatMap((r) => span(col, this.cols).map((c) => r * this.cols + c));
+  }
+
+  setFace(index, face) {
+    if (this.face(index) === face) return;
+    this.#tiles[index].dataset.face = face;
+    this.#caption(index);
+  }
+
+  update(cells) {
+    for (const cell of cells) this.setFace(this.index(cell), faceOf(cell));
+  }
+
+  /** Show these cells and hide the rest. Given the `mines`, uncover them and the wrong flags. */
+  show(cells, mines) {
+    const faces = this.#tiles.map(() => "hidden");
+    for (const cell of cells) faces[this.index(cell)] = faceOf(cell);
+    const mined = new Set(mines?.map(this.index));
+    faces.forEach((face, index) => {
+      if (face === "hidden" && mined.has(index)) face = "mine";
+      if (face === "flag" && mines && !mined.has(index)) face = "wrong";
+      this.setFace(index, face);
+    });
+  }
+
+  /** Replace all marks. `marks` maps a key of MARK_NAMES to its places; later keys win. */
+  mark(marks = {}) {
+    const marked = ([kind, places]) => places.map((place) => [this.index(place), kind]);
+    this.#layer("mark", Object.entries(marks).flatMap(marked));
+  }
+
+  showRisks(rows = []) {
+    this.#layer("risk", rows.flat().map((risk, index) => [index, percent(risk)]));
+  }
+
+  showPending(moves) {
+    this.#layer("pending", moves.map((move) => [this.index(move), move.action]));
+  }
+
+  press(indices) {
+    this.#layer("pressed", indices.map((index) => [index, ""]));
+  }
+
+  focus() {
+    this.#tiles[this.cursor].focus();
+  }
+
+  /** Scroll the board, but not the page, until this place is in sight. */
+  bringIntoView(place) {
+    const scroller = this.grid.parentElement;
+    const tile = this.#tiles[this.index(place)].getBoundingClientRect();
+    const view = scroller.getBoundingClientRect();
+    const shift = (start, end) =>
+      tile[start] < view[start] + tile.width || tile[end] > view[end]
+        ? (tile[start] + tile[end] - view[start] - view[end]) / 2
+        : 0;
+    scroller.scrollBy(shift("left", "right"), shift("top", "bottom"));
+  }
+
+  zoom(steps) {
+    const now = ZOOMS.indexOf(this.#zoom.get() ?? 1);
+    const zoom = ZOOMS[now + steps] ?? ZOOMS[now];
+    this.#zoom.set(zoom);
+    this.grid.closest(".game").style.setProperty("--zoom", zoom);
+  }
+
+  #build() {
+    const numbered = (attributes, n) => element("span", { ...attributes, "data-number": n + 1 });
+    const ruler = element("div", { class: "ruler", "aria-hidden": true });
+    for (let col = 0; col < this.cols; col++) ruler.append(numbered({}, col));
+    const lines = Array.from({ length: this.rows }, (_, row) => {
+      const number = numbered({ class: "row-number", "aria-hidden": true }, row);
+      const cells = Array.from({ length: this.cols }, () => this.#newCell());
+      return element("div", { role: "row" }, number, ...cells);
+    });
+    this.grid.replaceChildren(ruler, ...lines);
+  }
+
+  #newCell() {
+    const tile = element("button", { class: "tile", tabindex: -1, "data-face": "hidden" });
+    const cell = element("div", { role: "gridcell" }, tile);
+    const index = this.#tiles.push(tile) - 1;
+    this.#indices.set(cell, index);
+    this.#caption(index);
+    return cell;
+  }
+
+  /** Set one data attribute on these cells, and take it off the cells that had it. */
+  #layer(name, entries) {
+    const [before, after] = [this.#layers[name], new Map(entries)];
+    this.#layers[name] = after;
+    for (const index of new Set([...before.keys(), ...after.keys()])) {
+      if (before.get(index) === after.get(index)) continue;
+      const { dataset } = this.#tiles[index];
+      if (after.has(index)) dataset[name] = after.get(index);
+      else delete dataset[name];
+      this.#caption(index);
+    }
+  }
+
+  /** Give a tile its visible text and its spoken name. */
+  #caption(index) {
+    const tile = this.#tiles[index];
+    const { face, mark } = tile.dataset;
+    const risk = face === "hidden" ? tile.dataset.risk : undefined;
+    const { row, col } = this.place(index);
+    const words = [FACE_NAMES[face] ?? `${plural(Number(face), "mine")} nearby`];
+    if (risk) words.push(`${risk}% risk`);
+    if (mark) words.push(MARK_NAMES[mark]);
+    const text = risk ?? (mark === "guess" ? "?" : face > 0 ? face : "");
+    if (tile.textContent !== text) tile.textContent = text;
+    if (risk) tile.style.setProperty("--risk", `${risk}%`);
+    tile.setAttribute("aria-label", `Row ${row + 1}, column ${col + 1}: ${words.join(", ")}`);
+  }
+
+  #moveCursor(index = this.cursor) {
+    this.#tiles[this.cursor].tabIndex = -1;
+    this.#tiles[(this.cursor = index)].tabIndex = 0;
+  }
+
+  #steer(event) {
+    const { row, col } = this.place(this.cursor);
+    const target = {
+      ArrowUp: [row - 1, col],
+      ArrowDown: [row + 1, col],
+      ArrowLeft: [row, col - 1],
+      ArrowRight: [row, col + 1],
+      PageUp: [row - 5, col],
+      PageDown: [row + 5, col],
+      Home: [event.ctrlKey ? 0 : row, 0],
+      End: [event.ctrlKey ? this.rows : row, this.cols],
+    }[event.key];
+    if (!target || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const within = (n, size) => Math.min(Math.max(n, 0), size - 1);
+    this.#moveCursor(within(target[0], this.rows) * this.cols + within(target[1], this.cols));
+    this.focus();
+  }
+}

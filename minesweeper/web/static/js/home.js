@@ -1,0 +1,43 @@
+// The home page: starts a game, or goes back to the one under way.
+
+import { get, named, openGame, playerName, unfinishedGame } from "./api.js";
+import { $, shortcuts, stored } from "./page.js";
+
+const noGuess = stored("no guess");
+$("name").value = playerName.get() ?? "";
+$("name").oninput = () => playerName.set($("name").value.trim());
+$("no-guess").checked = noGuess.get();
+$("no-guess").onchange = () => noGuess.set($("no-guess").checked);
+
+/** Start a game, or say why not in this form. */
+function starts(form, path, body) {
+  const problem = form.querySelector(".problem");
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    problem.textContent = "";
+    openGame(path, named(body(event))).catch((error) => (problem.textContent = error.message));
+  };
+}
+
+const board = ({ rows, cols, mines }) => ({
+  rows: Number(rows),
+  cols: Number(cols),
+  mines: mines ? Number(mines) : undefined,
+  no_guess: $("no-guess").checked,
+});
+
+starts($("presets"), "/games", (event) => board(event.submitter.dataset));
+starts($("custom"), "/games", () => board(Object.fromEntries(new FormData($("custom")))));
+starts($("shared"), "/shared-games", () => ({ code: $("code").value }));
+
+const presets = [...$("presets").querySelectorAll("button")];
+shortcuts(Object.fromEntries(presets.map((button, n) => [n + 1, () => button.click()])));
+
+if (unfinishedGame.get()) {
+  const game = await get(`/games/${unfinishedGame.get()}`).catch(() => null); // it may have expired
+  if (game && !game.game_over) {
+    $("continue").href = `/games/${game.id}`;
+    $("continue").textContent = `Continue your ${game.board_type} game`;
+    $("continue").hidden = false;
+  }
+}

@@ -1,0 +1,65 @@
+// What every page shares: finding elements, remembering things, shortcuts and the theme.
+
+export const $ = (id) => document.getElementById(id);
+
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/** A value that outlives the page. Browsers may refuse storage, and play goes on without it. */
+export function stored(key, area = "localStorage") {
+  return {
+    get() {
+      try {
+        return JSON.parse(window[area].getItem(key));
+      } catch {
+        return null;
+      }
+    },
+    set(value) {
+      try {
+        if (value === null) window[area].removeItem(key);
+        else window[area].setItem(key, JSON.stringify(value));
+      } catch {
+        // See above.
+      }
+    },
+  };
+}
+
+/** `actions` maps a key, in lower case, to what it does anywhere outside a text box. */
+export function shortcuts(actions) {
+  addEventListener("keydown", (event) => {
+    const action = actions[event.key?.toLowerCase()];
+    if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const typing = event.target.matches("select, input:not([type=range], [type=checkbox])");
+    const pressing = event.key === " " && event.target.matches("button, input[type=checkbox]");
+    if ((typing && !/^F\d/.test(event.key)) || pressing) return;
+    event.preventDefault();
+    if (!event.repeat || event.key.startsWith("Arrow")) action(event);
+  });
+}
+
+/** Tell a screen reader. A new node is read even when its words are the same as the last. */
+export function announce(text) {
+  $("announcer").replaceChildren(element("p", {}, text));
+}
+
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+function switchTheme() {
+  const { dataset } = document.documentElement;
+  const light = dataset.theme
+    ? dataset.theme === "light"
+    : matchMedia("(prefers-color-scheme: light)").matches;
+  dataset.theme = light ? "dark" : "light";
+  stored("theme").set(dataset.theme);
+}
+
+const openHelp = () => location.assign("/how-to-play");
+
+$("theme").onclick = switchTheme;
+shortcuts({ t: switchTheme, f1: openHelp, "?": openHelp });

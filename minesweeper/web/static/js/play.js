@@ -1,0 +1,146 @@
+// The play page: turns input into moves, and draws the server's replies.
+
+import { named, openGame, unfinishedGame } from "./api.js";
+import { Board } from "./board.js";
+import { copyCode, showEnding, whyUnranked } from "./ending.js";
+import { Help } from "./help.js";
+import { notify, reporting, showHud } from "./hud.js";
+import { listenToMouse } from "./mouse.js";
+import { $, announce, plural, shortcuts } from "./page.js";
+import { MoveQueue } from "./queue.js";
+import { listenToTouch } from "./touch.js";
+import { parseMove } from "./typed.js";
+
+const game = JSON.parse($("game").textContent);
+const board = new Board($("board"), game);
+const queue = new MoveQueue(game, {
+  moved,
+  loaded,
+  connected,
+  refused: (error) => notify(error.message),
+  waiting: (moves) => board.showPending(moves),
+  settled: reporting(() => help.refreshOverlay()),
+});
+const help = new Help(game, board, queue, () => {
+  game.unranked = [...new Set([...game.unranked, "assisted"])];
+  showRanking();
+});
+let online = true;
+let flagMode = false;
+
+// What the server says
+
+function loaded(fresh) {
+  if (fresh.moves !== game.moves) help.positionChanged();
+  board.show(fresh.cells, fresh.ending?.mines);
+  progressed(fresh);
+  if (game.ending) showEnding(game, board);
+}
+
+function moved(move, reply) {
+  if (reply.cells.length) help.positionChanged();
+  board.update(reply.cells);
+  progressed(reply);
+  const dug = reply.cells.filter((cell) => cell.status === "dug").length;
+  let outcome = reply.cells.length ? "" : "Nothing changed.";
+  if (move.action === "flag") outcome = `${plural(reply.mines_left, "mine")} left.`;
+  else if (dug > 1 || (dug && move.action === "chord")) outcome = `${plural(dug, "cell")} opened.`;
+  announce(`${board.label(board.index(move))}. ${outcome}`);
+}
+
+function progressed(progress) {
+  Object.assign(game, progress);
+  showHud(game);
+  showRanking();
+  board.grid.classList.toggle("playable", !game.game_over);
+  if (game.game_over) help.setOverlay(false);
+  if (game.status === "playing") unfinishedGame.set(game.id);
+  else if (unfinishedGame.get() === game.id) unfinishedGame.set(null);
+}
+
+function showRanking() {
+  $("unranked").hidden = game.unranked.length === 0;
+  $("unranked").title = whyUnranked(game.unranked);
+}
+
+function connected(now) {
+  if (now === online) return;
+  online = now;
+  if (online) notify("Connected again.");
+  else notify("Connection lost. Your moves are kept until it is back.", { lasting: true });
+}
+
+// What the player does
+
+function play(action, cell) {
+  if (!game.game_over) queue.push({ action, ...board.place(cell) });
+}
+
+const gestures = {
+  activate: (cell) => play(board.isOpen(cell) ? "chord" : flagMode ? "flag" : "dig", cell),
+  flag: (cell) => board.isOpen(cell) || play("flag", cell),
+  chord: (cell) => play("chord", cell),
+};
+listenToMouse(board, gestures);
+listenToTouch(board, gestures);
+
+board.grid.addEventListener("keydown", (event) => {
+  const gesture = { " ": "activate", enter: "activate", f: "flag" }[event.key.toLowerCase()];
+  if (!gesture || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  if (!event.repeat) gestures[gesture](board.cursor);
+});
+
+$("typed").onsubmit = (event) => {
+  event.preventDefault();
+  try {
+    const move = parseMove($("move").value, game);
+    play(move.action, board.index(move));
+    board.bringIntoView(move);
+    $("move").value = $("move-problem").textContent = "";
+  } catch (error) {
+    $("move-problem").textContent = error.message;
+  }
+};
+
+const start = ({ rows, cols, mines }) =>
+  openGame("/games", named({ rows, cols, mines, no_guess: game.no_guess }));
+
+function replay(moves) {
+  if (!game.game_over) return notify("A board can be played again once its game is over.");
+  return openGame(`/games/${game.id}/retry`, { moves });
+}
+
+const commands = {
+  "new-game": () => start(game),
+  "next-game": () => start(game),
+  again: () => replay(0),
+  retry: () => game.status === "lost" && replay(),
+  hint: () => help.nextHint(),
+  odds: () => help.toggleOverlay(),
+  copy: copyCode,
+  "flag-mode": () => $("flag-mode").setAttribute("aria-pressed", (flagMode = !flagMode)),
+  "zoom-in": () => board.zoom(1),
+  "zoom-out": () => board.zoom(-1),
+};
+for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
+
+const presets = JSON.parse($("presets").textContent);
+const toBoard = () => board.focus();
+shortcuts({
+  h: $("hint").onclick,
+  o: $("odds").onclick,
+  r: $("retry").onclick,
+  f2: $("new-game").onclick,
+  f3: $("again").onclick,
+  ...Object.fromEntries(presets.map((preset, n) => [n + 1, reporting(() => start(preset))])),
+  ...{ arrowup: toBoard, arrowdown: toBoard, arrowleft: toBoard, arrowright: toBoard },
+});
+
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden && !game.game_over) queue.refresh();
+});
+
+loaded(game);
+board.showPending(queue.moves);
+queue.flush();

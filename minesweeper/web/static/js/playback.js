@@ -1,0 +1,76 @@
+// Where a review stands in its game, and the clock that carries it forward.
+
+import { faceOf } from "./board.js";
+
+export class Playback {
+  #game;
+  #board;
+  #onChange;
+  #undo; // for each step, the faces that it replaced
+  #frame = null;
+  made = 0; // moves on the board; steps[made] is the next
+  seconds = 0;
+  speed = 1;
+
+  constructor(game, steps, board, onChange) {
+    [this.#game, this.steps, this.#board, this.#onChange] = [game, steps, board, onChange];
+    const faces = new Map();
+    this.#undo = steps.map(({ cells }) =>
+      cells.map((cell) => {
+        const index = board.index(cell);
+        const before = faces.get(index) ?? "hidden";
+        faces.set(index, faceOf(cell));
+        return [index, before];
+      }),
+    );
+  }
+
+  get playing() {
+    return this.#frame !== null;
+  }
+
+  get ended() {
+    return this.made === this.steps.length;
+  }
+
+  /** Stop, and show the position after `made` moves. */
+  seek(made) {
+    this.#stop();
+    this.#draw(Math.min(Math.max(made, 0), this.steps.length));
+    this.seconds = this.steps[this.made - 1]?.seconds ?? 0;
+    this.#onChange();
+  }
+
+  toggle() {
+    if (this.playing) {
+      this.#stop();
+    } else {
+      if (this.ended) this.seek(0);
+      this.#frame = requestAnimationFrame((now) => this.#advance(now, now));
+    }
+    this.#onChange();
+  }
+
+  #advance(then, now) {
+    this.seconds = Math.min(this.seconds + (this.speed * (now - then)) / 1000, this.#game.seconds);
+    let made = this.made;
+    while (this.steps[made]?.seconds <= this.seconds) made++;
+    this.#draw(made);
+    this.#frame = this.ended ? null : requestAnimationFrame((next) => this.#advance(now, next));
+    this.#onChange();
+  }
+
+  #stop() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = null;
+  }
+
+  #draw(made) {
+    if (made === this.made) return;
+    const { cells, ending } = this.#game;
+    if (this.ended) this.#board.show(cells); // covers the mines again
+    while (this.made < made) this.#board.update(this.steps[this.made++].cells);
+    while (this.made > made) for (const was of this.#undo[--this.made]) this.#board.setFace(...was);
+    if (this.ended) this.#board.show(cells, ending.mines);
+  }
+}

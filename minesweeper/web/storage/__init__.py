@@ -1,0 +1,1 @@
+"""Games that any number of workers and hosts share through one database."""

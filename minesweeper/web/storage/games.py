@@ -1,0 +1,125 @@
+"""Keeps this worker's copies of the games in step with the database, which holds the truth.
+
+A worker changes its own copy, then writes the change on condition that the game's revision has
+not moved. If another worker got there first, it catches up and makes the change again.
+"""
+
+import re
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TypeVar
+
+from sqlalchemy import Engine, bindparam, select
+
+from minesweeper.game import Status
+from minesweeper.session import Session
+from minesweeper.web.errors import Conflict, NoSuchGame
+from minesweeper.web.storage.hosted import Hosted
+from minesweeper.web.storage.tables import games, moves
+
+T = TypeVar("T")
+
+ATTEMPTS = 3
+LARGE_BOARD = 1000  # cells
+CACHED_GAMES, CACHED_LARGE_GAMES = 1024, 64
+ID_BYTES = 16
+_ID = re.compile(f"[0-9a-f]{{{2 * ID_BYTES}}}")
+
+# Built once, because building a statement takes longer than running it.
+_this_game = games.c.id == bindparam("game_id")
+_GLANCE = select(*games.c["revision", "rows", "cols", "over", "touched"]).where(_this_game)
+_GAME = games.select().where(_this_game)
+_MOVES = (
+    moves.select()
+    .where(moves.c.game == bindparam("game_id"))
+    .where(moves.c.number >= bindparam("start"), moves.c.number < bindparam("stop"))
+    .order_by(moves.c.number)
+)
+_UPDATE = games.update().where(_this_game, games.c.revision == bindparam("seen"))
+_APPEND = moves.insert()
+
+
+@dataclass
+class _Slot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    hosted: Hosted | None = None
+
+
+class Games:
+    def __init__(self, engine: Engine, expire_days: float) -> None:
+        self._engine = engine
+        self._lifetime = expire_days * 24 * 3600
+        self._slot = lru_cache(CACHED_GAMES)(lambda _id: _Slot())
+        self._large_slot = lru_cache(CACHED_LARGE_GAMES)(lambda _id: _Slot())
+
+    def add(self, session: Session) -> str:
+        """Store a new game, and return its id."""
+        hosted = Hosted(secrets.token_hex(ID_BYTES), session)
+        row, new_moves = hosted.new_row(), hosted.new_moves()
+        with self._engine.begin() as connection:
+            connection.execute(games.insert(), row)
+            if new_moves:
+                connection.execute(_APPEND, new_moves)
+        return hosted.id
+
+    def use(self, game_id: str, act: Callable[[Hosted], T]) -> T:
+        """Call `act` on the game as it stands, and store what it changed before returning."""
+        for _ in range(ATTEMPTS):
+            slot, revision = self._find(game_id)
+            with slot.lock:
+                hosted = slot.hosted = self._up_to_date(game_id, slot.hosted, revision)
+                result = act(hosted)
+                if not hosted.unsaved or self._store(hosted):
+                    return result
+        raise Conflict("other moves on this game kept getting in first: send this one again")
+
+    def sweep(self) -> None:
+        """Delete the games that were abandoned."""
+        abandoned = (games.c.over.is_(False), games.c.touched < time.time() - self._lifetime)
+        with self._engine.begin() as connection:
+            connection.execute(games.delete().where(*abandoned))
+
+    def _find(self, game_id: str) -> tuple[_Slot, int]:
+        if not _ID.fullmatch(game_id):
+            raise NoSuchGame
+        with self._engine.connect() as connection:
+            row = connection.execute(_GLANCE, {"game_id": game_id}).first()
+        if row is None or (not row.over and row.touched < time.time() - self._lifetime):
+            raise NoSuchGame
+        slot_for = self._large_slot if row.rows * row.cols > LARGE_BOARD else self._slot
+        return slot_for(game_id), row.revision
+
+    def _up_to_date(self, game_id: str, hosted: Hosted | None, revision: int) -> Hosted:
+        if hosted and hosted.unsaved:  # its change was never stored, and cannot be taken back
+            hosted = None
+        if hosted and hosted.revision >= revision:
+            return hosted
+        if hosted and hosted.session.game.status is Status.READY:  # it lacks the mines
+            hosted = None
+        with self._engine.connect() as connection:
+            row = connection.execute(_GAME, {"game_id": game_id}).mappings().first()
+            if row is None:
+                raise NoSuchGame
+            start = len(hosted.session.moves) if hosted else 0
+            span = {"game_id": game_id, "start": start, "stop": row["moves"]}
+            unseen = list(connection.execute(_MOVES, span).mappings())
+        if hosted is None:
+            return Hosted.load(row, unseen)
+        hosted.catch_up(row, unseen)
+        return hosted
+
+    def _store(self, hosted: Hosted) -> bool:
+        """False if another worker changed the game first."""
+        columns, new_moves = hosted.changed_columns(), hosted.new_moves()
+        with self._engine.begin() as connection:
+            condition = {"game_id": hosted.id, "seen": hosted.revision}
+            if not connection.execute(_UPDATE, columns | condition).rowcount:
+                return False
+            if new_moves:
+                connection.execute(_APPEND, new_moves)
+        hosted.mark_stored(columns["revision"], new_moves)
+        return True

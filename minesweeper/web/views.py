@@ -1,0 +1,151 @@
+"""What a player may see of a game. Everything that the API says about a board is chosen here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from minesweeper.engine.board import Board, CellStatus, CellType
+from minesweeper.engine.errors import InputError
+from minesweeper.game import Status
+from minesweeper.records import codes
+from minesweeper.records.review import Review
+from minesweeper.records.timeline import Timeline
+from minesweeper.session import Session
+from minesweeper.solver.hints import Hint
+from minesweeper.solver.odds import Analysis
+from minesweeper.web import schemas
+
+
+def touched_cells(board: Board) -> list[int]:
+    return [index for index, it in enumerate(board.cells) if it.status is not CellStatus.UNKNOWN]
+
+
+def progress(session: Session, changed: Iterable[int]) -> schemas.Progress:
+    return schemas.Progress(**_progress(session, changed))
+
+
+def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Game:
+    settings = session.game.settings
+    return schemas.Game(
+        id=game_id,
+        name=session.name,
+        rows=settings.rows,
+        cols=settings.cols,
+        mines=settings.mines,
+        no_guess=settings.no_guess,
+        board_type=settings.board_type,
+        ending=_ending(session, rank) if session.game.over else None,
+        **_progress(session, touched_cells(session.game.board)),
+    )
+
+
+def hint(advice: Hint, cols: int) -> schemas.Hint:
+    return schemas.Hint(
+        steps=list(advice.steps),
+        cell=_place(advice.cell, cols),
+        safe=advice.safe,
+        risk=advice.risk,
+        clues=_places(advice.clues, cols),
+        uses_mine_count=advice.uses_mine_count,
+        mines=_places(advice.mines, cols),
+        wrong_flags=_places(advice.wrong_flags, cols),
+    )
+
+
+def odds(analysis: Analysis, cols: int) -> schemas.Odds:
+    risk = analysis.risk
+    rows = [list(risk[start : start + cols]) for start in range(0, len(risk), cols)]
+    return schemas.Odds(risk=rows, exact=analysis.exact)
+
+
+def review(found: Review) -> schemas.Review:
+    timeline = Timeline(found.record)
+    steps = []
+    for made, step in enumerate(found.steps, 1):
+        changed = timeline.seek(made)
+        steps.append(
+            schemas.Step(
+                action=step.move.action,
+                cell=_place(step.move.cell, timeline.board.cols),
+                seconds=step.move.seconds,
+                pause=step.pause,
+                grade=step.judgement.grade if step.judgement else None,
+                text=step.text,
+                mines_left=timeline.mines_left,
+                cells=_cells(timeline.board, changed),
+            )
+        )
+    return schemas.Review(
+        steps=steps,
+        mistakes=list(found.mistakes),
+        hesitations=list(found.hesitations),
+        counts=found.counts,
+    )
+
+
+def _progress(session: Session, changed: Iterable[int]) -> dict[str, Any]:
+    game = session.game
+    return {
+        "status": game.status.value,
+        "game_over": game.over,
+        "won": game.status is Status.WON,
+        "mines_left": game.mines_left,
+        "seconds": session.seconds,
+        "moves": len(session.moves),
+        "unranked": sorted(session.unranked),
+        "cells": _cells(game.board, changed),
+    }
+
+
+def _ending(session: Session, rank: int | None) -> schemas.Ending:
+    game, result = session.game, session.result
+    return schemas.Ending(
+        mines=_places(sorted(game.mines or ()), game.board.cols),
+        bbbv=result.bbbv,
+        bbbv_done=result.bbbv_done,
+        speed=result.speed,
+        efficiency=result.efficiency,
+        rank=rank,
+        code=_code(session),
+        verdict=None if result.won else _verdict(session),
+    )
+
+
+def _code(session: Session) -> str | None:
+    try:
+        return codes.encode(session.record)
+    except InputError:
+        return None
+
+
+def _verdict(session: Session) -> schemas.Verdict:
+    verdict, cols = session.verdict, session.game.board.cols
+    return schemas.Verdict(
+        grade=verdict.grade,
+        title=verdict.title,
+        text=verdict.text,
+        cell=_place(verdict.cell, cols),
+        risk=verdict.risk,
+        lowest_risk=verdict.lowest_risk,
+        better=None if verdict.better is None else _place(verdict.better, cols),
+        clues=_places(verdict.clues, cols),
+        mines=_places(verdict.mines, cols),
+    )
+
+
+def _cells(board: Board, indices: Iterable[int]) -> list[schemas.Cell]:
+    shown = []
+    for index in indices:
+        cell, (row, col) = board[index], divmod(index, board.cols)
+        seen = schemas.Cell(row=row, col=col, status=cell.status.value)
+        if cell.status is CellStatus.DUG:
+            seen["value"] = schemas.MINE if cell.type is CellType.MINE else cell.value
+        shown.append(seen)
+    return shown
+
+
+def _place(index: int, cols: int) -> schemas.Place:
+    return schemas.Place(row=index // cols, col=index % cols)
+
+
+def _places(indices: Iterable[int], cols: int) -> list[schemas.Place]:
+    return [_place(index, cols) for index in indices]
