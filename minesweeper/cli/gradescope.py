@@ -1,0 +1,25 @@
+"""Build an autograder to upload to Gradescope."""
+
+import argparse
+from pathlib import Path
+
+from minesweeper.cli.mark import add_marker_options, chosen_marker
+from minesweeper.course.marking.files import writing
+from minesweeper.course.marking.gradescope.bundle import autograder_zip
+from minesweeper.engine.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("zip", type=Path, metavar="ZIP", help="the zip to write")
+    add_marker_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.zip.suffix.lower() != ".zip":
+        raise InputError(f"the autograder's name must end in .zip, unlike {args.zip}")
+    marker = chosen_marker(args)
+    with writing(args.zip):
+        args.zip.parent.mkdir(parents=True, exist_ok=True)
+        args.zip.write_bytes(autograder_zip(marker))
+    print(f"Wrote {args.zip}. Set the assignment's autograder points to {marker.max:g}.")
+    return 0

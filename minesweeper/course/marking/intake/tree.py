@@ -1,0 +1,163 @@
+"""Reads folders and zips into one tree, within limits. What cannot be read stays, labelled."""
+
+import hashlib
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from minesweeper.course.assignment import FUNCTIONS
+from minesweeper.course.checker import MAX_SOURCE_BYTES
+from minesweeper.course.marking.intake import names
+from minesweeper.course.marking.intake.storage import InZip, OnDisk, Unreadable, readable
+
+MB = 1_000_000
+MAX_FOLDER_DEPTH = 40
+# Bytes unpacked and files held: for a zip, a zip in it, and so on. Each counts all that lies
+# within it, and each is well below the last, so that one student cannot use up a class's share.
+ZIP_LIMITS = ((4000 * MB, 500_000), (1000 * MB, 100_000), (250 * MB, 30_000), (50 * MB, 10_000))
+
+_DEFINITION = re.compile(f"^(\ufeff)?def +({'|'.join(FUNCTIONS.values())})".encode(), re.MULTILINE)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file, or a folder or zip with its `children`."""
+
+    name: str
+    location: str  # the whole way here, through any zips
+    children: "tuple[Entry, ...] | None" = None
+    code: Path | None = None  # a copy of a Python file, in the scratch folder
+    defines_a_part: bool = False
+    fingerprint: bytes = b""  # equal for identical files
+    modified: float = 0
+    problem: str = ""  # why it could not be read
+
+    def walk(self) -> "Iterator[Entry]":
+        yield self
+        for child in self.children or ():
+            yield from child.walk()
+
+
+@dataclass(eq=False)
+class _Allowance:
+    max_bytes: int
+    max_files: int
+    bytes: int = 0
+    files: int = 0
+
+    def spend(self, size: int, files: int) -> None:
+        self.bytes += size
+        self.files += files
+        if self.bytes > self.max_bytes:
+            raise _Spent(self, f"unpacks to more than {self.max_bytes // MB:,} MB")
+        if self.files > self.max_files:
+            raise _Spent(self, f"holds more than {self.max_files:,} files")
+
+
+class _Spent(Exception):
+    """Passes up to the zip whose allowance ran out."""
+
+    def __init__(self, allowance: _Allowance, reason: str) -> None:
+        super().__init__(reason)
+        self.allowance = allowance
+
+
+class TreeReader:
+    """Copies Python files into `scratch`, under names of its own, and writes nowhere else."""
+
+    def __init__(self, scratch: Path, leave_out: Collection[Path] = ()) -> None:
+        self._scratch = scratch
+        self._leave_out = [OnDisk(path.resolve()) for path in leave_out]
+        self._numbers = count()
+        self._open_zips: list[_Allowance] = []
+
+    def read(self, path: Path) -> Entry:
+        item = OnDisk(path.resolve())
+        name = item.path.name if path.name in ("", "..") else path.name
+        return self._read(item, readable(name), readable(path.as_posix()), depth=0)
+
+    def _read(self, item: OnDisk | InZip, name: str, location: str, depth: int) -> Entry:
+        try:
+            if item.children() is not None:
+                return Entry(name, location, self._read_folder(item, location, depth))
+            if names.is_zip(name):
+                return Entry(name, location, self._read_zip(item, location, depth))
+            if names.is_python(name):
+                return self._read_code(item, name, location)
+            if names.is_other_package(name):
+                raise Unreadable("is neither a Python file nor a zip")
+            return Entry(name, location)
+        except Unreadable as error:
+            return Entry(name, location, problem=str(error))
+        except OSError as error:
+            return Entry(name, location, problem=f"cannot be read ({error.strerror})")
+        except _DAMAGE:
+            problem = "is damaged, or is not really a zip" if names.is_zip(name) else "is damaged"
+            return Entry(name, location, problem=problem)
+
+    def _read_folder(self, folder: OnDisk | InZip, location: str, depth: int) -> tuple[Entry, ...]:
+        if depth >= MAX_FOLDER_DEPTH:
+            raise Unreadable(f"lies more than {MAX_FOLDER_DEPTH} folders deep")
+        children = folder.children() or {}
+        return tuple(
+            self._read(children[name], name, f"{location}/{name}", depth + 1)
+            for name in sorted(children)
+            if not names.is_clutter(name, children) and children[name] not in self._leave_out
+        )
+
+    def _read_zip(self, item: OnDisk | InZip, location: str, depth: int) -> tuple[Entry, ...]:
+        if len(self._open_zips) == len(ZIP_LIMITS):
+            raise Unreadable(f"is nested more than {len(ZIP_LIMITS)} zips deep")
+        allowance = _Allowance(*ZIP_LIMITS[len(self._open_zips)])
+        self._open_zips.append(allowance)
+        try:
+            with self._seekable(item) as file, zipfile.ZipFile(file) as archive:
+                self._spend(files=len(archive.infolist()))
+                return self._read_folder(InZip.root(archive, MAX_FOLDER_DEPTH), location, depth)
+        except _Spent as spent:
+            if spent.allowance is allowance:
+                raise Unreadable(str(spent)) from None
+            raise
+        finally:
+            self._open_zips.pop()
+
+    def _seekable(self, item: OnDisk | InZip) -> IO[bytes]:
+        if isinstance(item, OnDisk):
+            return item.open()
+        self._spend(size=item.size())  # zipfile never yields more than the stated size
+        with item.open() as packed:
+            copy = tempfile.TemporaryFile(dir=self._scratch)  # noqa: SIM115 (the caller closes it)
+            shutil.copyfileobj(packed, copy)
+        return copy
+
+    def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> Entry:
+        if item.size() > MAX_SOURCE_BYTES:
+            raise Unreadable(f"is larger than {MAX_SOURCE_BYTES:,} bytes")
+        self._spend(size=item.size())
+        with item.open() as file:
+            source = file.read(MAX_SOURCE_BYTES)
+        if b"\0" in source:
+            raise Unreadable("is not UTF-8 text")
+        copy = self._scratch / f"{next(self._numbers)}.py"
+        copy.write_bytes(source)
+        return Entry(
+            name,
+            location,
+            code=copy,
+            defines_a_part=bool(_DEFINITION.search(source)),
+            fingerprint=hashlib.sha256(source).digest(),
+            modified=item.modified(),
+        )
+
+    def _spend(self, size: int = 0, files: int = 0) -> None:
+        # Innermost first: a zip that is refused costs the zips around it nothing more.
+        for allowance in reversed(self._open_zips):
+            allowance.spend(size, files)

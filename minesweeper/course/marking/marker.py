@@ -1,0 +1,155 @@
+"""Runs the checks on submissions, several at a time."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from minesweeper.course.assignment import FUNCTIONS, LOGIC_FILE
+from minesweeper.course.cases import Cases
+from minesweeper.course.checker import check_file
+from minesweeper.course.marking.intake.submissions import Submission, Version
+from minesweeper.course.results import PartResult, Report, State
+from minesweeper.course.rubric import Rubric
+
+MAX_VERSIONS_CHECKED = 5
+MAX_WORKERS = 8
+MAX_FILES_NAMED = 5
+
+Totals = Mapping[Version, float | None]  # None for a version that was not checked
+
+
+class Status(Enum):
+    MARKED = "marked"
+    DUPLICATE = "duplicate"  # marked too, but the instructor should see that the right file counts
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class Marked:
+    submission: Submission
+    status: Status
+    report: Report
+    remark: str = ""  # the reason for any status but MARKED
+    counted: Version | None = None
+    uncounted: Totals = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.submission.name
+
+    @property
+    def has_mark(self) -> bool:
+        return self.counted is not None
+
+    @property
+    def location(self) -> str:
+        return self.counted.entry.location if self.counted else self.submission.location
+
+
+@dataclass(frozen=True)
+class Marker:
+    rubric: Rubric
+    cases: Cases
+
+    @property
+    def max(self) -> float:
+        return sum(map(self.rubric.max, FUNCTIONS))
+
+    def mark_all(self, submissions: Sequence[Submission]) -> Iterator[Marked]:
+        """Yield each result as it is ready."""
+        pool = ThreadPoolExecutor(min(_cores(), MAX_WORKERS))  # each waits on a child process
+        try:
+            for future in as_completed([pool.submit(self.mark, each) for each in submissions]):
+                yield future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)  # so that Ctrl+C does not wait for the whole class
+
+    def mark(self, submission: Submission) -> Marked:
+        try:
+            return self._mark(submission)
+        except Exception as error:  # whatever one file provokes, the others are still marked
+            remark = f"The marker failed on this submission ({error!r})."
+            return self._unmarked(submission, Status.UNREADABLE, remark)
+
+    def _mark(self, submission: Submission) -> Marked:
+        reports = {
+            version: check_file(version.entry.code, rubric=self.rubric, cases=self.cases)
+            for version in submission.versions[:MAX_VERSIONS_CHECKED]
+            if version.entry.code
+        }
+        if not reports:
+            return self._unmarked(submission, *why_unmarked(submission))
+        # An untouched starter file does not hide the real work beside it.
+        counted = min(reports, key=lambda version: not is_started(reports[version]))
+        checked = {version: report.total for version, report in reports.items()}
+        totals = {version: checked.get(version) for version in submission.versions}
+        remark = _duplicate_remark(submission, counted, totals)
+        notes = (*_notes_on_files(submission, counted), *reports[counted].notes)
+        return Marked(
+            submission,
+            Status.DUPLICATE if remark else Status.MARKED,
+            replace(reports[counted], notes=notes),
+            remark,
+            counted,
+            {version: total for version, total in totals.items() if version != counted},
+        )
+
+    def _unmarked(self, submission: Submission, status: Status, remark: str) -> Marked:
+        parts = tuple(
+            PartResult(part, function, 0, self.rubric.max(part), State.NOT_STARTED)
+            for part, function in FUNCTIONS.items()
+        )
+        return Marked(submission, status, Report(parts, (remark,)), remark)
+
+
+def is_started(report: Report) -> bool:
+    return any(part.state is not State.NOT_STARTED for part in report.parts)
+
+
+def why_unmarked(submission: Submission) -> tuple[Status, str]:
+    if problems := _problems(submission.versions) or _problems(submission.others):
+        return Status.UNREADABLE, " ".join(problems)
+    if not submission.others:
+        return Status.MISSING, "Nothing was handed in."
+    found = _some([version.shown for version in submission.others])
+    return Status.MISSING, f"No {LOGIC_FILE} was handed in, only {found}."
+
+
+def _notes_on_files(submission: Submission, counted: Version) -> Iterator[str]:
+    """What the student should know about which file was marked."""
+    if len(submission.versions) > 1:
+        yield f"{len(submission.versions)} versions were handed in; {counted.shown} was marked."
+    elif counted.shown.rpartition("/")[2] != LOGIC_FILE:
+        yield f"{counted.shown} was marked, as there is no file named exactly {LOGIC_FILE}."
+    yield from _problems(submission.versions + submission.others)
+
+
+def _duplicate_remark(submission: Submission, counted: Version, totals: Totals) -> str:
+    described = {
+        version: f"{version.shown} ({'not marked' if total is None else f'{total:g} marks'})"
+        for version, total in totals.items()
+    }
+    chosen, others = described.pop(counted), list(described.values())
+    sentences = [f"Counted {chosen}, not {_some(others)}."] if others else []
+    if submission.shares_name:
+        sentences.append(f"Another submission has this name. This one is {submission.location}.")
+    return " ".join(sentences)
+
+
+def _problems(versions: Sequence[Version]) -> list[str]:
+    unread = [version for version in versions if version.entry.problem][:MAX_FILES_NAMED]
+    return [f"{version.shown} {version.entry.problem}." for version in unread]
+
+
+def _some(items: Sequence[str]) -> str:
+    more = len(items) - MAX_FILES_NAMED
+    return ", ".join(items[:MAX_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):  # a shared server may grant only some of its cores
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
