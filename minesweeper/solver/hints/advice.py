@@ -1,0 +1,105 @@
+"""A hint: the easiest safe cell and why, or else the best guess."""
+
+from dataclasses import dataclass
+
+from minesweeper.engine.position import Position
+from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.hints.phrases import MAX_NAMED, numbers_at, percent, places
+from minesweeper.solver.hints.proof import Allowance, Proof, prove
+from minesweeper.solver.hints.wording import explain
+from minesweeper.solver.odds import Analysis, analyse
+
+
+@dataclass(frozen=True)
+class Hint:
+    cell: int
+    risk: float
+    safe: bool  # proven, by `clues` and the mine count if `uses_mine_count`
+    steps: tuple[str, str, str]  # whether a safe move exists; where to look; then `text`
+    clues: tuple[int, ...] = ()
+    uses_mine_count: bool = False
+    mines: tuple[int, ...] = ()  # established on the way
+    wrong_flags: tuple[int, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """The cell and all the reasoning, one paragraph to a line."""
+        return self.steps[-1]
+
+
+def hint(position: Position) -> Hint:
+    """What to dig and why. Flags are not trusted."""
+    time = Allowance()
+    analysis = analyse(position)
+    if not analysis.safe:
+        return _guess(position, analysis)
+    return _safe_move(position, analysis, prove_safe(position, analysis, time))
+
+
+def prove_safe(position: Position, analysis: Analysis, time: Allowance) -> Proof:
+    """The proof of the easiest safe cell. One under a flag is taken only if there is no other."""
+    return prove(position, analysis.safe - position.flags or analysis.safe, mine=False, time=time)
+
+
+def _safe_move(position: Position, analysis: Analysis, proof: Proof) -> Hint:
+    wrong_flags = sorted(analysis.safe & position.flags)
+    exists = "There is a safe move: you do not need to guess."
+    if wrong_flags:
+        exists += " Check your flags too: at least one is wrong."
+
+    look_at = [numbers_at(position, proof.clues)] if proof.clues else []
+    if proof.uses_mine_count:
+        look_at.insert(0, "how many mines are left")
+
+    cell = places(position, [proof.cell])
+    move = f"Take the flag off {cell} and dig it" if proof.cell in wrong_flags else f"Dig {cell}"
+    paragraphs = [f"{move}. It is safe.", *explain(position, proof)]
+    if wrong_flags:
+        paragraphs.append(_wrong_flags(position, wrong_flags))
+    return Hint(
+        cell=proof.cell,
+        risk=0.0,
+        safe=True,
+        steps=(exists, f"Look at {', and at '.join(look_at)}.", "\n".join(paragraphs)),
+        clues=proof.clues,
+        uses_mine_count=proof.uses_mine_count,
+        mines=proof.mines,
+        wrong_flags=tuple(wrong_flags),
+    )
+
+
+def _wrong_flags(position: Position, flags: list[int]) -> str:
+    where = places(position, flags[:MAX_NAMED])
+    if len(flags) == 1:
+        return f"The flag at {where} is wrong: that cell cannot be a mine."
+    if len(flags) <= MAX_NAMED:
+        return f"The flags at {where} are wrong: those cells cannot be mines."
+    return f"{len(flags)} flags are wrong, among them those at {where}."
+
+
+def _guess(position: Position, analysis: Analysis) -> Hint:
+    cell = best_guess(position, analysis)
+    risk, lowest = analysis.risk[cell], lowest_risk(position, analysis)
+    if analysis.exact:
+        exists, about = "No cell is certain to be safe, so you have to guess.", ""
+        look = "No number settles it. Look for the cell least likely to be a mine."
+    else:
+        exists = "No safe cell was found, but the position is too tangled to be sure."
+        about = "about "
+        look = "Look for the cell least likely to be a mine."
+    text = (
+        f"{exists}\nThe best guess is {places(position, [cell])}."
+        f" Its chance of being a mine is {about}{percent(risk)}."
+    )
+    if percent(lowest) != percent(risk):
+        text += (
+            f" The lowest is {about}{percent(lowest)}, but this cell is likelier to help you on."
+        )
+    if cell in position.flags:
+        text += " Take its flag off first."
+    return Hint(cell=cell, risk=risk, safe=False, steps=(exists, look, text))
+
+
+def lowest_risk(position: Position, analysis: Analysis) -> float:
+    cells = zip(analysis.risk, position.numbers, strict=True)
+    return min((risk for risk, number in cells if number is None), default=0.0)

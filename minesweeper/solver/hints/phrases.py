@@ -1,0 +1,57 @@
+"""Cells, amounts and chances in plain words."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from minesweeper.engine.geometry import cell_name
+from minesweeper.engine.position import Position
+
+MAX_NAMED = 6
+
+
+def percent(risk: float) -> str:
+    """A risk for people. Only a certainty reads as 0% or 100%."""
+    if 0 < risk < 0.001:
+        return "under 0.1%"
+    if 0.999 < risk < 1:
+        return "over 99.9%"
+    return f"{100 * risk:.1f}".removesuffix(".0") + "%"
+
+
+def amount(count: int, noun: str) -> str:
+    """'no mines', 'one mine', '3 mines'."""
+    return f"one {noun}" if count == 1 else f"{count or 'no'} {noun}s"
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def listing(items: Sequence[object], comma: str = ", ", last: str = " and ") -> str:
+    *others, final = map(str, items)
+    return comma.join(others) + last + final if others else final
+
+
+def places(position: Position, cells: Collection[int]) -> str:
+    """'row 3, columns 4 and 5, and row 4, column 5'."""
+    spots = [divmod(cell, position.cols) for cell in sorted(cells)]
+    if len(spots) > 1 and len({col for _, col in spots}) == 1:
+        return f"rows {listing([row + 1 for row, _ in spots])}, column {spots[0][1] + 1}"
+    lines = []
+    for row, group in groupby(spots, key=lambda spot: spot[0]):
+        cols = [col + 1 for _, col in group]
+        lines.append(f"row {row + 1}, column{'s' * (len(cols) > 1)} {listing(cols)}")
+    return listing(lines, "; ", ", and " if len(lines) == 2 else "; and ")
+
+
+def number_at(position: Position, cell: int) -> str:
+    return f"the {position.numbers[cell]} at {cell_name(cell, position.cols)}"
+
+
+def numbers_at(position: Position, cells: Sequence[int]) -> str:
+    """The numbers in these cells. Of a great many, only the first few are named."""
+    if len(cells) <= 2:
+        return listing([number_at(position, cell) for cell in sorted(cells)], last=" and ")
+    if len(cells) <= 2 * MAX_NAMED:
+        return f"the numbers at {places(position, cells)}"
+    return f"{len(cells)} numbers, among them those at {places(position, cells[:MAX_NAMED])}"
