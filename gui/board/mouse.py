@@ -1,0 +1,40 @@
+"""Turns mouse buttons into moves. A cell of None means that the pointer is off the board."""
+
+from enum import Enum, auto
+
+from minesweeper.records.record import Action
+
+Gesture = tuple[Action, int]
+
+
+class Button(Enum):
+    LEFT = auto()
+    MIDDLE = auto()
+    RIGHT = auto()
+
+
+class Mouse:
+    """A press arms a dig or a chord, and the next release fires it where the pointer then is."""
+
+    def __init__(self) -> None:
+        self.armed: Action | None = None
+        self._held: set[Button] = set()
+
+    def press(self, button: Button, cell: int | None) -> Gesture | None:
+        self._held.add(button)
+        if self._held == {Button.RIGHT}:
+            return None if cell is None else (Action.FLAG, cell)
+        self.armed = Action.DIG if self._held == {Button.LEFT} else Action.CHORD
+        return None
+
+    def release(self, button: Button, cell: int | None) -> Gesture | None:
+        if button not in self._held:
+            return None
+        self._held.remove(button)
+        action, self.armed = self.armed, None
+        return None if action is None or cell is None else (action, cell)
+
+    def reset(self) -> None:
+        """Forget the buttons: a window that loses the focus never hears of their release."""
+        self.armed = None
+        self._held.clear()

@@ -1,0 +1,114 @@
+"""Draws a board with its marks and animations, and lets the player zoom and pan it."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from gui.board.effects import Effect
+from gui.board.faces import Marks, Shown, faces_of
+from gui.board.viewport import COMFORTABLE, Viewport
+from gui.paint import widgets
+from gui.paint.box import Box, Point
+from gui.paint.canvas import Action, Canvas, Control
+from gui.paint.flow import WHEEL_STEP, scrollbar
+from gui.paint.tiles import Face
+
+_ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
+
+
+class BoardView:
+    def __init__(self, game: Shown) -> None:
+        self.viewport = Viewport(game.settings.rows, game.settings.cols)
+        self.cursor: int | None = None
+        self.hovered: int | None = None
+        self._effects: dict[Effect, float | None] = {}  # and when each was first drawn
+        self._sights: list[int] = []
+        self.show(game)
+
+    def show(self, game: Shown, marks: Marks | None = None) -> None:
+        self.marks = marks or Marks()
+        self.faces = self.marks.laid_on(faces_of(game))
+
+    def animate(self, effect: Effect) -> None:
+        self._effects[effect] = None
+
+    def settle(self) -> None:
+        self._effects.clear()
+
+    def look_at(self, cell: int) -> None:
+        """Bring a cell into view, once the next frame has shown how large the view is."""
+        self._sights.append(cell)
+
+    @property
+    def keys(self) -> dict[str, Action]:
+        zoom = self.viewport.zoom
+        return {"+": partial(zoom, 1), "-": partial(zoom, -1), "0": self.viewport.fit}
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        if "ctrl" in keys:
+            self.viewport.zoom(down, point)
+        else:
+            across, down = (down - across, 0) if "shift" in keys else (-across, down)
+            self.viewport.pan(across * WHEEL_STEP, down * WHEEL_STEP)
+
+    def draw(self, canvas: Canvas, area: Box, pressed: Iterable[int] = ()) -> None:
+        viewport, theme = self.viewport, canvas.theme
+        viewport.place(area, canvas.ratio)
+        while self._sights:
+            viewport.bring_into_view(self._sights.pop(0))
+        faces = bytearray(self.faces)
+        for cell in pressed:
+            faces[cell] = Face.PRESSED
+        with canvas.clipped(area):
+            canvas.grid(viewport.box, viewport.cols, bytes(faces))
+            if self.hovered is not None and faces[self.hovered] in (Face.HIDDEN, Face.FLAG):
+                box = viewport.box_of(self.hovered).inset(viewport.side * 0.03)
+                canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
+            self._draw_effects(canvas)
+            for cell in self.marks.clues:
+                self._outline(canvas, cell, "frame", theme.warning)
+            self._outline(canvas, self.marks.target, "frame", theme.text)
+            self._outline(canvas, self.cursor, "cursor", theme.text)
+        if viewport.overflows:
+            self._draw_scrollbars(canvas)
+
+    def draw_covered(self, canvas: Canvas, area: Box) -> None:
+        """The board's shape, and nothing of its state."""
+        self.viewport.place(area, canvas.ratio)
+        with canvas.clipped(area):
+            canvas.grid(self.viewport.box, self.viewport.cols, bytes(len(self.faces)))
+
+    def draw_zoom_buttons(self, canvas: Canvas, bar: Box) -> None:
+        """At the right end of `bar`, when they are of use and have room."""
+        if bar.width > 3 * 38 and (self.viewport.overflows or self.viewport.side < COMFORTABLE):
+            for name, icon, key in _ZOOM_BUTTONS:
+                bar = widgets.tool(canvas, bar, name, icon, key, self.keys[key])
+
+    def _outline(self, canvas: Canvas, cell: int | None, icon: str, colour: str) -> None:
+        if cell is not None:
+            canvas.icon(icon, self.viewport.box_of(cell).centre, self.viewport.side, colour)
+
+    def _draw_effects(self, canvas: Canvas) -> None:
+        for effect, started in list(self._effects.items()):
+            started = self._effects[effect] = canvas.now if started is None else started
+            progress = (canvas.now - started) / effect.seconds
+            if progress < 1:
+                effect.draw(canvas, self.viewport, progress)
+                canvas.again_in()
+            else:
+                del self._effects[effect]
+
+    def _draw_scrollbars(self, canvas: Canvas) -> None:
+        board, area = self.viewport.box, self.viewport.area
+        tracks = Box(area.x, area.bottom, area.width, 12), Box(area.right, area.y, 12, area.height)
+        for axis, track in enumerate(tracks):
+            length, room = board[2 + axis], area[2 + axis]
+            if length > room + 1:
+                name = ("Scroll across", "Scroll down")[axis]
+                scrollbar(canvas, name, track, (area[axis] - board[axis]) / length, room / length)
+                canvas.control(Control(name, track, drag=partial(self._scroll_to, axis)))
+
+    def _scroll_to(self, axis: int, point: Point) -> None:
+        board, area = self.viewport.box, self.viewport.area
+        share = (point[axis] - area[axis]) / area[2 + axis]
+        slide = area.centre[axis] - board[axis] - share * board[2 + axis]
+        self.viewport.pan(*((0, slide) if axis else (slide, 0)))

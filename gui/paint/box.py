@@ -1,0 +1,64 @@
+"""Rectangles, measured from the window's top left corner."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def around(cls, centre: Point, width: float, height: float) -> Box:
+        return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def holds(self, point: Point) -> bool:
+        return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+
+    def inset(self, across: float, down: float | None = None) -> Box:
+        down = across if down is None else down
+        return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
+
+    def overlap(self, other: Box) -> Box:
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box(x, y, max(right - x, 0), max(bottom - y, 0))
+
+    # Each cut returns the piece, then what is left beyond the gap.
+
+    def cut_top(self, size: float, gap: float = 0) -> tuple[Box, Box]:
+        rest = self._replace(y=self.y + size + gap, height=self.height - size - gap)
+        return self._replace(height=size), rest
+
+    def cut_bottom(self, size: float, gap: float = 0) -> tuple[Box, Box]:
+        rest, piece = self.cut_top(self.height - size - gap, gap)
+        return piece, rest
+
+    def cut_left(self, size: float, gap: float = 0) -> tuple[Box, Box]:
+        rest = self._replace(x=self.x + size + gap, width=self.width - size - gap)
+        return self._replace(width=size), rest
+
+    def cut_right(self, size: float, gap: float = 0) -> tuple[Box, Box]:
+        rest, piece = self.cut_left(self.width - size - gap, gap)
+        return piece, rest
+
+    def columns(self, count: int, gap: float = 8) -> list[Box]:
+        step = (self.width + gap) / count
+        return [self._replace(x=self.x + step * i, width=step - gap) for i in range(count)]

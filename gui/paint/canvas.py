@@ -1,0 +1,183 @@
+"""One frame, as a list of what to draw and what can be clicked.
+
+Screens describe themselves afresh for every frame, in logical pixels. The canvas rounds to the
+screen's own pixels, which keeps the picture sharp at any pixel ratio.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from PIL import Image
+
+from gui.paint import fonts, icons
+from gui.paint.box import Box, Point
+from gui.paint.colours import WHITE, rgb
+from gui.paint.fonts import BODY, Font
+from gui.theme import Theme
+
+Action = Callable[[], object]
+Align = Literal["left", "centre", "right"]
+Pixels = tuple[int, int, int, int]  # x, y, width, height on the screen
+
+
+class Art(NamedTuple):
+    """The recipe for an image. Equal recipes are drawn once."""
+
+    make: Callable[..., Image.Image]
+    arguments: tuple[Hashable, ...] = ()
+
+
+class Stamp(NamedTuple):
+    art: Art
+    place: Pixels
+    tint: tuple[int, int, int, int]
+
+
+class Grid(NamedTuple):
+    """A whole board, one face a cell."""
+
+    place: Pixels
+    cols: int
+    faces: bytes
+
+
+@dataclass
+class Layer:
+    clip: Pixels
+    grid: Grid | None = None  # lies under the stamps
+    stamps: list[Stamp] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Control:
+    """A place that answers the pointer. Its name identifies it from frame to frame."""
+
+    name: str
+    box: Box
+    click: Action | None = None
+    drag: Callable[[Point], None] | None = None
+    tip: str = ""
+    keeps_focus: bool = False  # after a click, so that typing goes to it
+
+
+@dataclass
+class Attention:
+    """The names of the controls that the player is dealing with."""
+
+    hovered: str | None = None
+    held: str | None = None
+    focused: str | None = None
+
+
+_SOLID = Art(icons.solid_art)
+
+
+class Canvas:
+    def __init__(
+        self, size: Point, ratio: float, theme: Theme, attention: Attention, now: float
+    ) -> None:
+        self.box = self._clip = Box(0, 0, *size)
+        self.ratio = ratio
+        self.theme = theme
+        self.attention = attention
+        self.now = now
+        self.layers = [Layer(self.pixels(self.box))]
+        self.controls: dict[str, Control] = {}
+        self.wheels: list[tuple[Box, Callable[[float], None]]] = []
+        self.words: list[str] = []
+        self.focus_box: Box | None = None  # even when it is scrolled out of sight
+        self.lasts = math.inf  # seconds until this picture is out of date
+
+    def again_in(self, seconds: float = 1 / 60) -> None:
+        self.lasts = min(self.lasts, seconds)
+
+    def pixels(self, box: Box) -> Pixels:
+        x, y = round(box.x * self.ratio), round(box.y * self.ratio)
+        return x, y, round(box.right * self.ratio) - x, round(box.bottom * self.ratio) - y
+
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        outer, self._clip = self._clip, self._clip.overlap(box)
+        self.layers.append(Layer(self.pixels(self._clip)))
+        yield
+        self._clip = outer
+        self.layers.append(Layer(self.pixels(outer)))
+
+    def shows(self, box: Box) -> bool:
+        return all(self._clip.overlap(box)[2:])
+
+    # What can be clicked
+
+    def control(self, control: Control) -> bool:
+        """Add a control, and say whether the pointer is over it."""
+        if control.name == self.attention.focused:
+            self.focus_box = control.box
+        seen = control.box.overlap(self._clip)
+        self.controls[control.name] = replace(control, box=seen)
+        return self.attention.hovered == control.name
+
+    def control_at(self, point: Point) -> Control | None:
+        return next((it for it in reversed(self.controls.values()) if it.box.holds(point)), None)
+
+    # What can be seen
+
+    def grid(self, box: Box, cols: int, faces: bytes) -> None:
+        self.layers.append(Layer(self.pixels(self._clip), Grid(self.pixels(box), cols, faces)))
+
+    def image(self, art: Art, box: Box, colour: str = WHITE, opacity: float = 1) -> None:
+        self._stamp(art, self.pixels(box), colour, opacity)
+
+    def fill(self, box: Box, colour: str, radius: float = 0, opacity: float = 1) -> None:
+        x, y, width, height = self.pixels(box)
+        r = min(round(radius * self.ratio), width // 2, height // 2)
+        self._stamp(_SOLID, (x, y + r, width, height - 2 * r), colour, opacity)
+        if r > 0:
+            for low, top in enumerate((y, y + height - r)):
+                self._stamp(_SOLID, (x + r, top, width - 2 * r, r), colour, opacity)
+                for right, left in enumerate((x, x + width - r)):
+                    corner = Art(icons.corner_art, (r, right, low))
+                    self._stamp(corner, (left, top, r, r), colour, opacity)
+
+    def icon(self, name: str, centre: Point, size: float, colour: str, opacity: float = 1) -> None:
+        side = max(round(size * self.ratio), 1)
+        x, y = (round(v * self.ratio - side / 2) for v in centre)
+        self._stamp(Art(icons.icon_art, (name, side)), (x, y, side, side), colour, opacity)
+
+    def curve(self, box: Box, points: list[Point], colour: str, width: float = 2) -> None:
+        x, y, *size = self.pixels(box.inset(-width))
+        path = tuple(v for px, py in points for v in (px * self.ratio - x, py * self.ratio - y))
+        art = Art(icons.curve_art, (tuple(size), path, width * self.ratio))
+        self.image(art, box.inset(-width), colour)
+
+    def text(
+        self,
+        text: str,
+        box: Box,
+        font: Font = BODY,
+        colour: str | None = None,
+        align: Align = "left",
+    ) -> None:
+        """One line, centred from top to bottom, and shortened if the box is too narrow."""
+        self.words.append(text)
+        if not text or not self.shows(box):
+            return
+        font = font.scaled(self.ratio)
+        x, y, room, tall = self.pixels(box)
+        text = fonts.shortened(text, font, room + 2 * self.ratio)
+        width, height = fonts.line_size(text, font)
+        x += {"left": -1, "centre": (room - width) // 2, "right": room - width + 1}[align]
+        place = x, y + (tall - height) // 2, width, height
+        self._stamp(Art(fonts.line_art, (text, font)), place, colour or self.theme.text, 1)
+
+    def width(self, text: str, font: Font) -> float:
+        return fonts.width(text, font.scaled(self.ratio)) / self.ratio
+
+    def wrap(self, text: str, font: Font, room: float) -> tuple[str, ...]:
+        return fonts.wrapped(text, font.scaled(self.ratio), room * self.ratio)
+
+    def _stamp(self, art: Art, place: Pixels, colour: str, opacity: float) -> None:
+        if place[2] > 0 and place[3] > 0:
+            self.layers[-1].stamps.append(Stamp(art, place, (*rgb(colour), round(opacity * 255))))

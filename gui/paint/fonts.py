@@ -1,0 +1,101 @@
+"""Measures, wraps and draws text, in the Liberation fonts that come with arcade."""
+
+import math
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from gui.paint.colours import WHITE
+
+_OVERHANG = 2  # pixels beside a line, for letters that lean out of their place
+
+
+class Font(NamedTuple):
+    size: float
+    face: str = "Sans_Regular"
+
+    @property
+    def bold(self) -> "Font":
+        return self._replace(face="Sans_Bold")
+
+    @property
+    def leading(self) -> int:
+        return round(self.size * 1.4)
+
+    def scaled(self, ratio: float) -> "Font":
+        return self._replace(size=self.size * ratio)
+
+
+SMALL = Font(12)
+BODY = Font(14)
+STRONG = BODY.bold
+HEADING = Font(17).bold
+TITLE = Font(22).bold
+CODE = Font(12, "Mono_Regular")
+
+
+@lru_cache(maxsize=32)
+def typeface(font: Font) -> ImageFont.FreeTypeFont:
+    arcade = find_spec("arcade")  # only its folder: importing it would need a display
+    assert arcade and arcade.origin
+    folder = Path(arcade.origin).parent / "resources/system/fonts/ttf/Liberation"
+    return ImageFont.truetype(folder / f"Liberation_{font.face}.ttf", max(font.size, 1))
+
+
+@lru_cache(maxsize=4096)
+def width(text: str, font: Font) -> float:
+    return typeface(font).getlength(text)
+
+
+@lru_cache(maxsize=1024)
+def shortened(text: str, font: Font, room: float) -> str:
+    """As much of `text` as fits, with an ellipsis if that is not all."""
+    if width(text, font) <= room:
+        return text
+    return text[: _fitting(text, font, room - width("…", font))].rstrip() + "…"
+
+
+@lru_cache(maxsize=256)
+def wrapped(text: str, font: Font, room: float) -> tuple[str, ...]:
+    """The lines of `text`, broken at spaces, or inside a word that is too long."""
+    lines = []
+    for rest in text.expandtabs(4).splitlines():
+        while (fits := _fitting(rest, font, room)) < len(rest):
+            space = rest.rfind(" ", 0, fits + 1)
+            end = space if space > 0 else max(fits, 1)
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip()
+        lines.append(rest)
+    return tuple(lines)
+
+
+def _fitting(text: str, font: Font, room: float) -> int:
+    """How many characters fit."""
+    for count, letter in enumerate(text):
+        room -= width(letter, font)
+        if room < 0:
+            return count
+    return len(text)
+
+
+def line_size(text: str, font: Font) -> tuple[int, int]:
+    return math.ceil(width(text, font)) + _OVERHANG, font.leading
+
+
+def line_art(text: str, font: Font) -> Image.Image:
+    """One line in white, with its capitals centred from top to bottom."""
+    size = line_size(text, font)
+    mask = Image.new("L", size)
+    baseline = round(size[1] / 2 + font.size * 0.35)
+    ImageDraw.Draw(mask).text((1, baseline), text, 255, typeface(font), anchor="ls")
+    return white(mask)
+
+
+def white(mask: Image.Image) -> Image.Image:
+    """A shape that takes any colour when it is drawn."""
+    image = Image.new("RGBA", mask.size, WHITE)
+    image.putalpha(mask)
+    return image

@@ -1,0 +1,138 @@
+"""What one cell of the board looks like. No two faces differ by colour alone."""
+
+from enum import IntEnum
+
+from PIL import Image, ImageDraw
+
+from gui.paint.colours import mix
+from gui.paint.fonts import Font, typeface
+from gui.paint.icons import Pen, icon_mask
+from gui.theme import DARK, Theme
+
+
+class Face(IntEnum):
+    """Faces 0 to 8 are dug cells with that number, and `RISK + n` shows n percent."""
+
+    HIDDEN = 9
+    PRESSED = 10
+    FLAG = 11
+    WRONG_FLAG = 12
+    MINE = 13
+    BLAST = 14
+    PROVEN_SAFE = 15
+    PROVEN_MINE = 16
+    RISK = 17
+
+
+FACES = Face.RISK + 100
+
+
+def risk_face(risk: float) -> int:
+    """Only a proof shows as certain, so a risk is never rounded to 0 or 100 percent."""
+    if risk in (0, 1):
+        return Face.PROVEN_MINE if risk else Face.PROVEN_SAFE
+    return Face.RISK + min(max(round(risk * 100), 1), 99)
+
+
+def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
+    tile = _Tile(side, theme)
+    match face:
+        case 0:
+            tile.flat(mix(theme.open, theme.background, 0.35))
+        case Face.HIDDEN:
+            tile.raised()
+        case Face.PRESSED:
+            tile.flat(theme.line)
+        case Face.FLAG:
+            tile.raised()
+            tile.flag(theme.on_colour, theme.flag)
+        case Face.WRONG_FLAG:
+            tile.flat(theme.open)
+            tile.flag(theme.muted, theme.muted)
+            tile.icon("cross", theme.bad, 1.05)
+        case Face.MINE:
+            tile.flat(theme.open)
+            tile.icon("mine", theme.mine, 0.72)
+        case Face.BLAST:
+            tile.flat(theme.blast)
+            tile.icon("burst", theme.flag, 0.92)
+            tile.icon("mine", theme.ink, 0.56)
+        case Face.PROVEN_SAFE:
+            tile.raised(theme.safe)
+            tile.icon("tick", theme.on_colour, 0.62)
+        case Face.PROVEN_MINE:
+            tile.raised(mix(theme.blast, theme.ink, 0.25))
+            tile.icon("mine", theme.on_colour, 0.58)
+        case _ if face > Face.RISK:
+            tile.raised(risk_colour(face - Face.RISK, theme))
+            tile.text(f"{face - Face.RISK}", theme.on_colour, 0.42)
+        case _:
+            tile.flat(theme.open)
+            tile.text(str(face), theme.digits[face - 1], 0.6)
+    return tile.image
+
+
+def risk_colour(percent: int, theme: Theme) -> str:
+    return mix(theme.primary, theme.blast, min(percent / 70, 1))
+
+
+def logo_art(side: int) -> Image.Image:
+    return tile_art(Face.FLAG, side, DARK)
+
+
+class _Tile:
+    def __init__(self, side: int, theme: Theme) -> None:
+        self.image = Image.new("RGBA", (side, side))
+        self._side = side
+        self._theme = theme
+        gap = max(1, round(side * 0.06))
+        self._near, self._far = gap // 2, side - (gap + 1) // 2  # whole pixels keep edges crisp
+        self._lip = 0
+
+    def flat(self, colour: str) -> None:
+        self.image.paste(colour, (0, 0, *self.image.size))
+        self.image.putalpha(self._slab(self._far))
+
+    def raised(self, colour: str | None = None) -> None:
+        theme = self._theme
+        top = mix(colour, theme.on_colour, 0.04) if colour else theme.tile_top
+        self.flat(mix(colour, theme.ink, 0.35) if colour else theme.tile_lip)
+        self._lip = round(self._side * 0.08)
+        shade = Image.linear_gradient("L").resize(self.image.size)
+        ends = (Image.new("RGB", self.image.size, end) for end in (colour or theme.tile, top))
+        face = Image.composite(next(ends), next(ends), shade)
+        self._lay(face, self._slab(self._far - self._lip))
+
+    def flag(self, pole: str, pennant: str) -> None:
+        self.icon("pole", pole, 0.7)
+        self.icon("pennant", pennant, 0.7)
+
+    def icon(self, name: str, colour: str, share: float) -> None:
+        side = max(round(self._side * share), 1)
+        x, y = self._middle
+        mask = Image.new("L", self.image.size)
+        mask.paste(icon_mask(name, side), (round(x - side / 2), round(y - side / 2)))
+        self._lay(colour, mask)
+
+    def text(self, text: str, colour: str, share: float) -> None:
+        font = Font(self._side * share).bold
+        x, y = self._middle
+        mask = Image.new("L", self.image.size)
+        baseline = round(y + font.size * 0.35)
+        ImageDraw.Draw(mask).text((x, baseline), text, 255, typeface(font), anchor="ms")
+        self._lay(colour, mask)
+
+    @property
+    def _middle(self) -> tuple[float, float]:
+        middle = (self._near + self._far) / 2
+        return middle, middle - self._lip / 2
+
+    def _slab(self, low: int) -> Image.Image:
+        pen = Pen(self.image.size, 1)
+        return pen.slab(self._near, self._near, self._far, low, self._side * 0.16).mask()
+
+    def _lay(self, paint: str | Image.Image, mask: Image.Image) -> None:
+        """Paint inside the tile, and leave its outline as it is."""
+        outline = self.image.getchannel("A")
+        self.image.paste(paint, (0, 0, *self.image.size), mask)
+        self.image.putalpha(outline)

@@ -1,0 +1,135 @@
+"""Buttons, switches and the other parts that screens are made of."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Literal, TypeVar
+
+from gui.paint.box import Box
+from gui.paint.canvas import Action, Canvas, Control
+from gui.paint.colours import mix
+from gui.paint.fonts import SMALL, STRONG, Font
+
+T = TypeVar("T")
+Look = Literal["plain", "primary", "bare", "raised"]
+RADIUS = 8
+ICON = 18
+LABEL = Font(13).bold
+
+
+def card(canvas: Canvas, box: Box) -> None:
+    canvas.fill(box, canvas.theme.card, 12)
+
+
+def surface(canvas: Canvas, control: Control, colour: str | None, radius: float = RADIUS) -> None:
+    """The ground of a control, which shows that it is hovered, held or focused."""
+    theme, attention = canvas.theme, canvas.attention
+    if attention.focused == control.name:
+        canvas.fill(control.box.inset(-2), theme.text, radius + 2)
+        colour = colour or theme.control
+    if (control.click or control.tip) and canvas.control(control) and control.click:
+        lift = 0.18 if attention.held == control.name else 0.09
+        colour = mix(colour or theme.card, theme.text, lift)
+    if colour:
+        canvas.fill(control.box, colour, radius)
+
+
+def button(
+    canvas: Canvas,
+    box: Box,
+    name: str,
+    click: Action | None,
+    *,
+    icon: str = "",
+    key: str = "",
+    look: Look = "plain",
+    labelled: bool = True,
+) -> None:
+    """`raised` suits the window's background and `plain` a card. With no `click` it is dimmed."""
+    theme = canvas.theme
+    ground = {"plain": theme.control, "primary": theme.primary, "raised": theme.card}.get(look)
+    ink = theme.on_colour if look == "primary" else theme.muted if look == "bare" else theme.text
+    if click is None:
+        ink = mix(ink, ground or theme.background, 0.6)
+    font = STRONG if box.height >= 40 else LABEL
+    width = canvas.width(name, font)
+    if labelled and icon and width + ICON + 14 > box.width:
+        labelled, icon = (True, "") if width + 8 <= box.width else (False, icon)
+    tip = f"{name} ({key})" if key else "" if labelled else name
+    surface(canvas, Control(name, box, click, tip=tip), ground)
+    if not labelled:
+        canvas.icon(icon, box.centre, ICON + 2, ink)
+    elif icon:
+        picture, words = Box.around(box.centre, ICON + 6 + width, box.height).cut_left(ICON, 6)
+        canvas.icon(icon, picture.centre, ICON, ink)
+        canvas.text(name, words, font, ink)
+    else:
+        canvas.text(name, box.inset(4, 0), font, ink, "centre")
+
+
+def tool(canvas: Canvas, bar: Box, name: str, icon: str, key: str, click: Action) -> Box:
+    """Put a button at the right end of the bar, and return the rest of the bar."""
+    place, rest = bar.cut_right(38)
+    box = Box.around(place.centre, 36, 36)
+    button(canvas, box, name, click, icon=icon, key=key, look="bare", labelled=False)
+    return rest
+
+
+def switch(canvas: Canvas, box: Box, name: str, detail: str, on: bool, flip: Action) -> None:
+    theme = canvas.theme
+    surface(canvas, Control(name, box.inset(-8, 0), flip), None)
+    end, words = box.cut_right(40, 12)
+    caption(canvas, words, name, detail)
+    track = Box.around(end.centre, 40, 22)
+    canvas.fill(track, theme.primary if on else theme.line, 11)
+    knob = (track.right - 11 if on else track.x + 11), track.centre[1]
+    canvas.icon("disc", knob, 16, theme.on_colour)
+    if on:
+        canvas.icon("tick", knob, 12, theme.primary)
+
+
+def caption(canvas: Canvas, box: Box, title: str, detail: str) -> None:
+    upper, lower = Box.around(box.centre, box.width, 36).cut_top(19)
+    canvas.text(title, upper if detail else box, STRONG)
+    canvas.text(detail, lower, SMALL, canvas.theme.muted)
+
+
+def choice(
+    canvas: Canvas, box: Box, options: Mapping[str, T], chosen: T, choose: Callable[[T], object]
+) -> None:
+    theme = canvas.theme
+    canvas.fill(box, theme.control, RADIUS)
+    places = box.inset(3).columns(len(options), 2)
+    for place, (name, value) in zip(places, options.items(), strict=True):
+        on = value == chosen
+        control = Control(name, place, partial(choose, value))
+        surface(canvas, control, theme.primary if on else None, RADIUS - 2)
+        canvas.text(name, place, LABEL, theme.on_colour if on else theme.muted, "centre")
+
+
+def figure(canvas: Canvas, box: Box, value: str, label: str, size: float = 20) -> None:
+    """A large number over its name."""
+    upper, lower = Box.around(box.centre, box.width, size + 22).cut_top(size + 6)
+    canvas.text(value, upper, Font(size).bold, align="centre")
+    canvas.text(label, lower, SMALL, canvas.theme.muted, "centre")
+
+
+def meter(canvas: Canvas, box: Box, share: float, colour: str) -> None:
+    canvas.fill(box, canvas.theme.control, box.height / 2)
+    if share > 0:
+        canvas.fill(box._replace(width=max(box.width * share, box.height)), colour, box.height / 2)
+
+
+def keycap(canvas: Canvas, box: Box, key: str) -> None:
+    """A key's name on a cap, at the right of `box`."""
+    cap, _ = box.inset(0, (box.height - 20) / 2).cut_right(max(canvas.width(key, SMALL) + 14, 22))
+    canvas.fill(cap, canvas.theme.control, 5)
+    canvas.text(key, cap, SMALL, align="centre")
+
+
+def tooltip(canvas: Canvas, control: Control) -> None:
+    width = canvas.width(control.tip, SMALL) + 20
+    x = min(max(control.box.centre[0] - width / 2, 4), canvas.box.right - width - 4)
+    y = control.box.bottom + 6 if control.box.y < 60 else control.box.y - 32
+    box = Box(x, y, width, 26)
+    canvas.fill(box, canvas.theme.text, 6)
+    canvas.text(control.tip, box, SMALL, canvas.theme.card, "centre")

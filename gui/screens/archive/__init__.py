@@ -1,0 +1,1 @@
+"""Games that have been played: statistics, history, replays and sharing."""

@@ -1,0 +1,117 @@
+"""The cards of figures for one type of board."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gui.paint import widgets
+from gui.paint.box import Box
+from gui.paint.canvas import Canvas, Control
+from gui.paint.flow import Flow
+from gui.paint.fonts import SMALL, STRONG
+from gui.screens import parts
+from gui.screens.archive import chart
+from gui.screens.archive.commentary import grade_look
+from gui.screens.layout import GAP, SIDE
+from gui.screens.parts import PROSE
+from minesweeper.records.entry import Entry
+from minesweeper.records.statistics import Statistics
+from minesweeper.solver.grading import TITLES, Grade
+
+TWO_COLUMNS = 760
+LOSSES = 150
+BEST_TIMES = 380
+
+
+class Overview:
+    def __init__(self, watch: Callable[[Entry], None]) -> None:
+        self._watch = watch
+        self._measure = "Time"
+
+    def draw(self, flow: Flow, statistics: Statistics, room: float) -> None:
+        canvas, is_wide, top = flow.canvas, flow.box.width > TWO_COLUMNS, flow.y
+        _headlines(flow, statistics, 6 if is_wide else 3)
+        if is_wide:
+            height = max(min(room - (flow.y - top), 640), BEST_TIMES)
+            best, rest = flow.row(height).cut_right(SIDE, GAP)
+            losses, progress = rest.cut_bottom(LOSSES, GAP)
+        else:
+            progress, losses, best = flow.row(260, GAP), flow.row(LOSSES, GAP), flow.row(BEST_TIMES)
+        self._progress(canvas, progress, statistics)
+        _losses(_card(canvas, losses, "Why games were lost"), statistics)
+        self._best_times(_card(canvas, best, "Best times"), statistics, best)
+
+    def _progress(self, canvas: Canvas, box: Box, statistics: Statistics) -> None:
+        _card(canvas, box, "Progress")
+        head, plot = box.inset(16, 12).cut_top(30, 14)
+        measures = {name: name for name in chart.MEASURES}
+        widgets.choice(canvas, head.cut_right(250)[0], measures, self._measure, self._choose)
+        chart.draw(canvas, plot, statistics.progress, self._measure)
+
+    def _choose(self, measure: str) -> None:
+        self._measure = measure
+
+    def _best_times(self, flow: Flow, statistics: Statistics, box: Box) -> None:
+        canvas, theme = flow.canvas, flow.canvas.theme
+        height = min((box.height - 80) / 10, 42)
+        for rank, entry in enumerate(statistics.best, 1):
+            row = flow.row(height)
+            control = Control(
+                f"Best {rank}", row.inset(-8, 0), partial(self._watch, entry), tip="Watch"
+            )
+            widgets.surface(canvas, control, None)
+            number, row = row.cut_left(18, 10)
+            time, row = row.cut_left(76)
+            if rank == 1:
+                canvas.icon("star", number.centre, 18, theme.warning)
+            else:
+                canvas.text(str(rank), number, PROSE, theme.muted, "centre")
+            canvas.text(parts.time_text(entry.result.seconds), time, STRONG)
+            canvas.text(", ".join(entry.marks), row, SMALL, theme.accent)
+            canvas.text(f"{entry.played:%Y-%m-%d}", row, SMALL, theme.muted, "right")
+        if not statistics.best:
+            flow.paragraph("Your ten fastest wins will be here.", PROSE, theme.muted)
+        if statistics.unranked:
+            note = f"Not counted: {parts.counted(statistics.unranked, 'unranked game')}"
+            canvas.text(note, box.inset(16, 10).cut_bottom(18)[0], SMALL, theme.muted)
+
+
+def _card(canvas: Canvas, box: Box, title: str) -> Flow:
+    widgets.card(canvas, box)
+    flow = Flow(canvas, box.inset(16, 12))
+    canvas.text(title, flow.row(30, gap=4), STRONG)
+    return flow
+
+
+def _headlines(flow: Flow, it: Statistics, across: int) -> None:
+    figures = [
+        (f"{it.played:,}", "Played", f"{it.won:,} won"),
+        (parts.share_text(it.win_rate), "Win rate", f"{it.abandoned:,} abandoned"),
+        (f"{it.streak:,}", "Streak", f"best {it.best_streak:,}"),
+        (parts.time_text(it.mean_seconds), "Mean time", "of wins"),
+        (parts.speed_text(it.mean_speed), "3BV/s", f"best {parts.speed_text(it.best_speed)}"),
+        (
+            parts.share_text(it.mean_efficiency),
+            "Efficiency",
+            f"best {parts.share_text(it.best_efficiency)}",
+        ),
+    ]
+    boxes = [box for _ in range(6 // across) for box in flow.row(92, GAP).columns(across, GAP)]
+    for box, (value, name, detail) in zip(boxes, figures, strict=True):
+        widgets.card(flow.canvas, box)
+        label, rest = box.inset(0, 12).cut_top(18)
+        flow.canvas.text(name, label, PROSE.bold, flow.canvas.theme.accent, "centre")
+        widgets.figure(flow.canvas, rest, value, detail, 24)
+
+
+def _losses(flow: Flow, statistics: Statistics) -> None:
+    canvas, total = flow.canvas, sum(statistics.losses.values())
+    for grade in Grade.MINE, Grade.NEEDLESS_GUESS, Grade.FORCED_GUESS:
+        count = statistics.losses.get(grade.value, 0)
+        _, icon, colour = grade_look(grade, canvas.theme)
+        picture, row = flow.row(30).cut_left(18, 8)
+        name, row = row.cut_left(110)
+        number, bar = row.cut_right(50, 8)
+        canvas.icon(icon, picture.centre, 16, colour)
+        canvas.text(TITLES[grade], name, PROSE)
+        widgets.meter(canvas, bar.inset(0, 10), count / (total or 1), colour)
+        canvas.text(f"{count:,}", number, PROSE.bold, align="right")

@@ -1,0 +1,98 @@
+"""Choosing a board: a preset, a custom size, or a friend's code."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from gui.paint import widgets
+from gui.paint.box import Box
+from gui.paint.canvas import Action, Canvas, Control
+from gui.paint.field import Field
+from gui.paint.flow import Flow
+from gui.paint.fonts import SMALL, STRONG
+from gui.screens import parts
+from gui.screens.dialogs.dialog import Dialog
+from gui.stage import Stage
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.settings import PRESETS, Settings
+
+
+class BoardsDialog(Dialog):
+    title = "Choose a board"
+
+    def __init__(
+        self, stage: Stage, board: Settings, choose: Callable[[Settings], None], paste: Action
+    ) -> None:
+        super().__init__(stage)
+        self._board, self._choose, self._paste = board, choose, paste
+        self._no_guess = board.no_guess
+        sizes = zip(("Rows", "Columns", "Mines"), board.shape, strict=True)
+        self.fields = tuple(Field(name, str(size), limit=5) for name, size in sizes)
+
+    @property
+    def keys(self) -> dict[str, Action]:
+        presets = {str(n): partial(self._start, it) for n, it in enumerate(PRESETS.values(), 1)}
+        return super().keys | presets | {"enter": self._start_custom, "ctrl+v": self._paste}
+
+    def fill(self, flow: Flow) -> None:
+        canvas, theme = flow.canvas, flow.canvas.theme
+        for box, preset in zip(flow.row(128, gap=12).columns(3, 10), PRESETS.values(), strict=True):
+            self._preset(canvas, box, preset)
+        detail = "Only boards that logic alone can clear"
+        widgets.switch(
+            canvas, flow.row(48, gap=8), "No guessing", detail, self._no_guess, self._flip
+        )
+        flow.rule()
+        flow.label("Custom")
+        labels, boxes = flow.row(20).columns(4), flow.row(40, gap=8).columns(4)
+        for field, label, box in zip(self.fields, labels, boxes, strict=False):
+            canvas.text(field.name, label, SMALL, theme.muted)
+            field.draw(canvas, box, "a quarter" if field.name == "Mines" else "1 to 100")
+        try:
+            custom = self._custom()
+            note, start = (
+                f"Mines on {custom.mines / custom.cells:.0%} of the cells",
+                self._start_custom,
+            )
+        except InputError as error:
+            note, start = str(error).capitalize(), None
+        widgets.button(canvas, boxes[3], "Start", start, look="primary" if start else "plain")
+        canvas.text(note, flow.row(18, gap=10), SMALL, theme.muted if start else theme.bad)
+        flow.rule()
+        widgets.button(
+            canvas, flow.row(38), "Paste a board code", self._paste, icon="copy", key="Ctrl+V"
+        )
+
+    def _preset(self, canvas: Canvas, box: Box, preset: Settings) -> None:
+        theme, name = canvas.theme, preset.board_type
+        if preset.shape == self._board.shape:
+            canvas.fill(box.inset(-2), theme.accent, 12)
+        widgets.surface(canvas, Control(name, box, partial(self._start, preset)), theme.control, 10)
+        picture, words = box.inset(6, 12).cut_top(60, 6)
+        rows, cols = preset.rows // 3, preset.cols // 3  # the board in miniature
+        little = Box.around(picture.centre, cols * 11, rows * 11)
+        for row in range(rows):
+            for col in range(cols):
+                canvas.fill(Box(little.x + col * 11, little.y + row * 11, 10, 10), theme.tile_top)
+        upper, lower = words.cut_top(20)
+        canvas.text(name, upper, STRONG, align="centre")
+        canvas.text(parts.shape_text(preset), lower, SMALL, theme.muted, "centre")
+
+    def _flip(self) -> None:
+        self._no_guess = not self._no_guess
+
+    def _custom(self) -> Settings:
+        sizes: list[int | None] = []
+        for field in self.fields:
+            text = field.text.strip()
+            if not text.isdecimal() and (text or field.name != "Mines"):
+                raise InputError(f"{field.name} must be a whole number")
+            sizes.append(int(text) if text else None)
+        rows, cols, mines = sizes
+        return Settings(rows, cols, mines)
+
+    def _start_custom(self) -> None:
+        self._start(self._custom())
+
+    def _start(self, board: Settings) -> None:
+        self._choose(replace(board, no_guess=self._no_guess))

@@ -1,0 +1,56 @@
+"""What every dialog has: a shade over the game, a title, and ways to close it."""
+
+from gui.board.mouse import Button
+from gui.paint import widgets
+from gui.paint.box import Box, Point
+from gui.paint.canvas import Action, Canvas
+from gui.paint.flow import Flow, Scroller
+from gui.paint.fonts import TITLE
+from gui.screens.screen import Screen
+from gui.stage import Stage
+
+HEAD = 64
+MARGIN = 24
+
+
+class Dialog(Screen):
+    floats = True
+    title: str
+    width = 480
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self._scroller = Scroller("Scroll the dialog")
+        self._box = Box(0, 0, 0, 0)
+
+    def fill(self, flow: Flow) -> None:
+        raise NotImplementedError
+
+    @property
+    def keys(self) -> dict[str, Action]:
+        return {"escape": self.stage.close}
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        if not self._box.holds(point):
+            self.stage.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        room = canvas.box.inset(14)
+        width = min(self.width, room.width)
+        height = min(HEAD + self._height(canvas, width) + MARGIN, room.height)
+        self._box = Box.around(room.centre, width, height)
+        canvas.fill(canvas.box, "#05080f", opacity=0.6)
+        canvas.fill(self._box.inset(-1), canvas.theme.line, 13)
+        widgets.card(canvas, self._box)
+        head, body = self._box.cut_top(HEAD)
+        with self._scroller.flow(canvas, body.cut_bottom(MARGIN / 2)[1], MARGIN) as flow:
+            self.fill(flow)
+        head = widgets.tool(canvas, head.inset(14, 0), "Close", "cross", "Esc", self.stage.close)
+        canvas.text(self.title, head.inset(MARGIN - 14, 0), TITLE)
+
+    def _height(self, canvas: Canvas, width: float) -> float:
+        """Found by filling a canvas that shows nothing."""
+        blank = Canvas((0, 0), canvas.ratio, canvas.theme, canvas.attention, canvas.now)
+        flow = Flow(blank, Box(0, 0, width - 2 * MARGIN, 0))
+        self.fill(flow)
+        return flow.y

@@ -1,0 +1,54 @@
+"""How the window is divided around a board. The board never moves during a game."""
+
+from dataclasses import dataclass
+
+from gui.paint.box import Box, Point
+
+BAR = 56
+MARGIN = 16
+GAP = 10
+SIDE = 300  # the width of a column of cards
+COUNTERS = 60
+ACTIONS = 92
+HEIGHT = 680
+ROOM_FOR_COURSE = 960
+
+
+@dataclass(frozen=True)
+class Layout:
+    bar: Box
+    board: Box
+    counters: Box
+    card: Box
+    actions: Box
+    course: Box | None
+
+    @classmethod
+    def of(cls, window: Box, rows: int, cols: int, with_course: bool = False) -> "Layout":
+        """The cards go beside the board, or under it if that makes the cells larger."""
+        bar, body = window.inset(MARGIN, 0).cut_top(BAR)
+        _, body = body.cut_bottom(MARGIN)
+        course = None
+        if with_course and window.width >= ROOM_FOR_COURSE:
+            course, body = body.cut_left(SIDE, MARGIN)
+        column, beside = body.cut_right(SIDE, MARGIN)
+        strip, above = body.cut_bottom(COUNTERS + GAP + ACTIONS, MARGIN)
+
+        def cell(area: Box) -> float:
+            return min(area.width / cols, area.height / rows)
+
+        if cell(above) > 1.3 * cell(beside):  # only for a clear gain: the card is cramped there
+            column, card = strip.cut_left(min(SIDE, strip.width * 0.45), GAP)
+            counters, actions = column.cut_top(COUNTERS, GAP)
+            return cls(bar, above, counters, card, actions, course)
+        counters, column = column.cut_top(COUNTERS, GAP)
+        actions, card = column.cut_bottom(ACTIONS, GAP)
+        return cls(bar, beside, counters, card, actions, course)
+
+
+def natural_size(rows: int, cols: int, with_course: bool = False) -> Point:
+    """A window in which the board fills its space."""
+    tall = HEIGHT - BAR - MARGIN
+    cell = max(min(tall // rows, 68 if cols < 20 else 34), 24)
+    board = min(max(cols * cell, 400), 1020)
+    return board + MARGIN + (SIDE + MARGIN) * (2 if with_course else 1) + MARGIN, HEIGHT

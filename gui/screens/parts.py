@@ -1,0 +1,83 @@
+"""Pieces that several screens show."""
+
+from gui.paint import widgets
+from gui.paint.box import Box
+from gui.paint.canvas import Action, Canvas
+from gui.paint.flow import Flow
+from gui.paint.fonts import Font
+from minesweeper.engine.settings import Settings
+from minesweeper.records.result import Result
+
+PROSE = Font(13)
+NOTHING = "–"
+
+
+def clock_text(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+
+
+def time_text(seconds: float | None) -> str:
+    if seconds is None:
+        return NOTHING
+    return (
+        f"{seconds:.2f} s"
+        if seconds < 100
+        else f"{seconds:.1f} s"
+        if seconds < 600
+        else clock_text(seconds)
+    )
+
+
+def speed_text(speed: float | None) -> str:
+    return NOTHING if speed is None else f"{speed:.2f}"
+
+
+def share_text(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shape_text(board: Settings) -> str:
+    return f"{board.rows} × {board.cols}, {counted(board.mines, 'mine')}"
+
+
+def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float) -> None:
+    theme = canvas.theme
+    shown = ("flag", theme.warning, str(mines_left)), ("clock", theme.accent, clock_text(seconds))
+    for place, (icon, colour, text) in zip(box.columns(2, 10), shown, strict=True):
+        widgets.card(canvas, place)
+        picture, words = place.inset(14, 0).cut_left(26, 4)
+        canvas.icon(icon, picture.centre, 26, colour)
+        size = min(28, int(words.width / len(text) * 1.8))
+        canvas.text(text, words, Font(size).bold, align="right")
+
+
+def figures(flow: Flow, result: Result) -> None:
+    done = "" if result.bbbv_done == result.bbbv else f"{result.bbbv_done}/"
+    shown = {
+        "Time": time_text(result.seconds),
+        "3BV": f"{done}{result.bbbv}",
+        "3BV/s": speed_text(result.speed),
+        "Efficiency": share_text(result.efficiency),
+    }
+    row = flow.row(46, gap=8)
+    for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
+        size = min(17, int(place.width / len(value) * 1.8))
+        widgets.figure(flow.canvas, place, value, label, size)
+
+
+def paragraphs(flow: Flow, text: str) -> None:
+    for paragraph in text.splitlines():
+        flow.paragraph(paragraph, PROSE, gap=6)
+
+
+def title_bar(canvas: Canvas, bar: Box, title: str, detail: str, back: Action) -> None:
+    place, words = bar.cut_left(36, 12)
+    box = Box.around(place.centre, 36, 36)
+    widgets.button(canvas, box, "Back", back, icon="back", key="Esc", look="raised", labelled=False)
+    widgets.caption(canvas, words, title, detail)

@@ -1,0 +1,111 @@
+"""The player's hands on the board: turns the mouse and the keyboard into moves."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gui.board.mouse import Button, Gesture, Mouse
+from gui.board.view import BoardView
+from gui.paint.box import Point
+from gui.paint.canvas import Action as Command
+from gui.paint.tiles import Face
+from minesweeper.engine.board import CellStatus
+from minesweeper.engine.geometry import neighbour_table
+from minesweeper.game import Game
+from minesweeper.records.record import Action
+
+_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+
+
+class Hands:
+    def __init__(self, game: Game, view: BoardView, play: Callable[[Action, int], None]) -> None:
+        self.game = game
+        self._view = view
+        self._play = play
+        self._mouse = Mouse()
+        self._left_is = Button.LEFT  # with Ctrl it stands in for the right button
+        self._dragged_from: Point | None = None
+        self._resting = game.board.index(game.board.rows // 2, game.board.cols // 2)
+
+    @property
+    def pressed(self) -> list[int]:
+        """The cells that a release now would act on."""
+        cell, board = self._view.hovered, self.game.board
+        if cell is None or self._mouse.armed is None:
+            return []
+        cells = [cell]
+        if self._meaning(self._mouse.armed, cell) is Action.CHORD:
+            cells += neighbour_table(board.rows, board.cols)[cell]
+        return [it for it in cells if board[it].status is CellStatus.UNKNOWN]
+
+    # The mouse
+
+    def point(self, point: Point | None) -> bool:
+        if point and self._dragged_from:
+            (x, y), self._dragged_from = self._dragged_from, point
+            self._view.viewport.pan(point[0] - x, point[1] - y)
+            return True
+        cell = self._view.viewport.cell_at(point) if point and not self.game.over else None
+        before, self._view.hovered = self._view.hovered, cell
+        lit = (self._view.faces[it] for it in (before, cell) if it is not None)
+        return cell != before and (bool(self._mouse.armed) or any(it >= Face.HIDDEN for it in lit))
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        self._view.cursor = None
+        if button is Button.LEFT:
+            if "shift" in keys and self._view.viewport.overflows:
+                self._dragged_from = point
+                return
+            button = self._left_is = Button.RIGHT if "ctrl" in keys else Button.LEFT
+        self.point(point)
+        self._make(self._mouse.press(button, self._view.hovered))
+
+    def release(self, point: Point, button: Button) -> None:
+        if button is Button.LEFT:
+            button, self._dragged_from = self._left_is, None
+        self.point(point)
+        self._make(self._mouse.release(button, self._view.hovered))
+
+    def let_go(self) -> None:
+        self._mouse.reset()
+        self._dragged_from = self._view.hovered = None
+
+    # The keyboard
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        keys: dict[str, Command] = {key: partial(self._step, *it) for key, it in _STEPS.items()}
+        dig, flag = partial(self._act, Action.DIG), partial(self._act, Action.FLAG)
+        return keys | {"space": dig, "enter": dig, "f": flag}
+
+    def rest_on(self, cell: int) -> None:
+        """Have the keyboard's cursor go on from here."""
+        self._resting = cell
+        if self._view.cursor is not None:
+            self._view.cursor = cell
+
+    def _step(self, down: int, across: int) -> None:
+        board = self.game.board
+        row, col = divmod(self._resting, board.cols)
+        row, col = row + down, col + across
+        if 0 <= row < board.rows and 0 <= col < board.cols:
+            self._resting = board.index(row, col)
+        self._show_cursor()
+
+    def _act(self, action: Action) -> None:
+        self._show_cursor()
+        self._make((action, self._resting))
+
+    def _show_cursor(self) -> None:
+        self._view.cursor = self._resting
+        self._view.viewport.bring_into_view(self._resting)
+
+    def _make(self, gesture: Gesture | None) -> None:
+        if gesture:
+            action, cell = gesture
+            self.rest_on(cell)
+            self._play(self._meaning(action, cell), cell)
+
+    def _meaning(self, action: Action, cell: int) -> Action:
+        """To dig a number is to dig around it."""
+        is_open = self.game.board[cell].status is CellStatus.DUG
+        return Action.CHORD if action is Action.DIG and is_open else action

@@ -1,0 +1,158 @@
+"""What the card beside the board can say."""
+
+import re
+
+from gui.paint import widgets
+from gui.paint.box import Box
+from gui.paint.canvas import Canvas
+from gui.paint.colours import mix
+from gui.paint.flow import Flow
+from gui.paint.fonts import CODE, SMALL, STRONG
+from gui.screens import parts
+from gui.screens.parts import PROSE
+from gui.screens.play.table import Ending, Table
+from minesweeper.engine.logic import LogicFault
+from minesweeper.game import Status
+from minesweeper.records.scores import TopFive
+
+TOP_FIVE_HEIGHT = 136
+GUIDE_HEIGHT = 240
+_SCORE = re.compile(r"(\d): (.*) - WIN - (\d+) seconds? \| (.*)")
+
+
+def progress(flow: Flow, table: Table, cleared: int) -> None:
+    canvas, theme, settings = flow.canvas, flow.canvas.theme, table.game.settings
+    if table.game.status is Status.READY:
+        if table.start is not None:
+            title, advice = "Start at the tick", "That is where this board was begun."
+        elif table.game.mines is not None:
+            title, advice = "Dig with care", "This board is fixed: even the first dig can lose."
+        else:
+            title, advice = "Dig anywhere", "The first dig is safe, and starts the clock."
+        flow.heading(title, "play", theme.accent)
+        flow.paragraph(advice, PROSE, theme.muted)
+    else:
+        safe = settings.cells - settings.mines
+        flow.heading(
+            f"{cleared * 100 // safe}% cleared", "mine", theme.accent, f"{safe - cleared:,} to go"
+        )
+        widgets.meter(canvas, flow.row(18, gap=8).inset(0, 6), cleared / safe, theme.tile_top)
+    ranking(flow, table)
+
+
+def ranking(flow: Flow, table: Table) -> None:
+    if reasons := ", ".join(sorted(table.session.unranked)):
+        flow.paragraph(f"Unranked: {reasons}", SMALL, flow.canvas.theme.muted)
+
+
+def guide(flow: Flow) -> None:
+    flow.rule()
+    flow.label("Mouse")
+    flow.shortcut("Dig", "Click")
+    flow.shortcut("Flag", "Right click")
+    flow.shortcut("Dig around a number", "Click it")
+    flow.y += 10
+    flow.label("Keyboard")
+    flow.shortcut("Move", "Arrows")
+    flow.shortcut("Dig", "Space")
+    flow.shortcut("Flag", "F")
+    flow.shortcut("Everything else", "F1")
+
+
+def hint(flow: Flow, table: Table) -> None:
+    assert table.hint
+    theme, step = flow.canvas.theme, table.hint_step
+    flow.heading("Hint", "bulb", theme.warning, f"{step} of 3")
+    parts.paragraphs(flow, table.hint.steps[step - 1])
+    if step < 3:
+        flow.shortcut("Tell me more", "H")
+    flow.shortcut("Put the hint away", "Esc")
+    flow.y += 6
+    ranking(flow, table)
+
+
+def odds(flow: Flow, table: Table) -> None:
+    flow.rule()
+    flow.label("Odds")
+    legend = "Each hidden cell shows its chance of a mine, in percent. A tick or a mine is certain."
+    flow.paragraph(legend, PROSE)
+    if not table.odds_are_exact:
+        warning = "This position is too tangled to count, so the percentages are estimates."
+        flow.paragraph(warning, PROSE, flow.canvas.theme.warning)
+
+
+def fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
+    theme = flow.canvas.theme
+    flow.heading(
+        f"Part {fault.part} failed" if fault.part else "The file failed", "warning", theme.bad
+    )
+    where = (fault.file, fault.function, fault.line and f"line {fault.line}")
+    flow.paragraph(", ".join(it for it in where if it), SMALL, theme.muted)
+    if fault.line:
+        lines = source.decode("utf-8-sig", "replace").split("\n")
+        code(flow, "".join(lines[fault.line - 1 : fault.line]).strip()[:200])
+    flow.paragraph(fault.cause, PROSE)
+    flow.paragraph("The board is as it was. Saving the file reloads it.", PROSE, theme.muted)
+
+
+def code(flow: Flow, text: str) -> None:
+    if lines := flow.canvas.wrap(text, CODE, flow.box.width - 16):
+        box = flow.row(len(lines) * CODE.leading + 12, gap=8)
+        flow.canvas.fill(box, flow.canvas.theme.control, 6)
+        Flow(flow.canvas, box.inset(8, 6)).paragraph(text, CODE)
+
+
+def result(flow: Flow, table: Table, ending: Ending) -> None:
+    theme, outcome = flow.canvas.theme, ending.outcome
+    if table.game.status is Status.WON:
+        streak = f"{outcome.streak} in a row" if outcome.streak > 1 else ""
+        flow.heading("You won!", "tick", theme.good, streak)
+    else:
+        flow.heading(ending.verdict.title if ending.verdict else "You lost", "mine", theme.bad)
+    if ending.result:
+        parts.figures(flow, ending.result)
+    if outcome.personal_best:
+        _personal_best(
+            flow.canvas, flow.row(60, gap=10), table.session.seconds, outcome.previous_best
+        )
+    elif table.game.status is Status.WON and outcome.previous_best is not None:
+        flow.paragraph(f"Your best is {parts.time_text(outcome.previous_best)}.", PROSE)
+    for problem in outcome.problems:
+        flow.paragraph(problem, SMALL, theme.warning)
+    if ending.verdict:
+        parts.paragraphs(flow, ending.verdict.text)
+    ranking(flow, table)
+
+
+def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | None) -> None:
+    canvas.fill(box, mix(canvas.theme.card, canvas.theme.flag, 0.2), 10)
+    picture, words = box.inset(12, 0).cut_left(32, 10)
+    canvas.icon("star", picture.centre, 32, canvas.theme.warning)
+    upper, lower = words.inset(0, 11).cut_top(20)
+    canvas.text("Personal best!", upper, STRONG)
+    gain = (
+        "Your first win on this board"
+        if before is None
+        else f"{before - seconds:.2f} s faster than before"
+    )
+    canvas.text(gain, lower, SMALL)
+
+
+def top_five(flow: Flow, scores: TopFive) -> None:
+    canvas, theme = flow.canvas, flow.canvas.theme
+    flow.rule()
+    flow.label("High scores, 16 × 16")
+    for line in scores.lines[:5]:
+        row = flow.row(20)
+        if score := _SCORE.fullmatch(line):
+            rank, row = row.cut_left(18)
+            date, row = row.cut_right(72)
+            seconds, name = row.cut_right(52, 4)
+            canvas.text(score[1], rank, PROSE, theme.muted)
+            canvas.text(score[2], name, PROSE)
+            canvas.text(f"{score[3]} s", seconds.inset(4, 0), PROSE.bold, align="right")
+            canvas.text(score[4], date, SMALL, theme.muted, "right")
+        else:  # a student's Part 6 may word it in any way
+            canvas.text(line[:200], row, SMALL)
+    if not scores.lines:
+        flow.paragraph("None to show.", PROSE, theme.muted)

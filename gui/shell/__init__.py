@@ -1,0 +1,1 @@
+"""All that touches arcade: the window itself, its drawing and its sound."""

@@ -1,0 +1,74 @@
+"""Starts arcade, or says in plain words why it cannot be started."""
+
+import re
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from gui.stage import Stage
+from minesweeper.engine.errors import MinesweeperError
+
+if TYPE_CHECKING:
+    from gui.shell.window import Window
+
+TICK = 0.3  # seconds between looks at game_logic.py
+_INSTEAD = 'To play in the terminal instead, use the "console" command.'
+
+
+def run(stage: Stage, tick: Callable[[], None]) -> None:
+    """Show the stage until the window is closed."""
+    window = open_window(stage)
+    import pyglet
+
+    def on_tick(_: float) -> None:
+        try:
+            tick()
+        except MinesweeperError as error:
+            stage.complain(str(error))
+            stage.changed()
+
+    pyglet.clock.schedule_interval(on_tick, TICK)
+    window.run()
+
+
+def open_window(stage: Stage) -> "Window":
+    try:
+        from gui.shell.window import Window
+
+        if sys.platform == "linux":
+            _accept_fractional_dpi()
+        return Window(stage)
+    except Exception as error:
+        if cause := _cause(error):
+            raise MinesweeperError(f"cannot open a window: {cause}. {_INSTEAD}") from None
+        raise
+
+
+def _cause(error: Exception) -> str | None:
+    # By name, since the modules that define these errors may be the very ones that cannot load.
+    kind = type(error).__name__
+    if kind == "NoSuchDisplayException":
+        return "there is no display"
+    if kind in (
+        "NoOpenGLException",
+        "ContextException",
+        "NoSuchConfigException",
+        "GLXInfoException",
+    ):
+        return "it needs OpenGL 3.3 or later, which a newer graphics driver may bring"
+    if isinstance(error, ImportError):
+        return f"it needs something that is not installed ({str(error).rstrip('.')})"
+    return None
+
+
+def _accept_fractional_dpi() -> None:
+    """pyglet reads X11's Xft.dpi with int(), so a desktop set to 115.2 would crash it."""
+    from pyglet.display.xlib import XlibScreen
+    from pyglet.libs.x11.xlib import XResourceManagerString
+
+    def get_dpi(screen: Any) -> int:
+        resources = XResourceManagerString(screen.display._display) or b""
+        dpi = re.search(rb"^Xft\.dpi:\s*([1-9]\d+)", resources, re.MULTILINE)
+        return int(dpi[1]) if dpi else 96
+
+    XlibScreen.get_dpi = get_dpi  # type: ignore[method-assign, assignment]

@@ -1,0 +1,179 @@
+"""The arcade window. It passes input to the stage, and draws only when the picture changes."""
+
+import math
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import arcade
+import pyglet
+from PIL import Image
+from pyglet.display.base import Screen
+
+from gui.board.mouse import Button
+from gui.paint.box import Point
+from gui.paint.tiles import logo_art
+from gui.shell import keys
+from gui.shell.renderer import Renderer
+from gui.stage import SMALLEST, Stage
+
+TITLE = "Minesweeper"
+_BUTTONS = {
+    arcade.MOUSE_BUTTON_LEFT: Button.LEFT,
+    arcade.MOUSE_BUTTON_MIDDLE: Button.MIDDLE,
+    arcade.MOUSE_BUTTON_RIGHT: Button.RIGHT,
+}
+_NEVER = 24 * 3600  # seconds between the frames that arcade would draw unasked
+
+
+class _TakesFiles(pyglet.window.Window):  # type: ignore[misc]
+    """arcade.Window does not pass this option on, so it is added between the two."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(file_drops=True, **options)
+
+
+class Window(arcade.Window, _TakesFiles):
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._renderer: Renderer | None = None
+        self._held: frozenset[str] = (
+            frozenset()
+        )  # the wheel's events do not say which keys are down
+        self._fitted = _on_screen(
+            stage.natural_size, pyglet.display.get_display().get_default_screen()
+        )
+        super().__init__(
+            *self._fitted,
+            TITLE,
+            resizable=True,
+            antialiasing=False,
+            enable_polling=False,
+            update_rate=_NEVER,
+            draw_rate=_NEVER,
+            fixed_frame_cap=1,
+        )
+        self._renderer = Renderer(self)
+        self.set_minimum_size(*self._system_size(SMALLEST))
+        logos = (logo_art(side) for side in (32, 128))
+        self.set_icon(*(_pyglet_image(logo) for logo in logos))
+        stage.host = self
+        self.redraw()
+
+    # What the stage asks of its host
+
+    def redraw(self, delay: float = 0) -> None:
+        pyglet.clock.unschedule(self.draw)
+        if delay < math.inf:
+            pyglet.clock.schedule_once(self.draw, delay)
+
+    def draw(self, dt: float = 0) -> None:
+        if self._renderer and not self.closed:
+            started = time.monotonic()
+            self.switch_to()
+            self._fit(self._stage.natural_size)
+            ratio = self.get_pixel_ratio()
+            width, height = self.get_framebuffer_size()
+            canvas = self._stage.paint((width / ratio, height / ratio), ratio)
+            self._renderer.draw(canvas)
+            self.flip()
+            self.redraw(max(canvas.lasts - (time.monotonic() - started), 0.001))
+
+    def _fit(self, size: Point) -> None:
+        """Take this size, unless the player has chosen another."""
+        wanted = _on_screen(size, self.screen)
+        if wanted == self._fitted or math.dist(self.get_size(), self._fitted) > 3:
+            return
+        self._fitted = wanted
+        width, height = self._system_size(wanted)
+        self.set_size(width, height)
+        x, y = self.get_location()
+        spare = self.screen.x + self.screen.width - self.get_framebuffer_size()[0]
+        if spare < x < self.screen.x + self.screen.width and sys.platform != "darwin":
+            self.set_location(spare, y)
+
+    def sound(self, name: str) -> None:
+        _sound(name).play(volume=0.35)
+
+    def _system_size(self, size: Point) -> tuple[int, int]:
+        """On X11 alone, pyglet sets sizes in the screen's pixels."""
+        ratio = self.get_pixel_ratio() if sys.platform == "linux" else 1
+        return round(size[0] * ratio), round(size[1] * ratio)
+
+    # Events
+
+    def _tell(self, handler: Callable[..., object], *arguments: object) -> None:
+        if self._renderer:  # events begin to come while the window is still being made
+            self._stage.attempt(lambda: handler(*arguments))
+
+    def _point(self, x: float, y: float) -> Point:
+        return x, self.height - 1 - y
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button in _BUTTONS:
+            self._tell(self._stage.press, self._point(x, y), _BUTTONS[button], keys.held(modifiers))
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button in _BUTTONS:
+            self._tell(self._stage.release, self._point(x, y), _BUTTONS[button])
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._stage.move(self._point(x, y))  # arcade passes drags on to this too
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        self._stage.leave()
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._tell(self._stage.wheel, self._point(x, y), scroll_x, scroll_y, self._held)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self._held = self._held | keys.modifier(symbol)
+        if name := keys.key_name(symbol, modifiers):
+            self._tell(self._stage.key, name)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._held = self._held - keys.modifier(symbol)
+
+    def on_text_motion(self, motion: int) -> None:
+        if motion in keys.MOTIONS:
+            self._tell(self._stage.key, keys.MOTIONS[motion])
+
+    def on_text(self, text: str) -> None:
+        self._tell(self._stage.type, text)
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        if paths:
+            self._tell(self._stage.drop, Path(paths[0]))
+
+    def on_deactivate(self) -> None:
+        self._held = frozenset()
+        self._tell(self._stage.blur)
+
+    def on_hide(self) -> None:
+        self.on_deactivate()
+
+    def on_expose(self) -> None:
+        self.redraw()
+
+    def on_resize(self, width: int, height: int) -> None:
+        self.redraw()
+
+
+def _on_screen(size: Point, screen: Screen) -> tuple[int, int]:
+    """As much of this size as leaves room for a title bar and a task bar."""
+    ratio = 1 if sys.platform == "darwin" else screen.get_scale()  # macOS measures in points
+    width = min(size[0], screen.width / ratio - 16)
+    height = min(size[1], screen.height / ratio - 80)
+    return round(max(width, SMALLEST[0])), round(max(height, SMALLEST[1]))
+
+
+def _pyglet_image(image: Image.Image) -> pyglet.image.ImageData:
+    return pyglet.image.ImageData(*image.size, "RGBA", image.tobytes(), pitch=-4 * image.width)
+
+
+@cache
+def _sound(name: str) -> arcade.Sound:
+    return arcade.Sound(f":resources:sounds/{name}.wav")

@@ -1,0 +1,233 @@
+"""The stack of screens. It routes input to the top one, and holds what they all share."""
+
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Protocol
+
+from gui.board.mouse import Button
+from gui.notices import Notices
+from gui.paint import widgets
+from gui.paint.box import Point
+from gui.paint.canvas import Action, Attention, Canvas
+from gui.paint.field import Field
+from gui.preferences import Preferences, PreferencesFile
+from gui.screens.screen import Screen
+from gui.theme import THEMES, Theme
+from minesweeper.engine.errors import MinesweeperError
+
+SMALLEST = 520, 500
+_FOCUS_STEPS = {"tab": 1, "down": 1, "right": 1, "shift+tab": -1, "up": -1, "left": -1}
+_PAGES = {"pageup": 4, "pagedown": -4}
+
+
+class Host(Protocol):
+    """The window, as far as screens need it."""
+
+    def redraw(self) -> None: ...
+    def draw(self) -> None: ...
+    def sound(self, name: str) -> None: ...
+    def get_clipboard_text(self) -> str: ...
+    def set_clipboard_text(self, text: str) -> None: ...
+
+
+class Stage:
+    host: Host
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.clock = clock
+        self.screens: list[Screen] = []
+        self.attention = Attention()
+        self._notices = Notices()
+        self._view: tuple[Point, float] = SMALLEST, 1
+        self._canvas: Canvas | None = None
+        self._file = PreferencesFile()
+        try:
+            self.preferences = self._file.read()
+        except MinesweeperError as error:
+            self.preferences = Preferences()
+            self.complain(str(error))
+
+    # What screens share
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.preferences.theme]
+
+    def prefer(self, **choices: Any) -> None:
+        before, self.preferences = self.preferences, replace(self.preferences, **choices)
+        try:
+            if self.preferences != before:
+                self._file.write(self.preferences)
+        except MinesweeperError as error:
+            self.complain(str(error))
+
+    def switch_theme(self) -> None:
+        self.prefer(theme="light" if self.preferences.theme == "dark" else "dark")
+
+    def sound(self, name: str) -> None:
+        if self.preferences.sound:
+            self.host.sound(name)
+
+    def tell(self, news: str) -> None:
+        self._notices.add(news, is_problem=False)
+
+    def complain(self, problem: str) -> None:
+        print(problem, file=sys.stderr, flush=True)
+        self._notices.add(problem, is_problem=True)
+
+    def attempt(self, action: Action) -> None:
+        """Do what the player asked, or say why it cannot be done."""
+        try:
+            action()
+        except MinesweeperError as error:
+            self.complain(str(error))
+        self.changed()
+
+    def changed(self) -> None:
+        self._canvas = None
+        self.host.redraw()
+
+    # The stack
+
+    @property
+    def top(self) -> Screen:
+        return self.screens[-1]
+
+    @property
+    def natural_size(self) -> Point:
+        return next(size for it in reversed(self.screens) if (size := it.natural_size))
+
+    def open(self, screen: Screen) -> None:
+        if self.screens:
+            self.top.blur()
+        self.screens.append(screen)
+        self.attention = Attention()
+
+    def close(self) -> None:
+        self.screens.pop()
+        self.attention = Attention()
+        self.top.uncover()
+
+    def close_all(self) -> None:
+        """Go back to the game."""
+        while len(self.screens) > 1:
+            self.close()
+
+    # Drawing
+
+    def paint(self, size: Point, ratio: float) -> Canvas:
+        self._view = size, ratio
+        canvas = Canvas(size, ratio, self.theme, self.attention, self.clock())
+        if self.top.floats:
+            canvas.attention = Attention()
+            self.screens[-2].draw(canvas)
+            canvas.attention = self.attention
+            canvas.controls.clear()
+            canvas.wheels.clear()
+        self.top.draw(canvas)
+        self._notices.draw(canvas)
+        noticed = canvas.controls.get(self.attention.hovered or self.attention.focused or "")
+        if noticed and noticed.tip and not self.attention.held:
+            widgets.tooltip(canvas, noticed)
+        self._canvas = canvas
+        return canvas
+
+    @property
+    def canvas(self) -> Canvas:
+        """The picture as it is now. Input can come faster than frames."""
+        return self._canvas or self.paint(*self._view)
+
+    # Input
+
+    def move(self, point: Point) -> None:
+        held = self.canvas.controls.get(self.attention.held or "")
+        if held and held.drag:
+            held.drag(point)
+            self.changed()
+            return
+        control = self.canvas.control_at(point)
+        self._hover(control.name if control else None, None if control else point)
+
+    def leave(self) -> None:
+        self._hover(None, None)
+
+    def _hover(self, name: str | None, point: Point | None) -> None:
+        if self.top.point(point) or name != self.attention.hovered:
+            self.attention.hovered = name
+            self.host.redraw()
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        control = self.canvas.control_at(point)
+        self.attention.focused = control.name if control and control.keeps_focus else None
+        if control and button is Button.LEFT:
+            self.attention.held = control.name
+            if control.drag:
+                control.drag(point)
+        else:
+            self.top.press(point, button, keys)
+
+    def release(self, point: Point, button: Button) -> None:
+        if button is not Button.LEFT or self.attention.held is None:
+            self.top.release(point, button)
+            return
+        control = self.canvas.control_at(point)
+        held, self.attention.held = self.attention.held, None
+        if control and control.name == held and control.click:
+            control.click()
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        if scroll := next((it for box, it in self.canvas.wheels if box.holds(point)), None):
+            scroll(down)
+        else:
+            self.top.wheel(point, across, down, keys)
+
+    def key(self, name: str) -> None:
+        focused = self.canvas.controls.get(self.attention.focused or "")
+        if self._field and self._edit(self._field, name):
+            self.top.edited()
+        elif focused and focused.click and not self._field and name in ("enter", "space"):
+            focused.click()
+        elif action := self.top.keys.get(name):
+            self.attention.focused = None
+            action()
+        elif name in _FOCUS_STEPS:
+            self._move_focus(_FOCUS_STEPS[name])
+        elif name in _PAGES and self.canvas.wheels:
+            self.canvas.wheels[-1][1](_PAGES[name])
+        elif name == "t":
+            self.switch_theme()
+
+    def type(self, letters: str) -> None:
+        if self._field:
+            self._field.type(letters)
+            self.top.edited()
+
+    def drop(self, path: Path) -> None:
+        self.screens[0].drop(path)
+
+    def blur(self) -> None:
+        self.attention.held = None
+        self.top.blur()
+
+    @property
+    def _field(self) -> Field | None:
+        return next((it for it in self.top.fields if it.name == self.attention.focused), None)
+
+    def _edit(self, field: Field, key: str) -> bool:
+        """Whether the key is the field's own. A letter comes again, to `type`."""
+        if key == "backspace":
+            field.erase()
+        elif key == "ctrl+a":
+            field.select()
+        elif key == "ctrl+v":
+            field.type(self.host.get_clipboard_text())
+        return len(key) == 1 or key in ("backspace", "ctrl+a", "ctrl+v")
+
+    def _move_focus(self, step: int) -> None:
+        names = [name for name, control in self.canvas.controls.items() if control.click]
+        focused = self.attention.focused
+        place = names.index(focused) + step if focused in names else min(step, 0)
+        self.attention.focused = names[place % len(names)] if names else None
