@@ -204,6 +204,8 @@ def parse_score(cells: list[str]) -> tuple[str, str, int, bool]:
 
 def tidy_date(typed: str) -> str:
     """Return the date as YYYY-MM-DD, or as typed if it could mean two days, or none."""
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
+        return typed
     if re.fullmatch(r"[3-6]\d{4}", typed):  # a spreadsheet's count of days, such as 44294
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(days=int(typed)))
     without_time = re.sub(r"[ T]\d+:\d\d.*", "", typed)

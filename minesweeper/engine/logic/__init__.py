@@ -16,7 +16,7 @@ __all__ = ["Logic", "LogicFault", "default_logic", "is_model_answer", "load_logi
 
 MAX_SOURCE_BYTES = 1_000_000
 # SHA-256 of the model answer. A test keeps it in step with the file.
-MODEL_ANSWER = "1483a2acc9aa4dec6f1bd4b5c805cbb742c768d64370bdbf9d4f17ffa70c04e9"
+MODEL_ANSWER = "87ac5029561177496bcf7bc57f0cb3ba4d4275d307181619bdb34cafe9833f68"
 
 
 def load_logic(path: Path) -> Logic:
