@@ -15,6 +15,8 @@ from minesweeper.solver.odds import ImpossiblePosition
 from minesweeper.solver.odds.budget import Budget
 from tests.solver import oracle
 
+pytestmark = pytest.mark.usefixtures("stopped_clock")
+
 
 def dilemma_of(position):
     return Dilemma(position, analyse(position).mines, Budget(10**9, seconds=600))

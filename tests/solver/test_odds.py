@@ -13,11 +13,7 @@ from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.tally import risk_from
 from tests.solver import oracle
 
-
-@pytest.fixture(autouse=True)
-def stopped_clock(monkeypatch):
-    """Only counted work limits these tests, however busy the machine is."""
-    monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
+pytestmark = pytest.mark.usefixtures("stopped_clock")
 
 
 def small_positions(count):

@@ -26,12 +26,12 @@ def best_guess(position: Position, analysis: Analysis) -> int:
         raise InputError("there is nothing left to dig: every safe cell is open")
     if analysis.exact:
         with suppress(OverBudget):
-            return _guess(Dilemma(position, analysis.mines, Budget(400_000, seconds=2)))
+            return _guess(Dilemma(position, analysis.mines, Budget(400_000, seconds=1)))
     return min(hidden, key=analysis.risk.__getitem__)
 
 
 def _guess(dilemma: Dilemma) -> int:
-    search = Budget(350_000, seconds=2)
+    search = Budget(350_000, seconds=1)
     with suppress(OverBudget):
         for cells, layouts in sealed_regions(dilemma, MOST_LAYOUTS):
             return perfect_dig(dilemma, cells, layouts, search)

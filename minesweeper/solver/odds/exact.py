@@ -6,7 +6,7 @@ from itertools import chain
 
 from minesweeper.solver.odds.budget import Budget
 from minesweeper.solver.odds.puzzle import Cells, Puzzle
-from minesweeper.solver.odds.regions import split
+from minesweeper.solver.odds.regions import narrow_path, split
 from minesweeper.solver.odds.tally import Region, Tally
 from minesweeper.solver.odds.weigh import Weighing
 
@@ -48,8 +48,8 @@ class Supposition:
         self._untouched = [tally for tally in odds.tallies if tally not in touched]
         self._interior = odds.interior - cells
         self._needs = [*chain.from_iterable(tally.needs for tally in touched)]
-        old_scopes = chain.from_iterable(tally.region.scopes for tally in touched)
-        self._region = Region([*old_scopes, *scopes], odds.budget)
+        scopes = [*chain.from_iterable(tally.region.scopes for tally in touched), *scopes]
+        self._region = Region(scopes, narrow_path(scopes), odds.budget)
 
     def holding(self, *needs: int) -> Odds:
         """The odds if the sets hold these numbers of mines."""

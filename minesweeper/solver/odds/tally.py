@@ -9,29 +9,32 @@ subtraction and one mask try a move against every clue. The mines used so far si
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, product
 from math import comb, exp, log, nextafter
 
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.puzzle import Cells, Clue, ImpossiblePosition
-from minesweeper.solver.odds.regions import groups_in_order
+from minesweeper.solver.odds.regions import narrow_path
 
 LEAST_CHANCE = 1e-100  # what is possible is never given less, so that it cannot round to zero
 
 _PURSE = 5  # bits
 _CLUE = 2 * _PURSE
 _GUARDS = 0b10000_10000
+_SHORT = 30  # clues; up to here, a better path costs more to find than it saves
 _MAX_LAYOUTS = 10**200  # leaves room in a float for the weights that multiply it
+# For each size of group: the number of ways to hold so many mines and so many safe cells.
+_FILLINGS = [[(comb(size, n), n, size - n) for n in range(size + 1)] for size in range(9)]
 
 Move = tuple[int, int, int, int]  # filling a group: its price, the ways to, mines and safe cells
 Step = tuple[int, int, Move, int]  # a state, the ways to reach it, a move, and the state after
 
 
 class Region:
-    """The shape of some clues, whatever numbers they show."""
+    """The shape of some clues, whatever numbers they show, to be filled in the order of `path`."""
 
-    def __init__(self, scopes: Sequence[Cells], budget: Budget) -> None:
+    def __init__(self, scopes: Sequence[Cells], path: Iterable[int], budget: Budget) -> None:
         self.scopes = scopes
         self.cells = frozenset().union(*scopes)
         self.purse_bits = _CLUE * len(scopes)
@@ -39,21 +42,14 @@ class Region:
         budget.spend(len(scopes) * (40 + 2 * self.step_cost))
         one_mine = 1 << self.purse_bits
         self.guards = (one_mine - 1) // ((1 << _CLUE) - 1) * _GUARDS
-        self.groups: list[list[int]] = []
+        groups = _groups(scopes, path)
+        self.groups = list(groups.values())
         self.moves: list[list[Move]] = []  # for each group
-        for cells, clues in groups_in_order(scopes):
-            purses = 0
-            for clue in clues:
-                purses += 1 << _CLUE * clue
+        for purses, cells in groups.items():
             mine, safe = purses - one_mine, purses << _PURSE
-            size = len(cells)
-            self.groups.append(cells)
-            self.moves.append([])
-            for mines in range(size + 1):
-                safes = size - mines
-                self.moves[-1].append(
-                    (mines * mine + safes * safe, comb(size, mines), mines, safes)
-                )
+            self.moves.append(
+                [(m * mine + s * safe, ways, m, s) for ways, m, s in _FILLINGS[len(cells)]]
+            )
 
     def start(self, needs: Sequence[int]) -> int:
         """The state with every purse full."""
@@ -67,6 +63,19 @@ class Region:
     def finish(self, mines: int) -> int:
         """The state with every purse empty."""
         return self.guards + (mines << self.purse_bits)
+
+
+def _groups(scopes: Sequence[Cells], path: Iterable[int]) -> dict[int, list[int]]:
+    """The cells that touch the same clues, under a 1 in the mine purse of each of those clues."""
+    purses_of: dict[int, int] = {}
+    for clue in path:
+        purse = 1 << _CLUE * clue
+        for cell in scopes[clue]:
+            purses_of[cell] = purses_of.get(cell, 0) + purse
+    groups = defaultdict(list)
+    for cell, purses in purses_of.items():
+        groups[purses].append(cell)
+    return groups
 
 
 class Tally:
@@ -101,7 +110,8 @@ class Tally:
     @classmethod
     def of(cls, clues: Sequence[Clue], budget: Budget) -> "Tally":
         scopes, needs = [cells for cells, _ in clues], [need for _, need in clues]
-        return cls(Region(scopes, budget), needs, budget)
+        path = narrow_path(scopes) if len(scopes) > _SHORT else range(len(scopes))
+        return cls(Region(scopes, path, budget), needs, budget)
 
     def risks(self, shares: Mapping[int, float]) -> list[float]:
         """Each group's risk, given the chance that the region holds each number of mines."""

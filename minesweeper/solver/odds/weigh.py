@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Context, Decimal, localcontext
 from functools import lru_cache
 from itertools import accumulate
+from math import prod
 from operator import mul
 
 from minesweeper.engine.geometry import MAX_SIDE
@@ -35,16 +36,19 @@ class Weighing:
         self._regions = regions
         self._interior = interior
         self._spare = mines - fewest
-        self._ways_before = []  # for each region, the ways to fill all those before it
+        self._flexible = []  # the regions whose mines can vary, and the ways to fill those before
         with localcontext(ROUNDING):
             ways = [_ONE]
-            for region in regions:
-                budget.spend(len(ways) * len(region))
-                self._ways_before.append(ways)
-                ways = _extended(ways, region)
+            for index, region in enumerate(regions):
+                if len(region) > 1:
+                    budget.spend(len(ways) * len(region))
+                    self._flexible.append((index, ways))
+                    ways = _extended(ways, region)
             self._ways_inside = [_choose(interior, self._spare - n) for n in range(len(ways))]
             self._totals = list(map(mul, ways, self._ways_inside))
-            self.layouts = sum(self._totals, _ZERO)
+            self._total = sum(self._totals, _ZERO)
+            rigid = (count for region in regions if len(region) == 1 for count in region.values())
+            self.layouts = self._total * prod(rigid)
         if not self.layouts:
             raise ImpossiblePosition("no layout that fits its numbers has that many mines")
 
@@ -57,24 +61,24 @@ class Weighing:
 
     def shares(self) -> list[dict[int, float]]:
         """For each region, the chance of each number of mines that it can really hold."""
-        shares = []
+        shares = [dict.fromkeys(region, 1.0) for region in self._regions]
         after = self._ways_inside  # the ways to fill all that comes after a region
         with localcontext(ROUNDING):
-            for region, before in zip(self._regions[::-1], self._ways_before[::-1], strict=True):
+            for index, before in reversed(self._flexible):
+                region = self._regions[index]
                 fewest = min(region)
-                share = {}
+                share = shares[index] = {}
                 onward = [_ZERO] * len(before)
                 for held, layouts in region.items():
                     count, rest = Decimal(layouts), after[held - fewest :]
                     if others := sum(map(mul, before, rest), _ZERO):
                         share[held] = self._share(count * others)
                         onward = [a + count * b for a, b in zip(onward, rest, strict=False)]
-                shares.append(share)
                 after = onward
-        return shares[::-1]
+        return shares
 
     def _share(self, layouts: Decimal) -> float:
-        return max(float(layouts / self.layouts), LEAST_CHANCE) if layouts else 0.0
+        return max(float(layouts / self._total), LEAST_CHANCE) if layouts else 0.0
 
 
 def _extended(ways: list[Decimal], region: Mapping[int, int]) -> list[Decimal]:
