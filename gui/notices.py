@@ -38,7 +38,7 @@ class Notices:
             room = min(canvas.width(notice.text, BODY) + 12, canvas.box.width - 90, 640)
             height = len(canvas.wrap(notice.text, BODY, room)) * BODY.leading + 20
             box = Box(canvas.box.centre[0] - room / 2 - 28, top, room + 56, height)
-            colour = theme.warning if notice.is_problem else theme.good
+            colour = theme.gold if notice.is_problem else theme.good
             canvas.fill(box.inset(-1), colour, 11)
             canvas.fill(box, theme.card, 10)
             picture, words = box.inset(14, 10).cut_left(20, 8)

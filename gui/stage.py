@@ -1,5 +1,6 @@
 """The stack of screens. It routes input to the top one, and holds what they all share."""
 
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from gui.theme import THEMES, Theme
 from minesweeper.engine.errors import MinesweeperError
 
 SMALLEST = 520, 500
+DOUBLE_CLICK = 0.35  # seconds
 _FOCUS_STEPS = {"tab": 1, "down": 1, "right": 1, "shift+tab": -1, "up": -1, "left": -1}
 _PAGES = {"pageup": 4, "pagedown": -4}
 
@@ -43,6 +45,7 @@ class Stage:
         self._notices = Notices()
         self._view: tuple[Point, float] = SMALLEST, 1
         self._canvas: Canvas | None = None
+        self._last_click: tuple[Point, float] = (0, 0), -math.inf
         self._file = PreferencesFile()
         try:
             self.preferences = self._file.read()
@@ -166,7 +169,7 @@ class Stage:
             self.attention.held = control.name
             if control.drag:
                 control.drag(point)
-        else:
+        elif button is not Button.LEFT or not self._doubles_a_click(point):
             self.top.press(point, button, keys)
 
     def release(self, point: Point, button: Button) -> None:
@@ -176,7 +179,13 @@ class Stage:
         control = self.canvas.control_at(point)
         held, self.attention.held = self.attention.held, None
         if control and control.name == held and control.click:
+            self._last_click = point, self.clock()
             control.click()
+
+    def _doubles_a_click(self, point: Point) -> bool:
+        """A double click on a button that closes must not dig the cell that lay under it."""
+        where, when = self._last_click
+        return math.dist(point, where) < 4 and self.clock() - when < DOUBLE_CLICK
 
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
         if scroll := next((it for box, it in self.canvas.wheels if box.holds(point)), None):
@@ -227,7 +236,7 @@ class Stage:
         return len(key) == 1 or key in ("backspace", "ctrl+a", "ctrl+v")
 
     def _move_focus(self, step: int) -> None:
-        names = [name for name, control in self.canvas.controls.items() if control.click]
+        names = [it.name for it in self.canvas.controls.values() if it.click and it.takes_focus]
         focused = self.attention.focused
         place = names.index(focused) + step if focused in names else min(step, 0)
         self.attention.focused = names[place % len(names)] if names else None

@@ -15,6 +15,7 @@ class Theme:
     accent: str  # as text or a line
     good: str
     warning: str
+    gold: str  # the same as a shape, which can be brighter than text
     bad: str
     open: str  # a dug cell
     digits: tuple[str, ...]  # 1 to 8, on a dug cell
@@ -43,6 +44,7 @@ DARK = Theme(
     accent="#7db1ff",
     good="#5ad795",
     warning="#ffd04a",
+    gold="#ffd04a",
     bad="#ff8089",
     open="#222b3e",
     digits=("#7db1ff", "#5ad795", "#ff8089", "#c4a2ff", "#ffb15c", "#4fd8e0", "#f5f7fb", "#aab4c8"),
@@ -60,6 +62,7 @@ LIGHT = Theme(
     accent="#1d5bc9",
     good="#0f7040",
     warning="#8a5700",
+    gold="#c97f00",
     bad="#c01f31",
     open="#fbfcfe",
     digits=("#1d5bc9", "#117a45", "#cc2436", "#6a35c2", "#9c4e00", "#08727d", "#172033", "#5d6880"),

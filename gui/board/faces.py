@@ -1,7 +1,7 @@
 """What each cell shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from gui.paint.tiles import Face, risk_face
@@ -43,6 +43,7 @@ class Marks:
     clues: tuple[int, ...] = ()
     wrong_flags: tuple[int, ...] = ()
     target: int | None = None
+    named: tuple[int, ...] = ()  # the cells that the words beside the board speak of
 
     @classmethod
     def of_odds(cls, analysis: "Analysis") -> "Marks":
@@ -52,19 +53,20 @@ class Marks:
     def of_hint(cls, hint: "Hint", step: int) -> "Marks":
         """What steps 1, 2 and 3 give away."""
         if step < 3:
-            return cls(clues=hint.clues if step == 2 else ())
+            clues = hint.clues if step == 2 else ()
+            return cls(clues=clues, named=clues)
         faces: dict[int, int] = dict.fromkeys(hint.mines, Face.PROVEN_MINE)
         faces[hint.cell] = risk_face(hint.risk)
-        return cls(faces, hint.clues, hint.wrong_flags, hint.cell)
+        return cls(faces, hint.clues, hint.wrong_flags, hint.cell, (*hint.clues, *faces))
 
     @classmethod
     def of_verdict(cls, verdict: "Verdict") -> "Marks":
         better = verdict.better
         faces = {} if better is None else {better: risk_face(verdict.lowest_risk)}
-        return cls(faces, verdict.clues, target=better)
+        return cls(faces, verdict.clues, (), better, (verdict.cell, *verdict.clues, *faces))
 
     def over(self, under: "Marks") -> "Marks":
-        return Marks({**under.faces, **self.faces}, self.clues, self.wrong_flags, self.target)
+        return replace(self, faces={**under.faces, **self.faces})
 
     def laid_on(self, faces: bytes) -> bytes:
         marked = bytearray(faces)

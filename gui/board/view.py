@@ -10,8 +10,10 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Action, Canvas, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
+from gui.paint.fonts import Font
 from gui.paint.tiles import Face
 
+RULER = Font(10)
 _ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
 
 
@@ -65,11 +67,13 @@ class BoardView:
                 canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
             self._draw_effects(canvas)
             for cell in self.marks.clues:
-                self._outline(canvas, cell, "frame", theme.warning)
+                self._outline(canvas, cell, "frame", theme.gold)
             self._outline(canvas, self.marks.target, "frame", theme.text)
             self._outline(canvas, self.cursor, "cursor", theme.text)
         if viewport.overflows:
             self._draw_scrollbars(canvas)
+        if self.marks.named:
+            self._draw_rulers(canvas)
 
     def draw_covered(self, canvas: Canvas, area: Box) -> None:
         """The board's shape, and nothing of its state."""
@@ -96,6 +100,22 @@ class BoardView:
                 canvas.again_in()
             else:
                 del self._effects[effect]
+
+    def _draw_rulers(self, canvas: Canvas) -> None:
+        """Number the rows and columns, since hints and verdicts name cells by them."""
+        viewport, seen, theme = self.viewport, self.viewport.seen, canvas.theme
+        named = [divmod(cell, viewport.cols) for cell in self.marks.named]
+        every = 1 if viewport.side >= 14 else 5
+        for axis, count in enumerate((viewport.rows, viewport.cols)):
+            lines = {place[axis] for place in named}
+            for line in range(every - 1, count, every):
+                x, y = viewport.box_of(line if axis else line * viewport.cols).centre
+                if seen.holds((x, seen.y) if axis else (seen.x, y)):
+                    box = Box.around((x, seen.y - 6) if axis else (seen.x - 8, y), 20, 12)
+                    font, ink = (
+                        (RULER.bold, theme.warning) if line in lines else (RULER, theme.muted)
+                    )
+                    canvas.text(str(line + 1), box, font, ink, "centre")
 
     def _draw_scrollbars(self, canvas: Canvas) -> None:
         board, area = self.viewport.box, self.viewport.area

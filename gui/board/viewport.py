@@ -6,7 +6,7 @@ from gui.paint.box import Box, Point
 
 # The side of a cell, in logical pixels.
 LARGEST = 72
-LEGIBLE = 12  # a board that fits only with smaller cells starts zoomed in
+LEGIBLE = 12  # a board beyond Expert that fits only with smaller cells starts zoomed in
 COMFORTABLE = 24
 
 
@@ -24,7 +24,7 @@ class Viewport:
     def place(self, area: Box, ratio: float) -> None:
         self.area, self._ratio = area, ratio
         fit = self._fitting_side
-        usual = fit if fit >= LEGIBLE else COMFORTABLE
+        usual = fit if fit >= LEGIBLE or max(self.rows, self.cols) <= 30 else COMFORTABLE
         side = usual if self._wanted is None else max(self._wanted, fit)
         self.side = max(math.floor(side * ratio + 1e-6), 2) / ratio
         col = _within(self._middle[0], self.cols, area.width / self.side)

@@ -60,6 +60,7 @@ class Control:
     click: Action | None = None
     drag: Callable[[Point], None] | None = None
     tip: str = ""
+    takes_focus: bool = True  # from the Tab key
     keeps_focus: bool = False  # after a click, so that typing goes to it
 
 
@@ -95,8 +96,10 @@ class Canvas:
         self.lasts = min(self.lasts, seconds)
 
     def pixels(self, box: Box) -> Pixels:
-        x, y = round(box.x * self.ratio), round(box.y * self.ratio)
-        return x, y, round(box.right * self.ratio) - x, round(box.bottom * self.ratio) - y
+        edges = box.x, box.y, box.right, box.bottom
+        # Not round(): it takes halves to even numbers, which makes equal widths differ.
+        x, y, right, bottom = (math.floor(edge * self.ratio + 0.501) for edge in edges)
+        return x, y, right - x, bottom - y
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gui.board.viewport import COMFORTABLE
 from gui.paint.box import Box, Point
 
 BAR = 56
@@ -10,7 +11,7 @@ GAP = 10
 SIDE = 300  # the width of a column of cards
 COUNTERS = 60
 ACTIONS = 92
-HEIGHT = 680
+RULER = 6  # under the bar, for the numbers of the columns
 ROOM_FOR_COURSE = 960
 
 
@@ -26,7 +27,7 @@ class Layout:
     @classmethod
     def of(cls, window: Box, rows: int, cols: int, with_course: bool = False) -> "Layout":
         """The cards go beside the board, or under it if that makes the cells larger."""
-        bar, body = window.inset(MARGIN, 0).cut_top(BAR)
+        bar, body = window.inset(MARGIN, 0).cut_top(BAR, RULER)
         _, body = body.cut_bottom(MARGIN)
         course = None
         if with_course and window.width >= ROOM_FOR_COURSE:
@@ -37,7 +38,8 @@ class Layout:
         def cell(area: Box) -> float:
             return min(area.width / cols, area.height / rows)
 
-        if cell(above) > 1.3 * cell(beside):  # only for a clear gain: the card is cramped there
+        # Only for a clear gain, since the card is cramped there.
+        if cell(above) > 1.3 * cell(beside) or beside.width < SIDE:
             column, card = strip.cut_left(min(SIDE, strip.width * 0.45), GAP)
             counters, actions = column.cut_top(COUNTERS, GAP)
             return cls(bar, above, counters, card, actions, course)
@@ -48,7 +50,7 @@ class Layout:
 
 def natural_size(rows: int, cols: int, with_course: bool = False) -> Point:
     """A window in which the board fills its space."""
-    tall = HEIGHT - BAR - MARGIN
-    cell = max(min(tall // rows, 68 if cols < 20 else 34), 24)
-    board = min(max(cols * cell, 400), 1020)
-    return board + MARGIN + (SIDE + MARGIN) * (2 if with_course else 1) + MARGIN, HEIGHT
+    cell = max(min(1020 // cols, 608 // rows, 60), COMFORTABLE)
+    width, height = min(max(cols * cell, 400), 1020), min(max(rows * cell, 540), 608)
+    columns = (SIDE + MARGIN) * (2 if with_course else 1)
+    return MARGIN + width + columns + MARGIN, BAR + RULER + height + MARGIN

@@ -48,7 +48,7 @@ def shape_text(board: Settings) -> str:
 
 def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float) -> None:
     theme = canvas.theme
-    shown = ("flag", theme.warning, str(mines_left)), ("clock", theme.accent, clock_text(seconds))
+    shown = ("flag", theme.gold, str(mines_left)), ("clock", theme.accent, clock_text(seconds))
     for place, (icon, colour, text) in zip(box.columns(2, 10), shown, strict=True):
         widgets.card(canvas, place)
         picture, words = place.inset(14, 0).cut_left(26, 4)

@@ -41,7 +41,7 @@ def draw(canvas: Canvas, box: Box, progress: Sequence[Point], measure: str) -> N
     canvas.text(f"Win {first:,}", footer, SMALL, theme.muted)
     canvas.text(f"Win {last:,}", footer, SMALL, theme.muted, "right")
     if measure == "Time":
-        canvas.curve(plot, [place(it.wins, it.best) for it in progress], theme.warning, 1.5)
+        canvas.curve(plot, [place(it.wins, it.best) for it in progress], theme.gold, 1.5)
         canvas.text("The lower line is your best so far", footer, SMALL, theme.warning, "centre")
     points = [place(*value) for value in values]
     canvas.curve(plot, points, theme.accent, 2.5)

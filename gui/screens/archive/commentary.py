@@ -17,7 +17,7 @@ def grade_look(grade: Grade, theme: Theme) -> tuple[str, str, str]:
     return {
         Grade.SAFE: ("Proven safe", "tick", theme.good),
         Grade.FORCED_GUESS: ("Forced guess", "percent", theme.accent),
-        Grade.NEEDLESS_GUESS: ("Needless guess", "warning", theme.warning),
+        Grade.NEEDLESS_GUESS: ("Needless guess", "warning", theme.gold),
         Grade.MINE: ("Provable mine", "mine", theme.bad),
     }[grade]
 

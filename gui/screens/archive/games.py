@@ -14,7 +14,7 @@ from minesweeper.records.entry import Ending, Entry
 from minesweeper.solver.grading import TITLES, Grade
 
 ROW = 34
-# The width that each column needs. A narrow window drops those of the second group.
+# The width that each column needs. A narrow window drops the extras.
 COLUMNS = {
     "Result": 132,
     "Board": 150,
@@ -22,7 +22,7 @@ COLUMNS = {
     "Time": 70,
     "3BV": 60,
     "3BV/s": 54,
-    "Efficiency": 72,
+    "Efficiency": 84,
     "Notes": 140,
 }
 EXTRAS = "3BV", "3BV/s", "Efficiency"
@@ -46,7 +46,7 @@ def draw(flow: Flow, entries: Sequence[Entry], watch: Callable[[Entry], None]) -
             Ending.ABANDONED: ("dash", theme.muted),
         }[entry.ending]
         canvas.icon(icon, (row.x + 8, row.centre[1]), 16, colour)
-        _row(canvas, row, widths, _texts(entry), PROSE if is_wide else SMALL)
+        _row(canvas, row, widths, _texts(entry, is_wide), PROSE if is_wide else SMALL)
     if not entries:
         empty = "Every game that you finish is listed here."
         canvas.text(empty, table.row(2 * ROW), BODY, theme.muted, "centre")
@@ -65,12 +65,12 @@ def _row(
         )
 
 
-def _texts(entry: Entry) -> dict[str, str]:
+def _texts(entry: Entry, is_wide: bool) -> dict[str, str]:
     result = entry.result
     return {
         "Result": TITLES[Grade(entry.verdict)] if entry.verdict else entry.ending.capitalize(),
         "Board": entry.board_type,
-        "Played": f"{entry.played:%Y-%m-%d %H:%M}",
+        "Played": entry.played.strftime("%Y-%m-%d %H:%M" if is_wide else "%Y-%m-%d"),
         "Time": parts.time_text(result.seconds),
         "3BV": str(result.bbbv),
         "3BV/s": parts.speed_text(result.speed),

@@ -62,7 +62,7 @@ class Overview:
             number, row = row.cut_left(18, 10)
             time, row = row.cut_left(76)
             if rank == 1:
-                canvas.icon("star", number.centre, 18, theme.warning)
+                canvas.icon("star", number.centre, 18, theme.gold)
             else:
                 canvas.text(str(rank), number, PROSE, theme.muted, "centre")
             canvas.text(parts.time_text(entry.result.seconds), time, STRONG)

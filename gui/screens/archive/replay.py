@@ -134,7 +134,7 @@ class ReplayScreen(Screen):
         self.view.cursor = record.moves[topic].cell if topic >= 0 else None
 
         layout = Layout.of(canvas.box, record.settings.rows, record.settings.cols)
-        strip, board = layout.board.cut_bottom(transport.HEIGHT, 12)
+        strip, board = layout.board.cut_bottom(transport.HEIGHT, 14)
         self.view.draw(canvas, board)
         transport.draw(canvas, strip, player, self.review)
         parts.counters(canvas, layout.counters, player.timeline.mines_left, player.seconds)

@@ -7,6 +7,7 @@ from gui.paint.canvas import Action
 from gui.paint.field import Field
 from gui.paint.flow import Flow
 from gui.screens.dialogs.dialog import Dialog
+from gui.screens.play import feedback
 from gui.screens.play.table import Table
 from gui.stage import Stage
 from gui.theme import THEMES
@@ -60,5 +61,5 @@ class SettingsDialog(Dialog):
     def _choose(self, **choice: object) -> None:
         self.stage.prefer(**choice)
         if choice.get("sound"):
-            self.stage.sound("coin1")
+            self.stage.sound(feedback.FLAG)
         self._table.apply_rules()

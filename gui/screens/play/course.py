@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from gui.background import in_background
@@ -82,11 +83,13 @@ def state_look(part: PartResult, theme: Theme) -> tuple[str, str]:
 
 def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> None:
     canvas, theme = flow.canvas, flow.canvas.theme
-    summary = ""
+    summary = happened = ""
     if part.failures:
         first = part.failures[0]
         summary = f"Line {first.line}: {first.mistake.title}" if first.line else first.mistake.title
-    lines = canvas.wrap(summary, SMALL, flow.box.width - 28)
+        happened = shorten(first.happened, 85, placeholder="…")
+    room = flow.box.width - 28
+    lines = canvas.wrap(summary, SMALL.bold, room) + canvas.wrap(happened, SMALL, room)
     box = flow.row(50 + len(lines) * SMALL.leading, gap=2)
     widgets.surface(canvas, Control(f"Part {part.part}", box.inset(-8, 0), explain), None)
     icon, colour = state_look(part, theme)
@@ -98,7 +101,8 @@ def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> N
     canvas.text(part.state.value, title.cut_left(50)[1], SMALL, colour)
     canvas.text(f"{part.score:g} / {part.max:g}", title, SMALL, theme.muted, "right")
     canvas.text(part.function, inner.row(18), CODE, theme.muted)
-    inner.paragraph(summary, SMALL)
+    inner.paragraph(summary, SMALL.bold, gap=0)
+    inner.paragraph(happened, SMALL)
 
 
 def _check(path: Path) -> Report:

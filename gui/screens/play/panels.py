@@ -62,7 +62,7 @@ def guide(flow: Flow) -> None:
 def hint(flow: Flow, table: Table) -> None:
     assert table.hint
     theme, step = flow.canvas.theme, table.hint_step
-    flow.heading("Hint", "bulb", theme.warning, f"{step} of 3")
+    flow.heading("Hint", "bulb", theme.gold, f"{step} of 3")
     parts.paragraphs(flow, table.hint.steps[step - 1])
     if step < 3:
         flow.shortcut("Tell me more", "H")
@@ -92,7 +92,9 @@ def fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
         lines = source.decode("utf-8-sig", "replace").split("\n")
         code(flow, "".join(lines[fault.line - 1 : fault.line]).strip()[:200])
     flow.paragraph(fault.cause, PROSE)
-    flow.paragraph("The board is as it was. Saving the file reloads it.", PROSE, theme.muted)
+    flow.paragraph(
+        "The board is unchanged. Mend the file and save it, then dig again.", PROSE, theme.muted
+    )
 
 
 def code(flow: Flow, text: str) -> None:
@@ -127,7 +129,7 @@ def result(flow: Flow, table: Table, ending: Ending) -> None:
 def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | None) -> None:
     canvas.fill(box, mix(canvas.theme.card, canvas.theme.flag, 0.2), 10)
     picture, words = box.inset(12, 0).cut_left(32, 10)
-    canvas.icon("star", picture.centre, 32, canvas.theme.warning)
+    canvas.icon("star", picture.centre, 32, canvas.theme.gold)
     upper, lower = words.inset(0, 11).cut_top(20)
     canvas.text("Personal best!", upper, STRONG)
     gain = (

@@ -18,7 +18,7 @@ from minesweeper.game import Status
 if TYPE_CHECKING:
     from gui.screens.play.screen import PlayScreen
 
-ROOM_TO_PIN = 340  # in a card this tall, the high scores stay put while the rest scrolls
+ROOM_TO_PIN = 330  # in a card this tall, the high scores stay put while the rest scrolls
 
 
 class Picture:
@@ -137,6 +137,7 @@ class Picture:
 
     def _pause_card(self, canvas: Canvas, board: Box) -> None:
         screen, is_offered = self._screen, self._table.is_offered
+        canvas.control(Control("Covered board", board, screen.toggle_pause, takes_focus=False))
         box = Box.around(board.centre, 280, 216 if is_offered else 168)
         canvas.fill(box.inset(-1), canvas.theme.line, 13)
         widgets.card(canvas, box)

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gui.board.effects import Confetti, Effect, Pulse, Uncover
 from gui.board.mouse import Button
 from gui.board.view import BoardView
 from gui.paint.box import Point
@@ -18,6 +17,7 @@ from gui.screens.dialogs.boards import BoardsDialog
 from gui.screens.dialogs.help import HelpDialog
 from gui.screens.dialogs.settings import SettingsDialog
 from gui.screens.layout import natural_size
+from gui.screens.play import feedback
 from gui.screens.play.course import Course
 from gui.screens.play.hands import Hands
 from gui.screens.play.picture import Picture
@@ -100,8 +100,6 @@ class PlayScreen(Screen):
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         if not self.table.session.paused:
             self.hands.press(point, button, keys)
-        elif self.view.viewport.seen.holds(point):
-            self.toggle_pause()
 
     def release(self, point: Point, button: Button) -> None:
         self.hands.release(point, button)
@@ -131,38 +129,16 @@ class PlayScreen(Screen):
     # Moves
 
     def _play(self, action: Action, cell: int) -> None:
-        table, before = self.table, self.view.faces
+        table = self.table
         changed = table.play(action, cell)
         self._refresh()
         if changed:
-            self._celebrate_move(action, cell, changed, before)
+            feedback.on_move(self.stage, self.view, table.game, (action, cell), changed)
         self.stage.host.draw()
-        try:
-            table.settle()
-        finally:
-            if table.game.over:
-                self.hands.let_go()
-                self._refresh()
-        if changed and table.ending and table.game.status is Status.WON:
-            best = table.ending.outcome.personal_best
-            self._animate(Confetti(160, 2.2) if best else Confetti(50, 1.4))
-
-    def _celebrate_move(self, action: Action, cell: int, changed: list[int], before: bytes) -> None:
-        game, theme = self.table.game, self.stage.theme
-        if game.exploded:
-            shown = [it for it, face in enumerate(self.view.faces) if face != before[it]]
-            self._animate(Uncover(shown, game.exploded[0], game.board.cols, 0.7))
-            self._animate(Pulse(game.exploded[0], theme.blast, 3, 0.5))
-        elif action is Action.FLAG:
-            self._animate(Pulse(cell, theme.flag, 0.25, 0.16))
-        else:
-            self._animate(Uncover(changed, cell, game.board.cols, 0.3 if len(changed) > 9 else 0.2))
-        endings = {Status.WON: "upgrade1", Status.LOST: "explosion2"}
-        self.stage.sound(endings.get(game.status, "coin1" if action is Action.FLAG else "hit3"))
-
-    def _animate(self, effect: Effect) -> None:
-        if self.stage.preferences.animations:
-            self.view.animate(effect)
+        self.stage.attempt(table.settle)
+        if changed and table.ending:
+            self._refresh()
+            feedback.on_ending(self.stage, self.view, table.game, table.ending.outcome)
 
     def _lay_board(self) -> None:
         self.view = BoardView(self.table.game)
@@ -226,9 +202,8 @@ class PlayScreen(Screen):
     def hint(self) -> None:
         self.table.next_hint()
         self._refresh()
-        for cell in (*self.view.marks.clues, self.view.marks.target):
-            if cell is not None:
-                self.view.look_at(cell)
+        for cell in self.view.marks.named:
+            self.view.look_at(cell)
 
     def toggle_odds(self) -> None:
         self.table.toggle_odds()

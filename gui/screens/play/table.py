@@ -77,7 +77,7 @@ class Table:
         if record := self.keeper.take_up():
             try:
                 self._show(Session.from_record(record, logic=self.logic, clock=self._stage.clock))
-                self.is_offered = True
+                self.is_offered = self.session.paused
             except MinesweeperError as error:
                 self.keeper.set_aside()
                 self._stage.complain(f"Your unfinished game is kept for later. {error}")
