@@ -85,3 +85,11 @@ def mid_game(rows: int, cols: int, mines: int, seed: int) -> Position:
             lucky = (cell for cell, it in enumerate(risk) if it and cell not in game.mines)
             game.dig({min(lucky, key=risk.__getitem__)})
     return position
+
+
+def scattered(rows: int, cols: int, mines: int, digs: int, seed: int) -> Position:
+    """A game after so many lucky digs, anywhere on the board."""
+    game = QuickGame(rows, cols, mines, seed)
+    safe = [cell for cell in range(rows * cols) if cell not in game.mines]
+    game.dig(set(Random(seed).sample(safe, digs)))
+    return game.position

@@ -7,7 +7,7 @@ from time import process_time
 
 import ms_toollib
 
-from benchmarks.positions import mid_game
+from benchmarks.positions import mid_game, scattered
 from minesweeper.engine.position import Position
 from minesweeper.solver.odds import analyse
 
@@ -30,7 +30,7 @@ def milliseconds(work: Callable[[], object], runs: int) -> float:
     return 1000 * min(times)
 
 
-def main() -> None:
+def compare() -> None:
     for rows, cols, mines, count, runs in WORKLOADS:
         ours, theirs, exact = [], [], 0
         for seed in range(count):
@@ -47,5 +47,17 @@ def main() -> None:
         )
 
 
+def stress() -> None:
+    """Scattered clues, which blow up any exact method. The peer is not asked."""
+    positions = [
+        scattered(100, 100, mines, digs, seed=0)
+        for mines in (2000, 3500, 5000)
+        for digs in (500, 1000, 1500, 2000, 3000)
+    ]
+    slowest = max(milliseconds(partial(analyse, position), runs=1) for position in positions)
+    print(f"scattered clues on 100x100, {len(positions)} positions: slowest {slowest:.0f} ms")
+
+
 if __name__ == "__main__":
-    main()
+    compare()
+    stress()
