@@ -74,13 +74,15 @@ def run(args: argparse.Namespace) -> int:
             each = bar.track(marker.mark_all(submissions), len(submissions), description="Marking")
             results = sorted(each, key=lambda marked: (marked.name.casefold(), marked.name))
 
-    uploads: dict[str, bytes] = {}
+    uploads = reports.pages.moodle_feedback(results)
     warnings: list[str] = []
     if gradebook:
         uploads[gradebook.file_name], warnings = gradebook.fill_in(results)
     summary = reports.Summary(results, intake.skipped, warnings)
     reports.write(summary, args.out, uploads)
     console.print(_account(summary))
+    if gradebook:
+        console.print(f"Filled in:    {gradebook.description}")
     console.print(f"Class report: {args.out / reports.CLASS_PAGE}")
     for name in uploads:
         console.print(f"To upload:    {args.out / name}")

@@ -9,6 +9,7 @@ from enum import Enum
 from minesweeper.course.assignment import FUNCTIONS, LOGIC_FILE
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
+from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, Version
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
@@ -120,9 +121,11 @@ def why_unmarked(submission: Submission) -> tuple[Status, str]:
 
 def _notes_on_files(submission: Submission, counted: Version) -> Iterator[str]:
     """What the student should know about which file was marked."""
+    file = counted.shown.rpartition("/")[2]
+    named_after_student = stem(file) == submission.name  # the instructor's doing
     if len(submission.versions) > 1:
         yield f"{len(submission.versions)} versions were handed in; {counted.shown} was marked."
-    elif counted.shown.rpartition("/")[2] != LOGIC_FILE:
+    elif file != LOGIC_FILE and not named_after_student:
         yield f"{counted.shown} was marked, as there is no file named exactly {LOGIC_FILE}."
     yield from _problems(submission.versions + submission.others)
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import zipfile
 from urllib.parse import unquote
 
 import pytest
@@ -90,6 +91,20 @@ def test_a_file_in_a_zip_in_a_zip_is_found_and_macos_litter_ignored(marks):
 def test_a_renamed_file_is_marked_with_a_note(marks, page):
     assert "game_logic (1).py was marked" in marks["bo"]["parts"][0]["notes"][0]
     assert "game_logic (1).py was marked" in page("bo")
+    assert not marks[MARKUP]["parts"][0]["notes"]  # a file named after its student is in order
+
+
+def test_whole_handouts_can_be_handed_back(tmp_path):
+    for name in ("ada/A3", "bo", "cy.zip"):
+        assert main(["handout", str(tmp_path / "class" / name)]) == 0
+    write(tmp_path / "class", {f"ada/A3/{LOGIC}": CORRECT})
+    (tmp_path / "class" / "bo" / LOGIC).unlink()
+    marks = mark(tmp_path / "class", out=tmp_path / "out")
+    assert {name: (each["status"], each["total"]) for name, each in marks.items()} == {
+        "ada": ("marked", 60),
+        "bo": ("missing", 0),
+        "cy": ("marked", 0),
+    }
 
 
 def test_a_students_own_tests_and_conftest_are_ignored(marks):
@@ -177,7 +192,13 @@ def test_a_rubric_and_a_worksheet_give_a_file_to_upload(tmp_path, capsys):
     assert (marks["Ada King"]["total"], marks["Ada King"]["max"]) == (55, 80)
     assert marks["Zoë Oh"]["status"] == "missing"
     assert [row["Grade"] for row in csv_rows(tmp_path / "moodle-upload.csv")] == ["68.75", "", ""]
-    assert "Bo Li: work.rar is neither" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Bo Li: work.rar is neither" in said
+    assert "'Grade', out of 100.00, and 'Feedback comments'" in said
+    with zipfile.ZipFile(tmp_path / "moodle-feedback.zip") as archive:
+        (member,) = archive.namelist()
+        assert member == "Ada King_101_assignsubmission_file_/feedback.html"
+        assert archive.read(member) == (tmp_path / marks["Ada King"]["feedback"]).read_bytes()
 
 
 def test_a_failure_in_the_checks_themselves_stops_nobody_else(tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
     raise InputError(
-        f"{path} is neither a Moodle grading worksheet (rows such as 'Participant 123') "
+        f"{path} is neither a Moodle grading worksheet (rows that start like 'Participant 123') "
         "nor a Canvas gradebook export (columns Student, ID and Section)"
     )
 

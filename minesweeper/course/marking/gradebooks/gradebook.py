@@ -51,6 +51,14 @@ class Gradebook:
     def file_name(self) -> str:
         return f"{self.system.lower()}-upload.csv"
 
+    @property
+    def description(self) -> str:
+        """Which columns were taken for the grades and comments, for the instructor to check."""
+        header = self.rows[0]
+        scale = f"out of {self.maximum}" if number(self.maximum) else "unscaled (no maximum given)"
+        comments = "" if self.comment_column is None else f", and {header[self.comment_column]!r}"
+        return f"{header[self.grade_column]!r}, {scale}{comments}"
+
     def absentees(self, submissions: Iterable[Submission]) -> list[Submission]:
         """An empty submission for each student who has none."""
         present = {student.id for student in map(self._student_of, submissions) if student}

@@ -58,16 +58,22 @@ def _titled(header: Row, title: str) -> int | None:
 
 def _maximum_column(header: Row, body: Sequence[Row]) -> int | None:
     """It holds the same number in every row, and follows the grades."""
-    titled = _titled(header, "Maximum Grade")
-    for column in range(len(header) - 1, 1, -1) if titled is None else [titled]:
+
+    def is_constant(column: int) -> bool:
         values = {number(row[column]) for row in body}
-        if len(values) == 1 and values.pop():
-            grades = [row[column - 1].strip() for row in body]
-            if column == titled or all(not cell or number(cell) is not None for cell in grades):
-                return column
-    if titled is not None:
-        raise InputError(f"the column {header[titled]!r} must hold the same number in every row")
-    return None
+        return len(values) == 1 and bool(values.pop())
+
+    def holds_grades(column: int) -> bool:
+        return all(not row[column].strip() or number(row[column]) is not None for row in body)
+
+    titled = _titled(header, "Maximum Grade")
+    if titled is None:
+        from_the_right = range(len(header) - 1, 1, -1)
+        return next((c for c in from_the_right if is_constant(c) and holds_grades(c - 1)), None)
+    if not is_constant(titled):
+        found = ", ".join(map(repr, sorted({row[titled] for row in body})[:5]))
+        raise InputError(f"{header[titled]!r} must be the same number in every row, not {found}")
+    return titled
 
 
 def _grade_column(header: Row, maximum: int | None, name: str | None) -> int:

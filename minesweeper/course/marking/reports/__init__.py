@@ -9,7 +9,7 @@ from minesweeper.course.marking.reports import pages, tables
 from minesweeper.course.marking.reports.summary import FEEDBACK, Summary
 from minesweeper.engine.errors import InputError
 
-__all__ = ["CLASS_PAGE", "Summary", "paths_in", "prepare", "write"]
+__all__ = ["CLASS_PAGE", "Summary", "pages", "paths_in", "prepare", "write"]
 
 CLASS_PAGE = "index.html"
 TABLES = {"marks.json": tables.marks_json, "marks.csv": tables.marks_csv}
@@ -17,7 +17,7 @@ TABLES = {"marks.json": tables.marks_json, "marks.csv": tables.marks_csv}
 
 def paths_in(out: Path) -> list[Path]:
     """What a rerun must not take for submissions, if the results lie among them."""
-    return [out, *(out / name for name in (FEEDBACK, CLASS_PAGE, *TABLES))]
+    return [out, *(out / name for name in (FEEDBACK, CLASS_PAGE, pages.MOODLE_FEEDBACK, *TABLES))]
 
 
 def prepare(out: Path) -> None:
