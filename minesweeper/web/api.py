@@ -163,6 +163,11 @@ def get_leaderboard(
     return schemas.Scores(board_type=board.board_type, scores=site.leaderboard.top(board, limit))
 
 
+@router.get("/health", status_code=204)
+async def get_health() -> None:
+    """Answers, with nothing, whenever the worker is up."""
+
+
 def _host(site: Site, session: Session) -> schemas.Game:
     return views.game(site.games.add(session), session)
 

@@ -15,7 +15,6 @@ def serve(host: str, port: int, workers: int, options: Options) -> None:
     parse_rate(options.rate_limit)
     engine = open_database(options.database)
     engine.dispose()
-    options.export()
     config = uvicorn.Config(
         "minesweeper.web.app:create_app",
         factory=True,
@@ -23,6 +22,7 @@ def serve(host: str, port: int, workers: int, options: Options) -> None:
         log_level="warning",  # which also keeps game ids out of an access log
     )
     with _listen(host, port) as listener:
+        options.export()
         shown = f"[{host}]" if ":" in host else host
         print(f"Minesweeper is at http://{shown}:{listener.getsockname()[1]}/")
         print(f"Games are kept in {describe(engine)}. Press Ctrl+C to stop.", flush=True)

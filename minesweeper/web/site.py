@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
@@ -20,14 +21,16 @@ from minesweeper.web.storage.leaderboard import Leaderboard
 
 T = TypeVar("T")
 
-COSTLY_THREADS = 4
+SOLVER_THREADS = 2  # for each kind of call
 
 
 class Site:
     def __init__(self, options: Options) -> None:
         self._rate = parse_rate(options.rate_limit)
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._costly_threads = CapacityLimiter(COSTLY_THREADS)
+        self._threads: dict[str, CapacityLimiter] = defaultdict(
+            lambda: CapacityLimiter(SOLVER_THREADS)
+        )
         self.engine = open_database(options.database)
         self.games = Games(self.engine, options.expire_days)
         self.leaderboard = Leaderboard(self.engine)
@@ -40,9 +43,9 @@ class Site:
             raise TooManyRequests(max(1, math.ceil(wait)))
 
     async def solve(self, request: Request, kind: str, work: Callable[[], T]) -> T:
-        """Run the solver on a few threads of its own, so that moves never queue behind it."""
+        """Each kind has threads of its own, so no move or hint queues behind a long review."""
         self.admit(request, kind)
-        return await to_thread.run_sync(work, limiter=self._costly_threads)
+        return await to_thread.run_sync(work, limiter=self._threads[kind])
 
 
 def parse_rate(text: str) -> RateLimitItem:

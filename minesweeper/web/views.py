@@ -106,7 +106,7 @@ def _ending(session: Session, rank: int | None) -> schemas.Ending:
         efficiency=result.efficiency,
         rank=rank,
         code=_code(session),
-        verdict=None if result.won else _verdict(session),
+        verdict=_verdict(session),
     )
 
 
@@ -117,8 +117,11 @@ def _code(session: Session) -> str | None:
         return None
 
 
-def _verdict(session: Session) -> schemas.Verdict:
-    verdict, cols = session.verdict, session.game.board.cols
+def _verdict(session: Session) -> schemas.Verdict | None:
+    try:
+        verdict, cols = session.verdict, session.game.board.cols
+    except InputError:  # the game was won, or a faulty game_logic.py gave impossible numbers
+        return None
     return schemas.Verdict(
         grade=verdict.grade,
         title=verdict.title,

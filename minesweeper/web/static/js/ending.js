@@ -5,13 +5,14 @@ import { notify, reporting } from "./hud.js";
 import { $, announce, element } from "./page.js";
 
 const REASONS = {
-  assisted: "help was taken",
-  seeded: "the board came from a code",
-  repeated: "the board was played before",
+  assisted: "help taken",
+  seeded: "shared board",
+  repeated: "played before",
 };
+const NO_VERDICT = { title: "Lost", text: "The numbers on this board contradict each other." };
 
 export const whyUnranked = (reasons) =>
-  `Unranked: ${reasons.map((reason) => REASONS[reason] ?? reason).join(" and ")}.`;
+  `Unranked: ${reasons.map((reason) => REASONS[reason] ?? reason).join(", ")}`;
 
 export function verdictMarks(verdict) {
   if (!verdict) return {};
@@ -22,9 +23,10 @@ export function verdictMarks(verdict) {
 
 export function showEnding(game, board) {
   const { verdict, rank, bbbv, bbbv_done, speed, efficiency, code } = game.ending;
-  const standing = rank ? `Number ${rank} on the leaderboard.` : whyUnranked(game.unranked);
-  const [title, text] = game.won ? ["You won", standing] : [verdict.title, verdict.text];
+  const standing = rank ? `Number ${rank} on the leaderboard.` : `${whyUnranked(game.unranked)}.`;
+  const { title, text } = game.won ? { title: "You won", text: standing } : (verdict ?? NO_VERDICT);
   board.mark(verdictMarks(verdict));
+  if (verdict) board.bringIntoView(verdict.cell);
   $("ending").classList.add(game.status);
   $("ending-title").textContent = title;
   $("ending-text").textContent = text;
@@ -35,7 +37,11 @@ export function showEnding(game, board) {
   $("code").value = code;
   $("sharing").hidden = !code;
   $("retry").hidden = game.won;
-  for (const part of document.querySelectorAll("[data-when]")) part.hidden = part.dataset.when !== "over";
+  const losesFocus = document.activeElement.closest("[data-when=playing]");
+  for (const part of document.querySelectorAll("[data-when]")) {
+    part.hidden = part.dataset.when !== "over";
+  }
+  if (losesFocus) $("ending").focus({ preventScroll: true });
   const time = `in ${game.seconds.toFixed(1)} seconds`;
   announce(game.won ? `You won ${time}. ${text}` : `You hit a mine and lost. ${title}. ${text}`);
   reporting(() => showTopFive(game))();

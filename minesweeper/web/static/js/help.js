@@ -40,12 +40,12 @@ export class Help {
     if (position !== this.#position) return;
     const step = (this.#step = Math.min(this.#step + 1, LAST_STEP));
     this.#board.mark(hintMarks(hint, step));
-    const focus = step === LAST_STEP ? hint.cell : step > 0 && hint.clues[0];
-    if (focus) this.#board.bringIntoView(focus);
     $("advice").hidden = false;
     $("advice-step").textContent = `Step ${step + 1} of ${LAST_STEP + 1}`;
     $("advice-text").textContent = hint.steps[step];
     $("advice-more").hidden = step === LAST_STEP;
+    const focus = step === LAST_STEP ? hint.cell : step > 0 && hint.clues[0];
+    if (focus) this.#board.bringIntoView(focus);
     announce(hint.steps[step]);
   }
 

@@ -59,8 +59,7 @@ function progressed(progress) {
 }
 
 function showRanking() {
-  $("unranked").hidden = game.unranked.length === 0;
-  $("unranked").title = whyUnranked(game.unranked);
+  $("note").textContent = game.unranked.length ? whyUnranked(game.unranked) : "";
 }
 
 function connected(now) {

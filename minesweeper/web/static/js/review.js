@@ -15,7 +15,9 @@ const GRADES = {
   needless_guess: "Needless guess",
   mine: "Provable mine",
 };
-const UNGRADED = { dig: "Dig", flag: "Flag", chord: "Chord" };
+const ACTIONS = { dig: "Dig", flag: "Flag", chord: "Chord" };
+
+const moveName = ({ action, cell }) => `${ACTIONS[action]} row ${cell.row + 1}, column ${cell.col + 1}`;
 
 const game = JSON.parse($("game").textContent);
 const path = `/games/${game.id}`;
@@ -42,8 +44,8 @@ function draw() {
 function describe(made) {
   const [step, { verdict }] = [steps[made], game.ending];
   const place = step ? `Move ${made + 1} of ${steps.length}` : "The end";
-  const title = step ? (GRADES[step.grade] ?? UNGRADED[step.action]) : (verdict?.title ?? "Won");
-  const text = step?.text ?? verdict?.text ?? `Cleared in ${game.seconds.toFixed(2)} seconds.`;
+  const outcome = { title: game.won ? "Won" : "Lost", text: `In ${game.seconds.toFixed(2)} s.` };
+  const { title, text } = step ? { title: moveName(step), text: step.text } : (verdict ?? outcome);
   $("step").dataset.grade = (step ? step.grade : (verdict?.grade ?? "safe")) ?? "";
   $("step-place").textContent = place;
   $("step-title").textContent = title;
@@ -67,6 +69,7 @@ async function showHint() {
   const hint = await get(`${path}/review/${made}/hint`);
   if (made !== playback.made) return;
   board.mark({ move: [steps[made].cell], ...hintMarks(hint, LAST_STEP) });
+  board.bringIntoView(hint.cell);
   $("advice").hidden = false;
   $("advice-text").textContent = hint.steps[LAST_STEP];
   announce(hint.steps[LAST_STEP]);

@@ -1,0 +1,114 @@
+"""Fifty Expert players on one server, beside an empty route of that server.
+
+The server and the players share this machine and talk over the loopback address. Players learn
+the mines from the database after their first dig, so that every game is played to a win. They
+speak HTTP on bare sockets, because a full client would take more CPU time than the server.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from random import Random
+from statistics import median, quantiles
+from time import perf_counter
+
+from minesweeper.engine.settings import PRESETS
+from minesweeper.game import Game
+from tests.web.players import Player, player_on
+from tests.web.servers import Server, postgresql_cluster
+
+EXPERT = PRESETS["expert"]
+PLAYERS = 50
+PACE = 5  # moves a second for each player
+PACED_MOVES = 100
+SOLO_GAMES = 30
+EMPTY = b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+MOVE = (
+    "POST /api/games/{id}/moves HTTP/1.1\r\nHost: localhost\r\n"
+    "Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+)
+
+
+def plan(player: Player, *, flags: bool) -> list[bytes]:
+    """Start a game, and return the requests that win it after its first dig."""
+    game_id = player.new(EXPERT.rows, EXPERT.cols, mines=EXPERT.mines)
+    player.move(game_id, "dig", 0, 0)
+    mines = {row * EXPERT.cols + col for row, col in player.mines(game_id)}
+    game = Game(EXPERT, mines=mines)
+    game.dig(0)
+    requests = []
+    for cell in range(EXPERT.cells):
+        action = "flag" if cell in mines else "dig"
+        if (flags or action == "dig") and getattr(game, action)(cell):
+            row, col = divmod(cell, EXPERT.cols)
+            body = json.dumps({"action": action, "row": row, "col": col, "key": str(cell)})
+            requests.append(MOVE.format(id=game_id, length=len(body), body=body).encode())
+    return requests
+
+
+async def send(port: int, requests: list[bytes], gap: float = 0, delay: float = 0) -> list[float]:
+    """Each request's milliseconds, from when it was due: a late reply counts against the next."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    start, times = perf_counter() + delay, []
+    for number, request in enumerate(requests):
+        due = start + number * gap if gap else perf_counter()
+        if gap:
+            await asyncio.sleep(due - perf_counter())
+        writer.write(request)
+        head = await reader.readuntil(b"\r\n\r\n")
+        if not head.startswith(b"HTTP/1.1 20"):
+            raise RuntimeError(head.decode())
+        if length := re.search(rb"content-length: (\d+)", head):
+            await reader.readexactly(int(length[1]))
+        times.append(1000 * (perf_counter() - due))
+    writer.close()
+    return times
+
+
+async def crowd(title: str, port: int, plans: Iterable[list[bytes]], gap: float = 0) -> float:
+    random, start = Random(1), perf_counter()
+    players = (send(port, requests, gap, random.uniform(0, gap)) for requests in plans)
+    times = [time for own in await asyncio.gather(*players) for time in own]
+    rate, p99 = len(times) / (perf_counter() - start), quantiles(times, n=100)[98]
+    print(f"{title:24}{rate:6.0f} a second   median {median(times):5.1f} ms   p99 {p99:5.1f} ms")
+    return rate
+
+
+async def measure(port: int, player: Player) -> None:
+    plans = [plan(player, flags=True) for _ in range(PLAYERS)]
+    await crowd(f"{PACE} moves a second each", port, (it[:PACED_MOVES] for it in plans), 1 / PACE)
+    moves = await crowd("Moves, flat out", port, (it[PACED_MOVES:] for it in plans))
+    empty = await crowd("Empty route, flat out", port, [[EMPTY] * 200] * PLAYERS)
+    print(f"A move costs {empty / moves:.1f} times the empty route.")
+
+    for flags in (True, False):  # without flags, the last move also returns all 99 of them
+        games = [await send(port, plan(player, flags=flags)) for _ in range(SOLO_GAMES)]
+        tenth, last = (median(times[index] for times in games) for index in (8, -1))
+        style = "With flags" if flags else "Without flags"
+        print(f"{style}: tenth move {tenth:.2f} ms, last {last:.2f} ms, ratio {last / tenth:.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--workers", default="1")
+    parser.add_argument("--postgresql", action="store_true", help="start one, in place of SQLite")
+    args = parser.parse_args()
+    with ExitStack() as stack:
+        if args.postgresql:
+            database = stack.enter_context(postgresql_cluster())
+        else:
+            database = f"sqlite:///{stack.enter_context(tempfile.TemporaryDirectory())}/games"
+        if database is None:
+            parser.error("PostgreSQL is not installed")
+        server = stack.enter_context(Server(database, "--workers", args.workers))
+        print(f"{database.partition(':')[0]}, {args.workers} worker(s), {os.cpu_count()} cores")
+        asyncio.run(measure(server.port, stack.enter_context(player_on(server))))
+
+
+if __name__ == "__main__":
+    main()

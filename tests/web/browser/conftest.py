@@ -1,0 +1,105 @@
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.web.players import player_on
+from tests.web.servers import Server
+
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Tab:
+    """A page of the game. Rows and columns count from 0, as in the API."""
+
+    def __init__(self, page, player):
+        self.page = page
+        self.player = player
+
+    def play(self, layout, *moves):
+        """Open a game with these mines, after these moves."""
+        game = self.player.plant(layout)
+        for move in moves:
+            self.player.move(game, *move)
+        self.page.goto(f"/games/{game}")
+        return game
+
+    @property
+    def game(self):
+        return re.search(r"/games/(\w+)", self.page.url)[1]
+
+    def cell(self, row, col):
+        return self.page.locator(f'#board button[aria-label^="Row {row + 1}, column {col + 1}:"]')
+
+    def centre(self, row, col):
+        box = self.cell(row, col).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def shows(self, row, col, words):
+        expect(self.cell(row, col)).to_have_accessible_name(re.compile(f": {words}$"))
+
+    def says(self, heading):
+        expect(self.page.get_by_role("heading", name=heading)).to_be_visible()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).click()
+
+    def moves(self):
+        """What the server has, once the page has nothing left to send."""
+        expect(self.page.locator("[data-pending]")).to_have_count(0)
+        return self.player.stored_moves(self.game)
+
+    def goes_to_another_game(self, act):
+        before = self.page.url
+        act()
+        self.page.wait_for_url(lambda url: url != before and "/games/" in url)
+        return self.player.get(self.game)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    with Server(f"sqlite:///{tmp_path_factory.mktemp('browser') / 'games'}") as server:
+        yield server
+
+
+@pytest.fixture
+def open_tab(browser, server):
+    """Any script error, or anything that the content security policy blocks, fails the test."""
+    contexts, errors = [], []
+
+    def note_if_blocked(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    def open_with(**options):
+        contexts.append(browser.new_context(base_url=server.url, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", note_if_blocked)
+        return Tab(page, player)
+
+    with player_on(server) as player:
+        yield open_with
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def tab(open_tab):
+    return open_tab()

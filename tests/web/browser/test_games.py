@@ -1,0 +1,167 @@
+"""Whole games, from the home page to the review."""
+
+from itertools import product
+
+from playwright.sync_api import expect
+
+from minesweeper.records.files import open_record
+from tests.web.players import ONE_TWO_ONE, places
+
+NAME = "<b>Zoë</b>"
+
+
+def test_a_won_game(tab):
+    page = tab.page
+    page.goto("/")
+    page.get_by_label("Your name").fill(NAME)
+    page.get_by_role("switch", name="No-guess").check()
+    for label, number in (("Rows", "5"), ("Columns", "6"), ("Mines", "30")):
+        page.get_by_label(label).fill(number)
+    tab.click("Start")
+    expect(page.locator("#custom")).to_contain_text("from 1 to 29")
+    page.get_by_label("Mines").fill("6")
+    game = tab.goes_to_another_game(lambda: tab.click("Start"))
+    assert game["board_type"] == "5x6/6 no-guess"
+
+    tab.cell(2, 2).click()
+    tab.shows(2, 2, "empty")
+    done = tab.player.mines(tab.game) | places(tab.player.get(tab.game)["cells"])
+    for cell in set(product(range(5), range(6))) - done:
+        page.mouse.click(*tab.centre(*cell))
+    tab.says("You won")
+    ending = tab.player.get(tab.game)["ending"]
+    expect(page.locator("#bbbv")).to_have_text(str(ending["bbbv"]))
+    expect(page.locator("#mines-left")).to_have_text("0")
+    expect(page.get_by_role("status")).to_contain_text("You won in")
+    expect(page.locator("#top-five")).to_contain_text(NAME)
+    page.get_by_role("link", name="All times").click()
+    expect(page.get_by_role("cell", name=NAME)).to_be_visible()
+
+
+def test_a_lost_game_gets_a_verdict_and_a_retry(tab):
+    tab.play(ONE_TWO_ONE)
+    tab.cell(0, 0).click()
+    tab.cell(2, 4).click(button="right")
+    tab.cell(2, 1).click()
+    tab.says("Logic error")
+    tab.shows(2, 1, "exploded mine.*")
+    tab.shows(2, 4, "wrong flag.*")
+    tab.shows(2, 3, "(proven )?mine.*")
+    expect(tab.page.locator("[data-mark=clue]").first).to_be_visible()
+    expect(tab.page.get_by_role("status")).to_contain_text("You hit a mine")
+
+    tab.goes_to_another_game(lambda: tab.click("Retry the move"))
+    tab.shows(2, 1, "hidden")
+    tab.shows(2, 4, "flag")
+    tab.says("Unranked")
+
+
+def test_keyboard_only(tab):
+    tab.page.goto("/")
+    assert tab.goes_to_another_game(lambda: tab.press("3"))["board_type"] == "Expert"
+    tab.play(ONE_TWO_ONE)
+    tab.press(*["Tab"] * 7)
+    expect(tab.cell(1, 2)).to_be_focused()
+    tab.press("ArrowUp", "ArrowUp", "Home", "Space")
+    expect(tab.page.get_by_role("status")).to_have_text("Row 1, column 1: empty. 10 cells opened.")
+    tab.press("PageDown", "ArrowRight", "f")
+    expect(tab.page.get_by_role("status")).to_have_text("Row 3, column 2: flag. 1 mine left.")
+    tab.press("ArrowUp", "Enter", "Control+End", "Space")
+    tab.says("You won")
+    assert tab.moves() == [("dig", 0), ("flag", 11), ("chord", 6), ("dig", 14)]
+    assert tab.goes_to_another_game(lambda: tab.press("F3"))["unranked"] == ["repeated"]
+    assert tab.goes_to_another_game(lambda: tab.press("F2"))["unranked"] == []
+
+
+def test_typed_moves(tab):
+    tab.play(ONE_TWO_ONE)
+    box, problem = tab.page.get_by_label("Type a move"), tab.page.locator("#move-problem")
+    for text, reason in [
+        ("4,1", "row must be from 1 to 3"),
+        ("1,0", "column must be from 1 to 5"),
+        ("hot 1,1", "Type a row and a column"),
+        ("12", "Type a row and a column"),
+        (" 1 , 1 ", None),
+        ("F3,2", None),
+        ("2 2 chord", None),
+    ]:
+        box.clear()
+        box.press_sequentially(text + "\n")
+        expect(problem).to_contain_text(reason) if reason else expect(problem).to_be_empty()
+    assert tab.moves() == [("dig", 0), ("flag", 11), ("chord", 6)]
+
+
+def test_a_hint_in_three_steps_and_the_odds(tab):
+    game = tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("flag", 2, 4))
+    marked = tab.page.locator("[data-mark]")
+    for step, marks in enumerate([set(), {"clue"}, {"clue", "safe", "wrong"}], 1):
+        tab.press("h")
+        expect(tab.page.locator("#advice")).to_contain_text(f"Step {step} of 3")
+        assert set(marked.evaluate_all("all => all.map(it => it.dataset.mark)")) - {"mine"} == marks
+    tab.says("Unranked")
+    assert tab.player.get(game)["unranked"] == ["assisted"]
+
+    tab.cell(2, 4).click(button="right")
+    expect(marked).to_have_count(0)
+    tab.press("o")
+    tab.shows(2, 1, "hidden, 100% risk")
+    tab.shows(2, 4, "hidden, 0% risk")
+    tab.press("o")
+    tab.shows(2, 1, "hidden")
+
+
+def test_the_review(tab):
+    moves = [("dig", 0, 0), ("flag", 2, 3), ("dig", 2, 4), ("dig", 2, 1)]
+    game, page = tab.play(ONE_TWO_ONE, *moves), tab.page
+    page.get_by_role("link", name="Review").click()
+    tab.says("Dig row 1, column 1")
+    tab.shows(0, 0, "hidden, next move")
+    tab.press("ArrowRight", "ArrowRight")
+    tab.shows(2, 3, "flag")
+    tab.click("Previous move")
+    tab.shows(2, 3, "hidden, next move")
+    tab.click("Play")
+    tab.says("Logic error")
+    tab.shows(2, 1, "exploded mine.*")
+
+    page.get_by_label("Timeline").fill("0")
+    tab.shows(2, 1, "hidden")
+    expect(page.locator("#pins [data-grade=mine]")).to_have_count(1)
+    tab.press("Shift+N")
+    expect(page.locator("#step")).to_contain_text("Provable mine")
+    tab.says("Hint for this position")
+    expect(page.locator("[data-mark=safe]")).to_have_count(1)
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert tab.player.stored_moves(game) == [
+        move[:2] for move in open_record(saved(download.value)).moves
+    ]
+    assert tab.goes_to_another_game(lambda: tab.click("Take over"))["moves"] == 3
+
+
+def saved(download):
+    path = download.path().with_name(download.suggested_filename)
+    download.save_as(path)
+    return path
+
+
+def test_a_board_code_is_copied_and_pasted(open_tab):
+    tab = open_tab(permissions=["clipboard-read", "clipboard-write"])
+    tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("dig", 2, 1))
+    tab.click("Copy")
+    expect(tab.page.locator("#notice")).to_have_text("Board code copied.")
+    tab.page.goto("/")
+    tab.page.get_by_label("Board code").press("ControlOrMeta+v")
+    game = tab.goes_to_another_game(lambda: tab.click("Open"))
+    assert tab.player.mines(game["id"]) == {(2, 1), (2, 3)}
+    tab.shows(1, 2, "2 mines nearby")
+
+
+def test_the_theme_is_remembered(open_tab):
+    tab = open_tab(color_scheme="light")
+    tab.page.goto("/how-to-play")
+    expect(tab.page.locator("body")).to_have_css("background-color", "rgb(227, 233, 243)")
+    tab.press("t")
+    tab.page.goto("/leaderboard")
+    expect(tab.page.locator("body")).to_have_css("background-color", "rgb(16, 21, 31)")

@@ -1,0 +1,116 @@
+"""Hints, odds, verdicts, reviews, records and board codes."""
+
+import pytest
+
+from minesweeper.records import codes
+from minesweeper.records.format import from_json
+from minesweeper.records.record import Unranked
+from tests.web.players import CORNERS, ONE_TWO_ONE, places
+
+
+@pytest.fixture
+def opened(player):
+    game = player.plant(ONE_TWO_ONE)
+    player.move(game, "dig", 0, 0)
+    return game
+
+
+@pytest.fixture
+def lost(player, opened):
+    player.move(opened, "flag", 2, 3)
+    player.move(opened, "dig", 2, 1)
+    return opened
+
+
+def test_a_hint_names_a_safe_cell_its_clues_and_wrong_flags(player, opened):
+    player.move(opened, "flag", 2, 2)
+    hint = player.client.post(f"/api/games/{opened}/hint").json()
+    assert hint["safe"]
+    assert len(hint["steps"]) == 3
+    assert places([hint["cell"]]) <= {(2, 0), (2, 2), (2, 4)}
+    assert {row for row, _ in places(hint["clues"])} == {1}
+    assert places(hint["wrong_flags"]) == {(2, 2)}
+
+
+def test_odds(player, opened):
+    odds = player.client.post(f"/api/games/{opened}/odds").json()
+    assert odds == {"risk": [[0] * 5, [0] * 5, [0, 1, 0, 1, 0]], "exact": True}
+
+
+@pytest.mark.parametrize("kind", ["hint", "odds"])
+def test_help_from_any_worker_makes_a_game_unranked(player, player_of, sqlite, opened, kind):
+    assert player_of(sqlite).client.post(f"/api/games/{opened}/{kind}").status_code == 200
+    player.win(opened)
+    end = player.get(opened)
+    assert (end["won"], end["unranked"], end["ending"]["rank"]) == (True, ["assisted"], None)
+    assert player.client.post(f"/api/games/{opened}/{kind}").status_code == 409
+
+
+def test_help_that_is_refused_costs_nothing(player):
+    game = player.new()
+    assert player.client.post(f"/api/games/{game}/hint").status_code == 422
+    assert player.get(game)["unranked"] == []
+
+
+@pytest.mark.parametrize(
+    ("layout", "digs", "title"),
+    [
+        (ONE_TWO_ONE, [(0, 0), (2, 1)], "Logic error"),
+        (CORNERS, [(0, 2), (0, 0)], "Needless guess"),
+        ("...*/....", [(0, 0), (0, 3)], "Bad luck"),
+    ],
+)
+def test_verdicts(player, layout, digs, title):
+    game = player.plant(layout)
+    for cell in digs:
+        player.move(game, "dig", *cell)
+    verdict = player.get(game)["ending"]["verdict"]
+    assert (verdict["title"], places([verdict["cell"]])) == (title, {digs[-1]})
+
+
+def test_a_retry_goes_on_from_before_the_fatal_move(player, player_of, sqlite, lost):
+    retry = player.client.post(f"/api/games/{lost}/retry").json()
+    assert (retry["status"], retry["moves"], retry["unranked"]) == ("playing", 2, ["repeated"])
+    other = player_of(sqlite)
+    other.win(retry["id"])
+    assert player.get(retry["id"])["won"]
+    assert player.get(lost)["status"] == "lost"
+
+
+def test_the_same_board_again_can_be_lost_at_once(player, lost):
+    again = player.client.post(f"/api/games/{lost}/retry", json={"moves": 0}).json()
+    assert (again["status"], again["cells"]) == ("ready", [])
+    player.move(again["id"], "dig", 2, 1)
+    assert player.get(again["id"])["ending"]["code"] is None
+    assert player.client.post(f"/api/games/{lost}/retry", json={"moves": 3}).status_code == 422
+
+
+def test_a_review_grades_each_move(player, lost):
+    review = player.get(lost, "/review")
+    assert [step["grade"] for step in review["steps"]] == ["safe", None, "mine"]
+    assert [step["mines_left"] for step in review["steps"]] == [2, 1, 1]
+    assert review["mistakes"] == [2]
+    drawn = [cell for step in review["steps"] for cell in step["cells"]]
+    assert sorted(drawn, key=lambda it: (it["row"], it["col"])) == player.get(lost)["cells"]
+    assert player.get(lost, "/review/2/hint")["safe"]
+    assert player.client.get(f"/api/games/{lost}/review/3/hint").status_code == 422
+
+
+def test_the_record_is_one_that_the_window_opens(player, player_of, sqlite, lost):
+    reply = player_of(sqlite).client.get(f"/api/games/{lost}/record")
+    assert reply.headers["Content-Disposition"].startswith("attachment; filename=")
+    record = from_json(reply.content)
+    assert record.mines == {11, 13}
+    assert [move.cell for move in record.moves] == [0, 13, 11]
+    assert record.seconds == player.get(lost)["seconds"]
+
+
+def test_a_board_code_starts_the_same_board_unranked(player, lost):
+    code = player.get(lost)["ending"]["code"]
+    assert codes.decode(code).mines == {11, 13}
+    game = player.client.post("/api/shared-games", json={"code": f" {code.lower()}\n"}).json()
+    assert (len(game["cells"]), game["unranked"]) == (10, [Unranked.SEEDED])
+    assert player.mines(game["id"]) == {(2, 1), (2, 3)}
+    mistyped = player.client.post("/api/shared-games", json={"code": code[:-2]})
+    assert mistyped.status_code == 422
+    assert "mistyped" in mistyped.json()["detail"]

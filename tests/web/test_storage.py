@@ -1,0 +1,112 @@
+"""The schema's version, expiry, and workers that share a database."""
+
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
+
+from minesweeper.engine.errors import InputError
+from minesweeper.records.record import Action
+from minesweeper.session import Session
+from minesweeper.web.errors import Conflict
+from minesweeper.web.storage.database import open_database
+from minesweeper.web.storage.games import Games
+from tests.web.players import CORNERS, places
+from tests.web.servers import ROOT
+
+DAY = 24 * 3600
+
+
+def test_a_database_of_version_1_opens(player_of, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old")) as old:
+        old.executescript((ROOT / "tests/web/schema-1.sql").read_text(encoding="utf-8"))
+    player = player_of(f"sqlite:///{tmp_path / 'old'}")
+    game = player.get("a" * 32)
+    assert (game["name"], game["won"], game["ending"]["rank"]) == ("Ada", True, 1)
+    player.move(player.new(), "dig", 0, 0)
+
+
+def test_a_newer_database_is_refused_untouched(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "new")) as new:
+        new.executescript("CREATE TABLE minesweeper_schema AS SELECT 2 AS version")
+    before = (tmp_path / "new").read_bytes()
+    with pytest.raises(InputError, match="version 2"):
+        open_database(f"sqlite:///{tmp_path / 'new'}")
+    assert (tmp_path / "new").read_bytes() == before
+
+
+def test_only_abandoned_games_expire(player_of, database):
+    player = player_of(database, expire_days=2)
+    abandoned, recent, finished = (player.plant(CORNERS) for _ in range(3))
+    for game, days in ((abandoned, 2.1), (recent, 1.9), (finished, 400)):
+        player.move(game, "dig", 0, 0 if game == finished else 1)
+        player.set(game, touched=time.time() - days * DAY)
+    assert player.send(abandoned, "dig", 1, 1).status_code == 404
+
+    player_of(database, expire_days=2)  # a worker sweeps as it starts
+    deadline = time.monotonic() + 30
+    while player.stored_moves(abandoned) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert player.stored_moves(abandoned) == []
+    assert player.get(recent)["moves"] == player.get(finished)["moves"] == 1
+
+
+def test_a_worker_replays_only_the_moves_that_it_has_not_seen(player_of, database, monkeypatch):
+    one, other = player_of(database), player_of(database)
+    game = one.plant(CORNERS)
+    one.move(game, "dig", 0, 1)
+    for _ in range(9):
+        other.move(game, "flag", 0, 0)
+    one.get(game)
+    other.move(game, "flag", 2, 2)
+
+    replayed, replay = [], Session.replay
+    monkeypatch.setattr(Session, "replay", lambda *it: replayed.append(it[1]) or replay(*it))
+    assert places(one.get(game)["cells"], status="flag") == {(0, 0), (2, 2)}
+    assert [move.cell for move in replayed] == [8]
+
+
+def test_a_worker_that_is_overtaken_makes_its_move_again(player_of, database):
+    """Both make the first dig, and only one deal may stand."""
+    one, other = player_of(database), player_of(database)
+    game = one.new(30, 30, mines=400)
+    interruptions = [lambda: other.move(game, "dig", 0, 0)]
+
+    def dig(hosted):
+        hosted.play(Action.DIG, 1, None)
+        while interruptions:
+            interruptions.pop()()
+        return hosted.session.game.mines
+
+    mines = Games(one.engine, 1).use(game, dig)
+    assert {divmod(cell, 30) for cell in mines} == one.mines(game)
+    assert one.stored_moves(game) == [("dig", 0), ("dig", 1)]
+
+
+def test_a_worker_that_is_always_overtaken_gives_up(player, player_of, sqlite):
+    game, other = player.plant(CORNERS), player_of(sqlite)
+
+    def flag(hosted):
+        hosted.play(Action.FLAG, 8, None)
+        other.move(game, "flag", 0, 0)
+
+    with pytest.raises(Conflict):
+        Games(player.engine, 1).use(game, flag)
+    assert set(player.stored_moves(game)) == {("flag", 0)}
+
+
+def test_a_move_that_could_not_be_stored_did_not_happen(player):
+    game = player.plant(CORNERS)
+    player.move(game, "dig", 0, 1)
+
+    def full_disk(_connection, _cursor, statement, *_):
+        if statement.startswith("INSERT"):
+            raise OperationalError(statement, None, OSError("the disk is full"))
+
+    event.listen(player.engine, "before_cursor_execute", full_disk)
+    assert player.send(game, "dig", 0, 0).status_code == 503
+    event.remove(player.engine, "before_cursor_execute", full_disk)
+    assert player.move(game, "dig", 1, 1)["moves"] == 2
