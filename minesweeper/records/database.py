@@ -1,4 +1,4 @@
-"""The history's SQLite file: its tables, its version, and what happens when it is damaged."""
+"""The history's SQLite file, and what happens when it is damaged, newer or out of reach."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,34 +7,10 @@ from datetime import datetime
 from pathlib import Path
 
 from minesweeper.engine.errors import MinesweeperError
+from minesweeper.records.tables import SCHEMA, VERSION
 
-VERSION = 1
 BUSY_SECONDS = 1
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS games (
-    id INTEGER PRIMARY KEY,
-    fingerprint BLOB NOT NULL UNIQUE,
-    played TEXT NOT NULL,
-    board_type TEXT NOT NULL,
-    name TEXT NOT NULL,
-    ending TEXT NOT NULL,
-    unranked TEXT NOT NULL,
-    verdict TEXT,
-    seconds REAL NOT NULL,
-    bbbv INTEGER NOT NULL,
-    bbbv_done INTEGER NOT NULL,
-    clicks INTEGER NOT NULL,
-    used_flags INTEGER NOT NULL
-);
-CREATE INDEX IF NOT EXISTS games_in_order ON games (board_type);
-CREATE INDEX IF NOT EXISTS games_by_time ON games (board_type, unranked, ending, seconds);
--- Apart from the figures, so that statistics do not wade through the moves.
-CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY REFERENCES games, json_zlib BLOB);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 # Plain SQLITE_ERROR is a missing table or column. The other codes are trouble with the disk.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
@@ -59,13 +35,13 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
             if version > VERSION:
                 raise HistoryError(f"{path} is from a newer Minesweeper, so it is left untouched.")
             if version < VERSION:
-                database.executescript(_SCHEMA)
+                database.executescript(SCHEMA)
             with database:
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield database
     except OSError as error:
         raise _unusable(path, error.strerror) from error
-    except (sqlite3.DatabaseError, ValueError, TypeError, ZeroDivisionError) as error:
+    except (sqlite3.DatabaseError, ValueError, TypeError) as error:
         # An error with no code is a stored value that makes no sense.
         if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
             raise _set_aside(path) from error

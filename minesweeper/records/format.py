@@ -48,7 +48,7 @@ def from_json(text: str | bytes) -> Record:
     if not text.strip():
         raise InputError("it is empty")
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         raise InputError(_why_not_json(error)) from None
     except UnicodeDecodeError:
@@ -126,6 +126,12 @@ def checked_by_playing(record: Record) -> Game:
         if record.mines is None and game.status is not Status.READY:
             raise InputError(f'move {number} digs, but there is no "layout" to dig in')
     return game
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, and some programs write 16 as 16.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _why_not_json(error: json.JSONDecodeError) -> str:

@@ -107,11 +107,11 @@ class Keeper:
         top_five = self._scores.log(game.logic, record, game.status is Status.WON)
         return Outcome(top_five, *standing, problems=(*self.problems(), *top_five.problems))
 
-    def abandon(self) -> None:
-        """The player has left the saved game for another."""
+    def abandon(self, game: Game | None = None) -> None:
+        """The player has left the saved game. Its board, `game`, spares playing it again."""
         if self._record:
             with suppress(LogicFault):  # rules that cannot play the game again cannot score it
-                game = self._record.played_out(self.logic)
+                game = game or self._record.played_out(self.logic)
                 if game.status is not Status.READY:
                     self._keep(Entry.of(self._record, game), self._record)
         self._discard()
@@ -163,8 +163,7 @@ class Keeper:
         except HistoryError as error:
             self._waiting.add(to_data(record))
             self._waiting.store()
-            how_long = "" if self._waiting.is_safe else " until you quit"
-            self._problems.append(f"{error} This game is kept{how_long}, and will be tried again.")
+            self._problems.append(f"{error} This game {self._waiting.promise}.")
             return Standing()
 
     def _add(self, entry: Entry, record: Record) -> Standing:

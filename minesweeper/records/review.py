@@ -122,12 +122,15 @@ def _cells_dug_by(move: Move, game: Game) -> list[int]:
 
 def _judge(game: Game, cells: list[int], proven: set[int]) -> Judgement:
     """A cell that was once `proven` safe stays so, which spares most moves an analysis."""
-    if game.status is Status.READY:
-        # The rules promise a clear first dig. Only a fixed layout can break that promise.
-        if protected_cells(game.settings, cells[0]).isdisjoint(game.mines or ()):
-            proven.update(cells)
-    elif not proven.issuperset(cells):
-        proven.update(analyse(game.position).safe)
-    if proven.issuperset(cells):
+    if proven.issuperset(cells) or _is_protected(game, cells[0]):
         return Judgement(Grade.SAFE, cells[0], risk=0.0, lowest_risk=0.0, exact=True)
-    return grade(game.position, cells)
+    position = game.position
+    analysis = analyse(position)
+    proven.update(analysis.safe)
+    return grade(position, cells, analysis)
+
+
+def _is_protected(game: Game, cell: int) -> bool:
+    """The rules promise a clear first dig. Only a fixed layout can break that promise."""
+    is_first = game.status is Status.READY
+    return is_first and protected_cells(game.settings, cell).isdisjoint(game.mines or ())

@@ -69,10 +69,11 @@ class HighScores:
             )
             logic.call("write_score", *cells, folder=_folder(logic))
 
+        waiting = self._waiting(logic)
         try:
-            self._waiting(logic).deliver(write)
+            waiting.deliver(write)
         except (LogicFault, OSError) as fault:
-            return [f"This result is not in {FILE_NAME} yet, and will be tried again. {fault}"]
+            return [f"This result is not in {FILE_NAME} yet, and {waiting.promise}. {fault}"]
         return []
 
     def _waiting(self, logic: Logic) -> Waiting:

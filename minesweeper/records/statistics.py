@@ -1,21 +1,23 @@
-"""What the ranked games on one type of board add up to."""
+"""What the ranked games on one type of board add up to.
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+SQLite does the adding: fetching 50,000 rows into Python would take too long.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
+from math import inf
+from sqlite3 import Connection
 from typing import NamedTuple
 
 from minesweeper.records.entry import Ending, Entry
+from minesweeper.records.tables import count, entries
 
 BEST_TIMES = 10
 MAX_POINTS = 100
 
-
-class Win(NamedTuple):
-    seconds: float
-    bbbv: int
-    clicks: int
+_IS_RANKED = "board_type = :type AND unranked = ''"
+_RANKED = f"games INDEXED BY games_in_order WHERE {_IS_RANKED}"  # left alone, SQLite would sort
 
 
 class Point(NamedTuple):
@@ -53,54 +55,79 @@ class Statistics:
         return self.won / self.played if self.played else None
 
 
-def summarise(
-    board_type: str,
-    endings: Sequence[tuple[str, str | None]],
-    wins: Sequence[Win],
-    best: Iterable[Entry],
-    unranked: int,
-) -> Statistics:
-    """`endings`, each with its verdict, and `wins` are in the order played."""
-    runs = [(kind, len(list(run))) for kind, run in groupby(ending for ending, _ in endings)]
-    speeds, efficiencies = _speeds(wins), _efficiencies(wins)
+class _Run(NamedTuple):
+    """Totals over consecutive wins. A board that is won in one click has no speed."""
+
+    wins: int
+    seconds: float
+    best_seconds: float
+    with_speed: int
+    speed: float
+    best_speed: float
+    efficiency: float
+    best_efficiency: float
+
+
+def statistics(database: Connection, board_type: str) -> Statistics:
+    this = {"type": board_type}
+    in_order = f"SELECT group_concat(ending, '') FROM (SELECT ending FROM {_RANKED} ORDER BY id)"
+    endings = database.execute(in_order, this).fetchone()[0] or ""
+    won, lost, abandoned = (endings.count(ending) for ending in Ending)
+    between_misses = endings.replace(Ending.ABANDONED, Ending.LOST).split(Ending.LOST)
+    streaks = [len(wins) // len(Ending.WON) for wins in between_misses]
+    by_verdict = f"""SELECT verdict, count(*) FROM games WHERE {_IS_RANKED} AND ending = 'lost'
+        AND verdict NOTNULL GROUP BY verdict ORDER BY count(*) DESC"""
+    runs = list(_runs(database, board_type, won))
     return Statistics(
         board_type=board_type,
-        played=len(endings),
-        won=len(wins),
-        abandoned=sum(length for kind, length in runs if kind == Ending.ABANDONED),
-        unranked=unranked,
-        streak=runs[-1][1] if runs and runs[-1][0] == Ending.WON else 0,
-        best_streak=max((length for kind, length in runs if kind == Ending.WON), default=0),
-        best=tuple(best),
-        mean_seconds=_mean([win.seconds for win in wins]) if wins else None,
-        mean_speed=_mean(speeds) if speeds else None,
-        best_speed=max(speeds, default=None),
-        mean_efficiency=_mean(efficiencies) if wins else None,
-        best_efficiency=max(efficiencies, default=None),
-        losses=dict(Counter(verdict for _, verdict in endings if verdict).most_common()),
-        progress=tuple(_progress(wins)) if wins else (),
+        played=won + lost + abandoned,
+        won=won,
+        abandoned=abandoned,
+        unranked=count(database, board_type) - won - lost - abandoned,
+        streak=streaks[-1],
+        best_streak=max(streaks),
+        best=tuple(fastest(database, board_type, BEST_TIMES)),
+        mean_seconds=_mean(sum(it.seconds for it in runs), won),
+        mean_speed=_mean(sum(it.speed for it in runs), sum(it.with_speed for it in runs)),
+        best_speed=max((it.best_speed for it in runs if it.with_speed), default=None),
+        mean_efficiency=_mean(sum(it.efficiency for it in runs), won),
+        best_efficiency=max((it.best_efficiency for it in runs), default=None),
+        losses=dict(database.execute(by_verdict, this)),
+        progress=tuple(_progress(runs)),
     )
 
 
-def _progress(wins: Sequence[Win]) -> Iterator[Point]:
-    points = min(len(wins), MAX_POINTS)
-    best = wins[0].seconds
-    for start, end in pairwise(len(wins) * point // points for point in range(points + 1)):
-        run = wins[start:end]
-        times, speeds = [win.seconds for win in run], _speeds(run)
-        best = min(best, *times)
-        speed = _mean(speeds) if speeds else None
-        yield Point(end, _mean(times), speed, _mean(_efficiencies(run)), best)
+def fastest(database: Connection, board_type: str, limit: int) -> list[Entry]:
+    where = f"{_IS_RANKED} AND ending = 'won' ORDER BY seconds, id LIMIT :limit"
+    return entries(database, where, type=board_type, limit=limit)
 
 
-def _speeds(wins: Iterable[Win]) -> list[float]:
-    """A board that is won in one click takes no time, and so has no speed."""
-    return [bbbv / seconds for seconds, bbbv, _ in wins if seconds]
+def present_streak(database: Connection, board_type: str) -> int:
+    last_miss = f"SELECT id FROM {_RANKED} AND ending != 'won' ORDER BY id DESC LIMIT 1"
+    query = f"SELECT count(*) FROM {_RANKED} AND id > ifnull(({last_miss}), 0)"
+    return int(database.execute(query, {"type": board_type}).fetchone()[0])
 
 
-def _efficiencies(wins: Iterable[Win]) -> list[float]:
-    return [bbbv / clicks for _, bbbv, clicks in wins]
+def _runs(database: Connection, board_type: str, won: int) -> Iterator[_Run]:
+    query = f"""SELECT max(id), count(*), total(seconds), min(seconds),
+            count(speed), total(speed), max(speed), total(efficiency), max(efficiency)
+        FROM (SELECT id, seconds, bbbv / seconds AS speed, 1.0 * bbbv / clicks AS efficiency
+            FROM {_RANKED} AND ending = 'won' AND id > :last ORDER BY id LIMIT :length)"""
+    last = 0
+    ends = sorted({won * point // MAX_POINTS for point in range(MAX_POINTS + 1)})
+    for start, end in pairwise(ends):
+        values = {"type": board_type, "last": last, "length": end - start}
+        last, *totals = database.execute(query, values).fetchone()
+        yield _Run(*totals)
 
 
-def _mean(values: Sequence[float]) -> float:
-    return sum(values) / len(values)
+def _progress(runs: list[_Run]) -> Iterator[Point]:
+    wins, best = 0, inf
+    for it in runs:
+        wins, best = wins + it.wins, min(best, it.best_seconds)
+        speed = _mean(it.speed, it.with_speed)
+        yield Point(wins, it.seconds / it.wins, speed, it.efficiency / it.wins, best)
+
+
+def _mean(total: float, number: int) -> float | None:
+    return total / number if number else None

@@ -24,6 +24,11 @@ class Waiting:
         """Whether everything that waits would survive a restart."""
         return not self._in_memory
 
+    @property
+    def promise(self) -> str:
+        """What the player can be told about a thing that waits."""
+        return "will be tried again" + ("" if self.is_safe else " until you quit")
+
     def add(self, item: Data) -> None:
         self._in_memory.append(item)
 
@@ -63,6 +68,7 @@ class Waiting:
             taken.unlink()
 
     def store(self) -> None:
+        """Move what is in memory to files, as far as the disk allows."""
         for item in list(self._in_memory):
             order = len(self._files())  # the clock is too coarse on Windows to tell two apart
             name = f"{time.time_ns()}-{order:06}-{os.getpid()}.v{VERSION}.json"

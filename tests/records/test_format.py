@@ -47,7 +47,7 @@ def test_version_1_still_opens():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_record_saved_again_by_an_editor_is_the_same(encoding):
     record = win()
-    text = json.dumps(to_data(record) | {"note": "mine"}, indent="\t", ensure_ascii=False)
+    text = json.dumps(to_data(record) | {"note": "mine", "rows": 3.0}, indent=1, ensure_ascii=False)
     assert from_json(text.replace("\n", "\r\n").encode(encoding)) == record
 
 

@@ -1,8 +1,10 @@
 import pytest
 
 from minesweeper.engine.logic import load_logic
+from minesweeper.records.database import transaction
+from minesweeper.records.entry import Entry
 from minesweeper.records.record import Unranked
-from minesweeper.records.statistics import Win, summarise
+from minesweeper.records.tables import insert
 from tests.records.games import CORNERS, finish, loss, recorded, win
 
 BOARD = "3x3/2"
@@ -46,8 +48,8 @@ def test_an_unranked_game_is_listed_but_counts_for_nothing(keeper, reason):
 
 def test_restarting_does_not_save_a_streak(keeper):
     finish(keeper, win())
-    keeper.save(recorded(CORNERS, "dig 1"))
-    keeper.abandon()
+    keeper.save(left := recorded(CORNERS, "dig 1"))
+    keeper.abandon(left.played_out())
     assert finish(keeper, win()).streak == 1
     it = keeper.history.statistics(BOARD)
     assert (it.played, it.abandoned, it.best_streak, it.losses) == (3, 1, 1, {})
@@ -69,8 +71,12 @@ def test_a_win_that_faulty_rules_grant_is_no_personal_best(keeper, logic_file):
     assert "faulty rules" in keeper.history.games()[0].marks
 
 
-def test_a_long_career_is_charted_in_a_hundred_points():
-    wins = [Win(seconds, 10, 20) for seconds in range(1000, 0, -1)]
-    points = summarise(BOARD, [("won", None)] * 1000, wins, (), 0).progress
-    assert [point.wins for point in points] == list(range(10, 1001, 10))
-    assert (points[0].seconds, points[0].best, points[-1].best) == (995.5, 991, 1)
+def test_a_long_career_is_charted_in_a_hundred_points(keeper):
+    with transaction(keeper.history.path, writing=True) as database:
+        for seconds in range(300, 0, -1):
+            for record in win(seconds), win(unranked=[Unranked.SEEDED]):
+                insert(database, Entry.of(record, record.played_out()), record)
+    points = keeper.history.statistics(BOARD).progress
+    assert [point.wins for point in points] == list(range(3, 301, 3))
+    assert [point.seconds for point in points] == list(range(299, 0, -3))
+    assert [point.best for point in points] == list(range(298, 0, -3))

@@ -1,0 +1,141 @@
+"""What keeping games costs: start-up and statistics with 50,000 games, saving, and reviews."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+from itertools import count, cycle
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from minesweeper import Settings, analyse
+from minesweeper.engine.board import CellStatus
+from minesweeper.engine.logic import default_logic
+from minesweeper.records.database import transaction
+from minesweeper.records.entry import Entry
+from minesweeper.records.format import to_json
+from minesweeper.records.history import History
+from minesweeper.records.keeper import Keeper
+from minesweeper.records.record import Action, Record
+from minesweeper.records.review import review
+from minesweeper.records.tables import insert
+from minesweeper.records.timeline import Timeline
+from minesweeper.session import Session
+
+GAMES = 50_000
+REVIEWS = 20
+START_UP = """
+import time
+from minesweeper.engine.logic import default_logic
+from minesweeper.records.keeper import Keeper
+from minesweeper.session import Session
+Keeper(default_logic()).take_up()
+print(time.process_time() * 1000)
+"""
+
+
+def cleared(settings: Settings) -> Record:
+    """A win without flags or chords, and so with the most digs to grade. Every guess is lucky."""
+    session = Session(settings, name="Benchmark", clock=count().__next__)
+    game, random = session.game, Random(settings.seed)
+    session.play(Action.DIG, settings.cells // 2)
+    while not game.over:
+        position = game.position
+        hidden = [cell for cell, number in enumerate(position.numbers) if number is None]
+        guess = random.choice([cell for cell in hidden if cell not in (game.mines or ())])
+        for cell in sorted(analyse(position).safe) or [guess]:
+            if game.board[cell].status is CellStatus.UNKNOWN:
+                session.play(Action.DIG, cell)
+    return replace(session.record, unranked=frozenset())
+
+
+def fill(history: History, records: list[Record]) -> None:
+    """The worst case for statistics: every game is a ranked win on the same type of board."""
+    samples = cycle([(Entry.of(record, record.played_out()), record) for record in records])
+    with transaction(history.path, writing=True) as database:
+        for number, (entry, record) in zip(range(GAMES), samples, strict=False):
+            started = record.started + timedelta(minutes=number)
+            insert(database, replace(entry, played=started), replace(record, started=started))
+
+
+def milliseconds(job: Callable[..., object], *arguments: object, runs: int = 1) -> float:
+    def once() -> float:
+        started = time.process_time()
+        job(*arguments)
+        return (time.process_time() - started) * 1000
+
+    return median(once() for _ in range(runs))
+
+
+def start_up(home: Path) -> float:
+    environment = os.environ | {"MINESWEEPER_HOME": str(home)}
+    return float(subprocess.check_output([sys.executable, "-c", START_UP], env=environment))
+
+
+def open_statistics(history: History) -> None:
+    board_type = history.board_types()[0]
+    history.statistics(board_type)
+    history.count(board_type)
+    history.games(board_type)
+
+
+def read_every_row(history: History) -> None:
+    with closing(sqlite3.connect(history.path)) as database:
+        database.execute("SELECT * FROM games").fetchall()
+
+
+def show(what: str, ours: float, peer: str, theirs: float) -> None:
+    print(f"{what}: {ours:,.2f} ms, {ours / theirs:.2f} times {peer} ({theirs:,.2f} ms)")
+
+
+def measure_history(home: Path, records: list[Record]) -> None:
+    history = History(home / "full")
+    fill(history, records)
+    print(f"{history.count():,} Expert games take {history.path.stat().st_size / 1e6:.0f} MB")
+    pairs = [(start_up(home / "full"), start_up(home / "empty")) for _ in range(15)]
+    full, empty = map(median, zip(*pairs, strict=True))
+    show("Start-up", full, "with no games", empty)
+    ours, peer = (milliseconds(job, history, runs=7) for job in (open_statistics, read_every_row))
+    show("Statistics", ours, "reading every row", peer)
+
+
+def measure_saving(home: Path, record: Record) -> None:
+    keeper = Keeper(default_logic())
+    growing = [replace(record, moves=record.moves[: n + 1]) for n in range(len(record.moves))]
+
+    def rewrite(record: Record) -> None:
+        (home / "whole.json").write_text(to_json(record), encoding="utf-8")
+
+    ours, peer = ([milliseconds(job, it) for it in growing] for job in (keeper.save, rewrite))
+    keeper.close()
+    show("Saving a move", median(ours), "rewriting the record", median(peer))
+    print(f"The slowest save: {max(ours):.2f} ms")
+
+
+def measure_reviews(records: list[Record]) -> None:
+    ours, peer = ([milliseconds(job, it) for it in records] for job in (review, Timeline))
+    show("An Expert review", median(ours), "playing it ungraded", median(peer))
+    print(f"The slowest of {len(records)} reviews: {max(ours):.0f} ms")
+    largest = cleared(Settings(100, 100, 2000, seed=0))
+    ours_once, peer_once = milliseconds(review, largest), milliseconds(Timeline, largest)
+    show("A 100x100 review", ours_once, "playing it ungraded", peer_once)
+
+
+def main() -> None:
+    records = [cleared(Settings(16, 30, 99, seed=seed)) for seed in range(REVIEWS)]
+    with TemporaryDirectory() as scratch:
+        os.environ["MINESWEEPER_HOME"] = scratch
+        measure_reviews(records)
+        measure_saving(Path(scratch), records[0])
+        measure_history(Path(scratch), records)
+
+
+if __name__ == "__main__":
+    main()
