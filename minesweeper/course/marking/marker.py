@@ -61,7 +61,8 @@ class Marker:
 
     def mark_all(self, submissions: Sequence[Submission]) -> Iterator[Marked]:
         """Yield each result as it is ready."""
-        pool = ThreadPoolExecutor(min(_cores(), MAX_WORKERS))  # each waits on a child process
+        # Each thread waits on a child process. The spare one covers for a child that sleeps.
+        pool = ThreadPoolExecutor(min(_cores() + 1, MAX_WORKERS))
         try:
             for future in as_completed([pool.submit(self.mark, each) for each in submissions]):
                 yield future.result()

@@ -76,6 +76,10 @@ CLASSES = {
         },
         {"ada": A, "bo": B},
     ),
+    "files named after their owner": (
+        {"ada/ada_a3.py": A, "ada/ada_game_old.py": OLD, "bo.py": B},
+        {"ada": A, "bo": B},
+    ),
     "an impersonal name": ({f"starter/{LOGIC}": A}, {"starter": A}),
     "names like Canvas's": (
         {f"p_1_2_a/{LOGIC}": A, "p_1_3_b/": ""},

@@ -64,7 +64,10 @@ def _is_class(folder: Entry, on_top: bool) -> bool:
     if names.label_of(folder.name):
         return False
     works = {names.without_version(child.name) for child in working} - {""}
-    people = {names.without_version(c.name) for c in working if names.could_be_a_person(c.name)}
+    people = {work for work in works if names.could_be_a_person(work)}
+    if not on_top:  # ada/ada_a3.py is no second student
+        owner = names.without_version(folder.name)
+        people = {person for person in people if len(owner) < 3 or owner not in person}
     if _has_logic_file(folder):  # a stray one among students, or one among its own drafts
         return on_top and len(people) > 1
     if len(people) > 1 or (on_top and (len(works) > 1 or (people and len(entrants) > 1))):
