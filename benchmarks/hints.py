@@ -8,22 +8,17 @@ on a mine chosen at random.
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from random import Random
 from statistics import median, quantiles
 from time import process_time
 from typing import TypeVar
 
-from minesweeper.engine.geometry import neighbour_table
-from minesweeper.engine.position import Position
-from minesweeper.engine.scatter import random_source, scatter
+from benchmarks.positions import QuickGame
 from minesweeper.engine.settings import PRESETS
 from minesweeper.solver.grading import grade, verdict
 from minesweeper.solver.hints import Hint, hint
 from minesweeper.solver.odds import analyse
 
-EXPERT = PRESETS["expert"]
-FIRST = 8 * EXPERT.cols + 15
 T = TypeVar("T")
 Times = dict[str, list[float]]
 
@@ -33,17 +28,6 @@ def timed(times: list[float], work: Callable[..., T], *args: object) -> T:
     result = work(*args)
     times.append(1000 * (process_time() - start))
     return result
-
-
-def dig(position: Position, cell: int, mines: frozenset[int]) -> Position:
-    around = neighbour_table(position.rows, position.cols)
-    numbers, queue = list(position.numbers), [cell]
-    for cell in queue:
-        if numbers[cell] is None:
-            numbers[cell] = len(mines.intersection(around[cell]))
-            if numbers[cell] == 0:
-                queue += around[cell]
-    return replace(position, numbers=tuple(numbers))
 
 
 def kind_of(advice: Hint) -> str:
@@ -57,11 +41,10 @@ def kind_of(advice: Hint) -> str:
 
 
 def play(seed: int, times: Times, kinds: Counter[str]) -> None:
-    settings = replace(EXPERT, seed=seed)
-    mines = scatter(settings, FIRST, random_source(settings))
-    position = dig(Position(*settings.shape, (None,) * settings.cells), FIRST, mines)
-    random, grades = Random(seed), list[float]()
-    while position.numbers.count(None) > settings.mines:
+    game = QuickGame(*PRESETS["expert"].shape, seed)
+    mines, random, grades = game.mines, Random(seed), list[float]()
+    while not game.won:
+        position = game.position
         advice = timed(times["hint"], hint, position)
         kinds[kind_of(advice)] += 1
         if not advice.safe:
@@ -73,7 +56,7 @@ def play(seed: int, times: Times, kinds: Counter[str]) -> None:
         if cell in mines:
             hidden = {cell for cell, number in enumerate(position.numbers) if number is None}
             cell = min(hidden - mines, key=analyse(position).risk.__getitem__)
-        position = dig(position, cell, mines)
+        game.dig({cell})
     times["grading a whole game"].append(sum(grades))
 
 

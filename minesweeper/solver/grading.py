@@ -54,16 +54,34 @@ class Verdict:
         return TITLES[self.grade]
 
 
-def grade(position: Position, cells: Iterable[int]) -> Judgement:
-    """Judge digging `cells`: one for a dig, several for a chord."""
-    return _judge(position, list(cells), analyse(position))
+def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = None) -> Judgement:
+    """Judge digging `cells`: one for a dig, several for a chord.
+
+    A caller that has already analysed the position passes its `analysis`.
+    """
+    cells = list(cells)
+    if not cells:
+        raise InputError("a move that digs no cell has no grade")
+    for cell in cells:
+        if not 0 <= cell < len(position.numbers):
+            raise NotInBoard(f"cell {cell} is not on a {position.rows}x{position.cols} board")
+    analysis = analysis or analyse(position)
+    cell = max(cells, key=analysis.risk.__getitem__)
+    risk = analysis.risk[cell]
+    if risk == 0:
+        kind = Grade.SAFE
+    elif cell in analysis.mines:
+        kind = Grade.MINE
+    else:
+        kind = Grade.NEEDLESS_GUESS if analysis.safe else Grade.FORCED_GUESS
+    return Judgement(kind, cell, risk, lowest_risk(position, analysis), analysis.exact)
 
 
 def verdict(position: Position, cell: int) -> Verdict:
     """Explain a fatal dig at `cell`, given the position just before it."""
     time = Allowance()
     analysis = analyse(position)
-    move = _judge(position, [cell], analysis)
+    move = grade(position, [cell], analysis)
     facts = move.grade, cell, move.risk, move.lowest_risk
     about = "" if move.exact else "about "
     dug = capital(cell_name(cell, position.cols))
@@ -93,23 +111,6 @@ def verdict(position: Position, cell: int) -> Verdict:
     lead = "You had to guess." if move.exact else "No safe cell could be found."
     sentences = [f"{risked}.", *instead] if instead else [f"{risked}, the lowest there was."]
     return Verdict(*facts, " ".join([lead, *sentences]), better)
-
-
-def _judge(position: Position, cells: list[int], analysis: Analysis) -> Judgement:
-    if not cells:
-        raise InputError("a move that digs no cell has no grade")
-    for cell in cells:
-        if not 0 <= cell < len(position.numbers):
-            raise NotInBoard(f"cell {cell} is not on a {position.rows}x{position.cols} board")
-    cell = max(cells, key=analysis.risk.__getitem__)
-    risk = analysis.risk[cell]
-    if risk == 0:
-        kind = Grade.SAFE
-    elif cell in analysis.mines:
-        kind = Grade.MINE
-    else:
-        kind = Grade.NEEDLESS_GUESS if analysis.safe else Grade.FORCED_GUESS
-    return Judgement(kind, cell, risk, lowest_risk(position, analysis), analysis.exact)
 
 
 def _safest(position: Position, analysis: Analysis, dug: int) -> int:

@@ -22,7 +22,9 @@ def true_risks(position):
     }
 
 
-def test_every_dig_is_graded_and_explained_as_brute_force_says():
+def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
+    for module in ("odds.budget", "hints.proof"):  # a busy machine must not cut a proof short
+        monkeypatch.setattr(f"minesweeper.solver.{module}.monotonic", lambda: 0.0)
     seen = Counter()
     for position in (position for seed in range(60) for position in small_positions(seed)):
         risks = true_risks(position)

@@ -60,7 +60,7 @@ def test_a_long_count_sums_up_the_mines_already_found():
     assert (advice.cell, len(advice.clues), len(advice.mines)) == (62, 21, 21)
     assert advice.text.splitlines()[1:] == [
         "Step by step, 21 numbers pin down 21 mines.",
-        "Count the mines left: the board has 21, and finding 21 leaves none."
+        "Count the mines left: the board has 21, minus 21 found, which leaves none."
         " No mine is left for any other cell, so row 1, column 63 is safe.",
     ]
 

@@ -51,7 +51,7 @@ class _Narrator:
         cut = 0
         if len(steps) > MAX_STEPS:
             counting = [i for i, step in enumerate(steps) if step.rule in COUNTING]
-            if counting:
+            if counting:  # the count is the point, and the mines before it only add up
                 cut = max(counting[0], len(steps) - MAX_STEPS)
             elif self.proof.uses_mine_count and not steps[-1].impossible:
                 cut = len(steps)
@@ -119,7 +119,7 @@ class _Narrator:
         text = f"{shared}, so {self._are_mines(step.mines)}."
         if step.safe & self.mattering:
             text += (
-                f" It still needs {step.limit.mines} in the shared cells. That gives {the_limit}"
+                f" The shared cells must then hold {step.limit.mines}. That gives {the_limit}"
                 f" all it needs, so {self._are_safe(step)}."
             )
         return text
@@ -131,7 +131,7 @@ class _Narrator:
         text = f"Count the mines left: the board has {total or 'none'}"
         if rest.mines < 0:
             return f"{text}, but that makes {found}."
-        text += f", and finding {found} leaves {rest.mines or 'none'}." if found else "."
+        text += f", minus {found} found, which leaves {rest.mines or 'none'}." if found else "."
         if len(pack.numbers) == 1:
             text += f" {capital(numbers_at(self.position, pack.numbers))} needs {pack.mines}."
         elif pack.numbers:
