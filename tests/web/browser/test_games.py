@@ -127,7 +127,7 @@ def test_the_review(tab):
     page.get_by_label("Timeline").fill("0")
     tab.shows(2, 1, "hidden")
     expect(page.locator("#pins [data-grade=mine]")).to_have_count(1)
-    tab.press("Shift+N")
+    tab.press("n")
     expect(page.locator("#step")).to_contain_text("Provable mine")
     tab.says("Hint for this position")
     expect(page.locator("[data-mark=safe]")).to_have_count(1)

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { notify, reporting } from "./hud.js";
-import { $, announce, element } from "./page.js";
+import { $, announce, element, writeProse } from "./page.js";
 
 const REASONS = {
   assisted: "help taken",
@@ -26,10 +26,9 @@ export function showEnding(game, board) {
   const standing = rank ? `Number ${rank} on the leaderboard.` : `${whyUnranked(game.unranked)}.`;
   const { title, text } = game.won ? { title: "You won", text: standing } : (verdict ?? NO_VERDICT);
   board.mark(verdictMarks(verdict));
-  if (verdict) board.bringIntoView(verdict.cell);
   $("ending").classList.add(game.status);
   $("ending-title").textContent = title;
-  $("ending-text").textContent = text;
+  writeProse($("ending-text"), text);
   $("time").textContent = `${game.seconds.toFixed(2)} s`;
   $("bbbv").textContent = game.won ? bbbv : `${bbbv_done}/${bbbv}`;
   $("speed").textContent = speed?.toFixed(2) ?? "–";
@@ -41,6 +40,7 @@ export function showEnding(game, board) {
   for (const part of document.querySelectorAll("[data-when]")) {
     part.hidden = part.dataset.when !== "over";
   }
+  if (verdict) board.bringIntoView(verdict.cell);
   if (losesFocus) $("ending").focus({ preventScroll: true });
   const time = `in ${game.seconds.toFixed(1)} seconds`;
   announce(game.won ? `You won ${time}. ${text}` : `You hit a mine and lost. ${title}. ${text}`);

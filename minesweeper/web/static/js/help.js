@@ -1,7 +1,7 @@
 // The three-step hint and the probability overlay.
 
 import { post } from "./api.js";
-import { $, announce } from "./page.js";
+import { $, announce, writeProse } from "./page.js";
 
 export const LAST_STEP = 2;
 
@@ -42,7 +42,7 @@ export class Help {
     this.#board.mark(hintMarks(hint, step));
     $("advice").hidden = false;
     $("advice-step").textContent = `Step ${step + 1} of ${LAST_STEP + 1}`;
-    $("advice-text").textContent = hint.steps[step];
+    writeProse($("advice-text"), hint.steps[step]);
     $("advice-more").hidden = step === LAST_STEP;
     const focus = step === LAST_STEP ? hint.cell : step > 0 && hint.clues[0];
     if (focus) this.#board.bringIntoView(focus);
@@ -75,6 +75,11 @@ export class Help {
     if (!this.overlay || position !== this.#position) return;
     this.#board.showRisks(odds.risk);
     $("estimated").hidden = odds.exact;
+  }
+
+  putAway() {
+    this.positionChanged();
+    this.setOverlay(false);
   }
 
   positionChanged() {

@@ -1,5 +1,7 @@
 // What every page shares: finding elements, remembering things, shortcuts and the theme.
 
+const PRESSABLE = "a, button, input[type=checkbox]";
+
 export const $ = (id) => document.getElementById(id);
 
 export function element(tag, attributes = {}, ...children) {
@@ -36,11 +38,16 @@ export function shortcuts(actions) {
     const action = actions[event.key?.toLowerCase()];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const typing = event.target.matches("select, input:not([type=range], [type=checkbox])");
-    const pressing = event.key === " " && event.target.matches("button, input[type=checkbox]");
+    const pressing = [" ", "Enter"].includes(event.key) && event.target.matches(PRESSABLE);
     if ((typing && !/^F\d/.test(event.key)) || pressing) return;
     event.preventDefault();
     if (!event.repeat || event.key.startsWith("Arrow")) action(event);
   });
+}
+
+/** Fill `container` with the solver's prose, which has one paragraph to a line. */
+export function writeProse(container, text) {
+  container.replaceChildren(...text.split("\n").map((line) => element("p", {}, line)));
 }
 
 /** Tell a screen reader. A new node is read even when its words are the same as the last. */

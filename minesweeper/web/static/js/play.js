@@ -130,16 +130,23 @@ shortcuts({
   h: $("hint").onclick,
   o: $("odds").onclick,
   r: $("retry").onclick,
+  v: () => game.game_over && location.assign(`/games/${game.id}/review`),
+  b: () => location.assign("/"),
+  escape: () => game.game_over || help.putAway(),
   f2: $("new-game").onclick,
   f3: $("again").onclick,
   ...Object.fromEntries(presets.map((preset, n) => [n + 1, reporting(() => start(preset))])),
-  ...{ arrowup: toBoard, arrowdown: toBoard, arrowleft: toBoard, arrowright: toBoard },
+  arrowup: toBoard,
+  arrowdown: toBoard,
+  arrowleft: toBoard,
+  arrowright: toBoard,
 });
 
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && !game.game_over) queue.refresh();
 });
 
+if (game.cells.length) board.bringIntoView(game.cells[game.cells.length >> 1]);
 loaded(game);
 board.showPending(queue.moves);
 queue.flush();

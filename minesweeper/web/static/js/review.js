@@ -5,7 +5,7 @@ import { Board } from "./board.js";
 import { verdictMarks } from "./ending.js";
 import { LAST_STEP, hintMarks } from "./help.js";
 import { clockText, reporting, showHud } from "./hud.js";
-import { $, announce, element, shortcuts } from "./page.js";
+import { $, announce, element, shortcuts, writeProse } from "./page.js";
 import { Playback } from "./playback.js";
 
 const PATIENCE_MS = 120_000;
@@ -49,7 +49,7 @@ function describe(made) {
   $("step").dataset.grade = (step ? step.grade : (verdict?.grade ?? "safe")) ?? "";
   $("step-place").textContent = place;
   $("step-title").textContent = title;
-  $("step-text").textContent = text;
+  writeProse($("step-text"), text);
   $("advice").hidden = true;
   $("hint").disabled = $("take-over").disabled = !step;
   $("timeline").value = made;
@@ -71,7 +71,7 @@ async function showHint() {
   board.mark({ move: [steps[made].cell], ...hintMarks(hint, LAST_STEP) });
   board.bringIntoView(hint.cell);
   $("advice").hidden = false;
-  $("advice-text").textContent = hint.steps[LAST_STEP];
+  writeProse($("advice-text"), hint.steps[LAST_STEP]);
   announce(hint.steps[LAST_STEP]);
 }
 
@@ -116,13 +116,15 @@ const nextMoment = () => moments.find((made) => made > playback.made) ?? moments
 const previousMoment = () => moments.findLast((made) => made < playback.made) ?? moments.at(-1);
 shortcuts({
   " ": commands.play,
+  p: commands.play,
   arrowleft: commands.back,
   arrowright: commands.forward,
   home: commands.first,
   end: commands.last,
   h: $("hint").onclick,
-  r: $("take-over").onclick,
-  n: (event) => reporting(() => goToMoment(event.shiftKey ? previousMoment() : nextMoment()))(),
+  enter: $("take-over").onclick,
+  n: reporting(() => goToMoment(nextMoment())),
+  b: reporting(() => goToMoment(previousMoment())),
 });
 
 for (const [grade, name] of Object.entries(GRADES)) {
