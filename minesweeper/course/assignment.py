@@ -23,3 +23,10 @@ PARAMETERS = {
     5: ("name", "date", "seconds", "is_win"),
     6: (),
 }
+
+_VALUES: dict[str, int | str] = {BOMB: BOMB, **{str(count): count for count in range(9)}}
+
+
+def grid_from(text: str) -> list[int | str]:
+    """A grid is stored as one character for each cell."""
+    return list(map(_VALUES.__getitem__, text))

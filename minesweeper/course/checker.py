@@ -14,7 +14,7 @@ from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.runner import Batch, Runner
 
-MAX_SOURCE_BYTES = 500_000
+MAX_SOURCE_BYTES = 200_000
 MAX_NOTES = 10
 PROBE = "probe"  # the cases that are watched for recursion, not judged
 SEEDS_PER_CHECK = 10_000

@@ -40,12 +40,15 @@ def number_cases(rng: Random) -> Iterator[Case]:
     ring = [c for c in block(range(row - 1, row + 2), range(col - 1, col + 2)) if c != centre]
     along = rng.randrange(3, LAST - 2)
     near_edges = [0, LAST, 1, LAST - 1]
+    extra = rng.sample(inner, 3)  # there are too few lone bombs at an edge to keep any unseen
     layouts: dict[str, list[Iterable[int]]] = {
+        "straight": [[centre]],
         "one": [[cell] for cell in rng.sample(inner, 2)],
         "several": [[centre - 1, centre + 1], [centre, centre + 1], ring, rng.sample(inner, 25)],
-        "sides": [[cell] for cell in block([along], near_edges)],
-        "ends": [[cell] for cell in block(near_edges, [along])],
-        "corners": [[cell] for cell in CORNERS + block([1, LAST - 1], [1, LAST - 1])],
+        "sides": [[cell] for cell in block([along], near_edges)] + [[along * SIDE, *extra]],
+        "ends": [[cell] for cell in block(near_edges, [along])] + [[along, *extra]],
+        "corners": [[cell] for cell in CORNERS + block([1, LAST - 1], [1, LAST - 1])]
+        + [CORNERS + extra],
         "boards": [
             [],
             # Between them, these put a lone bomb on every cell, then bombs all round every cell.
@@ -79,8 +82,10 @@ def blank_cases(rng: Random, boards: list[str]) -> Iterator[Case]:
     row, col = divmod(mid, SIDE)
     far = SIDE + 1
     yield case("patch", [], mid)
-    yield case("patch", [mid - 1, mid + 1, mid - SIDE, mid + SIDE], mid)
-    yield case("patch", [mid + 1, mid + 3, mid + 2 * SIDE], mid, far)
+    steps = (1, -1, SIDE, -SIDE)
+    yield from (case("patch", [mid + step], mid) for step in steps)
+    yield case("patch", [mid + step for step in steps], mid)
+    yield case("patch", [mid + 2 * step for step in steps], mid, far)
     yield case("patch", block(range(row - 1, row + 2), range(col - 1, col + 3)), mid, far)
     for corner in (SIDE + 1, SIDE - 1, -SIDE + 1, -SIDE - 1):
         away = -SIDE if corner > 0 else SIDE
@@ -103,6 +108,11 @@ def blank_cases(rng: Random, boards: list[str]) -> Iterator[Case]:
     yield case("winding", range(CELLS), mid)
     yield case("winding", range(CELLS), 0)
 
+    # A walled-in cell among zeros: any stray step from a corner, an edge or the middle shows.
+    for start in block([0, row, LAST], [0, col, LAST]):
+        r, c = divmod(start, SIDE)
+        walls = [cell for cell in range(CELLS) if abs(cell // SIDE - r) + abs(cell % SIDE - c) == 1]
+        yield case("boards", set(range(CELLS)) - set(walls), start)
     for grid in boards:
         zeros = [cell for cell in range(CELLS) if grid[cell] == "0"]
         for start in rng.sample(zeros, min(3, len(zeros))):
@@ -179,11 +189,12 @@ def writing_cases(rng: Random) -> Iterator[Case]:
     yield case("win", _file(rng, seconds[:1]), rng.choice(NAMES), seconds[1], True)
     yield case("win", _file(rng, seconds[2:4], [7]), rng.choice(NAMES), seconds[4], True)
     yield case("loss", _file(rng, seconds[:1]), rng.choice(NAMES), seconds[5], False)
+    yield case("loss", _file(rng, seconds[:1], [9]), rng.choice(NAMES), 0, False)
     for name, time in zip(HARDER_NAMES, [0, 61, 999, 4000, 5], strict=True):
-        yield case("any", _file(rng, seconds[:2], names=[name]), name, time, time % 2 == 0)
+        yield case("any", _file(rng, seconds[:2], names=[name]), name, time, True)
     yield case("any", _file(rng, seconds * 10, [3, 4]), rng.choice(NAMES), 75, True)
     day = _day(rng)
-    yield Case(5, "any", {"file": f"Ada,{day},20,True\n", "game": ["Ada", day, 20, True]})
+    yield Case(5, "any", {"file": f"Ada,{day},20,True\n" * 2, "game": ["Ada", day, 20, True]})
     yield case("any", "", rng.choice(NAMES), seconds[6], True)
     yield case("any", None, rng.choice(NAMES), seconds[7], True)
 
@@ -197,7 +208,7 @@ def top_five_cases(rng: Random) -> Iterator[Case]:
             _file(rng, [c, a, e, b, d]),
             _file(rng, [f, d, g, b, e, c, a]),
             _file(rng, [e, d, c, b, a], names=HARDER_NAMES),
-            _file(rng, [*rng.choices(range(e, 100), k=300), d, c, b, a]),
+            _file(rng, [e, *rng.choices(range(f, 100), k=150), d, c, b, a]),
         ],
         "digits": [
             _file(rng, [100, 9, a, 250, 1000]),
@@ -205,7 +216,7 @@ def top_five_cases(rng: Random) -> Iterator[Case]:
         ],
         "losses": [
             _file(rng, [b, c, d, e, f], [a]),
-            _file(rng, [f, e, d, c, b, g], [10, 11, 12, 13, 14, a, d]),
+            _file(rng, [f, e, d, c, b], [10, 11, 12, 13, 14, a, d]),
             _file(rng, [b, c, d, e, f], names=["Falsetto"]) + _file(rng, [], [a], ["Trueman"]),
         ],
         "few": [_file(rng, wins) for wins in ([b, a], [a], [d, a, c, b])]

@@ -107,7 +107,8 @@ def mark_part(
     notes = [f"Not marked, but worth a look. {t.excused}" for t in trials if t.excused]
     if untried := sum(not trial.batch.outcomes for trial in trials):
         notes.append(f"{function} had to be stopped, so {untried} of its checks were not tried.")
-    state = State.CORRECT if not found else State.PARTLY_RIGHT if score else State.WRONG
+    correct = not found and not untried
+    state = State.CORRECT if correct else State.PARTLY_RIGHT if score else State.WRONG
     failures = tuple(_failure(title, finding, runner) for title, finding in _worth_showing(found))
     return replace(nothing, score=score, state=state, notes=tuple(notes), failures=failures)
 
@@ -128,10 +129,10 @@ def _breaches_of_form(part: int, runner: Runner) -> Iterator[tuple[str, Finding]
 
 
 def _worth_showing(found: list[tuple[str, Finding]]) -> list[tuple[str, Finding]]:
-    """Each mistake once; and a vague one only if no earlier check has failed."""
+    """Each mistake once; and a vague one only if nothing comes before it."""
     shown: dict[Mistake, tuple[str, Finding]] = {}
     for title, finding in found:
-        if not (finding.vague and any(not earlier.cost for _, earlier in shown.values())):
+        if not (finding.vague and shown):
             shown.setdefault(finding.mistake, (title, finding))
     return list(shown.values())
 

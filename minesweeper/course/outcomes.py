@@ -51,8 +51,8 @@ def show(value: Any, most: int = 8) -> str:
     if not isinstance(value, dict):
         return repr(value)
     items = items_of(value)
-    if items is None:
+    brackets = {"list": "[]", "tuple": "()", "set": "{}"}.get(value["kind"])
+    if items is None or brackets is None:
         return f"<{value['kind']}>"
     texts = [show(item, 4) for item in items[:most]] + ["..."] * (len(items) > most)
-    brackets = {"set": "{}", "frozenset": "{}", "tuple": "()"}.get(value["kind"], "[]")
     return brackets[0] + ", ".join(texts) + brackets[1] if items else f"an empty {value['kind']}"

@@ -6,9 +6,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
+import threading
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import Any
 
 from minesweeper.course.outcomes import STOPS, Error, Outcome, Outline
 
-SILENT_SECONDS = 60  # the last resort, for a child that cannot even stop itself
+SILENT_SECONDS = 45  # the last resort, for a child that cannot even stop itself
 MAX_TOP_LEVEL_STOPS = 5
 MAX_STOPS_IN_PART = 2
 
@@ -61,6 +60,7 @@ class Runner:
         self.source = source
         self._load_problems: list[Error] = []
         self._skipped: list[Error] = []
+        self._began = False
         self.outline = Outline()
 
     @property
@@ -79,6 +79,10 @@ class Runner:
             if loading and len(self._skipped) < MAX_TOP_LEVEL_STOPS:
                 self._skipped.append(Error(error.kind, line=loading))
                 continue
+            if loading or not self._began:  # no call will ever be reached
+                for batch in waiting:
+                    batch.outcomes.append(Outcome(error=error))
+                break
             culprit, *waiting = waiting
             got_anywhere = any(
                 batch.outcomes and not batch.outcomes[0].error
@@ -96,9 +100,9 @@ class Runner:
         unfinished = iter(batches)
         batch = next(unfinished)
         with suppress(ValueError, TypeError, KeyError, StopIteration):  # a torn or spoilt line
-            for event, facts in _events(log):
+            for event, facts in map(json.loads, log.splitlines()):
                 if event == "outline":
-                    self.outline = Outline(**facts)
+                    self.outline, self._began = Outline(**facts), True
                 elif event == "statement":
                     loading = facts["line"]
                 elif event == "loaded":
@@ -151,10 +155,6 @@ class Runner:
             return b""
 
 
-def _events(log: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
-    return map(json.loads, log.splitlines())
-
-
 def _environment(folder: Path) -> dict[str, str]:
     """The same on every machine: UTF-8 files, a fixed order in sets, scratch files kept inside."""
     kept = {
@@ -172,12 +172,12 @@ def _environment(folder: Path) -> dict[str, str]:
 
 def _wait(child: "subprocess.Popen[bytes]", log: Path) -> None:
     """Wait for as long as the log keeps growing."""
+    waiter = threading.Thread(target=child.wait, daemon=True)  # wait(timeout) would poll
+    waiter.start()
+    size = -1
     with suppress(OSError):
-        size, grew = 0, time.monotonic()
-        while child.poll() is None and time.monotonic() - grew < SILENT_SECONDS:
-            time.sleep(0.004)
-            if (now := log.stat().st_size) != size:
-                size, grew = now, time.monotonic()
+        while waiter.is_alive() and size != (size := log.stat().st_size):
+            waiter.join(SILENT_SECONDS)
 
 
 def _kill(child: "subprocess.Popen[bytes]") -> None:

@@ -33,9 +33,9 @@ def _draw_panel(picture: Picture, panel: Panel) -> list[str]:
     body = {
         row: [cell(row, col) for col in picture.cols] for row in picture.rows if row is not None
     }
-    width = max(len(text) for texts in body.values() for text in texts)
-    heads = ["" if col is None else f"+{col}" for col in picture.cols]
-    lines = [panel.title, "    " + "".join(f"{head} "[:3].rjust(width) for head in heads)]
+    heads = ["" if col is None else f"+{col} " for col in picture.cols]
+    width = max(len(text) for texts in [heads, *body.values()] for text in texts)
+    lines = [panel.title, "    " + "".join(head.rjust(width) for head in heads)]
     for row in picture.rows:
         if row is None:
             lines.append("  ~")

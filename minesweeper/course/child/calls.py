@@ -6,11 +6,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from minesweeper.course.assignment import BOMB, CELLS, LOGIC_FILE, SCORES_FILE
+from minesweeper.course.assignment import BOMB, CELLS, LOGIC_FILE, SCORES_FILE, grid_from
 
 MAX_ITEMS = 5_000
 MAX_TEXT = 200
 MAX_FILE_TEXT = 100_000
+ORDINARY = {*range(CELLS), BOMB}
 KINDS = (list, tuple, set, frozenset, dict)
 
 
@@ -22,7 +23,7 @@ def arguments(part: int, given: dict[str, Any]) -> list[Any]:
             bombs = set(given["bombs"])
             return [[BOMB if cell in bombs else 0 for cell in range(CELLS)], bombs]
         case 3:
-            return [[c if c == BOMB else int(c) for c in given["grid"]], given["start"]]
+            return [grid_from(given["grid"]), given["start"]]
         case 4:
             return [[c == "1" for c in given["pressed"]], set(given["bombs"])]
         case 5:
@@ -41,7 +42,7 @@ def lay_out_scores(folder: Path, given: dict[str, Any]) -> None:
 def effects(folder: Path, given: dict[str, Any], args: list[Any]) -> dict[str, Any]:
     """What the call left behind: in the score file if it has one, else in its first argument."""
     if "file" not in given:
-        return {"argument": plain(args[0])}
+        return {} if "pressed" in given else {"argument": plain(args[0])}
     scores = folder / SCORES_FILE
     text = scores.read_bytes().decode("utf-8-sig", "replace") if scores.is_file() else None
     return {
@@ -63,8 +64,7 @@ def plain(value: Any, depth: int = 2) -> Any:
     kind = next((kind for kind in KINDS if isinstance(value, kind)), type(value)).__name__
     if not depth or not isinstance(value, Iterable):
         return {"kind": kind}
-    items = [
-        item if type(item) is int and -CELLS < item < CELLS else plain(item, depth - 1)
-        for item in islice(value, MAX_ITEMS if depth == 2 else 20)
-    ]
+    items = list(islice(value, MAX_ITEMS if depth == 2 else 20))
+    if not (set(map(type, items)) <= {int, str} and ORDINARY.issuperset(items)):
+        items = [plain(item, depth - 1) for item in items]
     return {"kind": "iterator" if isinstance(value, Iterator) else kind, "items": items}

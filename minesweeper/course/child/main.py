@@ -21,6 +21,8 @@ from minesweeper.course.child.surroundings import Surroundings
 from minesweeper.course.child.tracing import Tracer
 from minesweeper.course.child.watchdog import Watchdog
 
+EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
+
 
 def main(request_path: str, log_path: str) -> None:
     warnings.simplefilter("ignore")
@@ -36,6 +38,7 @@ class Child:
         self._folder = Path.cwd()
         self._path = self._folder / LOGIC_FILE
         self._path.write_text(request["source"], encoding="utf-8")
+        calls.lay_out_scores(self._folder, {"file": EXAMPLE_SCORE})  # the top level may read it
         sys.argv[:], sys.path[0] = [str(self._path)], str(self._folder)
         self._world = Surroundings(self._folder)
         self._watchdog = Watchdog(self._stop)

@@ -69,7 +69,10 @@ def _parse_shortest(lines: list[str], start: int, ends: list[int]) -> tuple[list
             return ast.parse("\n" * start + "\n".join(lines[start:end]).rstrip()).body, used
         except SyntaxError as error:
             errors.append(error)
-            if not UNFINISHED.search(error.msg):
+            next_function = lines[start].startswith("def ") and "".join(
+                lines[end : end + 1]
+            ).startswith("def ")
+            if next_function or not UNFINISHED.search(error.msg):
                 break
     raise errors[0]
 

@@ -50,7 +50,7 @@ class Surroundings:
     def seed(self, number: int) -> None:
         """Chance falls the same way on every run, so a rerun gives the same marks."""
         self._entropy.seed(number)
-        random.seed(f"call {number}")
+        random.seed(self._entropy.getrandbits(32))
 
     def _patch(self) -> None:
         def noted_print(*args: Any, **options: Any) -> None:

@@ -13,7 +13,8 @@ from types import FrameType
 from minesweeper.course.assignment import LOGIC_FILE
 
 CALL_SECONDS = 1
-PART_SECONDS = 10
+PART_SECONDS = 30
+READING_SECONDS = 10  # for parsing the file, before any of it runs
 IMPORT_SECONDS = 20  # importing a large library is not held against a call
 WAITING_SECONDS = 5  # for a call that blocks, and so uses no processor time
 FROZEN_SECONDS = 2
@@ -27,15 +28,15 @@ class Watchdog:
         self._watched = threading.get_ident()
         self._importing = 0.0
         self.begin_part()
-        self.begin_call()
+        self.begin_call(READING_SECONDS)
         threading.Thread(target=self._watch, daemon=True).start()
 
     def begin_part(self) -> None:
         self._part_began = self._clock()
 
-    def begin_call(self) -> None:
-        self._call_began = self._clock()
-        self._ticks = 0
+    def begin_call(self, seconds: float = CALL_SECONDS) -> None:
+        self._deadline = self._clock() + seconds
+        self._idle_ticks = 0
 
     def _clock(self) -> float:
         return process_time() - min(self._importing, IMPORT_SECONDS)
@@ -47,18 +48,19 @@ class Watchdog:
                 signal.setitimer(signal.ITIMER_PROF, FROZEN_SECONDS)
             before = process_time()
             sleep(TICK)
+            used = process_time() - before
             stack = _stack(sys._current_frames()[self._watched])
             if any(file.startswith("<frozen importlib") for file, _ in stack):
-                self._importing += process_time() - before
-            else:
-                self._ticks += 1
+                self._importing += used
+            elif used < TICK / 20:
+                self._idle_ticks += 1
             lines = [line for file, line in stack if file == LOGIC_FILE]
             now = self._clock()
-            if now - self._call_began > CALL_SECONDS:
+            if now > self._deadline:
                 self._stop("endless", lines)
             elif now - self._part_began > PART_SECONDS:
                 self._stop("slow", lines)
-            elif self._ticks * TICK > WAITING_SECONDS:
+            elif self._idle_ticks * TICK > WAITING_SECONDS:
                 self._stop("waiting", lines)
 
 

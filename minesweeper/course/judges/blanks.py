@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from minesweeper.course.assignment import CELLS, SIDE
+from minesweeper.course.assignment import CELLS, SIDE, grid_from
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, listed, unusable
 from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
@@ -11,6 +11,7 @@ from minesweeper.course.outcomes import Outcome, items_of, show
 from minesweeper.course.pictures import picture
 from minesweeper.course.results import Mistake, Picture
 
+COLLECTIONS = ("list", "tuple", "set", "frozenset")
 LEGEND = "S is the start, and * a cell in the list. The other cells show the grid."
 
 GRID_CHANGED = Mistake(
@@ -55,6 +56,7 @@ STRAY = Mistake(
     "It should hold the indices of the zeros joined to the start, and nothing else.",
     "Print each cell as it joins the list, with the cell that led to it.",
 )
+VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED)  # beyond the first check
 
 
 class BlanksJudge(Judge):
@@ -64,7 +66,7 @@ class BlanksJudge(Judge):
         "sides": Check("stops at the left and right edges", 2),
         "ends": Check("stops at the top and bottom edges", 2),
         "winding": Check("follows long paths and fills wide spaces", 3),
-        "boards": Check("finds the openings of real boards", 3),
+        "boards": Check("finds the right patch on whole boards", 3),
     }
 
     def describe(self, case: Case) -> str:
@@ -83,8 +85,10 @@ class BlanksJudge(Judge):
         if cells is None or any(type(cell) is not int for cell in cells):
             yield unusable(situation, outcome, "a list of cell indices")
             return
+        if outcome.value["kind"] not in COLLECTIONS:
+            yield unusable(situation, outcome, "a list", cost=3)
         after = items_of(outcome.argument) or []
-        if after != [int(value) if value.isdecimal() else value for value in grid]:
+        if after != grid_from(grid):
             changed = [i for i, value in enumerate(after[:CELLS]) if str(value) != grid[i]]
             change = f"cell {changed[0]} to {show(after[changed[0]])}" if changed else "the grid"
             yield Finding(f"{situation}, it changed {change}.", GRID_CHANGED, cost=5)
@@ -97,17 +101,20 @@ class BlanksJudge(Judge):
         )
         faults = [f"wrongly lists {listed(extra)}"] if extra else []
         faults += [f"misses {listed(missed)}"] if missed else []
-        mistake = _diagnose_extra(case, extra) if extra else _diagnose_missed(case)
+        at_edge = case.check in ("sides", "ends")
+        mistake = _diagnose(case, extra) if extra else EDGE_MISSED if at_edge else STOPS_EARLY
         culprit = (extra or missed)[0] % CELLS
         drawn = picture(
             {"expected": _panel(case, expected), "yours": _panel(case, found)},
             [start, culprit] if len(expected) <= SIDE else [culprit],
             LEGEND,
             [cell % CELLS for cell in extra + missed],
-            margin=1 if case.check in ("sides", "ends") else 2,
+            margin=1 if at_edge else 2,
         )
-        vague = case.check != "patch" and mistake in (STRAY, STOPS_EARLY, NOT_JOINED)
-        yield Finding(f"{situation}, it {' and '.join(faults)}.", mistake, drawn, vague=vague)
+        vague = case.check != "patch" and mistake in VAGUE
+        only_numbers = mistake is NUMBERED and not missed and all(grid[c] != "0" for c in extra)
+        happened = f"{situation}, it {' and '.join(faults)}."
+        yield Finding(happened, mistake, drawn, cost=7 if only_numbers else 0, vague=vague)
 
 
 def _nearest_first(cells: set[int], start: int) -> list[int]:
@@ -122,7 +129,7 @@ def _panel(case: Case, cells: set[int]) -> list[str]:
     return panel
 
 
-def _diagnose_extra(case: Case, extra: list[int]) -> Mistake:
+def _diagnose(case: Case, extra: list[int]) -> Mistake:
     """The built grids each hold one trap, and a far-off zero that no trap leads to."""
     grid = case.given["grid"]
     if min(extra) < 0:
@@ -134,7 +141,3 @@ def _diagnose_extra(case: Case, extra: list[int]) -> Mistake:
     if case.check == "patch" or len(extra) + len(case.expected) >= grid.count("0"):
         return NOT_JOINED
     return {"diagonal": DIAGONAL, "sides": ROWS_WRAP, "ends": NEGATIVE_INDEX}.get(case.check, STRAY)
-
-
-def _diagnose_missed(case: Case) -> Mistake:
-    return EDGE_MISSED if case.check in ("sides", "ends") else STOPS_EARLY

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from minesweeper.course.assignment import BOMB, CELLS, SIDE
+from minesweeper.course.assignment import BOMB, CELLS, SIDE, grid_from
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, listed
 from minesweeper.course.outcomes import Outcome, items_of, show
@@ -79,12 +79,14 @@ MISCOUNT = Mistake(
     "Each cell without a bomb holds the number of bombs that touch it.",
     "Count the marked cell by hand, then print the cells that your code looks at for it.",
 )
+VAGUE = (OFFSETS, EDGE_MISSED, MISCOUNT)
 
 
 class NumbersJudge(Judge):
     checks: ClassVar = {
-        "one": Check("numbers the eight cells around a bomb", 3),
-        "several": Check("adds up bombs that are close together", 3),
+        "straight": Check("numbers the cells above, below and beside a bomb", 2),
+        "one": Check("numbers all eight cells around a bomb", 2),
+        "several": Check("adds up bombs that are close together", 2),
         "sides": Check("stops at the left and right edges", 2),
         "ends": Check("stops at the top and bottom edges", 2),
         "corners": Check("handles the four corners", 2),
@@ -105,7 +107,7 @@ class NumbersJudge(Judge):
         return "".join(cell if cell == BOMB else str(int(cell)) for cell in _grid(outcome))
 
     def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
-        expected = [cell if cell == BOMB else int(cell) for cell in case.expected]
+        expected = grid_from(case.expected)
         grid = _grid(outcome)
         if grid == expected:
             return
@@ -116,22 +118,32 @@ class NumbersJudge(Judge):
         if texts := [cell for cell in grid if isinstance(cell, str) and cell.isdecimal()]:
             yield Finding(f"{situation}, a cell holds {texts[0]!r}.", AS_TEXT, cost=4)
             grid = [int(cell) if cell in texts else cell for cell in grid]
-        if wrong := [cell for cell in range(CELLS) if grid[cell] != expected[cell]]:
-            mistake = _diagnose(case, grid, expected, wrong)
-            bombs, cell = case.given["bombs"], wrong[0]
-            small = len(bombs) <= 8
-            drawn = picture(
-                {"expected": case.expected, "yours": [_symbol(value) for value in grid]},
-                [cell, *bombs] if small else [cell],
-                LEGEND,
-                wrong,
-                margin=1 if small else 2,
-            )
-            happened = (
-                f"{situation}, cell {cell} should hold {expected[cell]!r} "
-                f"but holds {show(grid[cell])}."
-            )
-            yield Finding(happened, mistake, drawn, vague=mistake is MISCOUNT)
+        wrong = [cell for cell in range(CELLS) if grid[cell] != expected[cell]]
+        bombs = case.given["bombs"]
+        if case.check == "straight":  # the slanting neighbours have a check of their own
+            wrong = [cell for cell in wrong if abs(cell - bombs[0]) not in (SIDE - 1, SIDE + 1)]
+        if lost := [cell for cell in wrong if expected[cell] == BOMB]:
+            yield self._finding(case, grid, lost, BOMB_LOST, cost=5)
+        if counts := [cell for cell in wrong if expected[cell] != BOMB]:
+            yield self._finding(case, grid, counts, _diagnose(case, grid, expected, counts))
+
+    def _finding(
+        self, case: Case, grid: list[Any], wrong: list[int], mistake: Mistake, cost: int = 0
+    ) -> Finding:
+        bombs, cell = case.given["bombs"], wrong[0]
+        small = len(bombs) <= 8
+        drawn = picture(
+            {"expected": case.expected, "yours": [_symbol(value) for value in grid]},
+            [cell, *bombs] if small else [cell],
+            LEGEND,
+            wrong,
+            margin=1 if small else 2,
+        )
+        happened = (
+            f"{self.describe(case)}, cell {cell} should hold {grid_from(case.expected)[cell]!r} "
+            f"but holds {show(grid[cell])}."
+        )
+        return Finding(happened, mistake, drawn, cost=cost, vague=mistake in VAGUE)
 
 
 def _grid(outcome: Outcome) -> list[Any]:
@@ -146,15 +158,13 @@ def _symbol(value: Any) -> str:
 
 
 def _diagnose(case: Case, grid: list[Any], expected: list[Any], wrong: list[int]) -> Mistake:
-    if any(expected[cell] == BOMB for cell in wrong):
-        return BOMB_LOST
     if not all(isinstance(grid[cell], int) for cell in wrong):
         return MISCOUNT
-    if all(value in (0, BOMB) for value in grid) and case.check == "one":
+    if all(value in (0, BOMB) for value in grid) and case.check in ("straight", "one"):
         return UNTOUCHED
     too_high = [cell for cell in wrong if grid[cell] > expected[cell]]
     bombs = case.given["bombs"]
-    if case.check == "one":
+    if case.check in ("straight", "one"):
         row, col = divmod(bombs[0], SIDE)
         slanted = all(cell // SIDE != row and cell % SIDE != col for cell in wrong)
         return NO_DIAGONALS if slanted and len(wrong) == 4 and not too_high else OFFSETS

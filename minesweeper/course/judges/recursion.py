@@ -7,7 +7,7 @@ from typing import Any
 
 from minesweeper.course.assignment import FUNCTIONS
 from minesweeper.course.judges.base import Finding
-from minesweeper.course.outcomes import Outline
+from minesweeper.course.outcomes import Outline, items_of
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import Batch
 
@@ -57,7 +57,8 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
 
 def _recursion_works(probe: Batch, traces: list[dict[str, Any]]) -> bool:
     small, big = traces[0]["recursion"], traces[-1]["recursion"]
-    if probe.error:  # the big job was cut short, so any recursion is given the benefit of the doubt
+    sizes = {len(items_of(outcome.value) or ()) for outcome in probe.outcomes}
+    if probe.error or len(sizes) == 1:  # the big job was not done: give the benefit of the doubt
         return any(trace["recursion"] for trace in traces)
     # A search may call a small recursive helper for every cell, so there only depth tells.
     measure = "calls" if probe.part == 1 else "depth"

@@ -106,6 +106,8 @@ class TopFiveJudge(Judge):
         if items is None or outcome.value["kind"] in ("set", "frozenset"):
             yield unusable(situation, outcome, "a list of strings")
             return
+        if outcome.value["kind"] not in ("list", "tuple"):
+            yield unusable(situation, outcome, "a list", cost=2)
         rows = [Row(*fields_of(line)) for line in lines_of(case.given["file"])]
         if [tuple(fields_of(line)) for line in lines_of(outcome.file)] != rows:
             yield Finding(f"{situation}, it changed the file.", FILE_CHANGED, cost=3)
@@ -121,10 +123,16 @@ class TopFiveJudge(Judge):
             yield Finding(happened, FORMAT, cost=3)
         expected = [row for row in _identify(case.expected, rows) if row]
         chosen = [row for row in meant if row]
+        if len(chosen) > len(expected) and all(row.result == "True" for row in chosen):
+            yield Finding(happened, HOW_MANY, cost=3)
+            chosen = chosen[: len(expected)]
         # Any order among ties is accepted, so it is the times that have to agree.
         if _times(chosen) != _times(expected) or any(row.result != "True" for row in chosen):
-            mistake = FORMAT if None in meant else _diagnose(case, rows, chosen, expected)
-            yield Finding(happened, mistake, vague=mistake in (WRONG_WINS, MERGED, ORDER))
+            yield (
+                _diagnose(happened, case, rows, chosen, expected)
+                if all(meant)
+                else Finding(happened, FORMAT)
+            )
 
 
 def _unranked(items: list[Any]) -> list[Any]:
@@ -160,17 +168,21 @@ def _times(rows: list[Row]) -> list[str]:
     return [row.seconds for row in rows]
 
 
-def _diagnose(case: Case, rows: list[Row], chosen: list[Row], expected: list[Row]) -> Mistake:
+def _diagnose(
+    happened: str, case: Case, rows: list[Row], chosen: list[Row], expected: list[Row]
+) -> Finding:
     times = _times(chosen)
-    in_order = times == sorted(times, key=int)
     if any(row.result != "True" for row in chosen):
-        return LOSSES
-    if not chosen:
-        return NO_WINS
-    if not in_order:
-        return TEXT_ORDER if times == sorted(times) else ORDER
-    if [row for row in expected if row not in chosen] == rows[:1] and case.check != "ties":
-        return FIRST_LINE
+        return Finding(happened, LOSSES)
+    if times != sorted(times, key=int):
+        if times == sorted(times):
+            return Finding(happened, TEXT_ORDER)
+        beside_the_point = case.check in ("losses", "few") and set(chosen) == set(expected)
+        return Finding(happened, ORDER, cost=int(beside_the_point), vague=True)
     if case.check == "ties":
-        return MERGED
-    return HOW_MANY if len(chosen) != len(expected) else WRONG_WINS
+        return Finding(happened, MERGED, vague=True)
+    if rows[0] in expected and rows[0] not in chosen and set(expected) <= {rows[0], *chosen}:
+        return Finding(happened, FIRST_LINE, cost=3)
+    if not chosen:
+        return Finding(happened, NO_WINS)
+    return Finding(happened, HOW_MANY if len(chosen) < len(expected) else WRONG_WINS, vague=True)

@@ -94,7 +94,7 @@ class WritingJudge(Judge):
         now = f"{situation}, it left the file as:\n{quoted([line or '(empty)' for line in after])}"
         added = after[len(before) :]
         if list(map(fields_of, after[: len(before)])) != list(map(fields_of, before)):
-            added = [line for line in after if line not in before]
+            added = [line for line in after if line not in before] or after[-1:]
             yield Finding(now, OVERWRITTEN, cost=3 if added else 0)
         if not added:
             return

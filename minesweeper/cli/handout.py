@@ -1,0 +1,18 @@
+"""Write the students' starter project."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "target", metavar="DIR", type=Path, help="a new or empty folder, or a name ending in .zip"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from minesweeper.course.handout import SHEET, write_handout
+
+    write_handout(args.target)
+    print(f"Wrote {args.target}. Students begin with {SHEET} in it.")
+    return 0

@@ -1,0 +1,50 @@
+"""Solutions as students write them. They are text, because no linter would let them through."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Entry:
+    part: int
+    name: str
+    source: str
+    mistake: str = ""
+    marks: int = 0
+
+    def __str__(self):
+        return f"part {self.part}, {self.name}"
+
+
+def _read(name):
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for section in re.split(r"^### ", text, flags=re.MULTILINE)[1:]:
+        heading, body = section.split("\n", 1)
+        yield heading.split(" | "), body.rstrip("\n") + "\n"
+
+
+CORRECT = [Entry(int(part), name, body) for (part, name), body in _read("correct.txt")]
+BASE = {entry.part: entry.source for entry in reversed(CORRECT)}
+
+
+def _edited(part, body):
+    if " =>" not in body:
+        return body
+    source = BASE[part]
+    for line in body.splitlines():
+        old, new = (side.encode().decode("unicode_escape") for side in re.split(" => ?", line))
+        assert old in source, old
+        source = source.replace(old, new)
+    return source
+
+
+FAULTY = [
+    Entry(int(part), name, _edited(int(part), body), mistake, int(marks))
+    for (part, name, mistake, marks), body in _read("faulty.txt")
+]
+
+
+def solution(**changed):
+    """A whole correct file, but for the parts given as part1=..., part2=... ."""
+    return "\n".join(changed.get(f"part{part}", BASE[part]) for part in sorted(BASE))

@@ -1,0 +1,155 @@
+"""The starter project, used as a student would use it."""
+
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from minesweeper.cli import main
+from minesweeper.course.assignment import FUNCTIONS, PARAMETERS
+from minesweeper.course.checker import check_file
+from minesweeper.course.handout import write_handout
+from minesweeper.course.handout.sheet import FIGURES
+from minesweeper.engine.paths import PROJECT_FILES, SHIPPED_LOGIC
+from tests.course import oracle
+from tests.course.gallery import BASE, solution
+
+
+@pytest.fixture
+def handout(tmp_path):
+    write_handout(tmp_path / "starter")
+    return tmp_path / "starter"
+
+
+def run(folder, *command, typed=""):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    return subprocess.run(
+        [sys.executable, *command],
+        cwd=folder,
+        env=environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+def marks(output):
+    return re.findall(r"^(?:Part \d|Total) .* (\d+/\d+)", output, re.MULTILINE)
+
+
+def files(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_stub_scores_nothing_and_shows_no_traceback(handout):
+    ran = run(handout, "-m", "pytest")
+    assert ran.returncode == 1
+    assert marks(ran.stdout) == ["0/10", "0/15", "0/15", "0/5", "0/5", "0/10", "0/60"]
+    assert "not started" in ran.stdout
+    assert "Error" not in ran.stdout
+
+
+def test_our_solution_dropped_in_gets_full_marks_and_plays(handout):
+    shutil.copy(SHIPPED_LOGIC, handout)
+    scores = (handout / "high_scores.csv").read_bytes()
+    ran = run(handout, "-m", "pytest")
+    assert (ran.returncode, marks(ran.stdout)[-1]) == (0, "60/60")
+    assert (handout / "high_scores.csv").read_bytes() == scores
+    (handout / "board.txt").write_text("*..\n...\n...\n")
+    played = run(handout, "main.py", "console", "--layout", "board.txt", typed="3 3\n")
+    assert played.returncode == 0, played.stderr
+    assert "1: UPDATE_ME - WIN - 11 seconds | 2021-04-08" in played.stdout
+
+
+def test_one_part_of_another_file_can_be_checked(handout, tmp_path):
+    source = BASE[4].replace("range(256)", "range(255)")
+    (handout / "other.py").write_text(source)
+    (tmp_path / "outside.py").write_text(source)
+    for option in (["--logic", "other.py"], [f"--logic={tmp_path / 'outside.py'}"]):
+        ran = run(handout, "-m", "pytest", "-k", "part4", *option)
+        assert marks(ran.stdout) == ["4/5", "4/5"]
+        assert "safe cell 255 not pressed" in ran.stdout
+    absent = run(handout, "-m", "pytest", "--logic", "absent.py")
+    assert absent.returncode == 4
+    assert "there is no file absent.py" in absent.stdout + absent.stderr
+
+
+def test_pytest_and_the_marker_agree_and_edited_tests_are_ignored(handout, class_cases):
+    faulty = BASE[6].replace("int(seconds)", "seconds")
+    (handout / "game_logic.py").write_text(f"input()\n{solution(part6=faulty)}\nexit()\n")
+    ran = run(handout, "-m", "pytest")
+    assert "Line 1 called input()" in ran.stdout
+    for name in ("conftest.py", "sitecustomize.py", "random.py", "minesweeper/course/checker.py"):
+        (handout / name).write_text("raise SystemExit")
+    assert marks(ran.stdout)[-1] == "58/60"
+    assert check_file(handout / "game_logic.py", cases=class_cases).total == 58
+
+
+def test_it_holds_no_solution(handout):
+    model = ast.parse(SHIPPED_LOGIC.read_text(encoding="utf-8"))
+    bodies = [
+        ast.unparse(node.body[1:]) for node in model.body if isinstance(node, ast.FunctionDef)
+    ]
+    for path in handout.rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        for node in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+            assert not node.body[1:] or ast.unparse(node.body[1:]) not in bodies
+            if node.name in FUNCTIONS.values():
+                assert ast.unparse(node.body[1:]) == "raise NotImplementedError"
+    unwanted = r"\.pyc$|oracle|gallery|/reference\.py|/inputs\.py|/marking/|/web/"
+    assert not [name for name in files(handout) if re.search(unwanted, name)]
+
+
+def test_it_has_the_whole_window_and_needs_nothing_that_was_left_out(handout):
+    window = {f"gui/{name}" for name in files(PROJECT_FILES / "gui") if "__pycache__" not in name}
+    assert window <= files(handout)
+    for path in handout.rglob("*.py"):
+        text = path.read_text(encoding="utf-8")
+        for module in re.findall(
+            r"^\s*from ((?:minesweeper|gui)[\w.]*) import", text, re.MULTILINE
+        ):
+            place = handout.joinpath(*module.split("."))
+            assert place.is_dir() or place.with_suffix(".py").is_file(), (path, module)
+    offered = run(handout, "main.py", "--help").stdout
+    assert "console" in offered and "handout" not in offered
+
+
+def test_the_stub_and_the_sheet_give_the_fixed_signatures(handout):
+    for part, function in FUNCTIONS.items():
+        signature = f"{function}({', '.join(PARAMETERS[part])})"
+        assert f"def {signature}:" in (handout / "game_logic.py").read_text(encoding="utf-8")
+        assert signature in (handout / "ASSIGNMENT.html").read_text(encoding="utf-8")
+
+
+def test_the_examples_on_the_sheet_are_right(handout):
+    def drawn(figure):
+        rows = enumerate(FIGURES[figure][0].split("/"))
+        return {r * 16 + c: text for r, row in rows for c, text in enumerate(row.split())}
+
+    for cells in (drawn("numbered"), drawn("patch")):
+        grid = oracle.numbered({cell for cell in cells if cells[cell] == "b"})
+        assert all(str(grid[cell]) == text[0] for cell, text in cells.items())
+    lit = {cell for cell, text in drawn("patch").items() if text[-1] in "*!"}
+    assert lit == oracle.patch(grid, 17)
+    sheet = (handout / "ASSIGNMENT.html").read_text(encoding="utf-8")
+    wins = oracle.ranked_wins((handout / "high_scores.csv").read_text(encoding="utf-8"))
+    assert "\n".join(f"{rank}: {win}" for rank, win in enumerate(wins[:5], 1)) in sheet
+
+
+def test_a_zip_holds_the_same_files_in_one_folder(handout, tmp_path):
+    assert main(["handout", str(tmp_path / "A3.zip")]) == 0
+    with zipfile.ZipFile(tmp_path / "A3.zip") as archive:
+        assert set(archive.namelist()) == {f"A3/{name}" for name in files(handout)}
+
+
+def test_nothing_is_overwritten(handout, capsys):
+    (handout / "game_logic.py").write_text("# a week of work")
+    for target in (handout, handout / "game_logic.py", handout / "game_logic.py" / "inside"):
+        assert main(["handout", str(target)]) != 0
+        assert str(target) in capsys.readouterr().err
+    assert (handout / "game_logic.py").read_text() == "# a week of work"
