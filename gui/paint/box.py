@@ -32,6 +32,14 @@ class Box(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
+    @property
+    def is_empty(self) -> bool:
+        return self.width <= 0 or self.height <= 0
+
+    def touches(self, other: tuple[float, float, float, float]) -> bool:
+        x, y, width, height = self
+        return -other[2] < other[0] - x < width and -other[3] < other[1] - y < height
+
     def inset(self, across: float, down: float | None = None) -> Box:
         down = across if down is None else down
         return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
@@ -44,16 +52,16 @@ class Box(NamedTuple):
     # Each cut returns the piece, then what is left beyond the gap.
 
     def cut_top(self, size: float, gap: float = 0) -> tuple[Box, Box]:
-        rest = self._replace(y=self.y + size + gap, height=self.height - size - gap)
-        return self._replace(height=size), rest
+        x, y, width, height = self
+        return Box(x, y, width, size), Box(x, y + size + gap, width, height - size - gap)
 
     def cut_bottom(self, size: float, gap: float = 0) -> tuple[Box, Box]:
         rest, piece = self.cut_top(self.height - size - gap, gap)
         return piece, rest
 
     def cut_left(self, size: float, gap: float = 0) -> tuple[Box, Box]:
-        rest = self._replace(x=self.x + size + gap, width=self.width - size - gap)
-        return self._replace(width=size), rest
+        x, y, width, height = self
+        return Box(x, y, size, height), Box(x + size + gap, y, width - size - gap, height)
 
     def cut_right(self, size: float, gap: float = 0) -> tuple[Box, Box]:
         rest, piece = self.cut_left(self.width - size - gap, gap)
@@ -61,4 +69,4 @@ class Box(NamedTuple):
 
     def columns(self, count: int, gap: float = 8) -> list[Box]:
         step = (self.width + gap) / count
-        return [self._replace(x=self.x + step * i, width=step - gap) for i in range(count)]
+        return [Box(self.x + step * i, self.y, step - gap, self.height) for i in range(count)]

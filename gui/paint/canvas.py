@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from PIL import Image
@@ -21,6 +22,7 @@ from gui.theme import Theme
 Action = Callable[[], object]
 Align = Literal["left", "centre", "right"]
 Pixels = tuple[int, int, int, int]  # x, y, width, height on the screen
+Tint = tuple[int, int, int, int]
 
 
 class Art(NamedTuple):
@@ -33,7 +35,7 @@ class Art(NamedTuple):
 class Stamp(NamedTuple):
     art: Art
     place: Pixels
-    tint: tuple[int, int, int, int]
+    tint: Tint
 
 
 class Grid(NamedTuple):
@@ -73,9 +75,6 @@ class Attention:
     focused: str | None = None
 
 
-_SOLID = Art(icons.solid_art)
-
-
 class Canvas:
     def __init__(
         self, size: Point, ratio: float, theme: Theme, attention: Attention, now: float
@@ -96,10 +95,10 @@ class Canvas:
         self.lasts = min(self.lasts, seconds)
 
     def pixels(self, box: Box) -> Pixels:
-        edges = box.x, box.y, box.right, box.bottom
         # Not round(): it takes halves to even numbers, which makes equal widths differ.
-        x, y, right, bottom = (math.floor(edge * self.ratio + 0.501) for edge in edges)
-        return x, y, right - x, bottom - y
+        x, y = math.floor(box.x * self.ratio + 0.501), math.floor(box.y * self.ratio + 0.501)
+        right, bottom = box.right * self.ratio + 0.501, box.bottom * self.ratio + 0.501
+        return x, y, math.floor(right) - x, math.floor(bottom) - y
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
@@ -108,9 +107,6 @@ class Canvas:
         yield
         self._clip = outer
         self.layers.append(Layer(self.pixels(outer)))
-
-    def shows(self, box: Box) -> bool:
-        return all(self._clip.overlap(box)[2:])
 
     # What can be clicked
 
@@ -134,15 +130,8 @@ class Canvas:
         self._stamp(art, self.pixels(box), colour, opacity)
 
     def fill(self, box: Box, colour: str, radius: float = 0, opacity: float = 1) -> None:
-        x, y, width, height = self.pixels(box)
-        r = min(round(radius * self.ratio), width // 2, height // 2)
-        self._stamp(_SOLID, (x, y + r, width, height - 2 * r), colour, opacity)
-        if r > 0:
-            for low, top in enumerate((y, y + height - r)):
-                self._stamp(_SOLID, (x + r, top, width - 2 * r, r), colour, opacity)
-                for right, left in enumerate((x, x + width - r)):
-                    corner = Art(icons.corner_art, (r, right, low))
-                    self._stamp(corner, (left, top, r, r), colour, opacity)
+        tint = _tint(colour, opacity)
+        self.layers[-1].stamps += _rounded(self.pixels(box), round(radius * self.ratio), tint)
 
     def icon(self, name: str, centre: Point, size: float, colour: str, opacity: float = 1) -> None:
         side = max(round(size * self.ratio), 1)
@@ -165,7 +154,7 @@ class Canvas:
     ) -> None:
         """One line, centred from top to bottom, and shortened if the box is too narrow."""
         self.words.append(text)
-        if not text or not self.shows(box):
+        if not text or not self._clip.touches(box):
             return
         font = font.scaled(self.ratio)
         x, y, room, tall = self.pixels(box)
@@ -183,4 +172,21 @@ class Canvas:
 
     def _stamp(self, art: Art, place: Pixels, colour: str, opacity: float) -> None:
         if place[2] > 0 and place[3] > 0:
-            self.layers[-1].stamps.append(Stamp(art, place, (*rgb(colour), round(opacity * 255))))
+            self.layers[-1].stamps.append(Stamp(art, place, _tint(colour, opacity)))
+
+
+def _tint(colour: str, opacity: float) -> Tint:
+    return *rgb(colour), round(opacity * 255)
+
+
+@lru_cache(maxsize=512)
+def _rounded(place: Pixels, radius: int, tint: Tint) -> tuple[Stamp, ...]:
+    """A box as three strips and four corners, so that no size needs art of its own."""
+    x, y, width, height = place
+    r, solid = max(min(radius, width // 2, height // 2), 0), Art(icons.solid_art)
+    pieces = [(solid, (x, y + r, width, height - 2 * r))]
+    for low, top in enumerate((y, y + height - r)):
+        pieces.append((solid, (x + r, top, width - 2 * r, r)))
+        for right, left in enumerate((x, x + width - r)):
+            pieces.append((Art(icons.corner_art, (r, right, low)), (left, top, r, r)))
+    return tuple(Stamp(art, at, tint) for art, at in pieces if at[2] > 0 and at[3] > 0)

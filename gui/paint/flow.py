@@ -20,7 +20,7 @@ class Flow:
 
     def row(self, height: float, gap: float = 0) -> Box:
         """The next strip, with `gap` left under it."""
-        box = self.box._replace(y=self.y, height=height)
+        box = Box(self.box.x, self.y, self.box.width, height)
         self.y += height + gap
         return box
 

@@ -19,14 +19,14 @@ class Font(NamedTuple):
 
     @property
     def bold(self) -> "Font":
-        return self._replace(face="Sans_Bold")
+        return Font(self.size, "Sans_Bold")
 
     @property
     def leading(self) -> int:
         return round(self.size * 1.4)
 
     def scaled(self, ratio: float) -> "Font":
-        return self._replace(size=self.size * ratio)
+        return Font(self.size * ratio, self.face)
 
 
 SMALL = Font(12)

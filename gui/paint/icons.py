@@ -36,7 +36,7 @@ class Pen:
     def line(self, *path: float, width: float = 2, ink: int = 255) -> "Pen":
         self._draw.line(self._scaled(path), ink, round(width * self._unit))
         for x, y in zip(path[::2], path[1::2], strict=True):
-            self.disc(x, y, width / 2 - 0.5 / self._unit, ink)
+            self.disc(x, y, max(width / 2 - 0.5 / self._unit, 0), ink)
         return self
 
     def arc(self, x: float, y: float, radius: float, start: int, end: int) -> "Pen":

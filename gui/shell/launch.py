@@ -33,6 +33,9 @@ def run(stage: Stage, tick: Callable[[], None]) -> None:
 
 def open_window(stage: Stage) -> "Window":
     try:
+        import pyglet
+
+        pyglet.options.debug_gl = False  # else every OpenGL call is followed by a second one
         from gui.shell.window import Window
 
         if sys.platform == "linux":

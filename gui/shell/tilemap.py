@@ -24,12 +24,14 @@ _FRAGMENT = f"""#version 330
 uniform sampler2D sheet;
 uniform sampler2D faces;
 uniform vec2 cells;
+uniform float side;
 in vec2 along;
 out vec4 colour;
 void main() {{
-    float face = texture(faces, along).r * 255.0 + 0.5;
+    vec2 cell = floor(along * cells);
+    float face = texelFetch(faces, ivec2(cell), 0).r * 255.0 + 0.5;
     vec2 slot = floor(vec2(mod(face, {ACROSS}.0), face / {ACROSS}.0));
-    colour = textureLod(sheet, (slot + fract(along * cells)) / vec2({ACROSS}, {DOWN}), 0.0);
+    colour = texelFetch(sheet, ivec2((slot + along * cells - cell) * side), 0);
 }}
 """
 
@@ -55,7 +57,7 @@ class Tilemap:
         self._faces.write(grid.faces)
         across, down = 2 / screen[0], -2 / screen[1]
         self._program["place"] = x * across - 1, y * down + 1, width * across, height * down
-        self._program["cells"] = cells
+        self._program["cells"], self._program["side"] = cells, width // grid.cols
         self._sheet.use(0)
         self._faces.use(1)
         with self._context.enabled_only():
@@ -74,5 +76,4 @@ class Tilemap:
         self._painted |= faces
 
     def _texture(self, size: tuple[int, int], components: int) -> Texture2D:
-        sharp = self._context.NEAREST, self._context.NEAREST
-        return self._context.texture(size, components=components, filter=sharp)
+        return self._context.texture(size, components=components)

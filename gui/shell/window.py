@@ -156,10 +156,12 @@ class Window(arcade.Window, _TakesFiles):
         self.on_deactivate()
 
     def on_expose(self) -> None:
-        self.redraw()
+        if self._renderer:
+            self._renderer.forget()
+            self.redraw()
 
     def on_resize(self, width: int, height: int) -> None:
-        self.redraw()
+        self.on_expose()
 
 
 def _on_screen(size: Point, screen: Screen) -> tuple[int, int]:

@@ -78,8 +78,9 @@ class ReplayScreen(Screen):
 
     def _jump(self, direction: int) -> None:
         """Stop just before the next mistake or hesitation, going round at the ends."""
-        marks = self.grading.result().marks
-        if not marks:
+        if not self.review:
+            raise InputError("the moves have not been graded yet")
+        if not (marks := self.review.marks):
             self.stage.tell("This game has no mistakes and no long pauses")
             return
         made = self.player.timeline.made

@@ -27,7 +27,7 @@ from gui.stage import Stage
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.game import Status
 from minesweeper.records import codes
-from minesweeper.records.record import Action, Record, Unranked
+from minesweeper.records.record import Action, Record
 from minesweeper.session import Session
 
 if TYPE_CHECKING:
@@ -214,17 +214,10 @@ class PlayScreen(Screen):
         self._refresh()
 
     def copy_code(self) -> None:
-        sharing.copy_code(self.stage, self._given_away())
+        sharing.copy_code(self.stage, self.table.given_away())
 
     def save_record(self) -> None:
-        sharing.save(self.stage, self._given_away())
-
-    def _given_away(self) -> Record:
-        """A code or a record tells where the mines are, which in mid-game is help."""
-        if self.table.game.status is Status.PLAYING:
-            self.table.session.unranked.add(Unranked.ASSISTED)
-            self.table.save()
-        return self.table.session.record
+        sharing.save(self.stage, self.table.given_away())
 
     # Other screens. Those that need the solver or the checks are imported when asked for.
 

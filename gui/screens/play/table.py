@@ -14,7 +14,7 @@ from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Game, Status
 from minesweeper.records.keeper import Keeper, Outcome
-from minesweeper.records.record import Action
+from minesweeper.records.record import Action, Record, Unranked
 from minesweeper.records.result import Result
 from minesweeper.session import Session
 
@@ -47,7 +47,7 @@ class Table:
         self.keeper = Keeper(logic)
         self.given_name = name  # by --name
         self.default_name = default_name
-        self.deal(stage.preferences.board)
+        self._show(self._dealt(stage.preferences.board))
 
     @property
     def game(self) -> Game:
@@ -62,15 +62,17 @@ class Table:
     def deal(
         self, board: Settings, mines: frozenset[int] | None = None, start: int | None = None
     ) -> None:
-        settings = self._stage.preferences.with_rules(board)
-        clock = self._stage.clock
-        self.seat(Session(settings, name=self.name, mines=mines, logic=self.logic, clock=clock))
+        self.seat(self._dealt(board, mines))
         self.start = start
 
     def seat(self, session: Session) -> None:
-        self.keeper.abandon()
+        self.keeper.abandon(self.game)
         self._show(session)
         self.save()
+
+    def _dealt(self, board: Settings, mines: frozenset[int] | None = None) -> Session:
+        settings, clock = self._stage.preferences.with_rules(board), self._stage.clock
+        return Session(settings, name=self.name, mines=mines, logic=self.logic, clock=clock)
 
     def take_up(self) -> None:
         """Offer the game that was left unfinished, if there is one."""
@@ -196,6 +198,13 @@ class Table:
             analysis = self.session.analysis()
             self.odds, self.odds_are_exact = Marks.of_odds(analysis), analysis.exact
             self.save()
+
+    def given_away(self) -> Record:
+        """A code or a record tells where the mines are, which in mid-game is help."""
+        if self.game.status is Status.PLAYING:
+            self.session.unranked.add(Unranked.ASSISTED)
+            self.save()
+        return self.session.record
 
     @property
     def marks(self) -> Marks:

@@ -1,0 +1,128 @@
+"""The window beside an empty arcade window, under Xvfb with software OpenGL.
+
+Clicks go in, and pixels come out, through the X server, as a player's would.
+"""
+
+import os
+import random
+import shutil
+import time
+from statistics import median
+
+import psutil
+from Xlib import X
+from Xlib.ext import xtest
+
+from gui.theme import DARK
+from minesweeper import Game, Settings, deal
+from minesweeper.engine.paths import SHIPPED_LOGIC
+from minesweeper.engine.textboard import Layout
+from tests.gui.desktop import Desktop, Program, wait_for
+
+STARTS = 7
+IDLE_SECONDS = 10
+CLICKS = 60
+OPENINGS = 5
+START_UP = ("First frame", "s"), ("CPU time to it", "s"), ("Memory", "MB")
+EMPTY = f"""
+import arcade
+window = arcade.Window(956, 686, antialiasing=False)
+window.background_color = arcade.types.Color.from_hex_string({DARK.background!r})
+window.on_draw = window.clear
+arcade.run()
+"""
+
+
+def play(desktop, *options, shape=(16, 16)):
+    os.environ["MINESWEEPER_HOME"] = str(desktop.folder / f"home-{time.monotonic_ns()}")
+    logic = shutil.copy(SHIPPED_LOGIC, desktop.folder)
+    command = "-m", "minesweeper", "play", "--logic", logic, *options
+    return Program(desktop, *command, background=DARK.background, shape=shape)
+
+
+def play_layout(desktop, layout):
+    path = desktop.folder / "layout.txt"
+    path.write_text(str(layout), encoding="utf-8")
+    return play(desktop, "--layout", path, shape=(layout.rows, layout.cols))
+
+
+def start_up(launch):
+    """Wall and CPU seconds to the first frame, and resident megabytes a second later."""
+    started = time.perf_counter()
+    program = launch()
+    seconds = time.perf_counter() - started
+    process = psutil.Process(program.process.pid)
+    cpu = sum(process.cpu_times()[:2])
+    time.sleep(1)
+    memory = process.memory_info().rss / 1e6
+    program.kill()
+    return seconds, cpu, memory
+
+
+def idle_cpu(program):
+    time.sleep(1)
+    return psutil.Process(program.process.pid).cpu_percent(IDLE_SECONDS)
+
+
+def release_to_pixel(desktop, click, watch):
+    """Milliseconds from letting go of the button at one point to a change at another."""
+    xtest.fake_input(desktop.display, X.MotionNotify, x=click[0], y=click[1])
+    xtest.fake_input(desktop.display, X.ButtonPress, 1)
+    desktop.display.sync()
+    time.sleep(0.08)  # as long as a quick player holds the button
+    before = desktop.pixel(*watch)
+    started = time.perf_counter()
+    xtest.fake_input(desktop.display, X.ButtonRelease, 1)
+    wait_for(lambda: desktop.pixel(*watch) != before, "the move to show", pause=0.0005)
+    return (time.perf_counter() - started) * 1000
+
+
+def expert(desktop):
+    layout = Layout(16, 30, deal(Settings(16, 30, 99, seed=1), first=0))
+    game, program = Game.from_layout(str(layout)), play_layout(desktop, layout)
+    waiting = idle_cpu(program)
+    safe = [cell for cell in range(480) if cell not in layout.mines]
+    random.Random(1).shuffle(safe)
+    times = []
+    for cell in safe:
+        if len(times) < CLICKS and game.dig(cell):
+            times.append(release_to_pixel(desktop, program.place(cell), program.place(cell)))
+            time.sleep(0.15)
+    running = idle_cpu(program)
+    program.kill()
+    return waiting, running, sorted(times)
+
+
+def largest_opening(desktop):
+    """One mine in a corner: the first dig numbers the board and opens all of it."""
+    program = play_layout(desktop, Layout(100, 100, frozenset({0})))
+    time.sleep(0.5)
+    click, watch = program.place(50 * 100 + 50), program.place(55 * 100 + 55)
+    milliseconds = release_to_pixel(desktop, click, watch)
+    program.kill()
+    return milliseconds
+
+
+def main():
+    with Desktop() as desktop:
+        play(desktop).kill()  # fills the caches of bytecode and shaders
+        ours, empty = [], []
+        for _ in range(STARTS):
+            empty.append(
+                start_up(lambda: Program(desktop, "-c", EMPTY, background=DARK.background))
+            )
+            ours.append(start_up(lambda: play(desktop)))
+        for index, (name, unit) in enumerate(START_UP):
+            mine, peer = (median(run[index] for run in runs) for runs in (ours, empty))
+            print(f"{name}: {mine:.3g} {unit}, empty window {peer:.3g} {unit}: {mine / peer:.2f}x")
+        waiting, running, times = expert(desktop)
+        print(f"Idle CPU on Expert: {waiting:.1f}%, with the clock running {running:.1f}%")
+        slow = times[len(times) * 95 // 100]
+        print(f"Click to pixel on Expert: median {median(times):.1f} ms, p95 {slow:.1f} ms")
+        opening = median(largest_opening(desktop) for _ in range(OPENINGS))
+        print(f"Largest opening on 100x100, click to pixel: {opening:.0f} ms")
+        print(f"Load average: {psutil.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+import pytest
+
+from gui.board.mouse import Button
+from gui.screens.play.screen import PlayScreen
+from gui.screens.play.table import Table
+from gui.stage import Stage
+from minesweeper.engine.logic import load_logic
+from minesweeper.engine.settings import Settings
+from minesweeper.engine.textboard import Layout
+from tests.gui.desktop import wait_for
+
+NO_KEYS = frozenset()
+
+
+class Player:
+    """Sits at the real screens, in place of both the person and the arcade window."""
+
+    def __init__(self, logic_file, board=None, name=None):
+        self.now = 1000.0
+        self.size, self.ratio = (956, 686), 1
+        self.clipboard = ""
+        self.sounds = []
+        self.stage = Stage(lambda: self.now)
+        self.stage.host = self
+        self.table = Table(self.stage, load_logic(logic_file), name, "UPDATE_ME")
+        if isinstance(board, str):
+            layout = Layout.from_text(board)
+            self.table.deal(Settings(layout.rows, layout.cols, len(layout.mines)), layout.mines)
+        elif board:
+            self.table.deal(board)
+        else:
+            self.table.take_up()
+        self.screen = PlayScreen(self.stage, self.table)
+        self.stage.open(self.screen)
+
+    # The window's side
+
+    def redraw(self):
+        pass
+
+    def draw(self):
+        return self.stage.paint(self.size, self.ratio)
+
+    def sound(self, name):
+        self.sounds.append(name)
+
+    def get_clipboard_text(self):
+        return self.clipboard
+
+    def set_clipboard_text(self, text):
+        self.clipboard = text
+
+    # The person's side
+
+    @property
+    def game(self):
+        return self.table.game
+
+    @property
+    def board(self):
+        return str(self.game.position).replace("\n", "/")
+
+    @property
+    def words(self):
+        return " ".join(self.draw().words)
+
+    @property
+    def faces(self):
+        return next(layer.grid.faces for layer in self.draw().layers if layer.grid)
+
+    def point_of(self, place):
+        """A cell by its index, a control by its name, or a point as it is."""
+        canvas = self.stage.canvas
+        if isinstance(place, int):
+            return self.screen.view.viewport.box_of(place).centre
+        return canvas.controls[place].box.centre if isinstance(place, str) else place
+
+    def move(self, place):
+        self.stage.move(self.point_of(place))
+
+    def press(self, place, button=Button.LEFT, keys=NO_KEYS):
+        self.move(place)
+        self.stage.attempt(lambda: self.stage.press(self.point_of(place), button, keys))
+
+    def release(self, place, button=Button.LEFT):
+        self.move(place)
+        self.stage.attempt(lambda: self.stage.release(self.point_of(place), button))
+
+    def click(self, *places, button=Button.LEFT, keys=NO_KEYS):
+        for place in places:
+            point = self.point_of(place)
+            self.press(point, button, keys)
+            self.release(point, button)
+
+    def flag(self, *cells):
+        self.click(*cells, button=Button.RIGHT)
+
+    def keys(self, *names):
+        for name in names:
+            self.stage.attempt(lambda name=name: self.stage.key(name))
+
+    def type(self, text):
+        for letter in text:
+            self.keys(letter.lower() if letter != " " else "space")
+            self.stage.attempt(lambda letter=letter: self.stage.type(letter))
+
+    def clear_board(self, seconds=10):
+        """Win, from a first dig in the corner."""
+        self.click(0)
+        self.now += seconds
+        for cell in range(self.game.settings.cells):
+            if cell not in self.game.mines and self.game.position.numbers[cell] is None:
+                self.click(cell)
+
+    def wait_to_read(self, text):
+        wait_for(lambda: self.screen.tick() or text in self.words, repr(text))
+
+
+@pytest.fixture
+def sit(logic_file):
+    """Starts the program: on a layout, on `Settings`, or as it starts with no options."""
+    players = []
+
+    def start(board=None, **options):
+        players.append(Player(logic_file, board, **options))
+        return players[-1]
+
+    yield start
+    for player in players:
+        player.table.close()

@@ -1,0 +1,148 @@
+"""Statistics, history, replays and sharing."""
+
+import pytest
+
+from gui.paint.tiles import Face
+from minesweeper import Settings, Status
+from minesweeper.records.files import open_record
+
+
+@pytest.fixture
+def loser(sit):
+    """Has dug, flagged at 1 s, dug safely at 6 s, and dug a provable mine at 6.5 s."""
+    player = sit(".../.../.*./*.*")
+    player.click(0)
+    player.now += 1
+    player.flag(9)
+    player.now += 5
+    player.click(6)
+    player.now += 0.5
+    player.click(7)
+    return player
+
+
+@pytest.fixture
+def watcher(loser):
+    loser.keys("v")
+    loser.wait_to_read("THE WHOLE GAME")
+    return loser
+
+
+def test_statistics_count_the_games_of_each_board(sit):
+    player = sit(Settings(9, 9, 30))
+    for seconds in 20, 10:
+        player.clear_board(seconds)
+        player.keys("f2")
+    player.click(0)
+    player.click(min(player.game.mines))
+    player.keys("1", "s")
+    assert "Played 0" in player.words and "Win twice" in player.words
+    player.click("Next")
+    for text in "9x9/30", "Played 3 2 won", "Win rate 67%", "Streak 0 best 2", "15.00 s", "Win 2":
+        assert text in player.words
+    player.click("3BV/s", "Efficiency", "Best 1")
+    assert player.stage.top.player.record.seconds == 10
+
+
+def test_the_history_lists_marks_and_opens_a_replay(loser):
+    loser.click("Statistics", "History")
+    assert (
+        "1 game " in loser.words and "Logic error 4x3/3" in loser.words and "seeded" in loser.words
+    )
+    loser.click("Game 1")
+    assert "Replay: 4x3/3" in loser.words
+    loser.keys("escape", "escape")
+    assert loser.stage.top is loser.screen
+
+
+def test_a_long_history_has_pages(sit, monkeypatch):
+    monkeypatch.setattr("gui.screens.archive.statistics.PAGE", 2)
+    player = sit("*.*")
+    for _ in range(3):
+        player.now += 1
+        player.click(0)
+        player.keys("f3")
+    player.keys("s", "h", "right", "right")
+    assert "3 to 3" in player.words and "Game 1" in player.draw().controls
+
+
+def test_a_damaged_history_is_reported_in_place_of_the_figures(sit, home):
+    (home / "history.sqlite3").write_bytes(b"not a database" * 100)
+    player = sit()
+    player.keys("s")
+    assert "damaged" in player.words and "Win rate" not in player.words
+
+
+def test_a_replay_keeps_time_and_can_be_paused_and_sped_up(watcher):
+    watcher.now += 1.1
+    assert watcher.faces[9] == Face.FLAG and watcher.faces[6] == Face.HIDDEN
+    watcher.keys("space")
+    watcher.now += 100
+    assert "Move 2 of 4" in watcher.words
+    watcher.keys("up", "up", "space")
+    assert "4×" in watcher.words
+    watcher.now += 1.3
+    assert "Move 3 of 4" in watcher.words and "Proven safe." in watcher.words
+    watcher.now += 9
+    assert watcher.faces[7] == Face.BLAST
+
+
+def test_a_replay_steps_and_scrubs(watcher):
+    watcher.keys("end", "left")
+    assert "Move 3 of 4" in watcher.words
+    watcher.keys("home")
+    assert set(watcher.faces) == {Face.HIDDEN}
+    watcher.click("Timeline")
+    assert "Move 2 of 4" in watcher.words and "0:03" in watcher.words
+
+
+def test_jumping_stops_before_the_mistake_and_shows_the_hint(watcher):
+    watcher.keys("end", "b")
+    assert "Next: move 4" in watcher.words and "Provable mine: the numbers" in watcher.words
+    assert watcher.faces[8] == Face.PROVEN_SAFE and "THE HINT HERE" in watcher.words
+    watcher.keys("b")
+    assert "Next: move 3" in watcher.words and "after 5.0 s" in watcher.words
+
+
+@pytest.mark.parametrize("steps, board", [(0, "000/111/2##/F##"), (2, "000/111/###/F##")])
+def test_taking_over_goes_on_from_the_move_shown(watcher, steps, board):
+    watcher.keys("end", *["left"] * steps, "enter")
+    assert watcher.stage.top is watcher.screen and watcher.board == board
+    watcher.click(8)
+    assert watcher.game.status is Status.PLAYING and "repeated" in watcher.words
+
+
+def test_a_saved_game_says_where_it_is_and_opens_when_dropped(loser, home):
+    loser.click("Save")
+    (path,) = home.rglob("*4x3*.json")
+    assert str(path) in loser.words.replace(" ", "")
+    assert open_record(path).moves == loser.table.session.record.moves
+    loser.keys("f2", "f1")
+    loser.stage.drop(path)
+    assert "Replay: 4x3/3" in loser.words and len(loser.stage.screens) == 2
+
+
+def test_a_dropped_file_that_is_no_record_is_refused(sit, logic_file):
+    player = sit()
+    player.stage.attempt(lambda: player.stage.drop(logic_file))
+    assert "Cannot open" in player.words and player.stage.top is player.screen
+
+
+def test_a_board_code_carries_the_mines_and_the_start(sit):
+    player, friend = sit(), sit(Settings(9, 9, 10))
+    player.click(77)
+    player.keys("ctrl+c")
+    assert "Unranked: assisted" in player.words  # the code gives the mines away
+    friend.clipboard = player.clipboard
+    friend.keys("ctrl+v")
+    assert friend.game.mines == player.game.mines and friend.faces[77] == Face.PROVEN_SAFE
+    friend.keys("space")
+    assert friend.board == player.board
+
+
+def test_pasting_something_else_leaves_the_game_alone(sit):
+    player = sit("*../.../..*")
+    player.click(1)
+    player.clipboard = "milk, eggs"
+    player.keys("ctrl+v")
+    assert "not a board code" in player.words and player.board == "#1#/###/###"

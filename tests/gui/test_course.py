@@ -1,0 +1,93 @@
+"""The window with a student's game_logic.py."""
+
+import pytest
+
+from minesweeper import Status
+from tests.gui.desktop import wait_for
+
+CRASH = "\n\ndef find_blanks(grid, blank_index):\n    return [grid[999]]\n"
+HANG = "\n\ndef find_blanks(grid, blank_index):\n    while True: pass\n"
+WRAPS = """
+
+def number_values(grid, bomb_positions):
+    steps = -17, -16, -15, -1, 1, 15, 16, 17
+    for cell in set(range(256)) - bomb_positions:
+        grid[cell] = sum(cell + step in bomb_positions for step in steps)
+"""
+
+
+@pytest.fixture
+def edit(logic_file):
+    """Saves the model answer with something added, and returns the number of its last line."""
+    model = logic_file.read_text("utf-8")
+
+    def save(addition):
+        logic_file.write_text(model + addition, "utf-8")
+        return len((model + addition).splitlines())
+
+    return save
+
+
+def test_the_model_answer_is_not_checked(sit, monkeypatch):
+    monkeypatch.setattr("gui.screens.play.course.in_background", pytest.fail)
+    player = sit()
+    player.screen.tick()
+    assert "Part 1" not in player.words
+
+
+@pytest.mark.parametrize("addition, cause", [(CRASH, "IndexError"), (HANG, "endless loop")])
+def test_a_fault_shows_its_part_line_and_cause_and_changes_nothing(
+    sit, edit, capsys, addition, cause
+):
+    line = edit(addition)
+    player = sit()
+    before = player.faces
+    player.click(0)
+    for text in "Part 3 failed", f"line {line}", cause, addition.splitlines()[-1].strip():
+        assert text in player.words
+    assert player.faces == before and player.game.status is Status.READY
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("size", [(1272, 686), (800, 686)], ids=["own column", "in the card"])
+def test_the_panel_shows_each_part_and_explains_a_failure(sit, edit, size):
+    edit(WRAPS)
+    player = sit()
+    player.size = size
+    player.wait_to_read("Rows wrap round")
+    assert "Part 1 correct 10 / 10" in player.words and "Part 2 partly right" in player.words
+    player.click("Part 2")
+    assert "expected" in player.words and "WHAT TO TRY" in player.words
+
+
+def test_saving_reloads_the_rules_under_the_game_and_clears_the_panel(sit, edit):
+    edit(WRAPS)
+    player = sit("/".join(["." * 15 + "*", "*" * 16, "." * 16]))
+    player.click(0)
+    player.wait_to_read("Rows wrap round")
+    assert player.faces[0] == 3
+    edit("\n# mended\n")
+    player.wait_to_read("All six parts are correct")
+    assert player.faces[0] == 2 and "Part 2" not in player.words
+
+
+def test_a_file_that_is_saved_in_two_steps_is_read_once_it_is_whole(sit, edit, logic_file):
+    player = sit()
+    logic_file.unlink()
+    player.screen.tick()
+    player.screen.tick()
+    logic_file.write_text("")
+    player.screen.tick()
+    assert "Reloaded" not in player.words
+    edit(CRASH)
+    player.wait_to_read("Reloaded")
+    wait_for(lambda: player.screen.tick() or player.screen.course.report, "the report")
+    assert "Part 3 wrong" in player.words
+
+
+def test_an_empty_file_still_opens(sit, logic_file):
+    logic_file.write_text("")
+    player = sit()
+    player.wait_to_read("0 / 60")
+    player.click(0)
+    assert "Part 1 failed" in player.words and player.words.count("not started") == 6

@@ -1,0 +1,71 @@
+from itertools import combinations
+
+import pytest
+from PIL import Image, ImageChops, ImageFilter
+
+from gui.paint import fonts
+from gui.paint.colours import rgb
+from gui.paint.tiles import Face, risk_colour, risk_face, tile_art
+from gui.theme import THEMES
+
+themes = pytest.mark.parametrize("theme", THEMES.values(), ids=list(THEMES))
+
+
+def contrast(*colours):
+    """The ratio that WCAG 2 defines."""
+
+    def luminance(colour):
+        shares = [part / 255 for part in rgb(colour)]
+        r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b
+
+    dark, light = sorted(map(luminance, colours))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def test_the_measure_of_contrast_gives_known_values():
+    assert contrast("#000000", "#ffffff") == pytest.approx(21)
+    assert contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)
+
+
+@themes
+def test_digits_and_text_are_legible(theme):
+    pairs = [(digit, theme.open) for digit in theme.digits]
+    pairs += [(theme.on_colour, risk_colour(percent, theme)) for percent in range(1, 100)]
+    for ink in theme.text, theme.muted, theme.accent, theme.good, theme.warning, theme.bad:
+        pairs += [(ink, theme.card), (ink, theme.background)]
+    assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
+
+
+@themes
+def test_tiles_differ_in_shape_and_not_only_in_colour(theme):
+    def edges(face):
+        tile = Image.new("RGBA", (48, 48), theme.background)
+        tile.alpha_composite(tile_art(face, 48, theme))
+        inside = tile.convert("L").filter(ImageFilter.FIND_EDGES).crop((7, 4, 41, 45))
+        return inside.point(lambda level: 255 * (level > 40))
+
+    # A pressed cell is meant to look like an empty one, and lasts only while a button is down.
+    faces = [face for face in (*range(Face.RISK), Face.RISK + 20) if face != Face.PRESSED]
+    shapes = {face: edges(face) for face in faces}
+    for one, other in combinations(faces, 2):
+        differing = ImageChops.difference(shapes[one], shapes[other]).histogram()[255]
+        assert differing >= 25, (one, other)
+
+
+@themes
+@pytest.mark.parametrize("side", [2, 3, 5, 144])
+def test_tiles_can_be_drawn_at_the_extremes_of_zoom(theme, side):
+    assert {tile_art(face, side, theme).size for face in range(Face.RISK)} == {(side, side)}
+
+
+def test_only_a_proof_shows_as_certain():
+    assert (risk_face(0), risk_face(1)) == (Face.PROVEN_SAFE, Face.PROVEN_MINE)
+    assert (risk_face(1e-9), risk_face(1 - 1e-9)) == (Face.RISK + 1, Face.RISK + 99)
+
+
+def test_wrapping_loses_nothing_and_breaks_a_word_that_is_too_long():
+    text = "Saved as /" + "folder/" * 20 + " just now"
+    lines = fonts.wrapped(text, fonts.BODY, 100)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(fonts.width(line, fonts.BODY) for line in lines) <= 101

@@ -1,0 +1,229 @@
+from itertools import permutations, product
+
+import pytest
+
+from gui.board.mouse import Button
+from gui.paint.tiles import Face
+from minesweeper import Settings, Status
+from tests.gui.conftest import NO_KEYS
+
+CORNERS = "*../.../..*"
+LEFT, MIDDLE, RIGHT = Button
+OFF_BOARD = 3, 300
+
+
+def test_it_opens_straight_onto_a_classic_board(sit):
+    player = sit()
+    assert player.game.settings.shape == (16, 16, 40)
+    assert player.faces == bytes([Face.HIDDEN] * 256)
+
+
+def test_an_opening_stops_at_flags(sit):
+    player = sit("...../...../....*")
+    player.flag(2, 7, 12)
+    player.click(0)
+    assert player.board == "00F##/00F##/00F##"
+    player.flag(2, 7, 12)
+    player.click(2)
+    assert player.game.status is Status.WON
+
+
+@pytest.mark.parametrize("downs, ups", list(product(permutations([LEFT, RIGHT]), repeat=2)))
+def test_both_buttons_chord_in_any_order(sit, downs, ups):
+    player = sit(CORNERS)
+    player.click(1)
+    player.flag(0)
+    for button in downs:
+        player.press(1, button)
+    assert player.faces.count(Face.PRESSED) == 4
+    for button in ups:
+        player.release(1, button)
+        assert player.board == "F10/121/###"
+        assert Face.PRESSED not in player.faces
+
+
+@pytest.mark.parametrize("button", [LEFT, MIDDLE])
+def test_one_button_chords_on_a_number(sit, button):
+    player = sit(CORNERS)
+    player.click(1)
+    player.click(0, keys=frozenset({"ctrl"}))
+    player.click(1, button=button)
+    assert player.board == "F10/121/###"
+
+
+def test_a_second_click_is_harmless_but_a_chord_on_a_wrong_flag_loses(sit):
+    player = sit("*../.../*.*")
+    player.click(1, 1)
+    assert player.board == "#1#/###/###"
+    player.flag(2)
+    player.click(1)
+    faces = player.faces
+    assert (faces[0], faces[2], faces[6]) == (Face.BLAST, Face.WRONG_FLAG, Face.MINE)
+
+
+def test_the_pressed_cell_follows_the_pointer_and_opens_on_release(sit):
+    player = sit(CORNERS)
+    player.press(0)
+    player.move(1)
+    assert player.faces[:2] == bytes([Face.HIDDEN, Face.PRESSED])
+    player.release(1)
+    player.press(0)
+    player.release(OFF_BOARD)
+    player.press(0)
+    player.release("New game")
+    assert player.board == "#1#/###/###"
+
+
+def test_a_chord_begun_off_the_board_leaves_the_counts_right(sit):
+    player = sit(CORNERS)
+    player.click(1)
+    player.flag(0)
+    player.press(OFF_BOARD, RIGHT)
+    player.click(1)
+    player.release(1, RIGHT)
+    player.click(6)
+    result = player.table.ending.result
+    assert (result.won, result.used_flags, result.clicks) == (True, True, 4)
+
+
+def test_a_board_won_in_one_click_has_no_speed(sit):
+    player = sit("..../..../...*")
+    player.click(0)
+    assert "You won! " in player.words and "– 3BV/s" in player.words
+
+
+def test_a_whole_game_by_keyboard(sit):
+    player = sit(CORNERS)
+    player.keys("up", "up", "space", "left", "f", "right", "enter")
+    assert player.screen.view.cursor == 1
+    assert player.board == "F10/121/###"
+    player.keys("down", "down", "left", "space")
+    assert player.game.status is Status.WON
+
+
+def test_the_clock_counts_only_play(sit):
+    player = sit(CORNERS)
+    player.now += 30
+    player.click(1)
+    player.now += 5
+    player.stage.blur()
+    assert set(player.faces) == {0} and "Paused" in player.words
+    player.now += 60
+    player.keys("p", "f1")
+    assert set(player.faces) == {0}
+    player.now += 60
+    player.keys("escape")
+    player.now += 2
+    assert "0:07" in player.words
+
+
+def test_a_double_click_on_a_paused_board_resumes_and_digs_nothing(sit):
+    player = sit(CORNERS)
+    player.click(1)
+    player.keys("p")
+    player.click(0, 0)
+    assert player.game.status is Status.PLAYING and not player.table.session.paused
+
+
+def test_nothing_is_drawn_again_until_the_clock_turns(sit):
+    player = sit(CORNERS)
+    player.draw()  # the first frame measures the card
+    assert player.draw().lasts == float("inf")
+    player.click(1)
+    assert player.draw().lasts < 0.02
+    player.now += 1.25
+    assert player.draw().lasts == pytest.approx(0.75, abs=0.01)
+
+
+def test_zooming_and_resizing_keep_the_flags(sit):
+    player = sit(Settings(40, 40, 300, seed=1))
+    player.flag(0, 39, 1599)
+    for size in (700, 900), (1400, 800):
+        player.size, player.ratio = size, 2
+        player.keys("+", "+", "-")
+        player.stage.wheel((200, 200), 0, 1, frozenset({"ctrl"}))
+        player.stage.wheel((200, 200), 0, -2, NO_KEYS)
+        assert player.faces.count(Face.FLAG) == 3 and " 297 " in f" {player.words}"
+        player.keys("0")
+        player.click(820)
+    assert player.game.status is Status.PLAYING
+
+
+def test_shift_drag_pans_and_digs_nothing(sit):
+    player = sit(Settings(100, 100, 2000))
+    x, y = player.point_of(5050)
+    player.press((x, y), keys=frozenset({"shift"}))
+    player.release((x + 48, y - 24))
+    assert player.point_of(5050) == (x + 48, y - 24)
+    assert player.game.status is Status.READY
+
+
+def test_a_win_is_logged_printed_and_shown_beside_the_board(sit, logic_file, capsys):
+    player = sit(name="Zoë")
+    assert "3BV" not in player.words
+    player.clear_board(seconds=3.5)
+    first, second, *others = capsys.readouterr().out.splitlines()
+    assert (first, len(others)) == ("---HIGH SCORES---", 4)
+    assert second.startswith("1: Zoë - WIN - 3 seconds | ")
+    assert logic_file.with_name("high_scores.csv").read_text("utf-8").endswith(",3,True\n")
+    for text in (
+        "3.50 s Time",
+        f"{player.game.bbbv} 3BV",
+        "Efficiency",
+        "1 Zoë 3 s",
+        "Personal best",
+    ):
+        assert text in player.words
+    assert player.faces.count(Face.FLAG) == 40
+
+
+def test_a_slower_win_is_no_personal_best(sit):
+    player = sit(Settings(9, 9, 30))
+    player.clear_board(seconds=5)
+    player.keys("f2")
+    player.clear_board(seconds=6)
+    assert "Your best is 5.00 s" in player.words and "2 in a row" in player.words
+    assert "Personal best" not in player.words
+
+
+def test_a_score_that_cannot_be_written_is_reported(sit, logic_file, capsys):
+    scores = logic_file.with_name("high_scores.csv")
+    scores.unlink()
+    scores.mkdir()
+    player = sit()
+    player.click(0)
+    player.click(min(player.game.mines))
+    assert "will be tried again" in capsys.readouterr().err
+    assert "not in high_scores.csv yet" in player.words
+
+
+def test_the_same_board_again_is_unranked_and_marks_its_start(sit):
+    player = sit()
+    player.click(17)
+    mines = player.game.mines
+    player.keys("f3")
+    assert player.game.mines == mines and player.faces[17] == Face.PROVEN_SAFE
+    assert "Unranked: repeated" in player.words
+    player.keys("f2")
+    assert player.game.mines is None and "Unranked" not in player.words
+
+
+def test_a_no_guess_board_that_cannot_be_dealt_is_refused(sit, capsys):
+    player = sit(Settings(2, 2, 2, no_guess=True))
+    player.click(0)
+    assert player.game.status is Status.READY
+    refusal = capsys.readouterr().err.strip()
+    assert "guess" in refusal and refusal[1:] in player.words
+
+
+def test_the_game_is_offered_paused_at_the_next_start(sit):
+    before = sit(CORNERS)
+    before.click(1)
+    before.now += 5
+    before.table.close()
+    player = sit()
+    assert "Welcome back" in player.words and set(player.faces) == {0}
+    player.now += 60
+    player.click("Carry on")
+    player.now += 2
+    assert player.board == "#1#/###/###" and "0:07" in player.words

@@ -1,0 +1,175 @@
+"""The real program in a real window, with a real pointer and keyboard."""
+
+import subprocess
+import sys
+
+import pytest
+from Xlib import X
+
+from gui.theme import DARK, LIGHT
+from minesweeper import Game, Status
+from minesweeper.records.files import open_record
+from tests.gui.desktop import ROOT, Desktop, Program
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Xvfb")
+CORNERS = "*../.../..*"
+HEADING = "---HIGH SCORES---"
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    with Desktop() as desktop:
+        yield desktop
+
+
+@pytest.fixture
+def launch(desktop, logic_file):
+    programs = []
+
+    def start(*options, layout=None, shape=(16, 16), on=desktop):
+        if layout:
+            path = logic_file.with_name("layout.txt")
+            path.write_text(layout)
+            options, shape = ("--layout", path), Game.from_layout(layout).settings.shape[:2]
+        command = "-m", "minesweeper", "play", "--logic", logic_file, *options
+        programs.append(Program(on, *command, background=DARK.background, shape=shape))
+        return programs[-1]
+
+    yield start
+    for program in programs:
+        if program.process.poll() is None:
+            program.kill()
+
+
+def endings(program, count):
+    program.wait_for(lambda: program.output.count(HEADING) == count, f"ending {count}")
+
+
+def saved_record(program, home):
+    before = set(home.rglob("records/*.json"))
+    program.keys("ctrl+s")
+    program.wait_for(lambda: program.output.count("Saved as") > len(before), "the record")
+    (path,) = set(home.rglob("records/*.json")) - before
+    return open_record(path)
+
+
+def pixels(program):
+    box = program.box
+    return program.window.get_image(0, 0, box.width, box.height, X.ZPixmap, 0xFFFFFF).data
+
+
+def test_a_classic_game_is_lost_and_logged_then_the_same_board_won(launch, logic_file, home):
+    program = launch("--name", "Zoë")
+    assert "Minesweeper" in program.window.get_wm_name()
+    for cell in range(256):  # blindly, which at these odds cannot win
+        program.click(cell)
+        if HEADING in program.output:
+            break
+    endings(program, 1)
+    assert program.output.splitlines()[1] == "1: UPDATE_ME - WIN - 11 seconds | 2021-04-08"
+    row = logic_file.with_name("high_scores.csv").read_text("utf-8").splitlines()[-1]
+    assert row.startswith("Zoë,") and row.endswith(",False")
+
+    record = saved_record(program, home)
+    twin = Game(record.settings, mines=record.mines)
+    program.keys("F3")
+    for cell in range(256):
+        if cell not in twin.mines and twin.dig(cell):
+            program.click(cell)
+    endings(program, 2)
+    assert saved_record(program, home).played_out().status is Status.WON
+    assert (program.close(), program.errors) == (0, "")
+
+
+def test_the_buttons_of_a_real_mouse(launch, desktop, home):
+    program = launch(layout=CORNERS)
+    desktop.xdotool("mousemove", *program.place(0), "mousedown", 1)
+    program.wait_for(lambda: not program.is_raised(0), "the pressed cell")
+    desktop.xdotool("mousemove", 0, 0, "mouseup", 1)  # outside the window
+    program.wait_for(lambda: program.is_raised(0), "the cell to come up")
+    desktop.xdotool("mousemove", *program.place(0), "mousedown", 1)
+    desktop.xdotool("mousemove", *program.place(1), "mouseup", 1)
+    desktop.xdotool("mousemove", *program.place(0), "mousedown", 3)
+    desktop.xdotool("mousemove", *program.place(1), "mousedown", 1, "mouseup", 3, "mouseup", 1)
+    desktop.xdotool("mousemove", *program.place(8), "keydown", "ctrl", "click", 1, "keyup", "ctrl")
+    program.click(4, button=2)
+    endings(program, 1)
+    moves = [move[:2] for move in saved_record(program, home).moves]
+    assert moves == [("dig", 1), ("flag", 0), ("chord", 1), ("flag", 8), ("chord", 4)]
+
+
+def test_games_by_keyboard(launch, home):
+    program = launch(layout=CORNERS)
+    program.keys("Up", "space", "Left", "f", "Right", "Return", "Down", "Down", "Left", "space")
+    endings(program, 1)
+    assert saved_record(program, home).played_out().status is Status.WON
+    program.keys("F3", "Left", "space")
+    endings(program, 2)
+    assert saved_record(program, home).played_out().status is Status.LOST
+
+    program.keys("t")
+    program.wait_for(lambda: program.background == LIGHT.background, "the light theme")
+    program.keys("3")
+    program.wait_for(lambda: program.box.width > 1300, "the window to grow for Expert")
+    assert program.box.right <= 1600
+    assert (program.close(), program.errors) == (0, "")
+
+
+def test_minimising_pauses_and_a_killed_game_is_offered_again(launch, desktop):
+    program = launch(layout=CORNERS)
+    program.click(1)
+    program.wait_for(lambda: not program.is_raised(1), "the dig")
+    desktop.xdotool(
+        "mousemove", *program.place(0), "mousedown", 1, "windowminimize", "--sync", program.id
+    )
+    program.wait_for(lambda: program.id not in desktop.windows("_NET_ACTIVE_WINDOW"), "no focus")
+    desktop.xdotool("mouseup", 1, "windowactivate", "--sync", program.id)
+    program.wait_for(lambda: program.background == DARK.background, "the window")
+    assert not program.is_raised(0) and not program.output
+    program.kill()
+
+    program = launch(shape=(3, 3))
+    assert not program.is_raised(0)
+    program.keys("p")
+    program.wait_for(lambda: program.is_raised(0), "the board")
+    assert not program.is_raised(1)
+
+
+@pytest.mark.parametrize("dpi", [192, 120.5])
+def test_corner_clicks_hit_on_a_dense_screen_after_a_resize(launch, home, dpi):
+    with Desktop(dpi) as desktop:
+        program = launch(layout=".*.*./*****/.*.*.", on=desktop)
+        program.click(0, at=(0.04, 0.04))
+        program.click(1, button=3)
+        program.wait_for(lambda: not program.is_raised(0), "the dig")
+        desktop.xdotool("windowsize", "--sync", program.id, 1301, 1003)
+        corner = program.box.right - 1, program.box.bottom - 1
+        program.wait_for(lambda: desktop.pixel(*corner) == DARK.background, "the larger frame")
+        for cell, at in {4: (0.96, 0.04), 10: (0.04, 0.96), 14: (0.96, 0.96)}.items():
+            program.click(cell, at=at)
+        program.click(2)
+        program.click(12)
+        endings(program, 1)
+        assert [move.cell for move in saved_record(program, home).moves] == [0, 1, 4, 10, 14, 2, 12]
+        assert (program.close(), program.errors) == (0, "")
+
+
+def test_the_replay_command_opens_a_window(desktop, shared_replays):
+    path = min(shared_replays.glob("*.avf"))
+    program = Program(desktop, "-m", "minesweeper", "replay", path, background=DARK.background)
+    first = pixels(program)
+    program.wait_for(lambda: pixels(program) != first, "the playback")
+    assert (program.close(), program.errors) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [({"DISPLAY": ""}, "no display"), ({"MESA_GL_VERSION_OVERRIDE": "2.1"}, "OpenGL 3.3")],
+)
+def test_a_window_that_cannot_open_says_why_in_one_line(desktop, change, cause):
+    command = sys.executable, "-m", "minesweeper"
+    run = subprocess.run(
+        command, env=desktop.env | change, cwd=ROOT, capture_output=True, text=True
+    )
+    (line,) = run.stderr.splitlines()
+    assert run.returncode and cause in line and "console" in line
