@@ -4,7 +4,7 @@ The public cases and the unseen ones both come from here, with different seeds.
 """
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from minesweeper.course.assignment import CELLS, SIDE
@@ -41,7 +41,7 @@ def number_cases(rng: Random) -> Iterator[Case]:
     along = rng.randrange(3, LAST - 2)
     near_edges = [0, LAST, 1, LAST - 1]
     extra = rng.sample(inner, 3)  # there are too few lone bombs at an edge to keep any unseen
-    layouts: dict[str, list[Iterable[int]]] = {
+    layouts: dict[str, Sequence[Iterable[int]]] = {
         "straight": [[centre]],
         "one": [[cell] for cell in rng.sample(inner, 2)],
         "several": [[centre - 1, centre + 1], [centre, centre + 1], ring, rng.sample(inner, 25)],

@@ -28,7 +28,7 @@ def reference_cases(path: str | Path) -> Cases:
     public = public_cases()
     report = _require_full_marks(path, public)
     try:
-        drawn = solved_cases(path, seed="unseen")
+        drawn = solved_cases(path, seed="further")
     except ValueError as cause:
         raise FaultyReference(f"The reference {path.name} is faulty: {cause}", report) from cause
     seen = [case.given for case in public.all]

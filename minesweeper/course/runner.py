@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,31 +67,29 @@ class Runner:
         return sorted(self._load_problems + self._skipped, key=lambda problem: problem.line or 0)
 
     def run(self, batches: list[Batch]) -> None:
-        """Fill in the outcomes. A part that keeps stopping the child is given up."""
-        stops = Counter[int]()
+        """Fill in the outcomes, with as many children as that takes."""
         waiting = batches
         while waiting:
+            first_part = waiting[0].part
             error, loading = self._read_log(self._run_child(waiting), waiting)
             waiting = [batch for batch in waiting if not batch.finished]
             if not waiting:
                 break
+            part = [batch for batch in batches if batch.part == waiting[0].part]
+            others = [batch for batch in waiting if batch not in part]
             if loading and len(self._skipped) < MAX_TOP_LEVEL_STOPS:
                 self._skipped.append(Error(error.kind, line=loading))
-                continue
-            if loading or not self._began:  # no call will ever be reached
+            elif loading or not self._began:  # no call will ever be reached
                 for batch in waiting:
                     batch.outcomes.append(Outcome(error=error))
                 break
-            culprit, *waiting = waiting
-            got_anywhere = any(
-                batch.outcomes and not batch.outcomes[0].error
-                for batch in batches
-                if batch.part == culprit.part
-            )
-            culprit.outcomes.append(Outcome(error=error))
-            stops[culprit.part] += 1
-            if stops[culprit.part] == MAX_STOPS_IN_PART or error.kind == "slow" or not got_anywhere:
-                waiting = [batch for batch in waiting if batch.part != culprit.part]
+            elif error.kind in ("died", "memory") and part[0].part != first_part:
+                for batch in part:  # an earlier part may be to blame, so this one starts anew
+                    batch.outcomes.clear()
+                waiting = part + others
+            else:
+                waiting[0].outcomes.append(Outcome(error=error))
+                waiting = others if _hopeless(part, error) else waiting[1:]
 
     def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[Error, int | None]:
         """Returns why the log ends where it does, and the top-level line it ends on, if any."""
@@ -153,6 +150,13 @@ class Runner:
             with suppress(OSError):
                 return log.read_bytes()
             return b""
+
+
+def _hopeless(part: list[Batch], error: Error) -> bool:
+    """Whether a part that has just been stopped should be given up."""
+    answered = any(batch.outcomes and not batch.outcomes[0].error for batch in part)
+    stops = sum(batch.finished and batch.stopped for batch in part)
+    return not answered or stops == MAX_STOPS_IN_PART or error.kind == "slow"
 
 
 def _environment(folder: Path) -> dict[str, str]:

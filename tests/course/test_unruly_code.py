@@ -55,6 +55,11 @@ def test_only_the_unruly_part_loses_marks(body, mistake, marked):
     assert len(repr(report)) < 20_000
 
 
+def test_a_part_that_wrecks_the_folder_does_not_spoil_the_next(marked):
+    wreck = part4("import os", "os.remove('high_scores.csv')", "os.mkdir('high_scores.csv')")
+    assert scores(marked(solution(part4=wreck), parts=[4, 5, 6])) == [0, 5, 10]
+
+
 def test_an_endless_loop_is_named_by_its_line(marked):
     source = part4("index = 0", "while index < 256:", "    for _ in 'ab':", "        len('')")
     (failure,) = marked(source, parts=[4]).parts[0].failures
@@ -95,7 +100,7 @@ def test_waiting_for_the_processor_is_not_held_against_a_call(marked):
 def test_a_child_that_never_answers_is_a_failure(marked, monkeypatch):
     monkeypatch.setattr(runner, "START", "import time; time.sleep(600)")
     monkeypatch.setattr(runner, "SILENT_SECONDS", 0.1)
-    assert scores(marked(solution(), parts=[4, 5])) == [0, 0]
+    assert marked(solution()).total == 0
 
 
 @pytest.mark.parametrize(

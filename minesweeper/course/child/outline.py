@@ -66,7 +66,9 @@ def _is_placeholder(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return True
-        case ast.Return(None | ast.Constant() | ast.Name() | ast.List([]) | ast.Call(args=[])):
+        case ast.Return(None | ast.Constant() | ast.Name() | ast.List([])):
+            return True
+        case ast.Return(ast.Call(ast.Name("set" | "list"), [])):
             return True
         case ast.Raise(ast.expr() as error):
             return "NotImplemented" in ast.dump(error)

@@ -38,7 +38,7 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
             return Finding(f"Line {first} has a {kind}.", LOOP, line=first)
         for given, trace in zip(probe.inputs, traces, strict=False):
             for caller, picked in trace["samples"]:
-                if picked == given["number"] > 1:
+                if picked == given["number"] > 2:
                     happened = f"On line {caller}, random.sample does the whole job."
                     return Finding(happened, LOOP, line=caller)
     if traces and _recursion_works(probe, traces):
