@@ -4,7 +4,6 @@ import time
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
@@ -75,8 +74,7 @@ async def make_move(game_id: GameId, body: schemas.NewMove, site: CurrentSite) -
             return views.progress(hosted.session, sorted({cell, *views.touched_cells(board)}))
         return views.progress(_unfinished(hosted), hosted.play(body.action, cell, body.key))
 
-    # A plain `def` would cross to a thread twice: for the call, and again to check its reply.
-    return await run_in_threadpool(site.games.use, game_id, play)
+    return await site.move(game_id, play)
 
 
 @router.post("/games/{id}/hint")

@@ -46,7 +46,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_sweep_for_ever(site))
     yield
     sweeper.cancel()
-    site.engine.dispose()
+    site.close()
 
 
 async def _sweep_for_ever(site: Site) -> None:

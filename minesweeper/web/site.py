@@ -1,9 +1,11 @@
 """What the routes of one worker share."""
 
+import asyncio
 import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -15,8 +17,9 @@ from limits.strategies import FixedWindowRateLimiter
 from minesweeper.engine.errors import InputError
 from minesweeper.web.errors import TooManyRequests
 from minesweeper.web.options import Options
-from minesweeper.web.storage.database import open_database
+from minesweeper.web.storage.database import CONNECTIONS, open_database
 from minesweeper.web.storage.games import Games
+from minesweeper.web.storage.hosted import Hosted
 from minesweeper.web.storage.leaderboard import Leaderboard
 
 T = TypeVar("T")
@@ -34,6 +37,17 @@ class Site:
         self.engine = open_database(options.database)
         self.games = Games(self.engine, options.expire_days)
         self.leaderboard = Leaderboard(self.engine)
+        self._quick_lane = ThreadPoolExecutor(CONNECTIONS[self.engine.name])
+
+    def close(self) -> None:
+        self._quick_lane.shutdown()
+        self.engine.dispose()
+
+    async def move(self, game_id: str, play: Callable[[Hosted], T]) -> T:
+        """Quick moves wait in line, which is faster and fairer than many threads at once."""
+        if not self.games.is_at_hand(game_id):
+            return await to_thread.run_sync(self.games.use, game_id, play)
+        return await asyncio.wrap_future(self._quick_lane.submit(self.games.use, game_id, play))
 
     def admit(self, request: Request, kind: str) -> None:
         """Count a costly call of this `kind` against its sender's address."""

@@ -8,10 +8,12 @@ import pytest
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
+from minesweeper.dealing import deal_through
 from minesweeper.engine.errors import InputError
 from minesweeper.records.record import Action
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict
+from minesweeper.web.storage.cache import CAPACITY, Cache
 from minesweeper.web.storage.database import open_database
 from minesweeper.web.storage.games import Games
 from tests.web.players import CORNERS, places
@@ -110,3 +112,24 @@ def test_a_move_that_could_not_be_stored_did_not_happen(player):
     assert player.send(game, "dig", 0, 0).status_code == 503
     event.remove(player.engine, "before_cursor_execute", full_disk)
     assert player.move(game, "dig", 1, 1)["moves"] == 2
+
+
+def test_the_cache_lets_go_of_the_game_that_was_used_longest_ago():
+    cache = Cache()
+    for game in (*range(99), 0, 99, 100):
+        cache.slot(str(game), cells=CAPACITY // 100)
+    assert [game for game in range(101) if not cache.peek(str(game))] == [1]
+
+
+def test_moves_do_not_wait_for_another_games_deal(player, monkeypatch):
+    quick, slow = player.plant(CORNERS), player.new()
+    player.move(quick, "dig", 0, 1)
+    player.move(slow, "flag", 8, 8)
+
+    def deal_while_another_moves(*arguments):
+        player.move(quick, "flag", 0, 0)
+        return deal_through(*arguments)
+
+    monkeypatch.setattr("minesweeper.game.deal_through", deal_while_another_moves)
+    player.move(slow, "dig", 0, 0)
+    assert player.get(quick)["moves"] == 2

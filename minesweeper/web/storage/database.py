@@ -10,6 +10,9 @@ from minesweeper.records.home import data_folder
 from minesweeper.web.storage.tables import VERSION, metadata, versions
 
 FILE_NAME = "server.sqlite3"
+# SQLite has one writer at a time. Threads that queue for one connection are woken at once,
+# where threads with a connection each would sleep and poll for the file's lock.
+CONNECTIONS = {"sqlite": 1, "postgresql": 4}
 _DRIVERS = {
     "sqlite": "sqlite",
     "sqlite+pysqlite": "sqlite",
@@ -23,7 +26,7 @@ _SCHEMA_LOCK = 0x4D494E45  # any number that all servers agree on
 def open_database(address: str | None) -> Engine:
     """The database at `address`, or the default file, with its tables made if it is new."""
     url = _default_url() if address is None else _checked_url(address)
-    engine = _sqlite(url) if url.drivername == "sqlite" else _postgresql(url)
+    engine = _sqlite(url) if url.drivername == "sqlite" else _engine(url, connect_timeout=10)
     try:
         with engine.begin() as connection:
             _prepare(connection)
@@ -65,9 +68,7 @@ def _checked_url(address: str) -> URL:
 
 
 def _sqlite(url: URL) -> Engine:
-    # SQLite has one writer at a time. Threads that queue for one connection are woken at once,
-    # where threads with a connection each would sleep and poll for the file's lock.
-    engine = create_engine(url, pool_size=1, max_overflow=0, connect_args={"timeout": 20})
+    engine = _engine(url, timeout=20)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
@@ -77,8 +78,9 @@ def _sqlite(url: URL) -> Engine:
     return engine
 
 
-def _postgresql(url: URL) -> Engine:
-    return create_engine(url, pool_size=10, max_overflow=0, connect_args={"connect_timeout": 10})
+def _engine(url: URL, **driver_options: int) -> Engine:
+    size = CONNECTIONS[url.get_backend_name()]
+    return create_engine(url, pool_size=size, max_overflow=0, connect_args=driver_options)
 
 
 def _prepare(connection: Connection) -> None:

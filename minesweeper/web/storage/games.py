@@ -6,11 +6,8 @@ not moved. If another worker got there first, it catches up and makes the change
 
 import re
 import secrets
-import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import TypeVar
 
 from sqlalchemy import Engine, bindparam, select
@@ -18,14 +15,13 @@ from sqlalchemy import Engine, bindparam, select
 from minesweeper.game import Status
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict, NoSuchGame
+from minesweeper.web.storage.cache import Cache, Slot
 from minesweeper.web.storage.hosted import Hosted
 from minesweeper.web.storage.tables import games, moves
 
 T = TypeVar("T")
 
 ATTEMPTS = 3
-LARGE_BOARD = 1000  # cells
-CACHED_GAMES, CACHED_LARGE_GAMES = 1024, 64
 ID_BYTES = 16
 _ID = re.compile(f"[0-9a-f]{{{2 * ID_BYTES}}}")
 
@@ -43,18 +39,11 @@ _UPDATE = games.update().where(_this_game, games.c.revision == bindparam("seen")
 _APPEND = moves.insert()
 
 
-@dataclass
-class _Slot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    hosted: Hosted | None = None
-
-
 class Games:
     def __init__(self, engine: Engine, expire_days: float) -> None:
         self._engine = engine
         self._lifetime = expire_days * 24 * 3600
-        self._slot = lru_cache(CACHED_GAMES)(lambda _id: _Slot())
-        self._large_slot = lru_cache(CACHED_LARGE_GAMES)(lambda _id: _Slot())
+        self._cache = Cache()
 
     def add(self, session: Session) -> str:
         """Store a new game, and return its id."""
@@ -77,21 +66,26 @@ class Games:
                     return result
         raise Conflict("other moves on this game kept getting in first: send this one again")
 
+    def is_at_hand(self, game_id: str) -> bool:
+        """Whether a move will be quick: no game to load, no mines to deal, no hint to wait for."""
+        slot = self._cache.peek(game_id)
+        hosted = slot.hosted if slot and not slot.lock.locked() else None
+        return hosted is not None and hosted.session.game.status is Status.PLAYING
+
     def sweep(self) -> None:
         """Delete the games that were abandoned."""
         abandoned = (games.c.over.is_(False), games.c.touched < time.time() - self._lifetime)
         with self._engine.begin() as connection:
             connection.execute(games.delete().where(*abandoned))
 
-    def _find(self, game_id: str) -> tuple[_Slot, int]:
+    def _find(self, game_id: str) -> tuple[Slot, int]:
         if not _ID.fullmatch(game_id):
             raise NoSuchGame
         with self._engine.connect() as connection:
             row = connection.execute(_GLANCE, {"game_id": game_id}).first()
         if row is None or (not row.over and row.touched < time.time() - self._lifetime):
             raise NoSuchGame
-        slot_for = self._large_slot if row.rows * row.cols > LARGE_BOARD else self._slot
-        return slot_for(game_id), row.revision
+        return self._cache.slot(game_id, row.rows * row.cols), row.revision
 
     def _up_to_date(self, game_id: str, hosted: Hosted | None, revision: int) -> Hosted:
         if hosted and hosted.unsaved:  # its change was never stored, and cannot be taken back
