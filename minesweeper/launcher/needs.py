@@ -6,7 +6,7 @@ from collections.abc import Sequence
 ARCADE = "arcade==3.3.3"
 EXTRAS = {
     "window": [ARCADE],
-    "web": ["fastapi>=0.115", "uvicorn>=0.30", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
+    "web": ["fastapi>=0.168", "uvicorn>=0.58", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
     "postgres": ["psycopg[binary]>=3.2"],
     "instructor": ["rich>=13", "jinja2>=3.1"],
     "replays": ["ms-toollib==1.5.20"],
