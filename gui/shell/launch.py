@@ -1,9 +1,8 @@
 """Starts arcade, or says in plain words why it cannot be started."""
 
-import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gui.stage import Stage
 from minesweeper.engine.errors import MinesweeperError
@@ -39,7 +38,9 @@ def open_window(stage: Stage) -> "Window":
         from gui.shell.window import Window
 
         if sys.platform == "linux":
-            _accept_fractional_dpi()
+            from gui.shell.x11 import mend_pyglet
+
+            mend_pyglet()
         return Window(stage)
     except Exception as error:
         if cause := _cause(error):
@@ -62,16 +63,3 @@ def _cause(error: Exception) -> str | None:
     if isinstance(error, ImportError):
         return f"it needs something that is not installed ({str(error).rstrip('.')})"
     return None
-
-
-def _accept_fractional_dpi() -> None:
-    """pyglet reads X11's Xft.dpi with int(), so a desktop set to 115.2 would crash it."""
-    from pyglet.display.xlib import XlibScreen
-    from pyglet.libs.x11.xlib import XResourceManagerString
-
-    def get_dpi(screen: Any) -> int:
-        resources = XResourceManagerString(screen.display._display) or b""
-        dpi = re.search(rb"^Xft\.dpi:\s*([1-9]\d+)", resources, re.MULTILINE)
-        return int(dpi[1]) if dpi else 96
-
-    XlibScreen.get_dpi = get_dpi  # type: ignore[method-assign, assignment]

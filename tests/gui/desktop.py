@@ -10,6 +10,7 @@ from pathlib import Path
 
 from Xlib import X, Xatom
 from Xlib.display import Display
+from Xlib.protocol import event
 
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
@@ -17,8 +18,9 @@ from gui.screens.layout import Layout
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 60  # seconds; only a failure waits this long
-# A binding freezes the pointer at each press, and xdotool's next move can overtake the release.
-NO_MOUSE_BINDINGS = '<openbox_config xmlns="http://openbox.org/3.4/rc"><mouse/></openbox_config>'
+# No mouse bindings: they freeze the pointer at a press, and xdotool's next move overtakes it.
+OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
+<mouse/><theme><animateIconify>no</animateIconify></theme></openbox_config>"""
 
 
 def wait_for(condition, what, pause=0.02):
@@ -47,7 +49,7 @@ class Desktop(ExitStack):
         self.display.sync()
         ready = self.folder / "ready"
         config = self.folder / "rc.xml"
-        config.write_text(NO_MOUSE_BINDINGS)
+        config.write_text(OPENBOX)
         self.start("openbox", "--config-file", config, "--startup", f"touch {ready}")
         wait_for(ready.exists, "the window manager")
 
@@ -137,6 +139,32 @@ class Program:
     def keys(self, *names):
         self.wait_for(lambda: self.id in self.desktop.windows("_NET_ACTIVE_WINDOW"), "the focus")
         self.desktop.xdotool("key", *names)
+
+    def drop(self, path):
+        """Drag a file onto the window as a file manager does, by the XDND protocol."""
+        display = self.desktop.display
+        atom, source = display.intern_atom, self.desktop.root.create_window(0, 0, 1, 1, 0, 0)
+        source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
+        x, y = self.place(0)
+        for name, words in {
+            "XdndEnter": (5 << 24, atom("text/uri-list"), 0, 0),
+            "XdndPosition": (0, x << 16 | y, 0, atom("XdndActionCopy")),
+            "XdndDrop": (0, 0, 0, 0),
+        }.items():
+            data = 32, (source.id, *words)
+            message = event.ClientMessage(window=self.window, client_type=atom(name), data=data)
+            self.window.send_event(message)
+
+        def request():
+            waiting = display.next_event() if display.pending_events() else None
+            return waiting if waiting and waiting.type == X.SelectionRequest else None
+
+        display.flush()
+        ask = self.wait_for(request, "the window to ask for the file")
+        ask.requestor.change_property(ask.property, ask.target, 8, f"{path.as_uri()}\r\n".encode())
+        names = "time", "requestor", "selection", "target", "property"
+        ask.requestor.send_event(event.SelectionNotify(**{it: getattr(ask, it) for it in names}))
+        display.sync()
 
     def close(self):
         """As with the title bar's button."""

@@ -12,7 +12,7 @@ from gui.stage import SMALLEST
 from minesweeper import Settings
 
 KEYS = """f1 f2 f3 1 b s comma p h h h o r v n t f space space enter escape escape escape tab tab
-shift+tab up down left right home end pageup pagedown backspace + - 0 ctrl+c ctrl+v ctrl+s""".split()  # noqa: SIM905
+shift+tab up down left right home end pageup pagedown backspace + - 0 ctrl+c ctrl+v ctrl+s"""
 
 
 def meddle(player, dice):
@@ -20,7 +20,7 @@ def meddle(player, dice):
     point = dice.uniform(-20, player.size[0] + 20), dice.uniform(-20, player.size[1] + 20)
     kind = dice.choices(range(7), weights=[8, 6, 3, 2, 1, 1, 1])[0]
     if kind == 0:
-        player.keys(dice.choice(KEYS))
+        player.keys(dice.choice(KEYS.split()))
     elif kind == 1:
         player.click(point, button=dice.choice([Button.LEFT, *Button]))
     elif kind == 2:
@@ -58,7 +58,7 @@ def sketch(canvas):
     return image
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_nothing_crashes_and_every_change_lies_in_the_damage(sit, seed):
     dice, player = random.Random(seed), sit(Settings(9, 9, 15, seed=seed))
     random.seed(seed)

@@ -125,7 +125,8 @@ def test_minimising_pauses_and_a_killed_game_is_offered_again(launch, desktop):
     program.wait_for(lambda: program.id not in desktop.windows("_NET_ACTIVE_WINDOW"), "no focus")
     desktop.xdotool("mouseup", 1, "windowactivate", "--sync", program.id)
     program.wait_for(lambda: program.background == DARK.background, "the window")
-    assert not program.is_raised(0) and not program.output
+    program.wait_for(lambda: not program.is_raised(2), "the covered board")
+    assert not program.output
     program.kill()
 
     program = launch(shape=(3, 3))
@@ -133,6 +134,29 @@ def test_minimising_pauses_and_a_killed_game_is_offered_again(launch, desktop):
     program.keys("p")
     program.wait_for(lambda: program.is_raised(0), "the board")
     assert not program.is_raised(1)
+
+
+def test_a_code_and_a_dropped_record_carry_a_game_to_another_window(launch, home, tmp_path):
+    (home / "preferences.json").write_text('{"version": 1, "sound": true}')  # with no speakers
+    first = launch(layout=CORNERS)
+    first.click(1)
+    first.click(0)
+    endings(first, 1)
+    first.keys("ctrl+c")
+    record = saved_record(first, home)
+
+    second = launch()
+    second.keys("ctrl+v", "space", "Left", "space")
+    endings(second, 1)
+    second.keys("F2")
+    (path,) = home.rglob("records/*.json")
+    second.shape = 3, 3
+    second.wait_for(lambda: second.is_raised(1), "a new board")
+    second.drop(path.rename(tmp_path / "Zoë's game.json"))
+    second.wait_for(lambda: not second.is_raised(1), "the replay")
+    second.keys("ctrl+s")
+    second.wait_for(lambda: "Saved as" in second.output, "the record")
+    assert open_record(next(home.rglob("records/*.json"))).moves == record.moves
 
 
 @pytest.mark.parametrize("dpi", [192, 120.5])

@@ -1,0 +1,30 @@
+"""Stands in for two methods of pyglet 2.1 that crash on ordinary Linux desktops."""
+
+import re
+from typing import Any
+
+from pyglet.display.xlib import XlibScreen
+from pyglet.libs.x11.xlib import XResourceManagerString
+from pyglet.window.xlib import XlibWindow
+
+
+def mend_pyglet() -> None:
+    XlibScreen.get_dpi = _get_dpi  # type: ignore[method-assign]
+    XlibWindow._event_drag_enter = _event_drag_enter  # type: ignore[method-assign]
+
+
+def _get_dpi(self: Any) -> int:
+    """pyglet's own cannot read a fraction, such as the 115.2 of a desktop at 120%."""
+    resources = XResourceManagerString(self.display._display) or b""
+    dpi = re.search(rb"^Xft\.dpi:\s*([1-9]\d+)", resources, re.MULTILINE)
+    return int(dpi[1]) if dpi else 96
+
+
+def _event_drag_enter(self: Any, ev: Any) -> None:
+    """pyglet's own fails on a drag that offers three formats or fewer, or offers no files.
+
+    This one asks every drag for files, and pyglet ignores a refusal.
+    """
+    self._xdnd_source, flags = ev.xclient.data.l[:2]
+    self._xdnd_version = flags >> 24
+    self._xdnd_format = self._xdnd_atoms["text/uri-list"]
