@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from minesweeper.course.checker import MAX_SOURCE_BYTES
 from minesweeper.course.marking.intake import tree
 from minesweeper.course.marking.intake.submissions import find_submissions
 from tests.course.marking.builders import work, write, zipped
@@ -231,7 +232,7 @@ def locked():
         ("bo.zip", zipped({LOGIC: B}, zipfile.ZIP_BZIP2), "Deflate"),
         ("bo.zip", nested(3), "nested more than 4 zips deep"),
         ("bo.zip", {"a/" * 2000 + LOGIC: B}, "more than 40 folders deep"),
-        ("bo.zip", {LOGIC: B + "#" * 500_000}, "larger than 500,000 bytes"),
+        ("bo.zip", {LOGIC: B + "#" * MAX_SOURCE_BYTES}, "is larger than"),
         ("bo.py", B.encode("utf-16"), "not UTF-8 text"),
         ("bo.rar", b"Rar!", "neither a Python file nor a zip"),
     ],
@@ -246,8 +247,8 @@ def test_an_unreadable_submission_says_why_and_spoils_no_other(find, name, conte
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        ({f"{n}.py": "#" * 400_000 for n in range(6)}, "unpacks to more than 2 MB"),
-        ({f"{n}.zip": {"x.py": "#" * 400_000} for n in range(6)}, "unpacks to more than 2 MB"),
+        ({f"{n}.py": "#" * 100_000 for n in range(21)}, "unpacks to more than 2 MB"),
+        ({f"{n}.zip": {"x.py": "#" * 100_000} for n in range(21)}, "unpacks to more than 2 MB"),
         ({f"{n}.txt": "" for n in range(51)}, "holds more than 50 files"),
     ],
 )
