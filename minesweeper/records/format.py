@@ -48,14 +48,15 @@ def from_json(text: str | bytes) -> Record:
     if not text.strip():
         raise InputError("it is empty")
     try:
-        data = json.loads(text, parse_float=_number)
+        record = from_data(json.loads(text, parse_float=_number))
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         raise InputError(_why_not_json(error)) from None
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text, so it is not a JSON record") from None
     except (ValueError, RecursionError):
         raise InputError("it holds a number too long, or nesting too deep, for a record") from None
-    record = from_data(data)
     checked_by_playing(record)
     return record
 

@@ -1,11 +1,13 @@
 """Every dig and chord of a recorded game, graded by what the player could see at the time."""
 
 import heapq
+import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from minesweeper.engine.board import CellStatus
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.scatter import protected_cells
 from minesweeper.game import Game, Status
@@ -16,6 +18,7 @@ from minesweeper.solver.grading import Grade, Judgement, grade
 from minesweeper.solver.hints import percent
 from minesweeper.solver.odds import analyse
 
+TIME_LIMIT = 60  # seconds of work; only thousands of guesses on a huge board come near it
 HESITATIONS = 5
 HESITATION_SECONDS = 1.0  # a shorter pause is the hand moving, not the head thinking
 
@@ -103,8 +106,10 @@ def review(record: Record, logic: Logic | None = None) -> Review:
     game = record.new_game(logic)
     proven: set[int] = set()
     steps = []
-    clock = 0.0
+    clock, deadline = 0.0, time.thread_time() + TIME_LIMIT
     for move in record.moves:
+        if time.thread_time() > deadline:
+            raise InputError(f"this game is too tangled to review in {TIME_LIMIT} seconds")
         cells = _cells_dug_by(move, game)
         judgement = _judge(game, cells, proven) if cells else None
         steps.append(Step(move, judgement, round(move.seconds - clock, 3)))

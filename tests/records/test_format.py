@@ -9,6 +9,7 @@ from minesweeper.engine.settings import Settings
 from minesweeper.records import format
 from minesweeper.records.format import from_json, to_data, to_json
 from minesweeper.records.record import Action, Move, Record, Unranked
+from tests.conftest import ROOT
 from tests.records.games import SAMPLES, random_game, win
 
 
@@ -106,3 +107,9 @@ def test_every_truncation_is_called_one():
     for length in range(1, len(text)):
         with pytest.raises(InputError, match="cut short"):
             from_json(text[:length])
+
+
+def test_the_example_in_the_manual_is_a_won_game():
+    manual = (ROOT / "docs" / "records.md").read_text(encoding="utf-8")
+    example = manual.split("```json")[1].split("```")[0]
+    assert from_json(example).played_out().status.value == "won"

@@ -176,3 +176,10 @@ def test_a_full_disk_is_reported_once_and_made_up_for(keeper, game, monkeypatch)
     Disk.room = 10**6
     keeper.save(game)
     assert keeper.take_up() == game
+
+
+def test_starting_never_opens_the_history_however_large_it_is(keeper, game, monkeypatch):
+    keeper.save(game)
+    monkeypatch.delattr("sqlite3.connect")
+    assert keeper.take_up() == game
+    assert keeper.close() == []

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import Action, Move
@@ -73,6 +74,12 @@ def test_mistakes_and_the_five_longest_pauses_are_marked():
     assert it.hesitations == (1, 4, 5, 6, 7)
     assert it.mistakes[-1] == it.marks[-1] == 8
     assert it.counts["mine"] == 1
+
+
+def test_a_review_that_outlasts_its_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("minesweeper.records.review.TIME_LIMIT", -1)
+    with pytest.raises(InputError, match="too tangled"):
+        review(recorded(CORNERS, "dig 1"))
 
 
 def test_a_game_that_was_never_dug_has_an_empty_review():
