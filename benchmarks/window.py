@@ -7,6 +7,7 @@ import os
 import random
 import shutil
 import time
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -19,7 +20,7 @@ from minesweeper.engine.paths import SHIPPED_LOGIC
 from minesweeper.engine.textboard import Layout
 from tests.gui.desktop import Desktop, Program, wait_for
 
-STARTS = 7
+STARTS = 5
 IDLE_SECONDS = 10
 CLICKS = 60
 OPENINGS = 5
@@ -51,10 +52,9 @@ def start_up(launch):
     started = time.perf_counter()
     program = launch()
     seconds = time.perf_counter() - started
-    process = psutil.Process(program.process.pid)
-    cpu = sum(process.cpu_times()[:2])
+    cpu = cpu_seconds(program)
     time.sleep(1)
-    memory = process.memory_info().rss / 1e6
+    memory = psutil.Process(program.process.pid).memory_info().rss / 1e6
     program.kill()
     return seconds, cpu, memory
 
@@ -64,17 +64,25 @@ def idle_cpu(program):
     return psutil.Process(program.process.pid).cpu_percent(IDLE_SECONDS)
 
 
-def release_to_pixel(desktop, click, watch):
-    """Milliseconds from letting go of the button at one point to a change at another."""
+def cpu_seconds(program):
+    """Of all its threads, and finer than psutil's hundredths."""
+    threads = Path(f"/proc/{program.process.pid}/task").glob("*/schedstat")
+    return sum(int(path.read_text(encoding="ascii").split()[0]) for path in threads) / 1e9
+
+
+def release_to_pixel(program, cell, watched):
+    """Wall and CPU milliseconds from letting go of the button to a change in a cell."""
+    desktop, click, watch = program.desktop, program.place(cell), program.place(watched)
     xtest.fake_input(desktop.display, X.MotionNotify, x=click[0], y=click[1])
     xtest.fake_input(desktop.display, X.ButtonPress, 1)
     desktop.display.sync()
-    time.sleep(0.08)  # as long as a quick player holds the button
-    before = desktop.pixel(*watch)
+    wait_for(lambda: not program.is_raised(cell), "the press to show")
+    time.sleep(0.05)  # a quick player holds the button about this long
+    before, cpu = desktop.pixel(*watch), cpu_seconds(program)
     started = time.perf_counter()
     xtest.fake_input(desktop.display, X.ButtonRelease, 1)
     wait_for(lambda: desktop.pixel(*watch) != before, "the move to show", pause=0.0005)
-    return (time.perf_counter() - started) * 1000
+    return (time.perf_counter() - started) * 1000, (cpu_seconds(program) - cpu) * 1000
 
 
 def expert(desktop):
@@ -86,19 +94,18 @@ def expert(desktop):
     times = []
     for cell in safe:
         if len(times) < CLICKS and game.dig(cell):
-            times.append(release_to_pixel(desktop, program.place(cell), program.place(cell)))
+            times.append(release_to_pixel(program, cell, cell))
             time.sleep(0.15)
     running = idle_cpu(program)
     program.kill()
-    return waiting, running, sorted(times)
+    return waiting, running, times
 
 
 def largest_opening(desktop):
     """One mine in a corner: the first dig numbers the board and opens all of it."""
     program = play_layout(desktop, Layout(100, 100, frozenset({0})))
     time.sleep(0.5)
-    click, watch = program.place(50 * 100 + 50), program.place(55 * 100 + 55)
-    milliseconds = release_to_pixel(desktop, click, watch)
+    milliseconds = release_to_pixel(program, 50 * 100 + 50, 55 * 100 + 55)
     program.kill()
     return milliseconds
 
@@ -117,10 +124,10 @@ def main():
             print(f"{name}: {mine:.3g} {unit}, empty window {peer:.3g} {unit}: {mine / peer:.2f}x")
         waiting, running, times = expert(desktop)
         print(f"Idle CPU on Expert: {waiting:.1f}%, with the clock running {running:.1f}%")
-        slow = times[len(times) * 95 // 100]
-        print(f"Click to pixel on Expert: median {median(times):.1f} ms, p95 {slow:.1f} ms")
-        opening = median(largest_opening(desktop) for _ in range(OPENINGS))
-        print(f"Largest opening on 100x100, click to pixel: {opening:.0f} ms")
+        openings = [largest_opening(desktop) for _ in range(OPENINGS)]
+        for name, runs in ("a dig on Expert", times), ("the largest opening on 100x100", openings):
+            wall, cpu = map(median, zip(*runs, strict=True))
+            print(f"Click to pixel, {name}: {wall:.1f} ms, with {cpu:.1f} ms of CPU time")
         print(f"Load average: {psutil.getloadavg()[0]:.1f}")
 
 

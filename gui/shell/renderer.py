@@ -29,7 +29,8 @@ class Renderer:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._atlas = DefaultTextureAtlas((ATLAS, ATLAS), ctx=self._window.ctx)
+        # Borders are slow to add, and matter only to sprites that are smoothed.
+        self._atlas = DefaultTextureAtlas((ATLAS, ATLAS), border=0, ctx=self._window.ctx)
         self._textures: dict[Art, arcade.Texture] = {}
         self._area = 0
         self._sprites: list[tuple[arcade.SpriteList[arcade.BasicSprite], list[Stamp]]] = []

@@ -26,6 +26,7 @@ _BUTTONS = {
     arcade.MOUSE_BUTTON_MIDDLE: Button.MIDDLE,
     arcade.MOUSE_BUTTON_RIGHT: Button.RIGHT,
 }
+_ICON_SIDES = (256,) if sys.platform == "darwin" else (32, 64)  # only the Dock needs a large one
 _NEVER = 24 * 3600  # seconds between the frames that arcade would draw unasked
 
 
@@ -58,8 +59,7 @@ class Window(arcade.Window, _TakesFiles):
         )
         self._renderer = Renderer(self)
         self.set_minimum_size(*self._system_size(SMALLEST))
-        logos = (logo_art(side) for side in (32, 128))
-        self.set_icon(*(_pyglet_image(logo) for logo in logos))
+        self.set_icon(*(_pyglet_image(logo_art(side)) for side in _ICON_SIDES))
         stage.host = self
         self.redraw()
 
