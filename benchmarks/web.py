@@ -17,6 +17,8 @@ from random import Random
 from statistics import median, quantiles
 from time import perf_counter
 
+import psutil
+
 from minesweeper.engine.settings import PRESETS
 from minesweeper.game import Game
 from tests.web.players import Player, player_on
@@ -26,7 +28,7 @@ EXPERT = PRESETS["expert"]
 PLAYERS = 50
 PACE = 5  # moves a second for each player
 PACED_MOVES = 100
-SOLO_GAMES = 30
+SOLO_GAMES = 15
 EMPTY = b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
 MOVE = (
     "POST /api/games/{id}/moves HTTP/1.1\r\nHost: localhost\r\n"
@@ -70,24 +72,31 @@ async def send(port: int, requests: list[bytes], gap: float = 0, delay: float = 
     return times
 
 
-async def crowd(title: str, port: int, plans: Iterable[list[bytes]], gap: float = 0) -> float:
-    random, start = Random(1), perf_counter()
-    players = (send(port, requests, gap, random.uniform(0, gap)) for requests in plans)
+def cpu_seconds(server: Server) -> float:
+    parent = psutil.Process(server.process.pid)
+    return sum(sum(it.cpu_times()[:2]) for it in (parent, *parent.children()))
+
+
+async def crowd(title: str, server: Server, plans: Iterable[list[bytes]], gap: float = 0) -> float:
+    """Print the rate and the latencies, and return the server's CPU milliseconds a request."""
+    random, start, cpu_before = Random(1), perf_counter(), cpu_seconds(server)
+    players = (send(server.port, requests, gap, random.uniform(0, gap)) for requests in plans)
     times = [time for own in await asyncio.gather(*players) for time in own]
     rate, p99 = len(times) / (perf_counter() - start), quantiles(times, n=100)[98]
-    print(f"{title:24}{rate:6.0f} a second   median {median(times):5.1f} ms   p99 {p99:5.1f} ms")
-    return rate
+    cpu = 1000 * (cpu_seconds(server) - cpu_before) / len(times)
+    print(f"{title:22}{rate:6.0f}/s; median {median(times):.1f}, p99 {p99:.1f}, CPU {cpu:.2f} ms")
+    return cpu
 
 
-async def measure(port: int, player: Player) -> None:
+async def measure(server: Server, player: Player) -> None:
     plans = [plan(player, flags=True) for _ in range(PLAYERS)]
-    await crowd(f"{PACE} moves a second each", port, (it[:PACED_MOVES] for it in plans), 1 / PACE)
-    moves = await crowd("Moves, flat out", port, (it[PACED_MOVES:] for it in plans))
-    empty = await crowd("Empty route, flat out", port, [[EMPTY] * 200] * PLAYERS)
-    print(f"A move costs {empty / moves:.1f} times the empty route.")
+    await crowd(f"{PACE} moves a second each", server, (it[:PACED_MOVES] for it in plans), 1 / PACE)
+    moves = await crowd("Moves, flat out", server, (it[PACED_MOVES:] for it in plans))
+    empty = await crowd("Empty route, flat out", server, [[EMPTY] * 200] * PLAYERS)
+    print(f"A move costs {moves / empty:.1f} times the CPU time of the empty route.")
 
     for flags in (True, False):  # without flags, the last move also returns all 99 of them
-        games = [await send(port, plan(player, flags=flags)) for _ in range(SOLO_GAMES)]
+        games = [await send(server.port, plan(player, flags=flags)) for _ in range(SOLO_GAMES)]
         tenth, last = (median(times[index] for times in games) for index in (8, -1))
         style = "With flags" if flags else "Without flags"
         print(f"{style}: tenth move {tenth:.2f} ms, last {last:.2f} ms, ratio {last / tenth:.2f}")
@@ -107,7 +116,7 @@ def main() -> None:
             parser.error("PostgreSQL is not installed")
         server = stack.enter_context(Server(database, "--workers", args.workers))
         print(f"{database.partition(':')[0]}, {args.workers} worker(s), {os.cpu_count()} cores")
-        asyncio.run(measure(server.port, stack.enter_context(player_on(server))))
+        asyncio.run(measure(server, stack.enter_context(player_on(server))))
 
 
 if __name__ == "__main__":

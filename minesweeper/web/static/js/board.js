@@ -18,6 +18,7 @@ const MARK_NAMES = {
   wrong: "wrong flag",
   move: "next move",
 };
+const LARGE = 2000; // cells
 const ZOOMS = [0.5, 0.7, 0.85, 1, 1.25, 1.5, 2];
 
 export function faceOf({ status, value }) {
@@ -39,6 +40,7 @@ export class Board {
     const { style } = grid.closest(".game");
     style.setProperty("--rows", rows);
     style.setProperty("--cols", cols);
+    grid.classList.toggle("large", rows * cols > LARGE);
     this.#build();
     this.#moveCursor(this.index({ row: rows >> 1, col: cols >> 1 }));
     this.zoom(0);
