@@ -100,9 +100,15 @@ def try_part4(logic, rng):
 def try_part5(logic, rng):
     for turn in range(100):
         before, game = _scores(rng), _game(rng)
-        if turn % 10 == 0:
+        if turn % 10 < 2:
             SCORES.write_text(before := "")
-        logic["write_score"](*game)
+        if turn % 10 == 0:
+            SCORES.unlink()
+        try:
+            logic["write_score"](*game)
+        except Exception:
+            assert not before  # the assignment does not speak of an empty or missing file
+            continue
         after = SCORES.read_text(encoding="utf-8")
         assert after.endswith("\n") and rows_of(after) == [*rows_of(before), list(map(str, game))]
 

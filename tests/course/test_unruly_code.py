@@ -97,6 +97,18 @@ def test_waiting_for_the_processor_is_not_held_against_a_call(marked):
     assert marked(source, parts=[4]).total == 5
 
 
+def test_slow_code_that_does_answer_is_given_longer(marked):
+    burn = """import time
+def burn(bombs):
+    until = time.process_time() + {1: 0.3, 0: 1.2}.get(len(bombs), 0) * (len(bombs) not in burnt)
+    burnt.add(len(bombs))
+    while time.process_time() < until: pass
+burnt = set()
+"""
+    source = burn + BASE[4].replace("    for index", "    burn(bomb_positions)\n    for index")
+    assert marked(source, parts=[4]).total == 5
+
+
 def test_a_child_that_never_answers_is_a_failure(marked, monkeypatch):
     monkeypatch.setattr(runner, "START", "import time; time.sleep(600)")
     monkeypatch.setattr(runner, "SILENT_SECONDS", 0.1)

@@ -13,6 +13,7 @@ from types import FrameType
 from minesweeper.course.assignment import LOGIC_FILE
 
 CALL_SECONDS = 1
+PATIENCE = 10  # code that is slow but does answer gets this many times its slowest call so far
 PART_SECONDS = 30
 READING_SECONDS = 10  # for parsing the file, before any of it runs
 IMPORT_SECONDS = 20  # importing a large library is not held against a call
@@ -32,10 +33,14 @@ class Watchdog:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def begin_part(self) -> None:
-        self._part_began = self._clock()
+        self._part_began = self._call_began = self._clock()
+        self._slowest = 0.0
 
     def begin_call(self, seconds: float = CALL_SECONDS) -> None:
-        self._deadline = self._clock() + seconds
+        now = self._clock()
+        self._slowest = max(self._slowest, now - self._call_began)
+        self._deadline = now + max(seconds, self._slowest * PATIENCE)
+        self._call_began = now
         self._idle_ticks = 0
 
     def _clock(self) -> float:
