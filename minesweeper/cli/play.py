@@ -1,8 +1,10 @@
 """Play in a window."""
 
 import argparse
+from importlib.util import find_spec
 
 from minesweeper.cli.options import add_game_options, chosen_board, chosen_logic, names_a_board
+from minesweeper.engine.errors import MinesweeperError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,6 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if find_spec("arcade") is None:
+        raise MinesweeperError('the window needs arcade: "python main.py" installs it for you')
     from gui.app import play
 
     board, mines = chosen_board(args) if names_a_board(args) else (None, None)

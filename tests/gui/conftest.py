@@ -70,7 +70,7 @@ class Player:
 
     def point_of(self, place):
         """A cell by its index, a control by its name, or a point as it is."""
-        canvas = self.stage.canvas
+        canvas = self.stage.canvas if self.stage.canvas.box[2:] == self.size else self.draw()
         if isinstance(place, int):
             return self.screen.view.viewport.box_of(place).centre
         return canvas.controls[place].box.centre if isinstance(place, str) else place
