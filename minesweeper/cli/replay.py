@@ -22,5 +22,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         from gui.app import replay
 
-        replay(record)
+        replay(record, name=args.player_name)
     return 0
