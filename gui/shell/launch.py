@@ -1,5 +1,6 @@
 """Starts arcade, or says in plain words why it cannot be started."""
 
+import gc
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ def run(stage: Stage, tick: Callable[[], None]) -> None:
             stage.changed()
 
     pyglet.clock.schedule_interval(on_tick, TICK)
+    gc.freeze()  # else a large move can pause while all of arcade is searched for garbage
     window.run()
 
 

@@ -22,6 +22,8 @@ class Hands:
         self._view = view
         self._play = play
         self._mouse = Mouse()
+        # The engine shares this table, so making it now also takes it off the first dig.
+        self._around = neighbour_table(game.board.rows, game.board.cols)
         self._left_is = Button.LEFT  # with Ctrl it stands in for the right button
         self._dragged_from: Point | None = None
         self._resting = game.board.index(game.board.rows // 2, game.board.cols // 2)
@@ -34,7 +36,7 @@ class Hands:
             return []
         cells = [cell]
         if self._meaning(self._mouse.armed, cell) is Action.CHORD:
-            cells += neighbour_table(board.rows, board.cols)[cell]
+            cells += self._around[cell]
         return [it for it in cells if board[it].status is CellStatus.UNKNOWN]
 
     # The mouse

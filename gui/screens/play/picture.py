@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Action, Art, Canvas, Control
+from gui.paint.canvas import Action, Art, Canvas, Control, Layer
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, TITLE
 from gui.paint.tiles import Face, logo_art
@@ -28,6 +28,8 @@ class Picture:
         self._card = Scroller("Scroll the card")
         self._course = Scroller("Scroll the parts")
         self._topic: object = None
+        self._surroundings: list[Layer] = []  # all but the board, as last drawn
+        self._is_hurried = False
 
     def draw(self, canvas: Canvas) -> None:
         screen, session, game = self._screen, self._table.session, self._table.game
@@ -40,7 +42,24 @@ class Picture:
             screen.view.draw(canvas, layout.board, screen.hands.pressed)
             if game.status is Status.PLAYING:
                 canvas.again_in(1.001 - session.seconds % 1)
-        parts.counters(canvas, layout.counters, game.mines_left, session.seconds)
+        first = len(canvas.layers)
+        with canvas.clipped(canvas.box):
+            if self._is_hurried:
+                canvas.layers[first:] = self._surroundings
+            else:
+                self._draw_surroundings(canvas, layout)
+                self._surroundings = canvas.layers[first:]
+
+    def show_board_at_once(self) -> None:
+        """Draw a frame in which only the board is new. The rest can follow a moment later."""
+        self._is_hurried = bool(self._surroundings)
+        self._screen.stage.host.draw()
+        self._is_hurried = False
+        self._screen.stage.changed()
+
+    def _draw_surroundings(self, canvas: Canvas, layout: Layout) -> None:
+        screen, session = self._screen, self._table.session
+        parts.counters(canvas, layout.counters, session.game.mines_left, session.seconds)
         self._actions(canvas, layout.actions)
         if layout.course:
             widgets.card(canvas, layout.course)

@@ -134,7 +134,7 @@ class PlayScreen(Screen):
         self._refresh()
         if changed:
             feedback.on_move(self.stage, self.view, table.game, (action, cell), changed)
-        self.stage.host.draw()
+        self._picture.show_board_at_once()
         self.stage.attempt(table.settle)
         if changed and table.ending:
             self._refresh()
