@@ -70,7 +70,7 @@ def cpu_seconds(program):
     return sum(int(path.read_text(encoding="ascii").split()[0]) for path in threads) / 1e9
 
 
-def release_to_pixel(program, cell, watched):
+def release_to_pixel(program, cell, watched, pause):
     """Wall and CPU milliseconds from letting go of the button to a change in a cell."""
     desktop, click, watch = program.desktop, program.place(cell), program.place(watched)
     xtest.fake_input(desktop.display, X.MotionNotify, x=click[0], y=click[1])
@@ -81,7 +81,7 @@ def release_to_pixel(program, cell, watched):
     before, cpu = desktop.pixel(*watch), cpu_seconds(program)
     started = time.perf_counter()
     xtest.fake_input(desktop.display, X.ButtonRelease, 1)
-    wait_for(lambda: desktop.pixel(*watch) != before, "the move to show", pause=0.0005)
+    wait_for(lambda: desktop.pixel(*watch) != before, "the move to show", pause)
     return (time.perf_counter() - started) * 1000, (cpu_seconds(program) - cpu) * 1000
 
 
@@ -94,7 +94,7 @@ def expert(desktop):
     times = []
     for cell in safe:
         if len(times) < CLICKS and game.dig(cell):
-            times.append(release_to_pixel(program, cell, cell))
+            times.append(release_to_pixel(program, cell, cell, pause=0.0005))
             time.sleep(0.15)
     running = idle_cpu(program)
     program.kill()
@@ -105,7 +105,8 @@ def largest_opening(desktop):
     """One mine in a corner: the first dig numbers the board and opens all of it."""
     program = play_layout(desktop, Layout(100, 100, frozenset({0})))
     time.sleep(0.5)
-    milliseconds = release_to_pixel(program, 50 * 100 + 50, 55 * 100 + 55)
+    # Looking more often would take from the game much of the core that it needs.
+    milliseconds = release_to_pixel(program, 50 * 100 + 50, 55 * 100 + 55, pause=0.005)
     program.kill()
     return milliseconds
 
