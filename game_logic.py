@@ -32,6 +32,10 @@ def neighbours(index: int, steps: list[tuple[int, int]]) -> list[int]:
     return found
 
 
+# Worked out once, because a large opening asks for them thousands of times.
+STRAIGHT_NEIGHBOURS = [neighbours(index, STRAIGHT_STEPS) for index in range(SIZE * SIZE)]
+
+
 # Part 1
 def define_bomb_positions(positions: set[int], number: int, possibilities: list[int]) -> set[int]:
     """Return `positions`, filled with `number` different random picks from `possibilities`."""
@@ -71,7 +75,7 @@ def collect_blanks(
     visited.add(index)
     if grid[index] == 0:
         blanks.append(index)
-        for cell in neighbours(index, STRAIGHT_STEPS):
+        for cell in STRAIGHT_NEIGHBOURS[index]:
             if cell not in visited and cell not in to_visit:
                 to_visit.append(cell)
     return collect_blanks(grid, to_visit, visited, blanks)

@@ -44,10 +44,9 @@ class Answers:
         if not isinstance(grid, list | tuple) or len(grid) != CELLS:
             raise self._logic.fault(function, f"the grid no longer has {CELLS} cells")
         counts = [0 if cell in bombs else value for cell, value in enumerate(grid)]
-        for cell, count in enumerate(counts):
-            if not isinstance(count, int) or not 0 <= count <= 8:
-                cause = f"cell {cell} holds {reprlib.repr(count)}, not a count from 0 to 8"
-                raise self._logic.fault(function, cause)
+        if (cell := _first_stray(counts, below=9)) is not None:
+            cause = f"cell {cell} holds {reprlib.repr(counts[cell])}, not a count from 0 to 8"
+            raise self._logic.fault(function, cause)
         return list(map(int, counts))
 
     def blanks(self, grid: Grid, start: int) -> Collection[int]:
@@ -65,8 +64,16 @@ class Answers:
         if not isinstance(value, list | tuple | set | frozenset):
             cause = f"it returned {reprlib.repr(value)}, not {expected} of cell indices"
             raise self._logic.fault(function, cause)
-        for item in value:
-            if not isinstance(item, int) or not 0 <= item < CELLS:
-                cause = f"it returned {reprlib.repr(item)}, which is not a cell from 0 to 255"
-                raise self._logic.fault(function, cause)
-        return value
+        items = list(value)
+        if (place := _first_stray(items, below=CELLS)) is not None:
+            cause = f"it returned {reprlib.repr(items[place])}, which is not a cell from 0 to 255"
+            raise self._logic.fault(function, cause)
+        return items
+
+
+def _first_stray(items: list[Any], below: int) -> int | None:
+    """Where the first item stands that is not a whole number from 0 to just under `below`."""
+    if set(map(type, items)) == {int} and min(items) >= 0 and max(items) < below:
+        return None  # the usual case, without a Python step for each cell
+    fits = (isinstance(item, int) and 0 <= item < below for item in items)
+    return next((place for place, fit in enumerate(fits) if not fit), None)

@@ -16,7 +16,7 @@ __all__ = ["Logic", "LogicFault", "default_logic", "is_model_answer", "load_logi
 
 MAX_SOURCE_BYTES = 1_000_000
 # SHA-256 of the model answer. A test keeps it in step with the file.
-MODEL_ANSWER = "87ac5029561177496bcf7bc57f0cb3ba4d4275d307181619bdb34cafe9833f68"
+MODEL_ANSWER = "4f38beef16f0006b06bf2b1319c1431631c2df5d9f33706ab92b22010b81ddd6"
 
 
 def load_logic(path: Path) -> Logic:
