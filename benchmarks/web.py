@@ -1,7 +1,7 @@
 """Fifty Expert players on one server, beside an empty route of that server.
 
 The server and the players share this machine and talk over the loopback address. Players learn
-the mines from the database after their first dig, so that every game is played to a win. They
+the mines from the database after their first dig, so that no game is lost early. They
 speak HTTP on bare sockets, because a full client would take more CPU time than the server.
 """
 
@@ -26,9 +26,9 @@ from tests.web.servers import Server, postgresql_cluster
 
 EXPERT = PRESETS["expert"]
 PLAYERS = 50
-PACE = 5  # moves a second for each player
-PACED_MOVES = 100
-SOLO_GAMES = 15
+PACE = 4.4  # moves a second for each player: 220 in all
+ROUND = 80  # requests from each player in each measurement
+SOLO_GAMES = 9
 EMPTY = b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
 MOVE = (
     "POST /api/games/{id}/moves HTTP/1.1\r\nHost: localhost\r\n"
@@ -90,9 +90,9 @@ async def crowd(title: str, server: Server, plans: Iterable[list[bytes]], gap: f
 
 async def measure(server: Server, player: Player) -> None:
     plans = [plan(player, flags=True) for _ in range(PLAYERS)]
-    await crowd(f"{PACE} moves a second each", server, (it[:PACED_MOVES] for it in plans), 1 / PACE)
-    moves = await crowd("Moves, flat out", server, (it[PACED_MOVES:] for it in plans))
-    empty = await crowd("Empty route, flat out", server, [[EMPTY] * 200] * PLAYERS)
+    await crowd(f"{PACE} a second each", server, (it[:ROUND] for it in plans), 1 / PACE)
+    moves = await crowd("Moves, flat out", server, (it[ROUND : 2 * ROUND] for it in plans))
+    empty = await crowd("Empty route, flat out", server, [[EMPTY] * ROUND] * PLAYERS)
     print(f"A move costs {moves / empty:.1f} times the CPU time of the empty route.")
 
     for flags in (True, False):  # without flags, the last move also returns all 99 of them
