@@ -98,7 +98,10 @@ def _judge(trials: list[Trial], runner: Runner) -> None:
 
 def _notes(runner: Runner) -> tuple[str, ...]:
     notes = [
-        printable(f"Line {problem.line} {what_it_did(problem)}. The rest was checked without it.")
+        printable(
+            f"Line {problem.line} {what_it_did(problem)}. The rest was checked without it, "
+            "but the game cannot get past it."
+        )
         for problem in runner.problems
         if problem.kind != "test code"
     ][:MAX_NOTES]
@@ -107,6 +110,4 @@ def _notes(runner: Runner) -> tuple[str, ...]:
             f"There is test code at the top level, on {listed(lines, 'line')}. It runs whenever "
             'the game starts, so move it under `if __name__ == "__main__":`.'
         )
-    if line := runner.outline.fixed_seed:
-        notes.append(f"Line {line} fixes the random seed. If it runs, each game starts alike.")
     return tuple(notes)

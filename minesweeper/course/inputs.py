@@ -16,6 +16,7 @@ LAST = SIDE - 1
 CORNERS = [0, LAST, CELLS - SIDE, CELLS - 1]
 NAMES = ["Ada", "Ben", "Chen", "Dara", "Emil", "Femi", "Gus", "Hana", "Ivo", "Jo", "Kiri", "Lou"]
 HARDER_NAMES = ["Mary Ann", "O'Neil", "Zoë", "UPDATE_ME", "de la Cruz-Li"]
+YEAR_END = "2024-12-30"  # no leading zeros, no thirtieth month, and in week 1 of 2025
 
 
 def block(rows: Iterable[int], cols: Iterable[int]) -> list[int]:
@@ -189,12 +190,13 @@ def writing_cases(rng: Random) -> Iterator[Case]:
     yield case("win", _file(rng, seconds[:1]), rng.choice(NAMES), seconds[1], True)
     yield case("win", _file(rng, seconds[2:4], [7]), rng.choice(NAMES), seconds[4], True)
     yield case("loss", _file(rng, seconds[:1]), rng.choice(NAMES), seconds[5], False)
-    yield case("loss", _file(rng, seconds[:1], [9]), rng.choice(NAMES), 0, False)
+    yield case("loss", _file(rng, seconds[:1], [9]), rng.choice(NAMES), seconds[8], False)
     for name, time in zip(HARDER_NAMES, [0, 61, 999, 4000, 5], strict=True):
         yield case("any", _file(rng, seconds[:2], names=[name]), name, time, True)
     yield case("any", _file(rng, seconds * 10, [3, 4]), rng.choice(NAMES), 75, True)
     day = _day(rng)
     yield Case(5, "any", {"file": f"Ada,{day},20,True\n" * 2, "game": ["Ada", day, 20, True]})
+    yield Case(5, "any", {"file": f"Ada,{day},20,True\n", "game": ["Ben", YEAR_END, 1, True]})
     yield case("any", "", rng.choice(NAMES), seconds[6], True)
     yield case("any", None, rng.choice(NAMES), seconds[7], True)
 
@@ -212,7 +214,7 @@ def top_five_cases(rng: Random) -> Iterator[Case]:
         ],
         "digits": [
             _file(rng, [100, 9, a, 250, 1000]),
-            _file(rng, [1200, 0, 101, 8, 61, g + 100, 10]),
+            _file(rng, [1200, 0, 101, 8, 61, g + 100, 10]) + f"Ben,{YEAR_END},1,True\n",
         ],
         "losses": [
             _file(rng, [b, c, d, e, f], [a]),

@@ -7,6 +7,7 @@ from minesweeper.course.assignment import FUNCTIONS, PARAMETERS
 from minesweeper.course.cases import Case
 from minesweeper.course.judges import JUDGES, crashes
 from minesweeper.course.judges.base import Finding
+from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.recursion import broken_rule
 from minesweeper.course.results import Failure, Mistake, PartResult, State
 from minesweeper.course.rubric import MARKS, Rubric
@@ -95,6 +96,9 @@ def mark_part(
 
     found = [(checks[t.check].title, finding) for t in trials for finding in t.all_findings()]
     found += [("gives the same answer on a later call", t.leak) for t in trials if t.leak]
+    if part == 1 and probe and not found:
+        repeats = same_start(probe.outcomes, runner.outline.seed_line)
+        found += [("deals a new board in every run", finding) for finding in repeats]
     found += _breaches_of_form(part, runner)
     costs = {finding.mistake: finding.cost for _, finding in found if finding.cost}
     score = rubric.scale(part, max(0, earned - sum(costs.values())))

@@ -37,7 +37,7 @@ class Outline:
     functions: dict[str, dict[str, Any]] = field(default_factory=dict)
     all_defs: dict[str, int] = field(default_factory=dict)
     loops: list[tuple[int, int, str]] = field(default_factory=list)
-    fixed_seed: int | None = None
+    seed_line: int | None = None
     table: int | None = None
 
 

@@ -109,6 +109,18 @@ burnt = set()
     assert marked(source, parts=[4]).total == 5
 
 
+@pytest.mark.parametrize(("slow_call", "marks"), [(1, 0), (2, 5)])
+def test_the_first_call_of_a_part_has_less_time_than_the_rest(slow_call, marks, marked):
+    burn = f"""import itertools, time
+calls = itertools.count(1)
+def burn():
+    until = time.process_time() + 0.9 * (next(calls) == {slow_call})
+    while time.process_time() < until: pass
+"""
+    source = burn + BASE[4].replace("    for index", "    burn()\n    for index")
+    assert marked(source, parts=[4]).total == marks
+
+
 def test_a_child_that_never_answers_is_a_failure(marked, monkeypatch):
     monkeypatch.setattr(runner, "START", "import time; time.sleep(600)")
     monkeypatch.setattr(runner, "SILENT_SECONDS", 0.1)
@@ -142,7 +154,8 @@ def test_functions_after_an_exit_are_marked_and_a_main_block_is_not_run(marked):
         f"import sys\nsys.exit()\n{solution()}\nif __name__ == '__main__':\n    input()\n"
     )
     assert scores(report) == FULL
-    assert report.notes == ("Line 2 called exit(). The rest was checked without it.",)
+    (note,) = report.notes
+    assert note.startswith("Line 2 called exit().") and "the game cannot get past it" in note
 
 
 @pytest.mark.parametrize(

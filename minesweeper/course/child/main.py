@@ -19,7 +19,7 @@ from minesweeper.course.child import calls, source
 from minesweeper.course.child.outline import is_test_code, names_bound, outline
 from minesweeper.course.child.surroundings import Surroundings
 from minesweeper.course.child.tracing import Tracer
-from minesweeper.course.child.watchdog import Watchdog
+from minesweeper.course.child.watchdog import CALL_SECONDS, FIRST_CALL_SECONDS, Watchdog
 
 EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
 
@@ -54,9 +54,11 @@ class Child:
                 self._watchdog.begin_part()
             for number, given in enumerate(batch["inputs"]):
                 self._world.seed(batch["seed"] + number)
+                seconds = CALL_SECONDS if module else FIRST_CALL_SECONDS
                 if batch["fresh"] or module is None:
                     calls.lay_out_scores(self._folder, given)
                     module = self._load()
+                self._watchdog.begin_call(seconds)
                 outcome = self._call(module, batch["part"], given, batch["traced"])
                 self._log("outcome", **outcome)
                 if "error" in outcome:
@@ -102,7 +104,6 @@ class Child:
         function = vars(module).get(FUNCTIONS[part])
         if not callable(function):
             return {"error": {"kind": "missing"}}
-        self._watchdog.begin_call()
         self._world.printed = False
         args = calls.arguments(part, given)
         tracer = Tracer() if traced else None

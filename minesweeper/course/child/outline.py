@@ -34,7 +34,7 @@ def outline(statements: list[ast.stmt]) -> dict[str, Any]:
             for node in nodes
             if type(node) in LOOPS
         ),
-        "fixed_seed": next((node.lineno for node in nodes if _is_fixed_seed(node)), None),
+        "seed_line": next((node.lineno for node in nodes if _sets_seed(node)), None),
         "table": _table_line(contents),
     }
 
@@ -75,9 +75,9 @@ def _is_placeholder(statement: ast.stmt) -> bool:
     return False
 
 
-def _is_fixed_seed(node: ast.AST) -> bool:
+def _sets_seed(node: ast.AST) -> bool:
     match node:
-        case ast.Call(args=[ast.Constant(int() | str())]):
+        case ast.Call(args=[_]):
             return _called(node) in ("seed", "Random")
     return False
 

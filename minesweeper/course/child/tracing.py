@@ -23,7 +23,8 @@ class Tracer:
         self._active = Counter[CodeType]()
         self._depth = Counter[CodeType]()
         self._calls = Counter[CodeType]()
-        self._known_before: dict[CodeType, list[set[int]]] = {}
+        self._known_before: dict[CodeType, list[tuple[str, set[int]]]] = {}
+        self._idle: set[CodeType] = set()
 
     def __enter__(self) -> None:
         threading.settrace(self._on_call)
@@ -34,7 +35,7 @@ class Tracer:
         threading.settrace(None)
 
     def report(self, result: object) -> dict[str, Any]:
-        """`late` says that the result was complete before the function first called itself."""
+        """`late` names the kinds of collection that held the result before a recursion began."""
         answer = _cells(result)
         return {
             "lines": sorted(self._lines),
@@ -43,7 +44,10 @@ class Tracer:
                 f"{code.co_name}:{code.co_firstlineno}": {
                     "depth": self._depth[code],
                     "calls": self._calls[code],
-                    "late": len(answer) > 2 and any(len(answer ^ cells) <= 1 for cells in known),
+                    "late": [
+                        kind for kind, cells in known if len(answer ^ cells) <= 1 < len(cells)
+                    ],
+                    "idle": code in self._idle,
                 }
                 for code, known in sorted(
                     self._known_before.items(), key=lambda item: self._calls[item[0]]
@@ -63,6 +67,8 @@ class Tracer:
             self._depth[code] = max(self._depth[code], self._active[code])
             if code not in self._known_before:
                 self._known_before[code] = _collections_on_stack(frame)
+                if _only_counts(frame):
+                    self._idle.add(code)
         return self._on_step
 
     def _on_step(self, frame: FrameType, event: str, arg: object) -> Any:
@@ -73,11 +79,17 @@ class Tracer:
         return self._on_step
 
 
-def _collections_on_stack(frame: FrameType | None) -> list[set[int]]:
+def _only_counts(frame: FrameType) -> bool:
+    """Whether a function has nothing in its reach but whole numbers and itself."""
+    numbers = {name for name, value in frame.f_locals.items() if type(value) is int}
+    return {*frame.f_locals, *frame.f_code.co_names} <= {*numbers, frame.f_code.co_name}
+
+
+def _collections_on_stack(frame: FrameType | None) -> list[tuple[str, set[int]]]:
     found = []
     while frame:
         if frame.f_code.co_filename == LOGIC_FILE:
-            found += [_cells(value) for value in frame.f_locals.values()]
+            found += [(type(value).__name__, _cells(value)) for value in frame.f_locals.values()]
         frame = frame.f_back
     return found
 

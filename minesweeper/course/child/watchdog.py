@@ -13,6 +13,7 @@ from types import FrameType
 from minesweeper.course.assignment import LOGIC_FILE
 
 CALL_SECONDS = 1
+FIRST_CALL_SECONDS = 0.5  # a part begins with its simplest input
 PATIENCE = 10  # code that is slow but does answer gets this many times its slowest call so far
 PART_SECONDS = 30
 READING_SECONDS = 10  # for parsing the file, before any of it runs

@@ -120,6 +120,15 @@ class BombsJudge(Judge):
             yield Finding(f"{dealt}, {unevenness}.", UNEVEN)
 
 
+def same_start(fresh_deals: list[Outcome], seed_line: int | None) -> Iterator[Finding]:
+    """A seed fixed at the top level deals varied boards, but the same ones in every run."""
+    boards = [_picks(outcome) or [] for outcome in fresh_deals]
+    full = [frozenset(board) for board in boards if len(board) >= BOMBS]
+    if seed_line and len(set(full)) < len(full):
+        happened = "Each time the program starts, it deals the same first board."
+        yield Finding(happened, SAME_BOARD, line=seed_line, cost=2)
+
+
 def _picks(outcome: Outcome) -> list[Any] | None:
     """A function that fills the set but forgets to return it is judged on that set."""
     return items_of(outcome.argument if outcome.value is None else outcome.value)

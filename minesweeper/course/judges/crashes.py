@@ -4,7 +4,7 @@ import difflib
 import re
 
 from minesweeper.course.assignment import FUNCTIONS
-from minesweeper.course.child.watchdog import CALL_SECONDS, PART_SECONDS
+from minesweeper.course.child.watchdog import PART_SECONDS
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.outcomes import Error, Outline
 from minesweeper.course.results import Mistake, Picture
@@ -108,7 +108,7 @@ CRASH = Mistake(
 )
 
 STOPPED = {
-    "endless": (f"was still running after {CALL_SECONDS} s, and was stopped", ENDLESS),
+    "endless": ("was still running when its time was up", ENDLESS),
     "slow": (f"used up the {PART_SECONDS} s allowed for the whole part", TOO_SLOW),
     "waiting": ("stood waiting, and was stopped", WAITS),
     "memory": ("ran out of memory", MEMORY),

@@ -37,6 +37,12 @@ AS_TEXT = Mistake(
     "To Python, '1' and 1 are different values, and Part 3 looks for the number 0.",
     "Store each count as a whole number.",
 )
+AS_FLOAT = Mistake(
+    "counts-as-floats",
+    "The counts are not whole numbers",
+    "1.0 is a float, and the game needs an int. Dividing with / always gives a float.",
+    "Find the step where the count first gains its decimal point.",
+)
 UNTOUCHED = Mistake(
     "grid-untouched",
     "The grid is not filled in",
@@ -109,9 +115,11 @@ class NumbersJudge(Judge):
     def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
         expected = grid_from(case.expected)
         grid = _grid(outcome)
-        if grid == expected:
-            return
         situation = self.describe(case)
+        if grid == expected:
+            if floats := [cell for cell in grid if type(cell) is float]:
+                yield Finding(f"{situation}, a cell holds {floats[0]}.", AS_FLOAT, cost=4)
+            return
         if len(grid) != CELLS:
             yield Finding(f"{situation}, the grid ended up with {len(grid)} items.", SHAPE)
             return

@@ -65,5 +65,10 @@ def _recursion_works(probe: Batch, traces: list[dict[str, Any]]) -> bool:
     return any(
         seen[measure] > small.get(name, {}).get(measure, 0) or seen[measure] >= WHOLE_BOARD
         for name, seen in big.items()
-        if not (probe.part == 3 and seen["late"])
+        if not _is_for_show(probe.part, seen)
     )
+
+
+def _is_for_show(part: int, seen: dict[str, Any]) -> bool:
+    """Part 1 may begin with a shuffled list of its picks, but not with the finished set."""
+    return bool(seen["idle"] or ("set" in seen["late"] if part == 1 else seen["late"]))

@@ -122,7 +122,7 @@ def fields_of(line: str) -> list[str]:
 def _wrong_row(situation: str, expected: list[str], line: str) -> Finding:
     fields = fields_of(line)
     only_date = len(fields) == 4 and [fields[0], *fields[2:]] == [expected[0], *expected[2:]]
-    recognisable = expected[0] in line and expected[2] in line
+    recognisable = expected[0].casefold() in line.casefold() and expected[2] in line
     return Finding(
         f"{situation}, it should add:\n{quoted([','.join(expected)])}\n"
         f"but it added:\n{quoted([line])}",
