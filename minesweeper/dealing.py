@@ -1,5 +1,7 @@
 """Chooses a board's mines once the first dig is known."""
 
+from operator import index as as_integer
+
 from minesweeper.engine.answers import Answers
 from minesweeper.engine.logic import default_logic
 from minesweeper.engine.scatter import random_source, scatter
@@ -8,7 +10,7 @@ from minesweeper.engine.settings import CLASSIC, Settings
 
 def deal(settings: Settings, first: int) -> frozenset[int]:
     """The mines for a game whose first dig is `first`."""
-    return deal_through(Answers(default_logic()), settings, first)
+    return deal_through(Answers(default_logic()), settings, as_integer(first))
 
 
 def deal_through(answers: Answers, settings: Settings, first: int) -> frozenset[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from operator import index as as_integer
 
 from minesweeper.dealing import deal_through
 from minesweeper.engine.answers import Answers
@@ -58,6 +59,9 @@ class Game:
         settings = Settings(layout.rows, layout.cols, len(layout.mines))
         return cls(settings, mines=layout.mines, logic=logic)
 
+    def __repr__(self) -> str:
+        return f"<Game {self.settings.board_type}, {self.status.value}>"
+
     @property
     def over(self) -> bool:
         return self.status in (Status.WON, Status.LOST)
@@ -66,6 +70,12 @@ class Game:
     def mines_left(self) -> int:
         """Mines less flags; below zero when there are too many flags."""
         return self.settings.mines - len(self._flags)
+
+    @property
+    def won_too_soon(self) -> bool:
+        """Whether a faulty Part 4 granted the win with safe cells still hidden."""
+        hidden = self.settings.cells - self.settings.mines - len(self._dug)
+        return self.status is Status.WON and hidden > 0 and not self.settings.flag_win
 
     @property
     def bbbv(self) -> int | None:
@@ -96,10 +106,11 @@ class Game:
     def dig(self, index: int) -> list[int]:
         if self.board[index].status is not CellStatus.UNKNOWN or self.over:
             return []
-        return self._open([index])
+        return self._open([as_integer(index)])
 
     def flag(self, index: int) -> list[int]:
         """Put a flag on a hidden cell, or take it off."""
+        index = as_integer(index)
         cell = self.board[index]
         if cell.status is CellStatus.DUG or self.over:
             return []

@@ -114,6 +114,8 @@ class Session:
         changed = move.apply(self.game)
         if changed or move.action is not Action.FLAG:  # a flag that fell on an open cell is none
             self.moves.append(move)
+        if self.game.won_too_soon:
+            self.unranked.add(Unranked.FAULTY_RULES)
         if self.game.over:
             self._banked, self._running_since = move.seconds, None
         elif was_ready and self.game.status is Status.PLAYING:

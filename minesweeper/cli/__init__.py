@@ -14,7 +14,7 @@ from minesweeper.launcher.needs import extra_providing
 
 DEFAULT_NAME = "UPDATE_ME"
 COMMANDS = ("play", "console", "serve", "solve", "replay", "handout", "mark", "gradescope")
-BAD_INPUT, INTERRUPTED = 2, 130
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,8 +27,9 @@ def main(argv: Sequence[str] | None = None, player_name: str = DEFAULT_NAME) -> 
         if isinstance(stream, io.TextIOWrapper):  # an accent must not crash a narrow encoding
             stream.reconfigure(errors="backslashreplace")
     try:
-        args = _parse(list(sys.argv[1:] if argv is None else argv), player_name)
+        args = parse(sys.argv[1:] if argv is None else argv, player_name)
         status: int = args.run(args)
+        print(end="", flush=True)  # so that a full disk is reported here
         return status
     except MinesweeperError as error:
         print(f"minesweeper: {error}", file=sys.stderr)
@@ -44,11 +45,23 @@ def main(argv: Sequence[str] | None = None, player_name: str = DEFAULT_NAME) -> 
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 0
+    except OSError as error:
+        _discard_output()
+        print(f"minesweeper: {error}", file=sys.stderr)
+        return FAILED
 
 
-def _parse(argv: list[str], player_name: str) -> argparse.Namespace:
+def _discard_output() -> None:
+    """Python would otherwise fail again on its way out, over what could not be written."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def parse(argv: Sequence[str], player_name: str = DEFAULT_NAME) -> argparse.Namespace:
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["play", *argv]
     parser = _Parser(prog="minesweeper", description="With no command, opens the game's window.")

@@ -1,11 +1,11 @@
 """Play in the terminal."""
 
 import argparse
-import sys
 
 from minesweeper.cli.options import add_game_options, chosen_board, chosen_logic
-from minesweeper.console.prompts import ask_side
+from minesweeper.console.prompts import ask_side, warn
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import checked_name
 
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
         print()
     finally:
         for problem in keeper.close():
-            print(problem, file=sys.stderr)
+            warn(problem)
     return 0
 
 
@@ -35,8 +35,8 @@ def _ask_for_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] |
     """Ask for whichever of rows and columns the options leave open."""
     if args.preset or args.layout or None not in (args.rows, args.cols):
         return chosen_board(args)
-    if (args.rows, args.cols) != (None, None):  # refuse a bad option now, not after a question
-        Settings(2 if args.rows is None else args.rows, 2 if args.cols is None else args.cols)
+    # Refuse now a mine count that no answer could make room for.
+    Settings(args.rows or MAX_SIDE, args.cols or MAX_SIDE, args.mines)
     while True:
         answers = argparse.Namespace(**vars(args))
         if args.rows is None:

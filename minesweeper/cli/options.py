@@ -1,12 +1,14 @@
 """The options that `play` and `console` share."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.logic import Logic, default_logic, load_logic
-from minesweeper.engine.settings import CLASSIC, PRESETS, Settings
+from minesweeper.engine.settings import CLASSIC, PRESETS, Settings, typed_count
 from minesweeper.engine.textboard import Layout, read_board_file
 from minesweeper.records.record import checked_name
 
@@ -14,21 +16,31 @@ from minesweeper.records.record import checked_name
 def add_game_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--preset", type=str.lower, choices=PRESETS, help="a standard board")
-    add("--rows", type=int, help="1 to 100")
-    add("--cols", type=int, help="1 to 100")
-    add("--mines", type=int, help="default: a quarter of a custom board's cells")
+    add("--rows", type=_count("rows", MAX_SIDE), help="1 to 100")
+    add("--cols", type=_count("columns", MAX_SIDE), help="1 to 100")
+    mines = _count("mines", MAX_SIDE**2 - 1)
+    add("--mines", type=mines, help="default: a quarter of a custom board's cells")
     add("--no-guess", action="store_true", help="a board that logic alone can clear")
     add("--seed", type=int, help="the same board for the same first dig (unranked)")
     add("--layout", type=Path, metavar="FILE", help="fixed mines: * a mine, . safe (unranked)")
     add("--logic", type=Path, metavar="FILE", help="another game_logic.py to run the game")
-    add("--name", type=checked_name_option, help="the name on your scores")
+    add("--name", type=_explaining(checked_name), help="the name on your scores")
 
 
-def checked_name_option(text: str) -> str:
-    try:
-        return checked_name(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def _count(what: str, most: int) -> Callable[[str], object]:
+    return _explaining(lambda text: typed_count(what, text, most))
+
+
+def _explaining(read: Callable[[str], object]) -> Callable[[str], object]:
+    """argparse shows the reason for a refusal only if it comes as its own kind of error."""
+
+    def checked(text: str) -> object:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return checked
 
 
 def chosen_logic(args: argparse.Namespace) -> Logic:

@@ -6,6 +6,7 @@ from minesweeper.engine.board import CellStatus, CellType
 from minesweeper.game import Game, Status
 
 LOSS_KEY = "X is the mine that was dug, * another mine, ! a wrong flag."
+_SHARED = {"  ": " ", "] ": "]", " [": "[", "][": " "}
 # ANSI styles that read on light and dark terminals alike.
 _STYLES = {
     **{"1": "94", "2": "32", "3": "91", "4": "35", "5": "33", "6": "36", "7": "1", "8": "1"},
@@ -19,30 +20,52 @@ def draw_board(
     colour: bool,
     marked: Collection[int] = (),
     risks: Sequence[float] | None = None,
+    room: int | None = None,
 ) -> str:
-    """`marked` cells stand in brackets; with `risks`, hidden cells show theirs."""
+    """`marked` cells stand in brackets; with `risks`, hidden cells show theirs.
+
+    A board wider than `room` is drawn closer together and, if need be, some columns at a time.
+    """
     rows, cols = game.board.rows, game.board.cols
-    width = 4 if risks else len(str(cols))
-    margin = len(str(rows))
+    margin = len(str(rows)) + 1
+    width, gap = 4 if risks else len(str(cols)), 2
+    at_a_time = cols
+    if room and margin + cols * (width + gap) > room:
+        width, gap = 4 if risks else 1, 1
+        at_a_time = max(1, (room - margin - 1) // (width + gap))
 
     def painted(text: str, style: str | None) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if colour and style else text
 
-    def cell_text(index: int) -> str:
-        symbol = _symbol(game, index)
-        if risks and symbol in "#F":
-            symbol = _per_cent(risks[index])
-        padding = " " * (width - len(symbol))
-        if index in marked:
-            return padding + painted(f"[{symbol}]", "1;7")
-        return f"{padding} {painted(symbol, _STYLES.get(symbol))} "
+    def line(cells: range) -> str:
+        text = ""
+        for index in cells:
+            symbol = _symbol(game, index)
+            if risks and symbol in "#F":
+                symbol = _per_cent(risks[index])
+            shown = painted(symbol, "1;7" if index in marked else _STYLES.get(symbol))
+            before, after = "[]" if index in marked else "  "
+            if gap == 1 and text:  # neighbours share the place between them
+                text, before = text[:-1], _SHARED[text[-1] + before]
+            text += " " * (width - len(symbol)) + before + shown + after
+        return text.rstrip()
 
-    heading = " " * (margin + 1) + "".join(f" {col + 1:>{width}} " for col in range(cols))
-    lines = [painted(heading.rstrip(), "2")]
-    for row in range(rows):
-        cells = "".join(cell_text(row * cols + col) for col in range(cols))
-        lines.append(painted(f"{row + 1:>{margin}}|", "2") + cells.rstrip())
-    return "\n".join(lines)
+    parts = []
+    for start in range(0, cols, at_a_time):
+        stop = min(start + at_a_time, cols)
+        lines = [painted(" " * margin + it, "2") for it in _heading(start, stop, width, gap)]
+        for row in range(rows):
+            cells = range(row * cols + start, row * cols + stop)
+            lines.append(painted(f"{row + 1}|".rjust(margin), "2") + line(cells))
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def _heading(start: int, stop: int, width: int, gap: int) -> list[str]:
+    """Column numbers. Those too long for their cells read downwards."""
+    numbers = [str(col + 1).rjust(max(width, len(str(stop)))) for col in range(start, stop)]
+    lines = [numbers] if width > 1 else zip(*numbers, strict=True)
+    return [(" " + (" " * gap).join(line)).rstrip() for line in lines]
 
 
 def _symbol(game: Game, index: int) -> str:

@@ -1,13 +1,14 @@
 """One game at the console, from the first board to the top five."""
 
 import os
+import shutil
 import sys
 import textwrap
 from collections.abc import Collection, Sequence
 
 from minesweeper.console.commands import HELP, TypedMove, parse
 from minesweeper.console.drawing import LOSS_KEY, draw_board
-from minesweeper.console.prompts import ask
+from minesweeper.console.prompts import ask, warn
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
 from minesweeper.game import Status
@@ -95,7 +96,8 @@ class ConsoleGame:
 
     def _show(self, marked: Collection[int] = (), risks: Sequence[float] | None = None) -> None:
         game = self._session.game
-        print(f"\n{draw_board(game, colour=self._colour, marked=marked, risks=risks)}")
+        room = _terminal_width()
+        print(f"\n{draw_board(game, colour=self._colour, marked=marked, risks=risks, room=room)}")
         if not game.over:
             print(f"Mines left: {game.mines_left}   Time: {int(self._session.seconds)} s")
 
@@ -119,7 +121,7 @@ class ConsoleGame:
             print(f"Unranked: {', '.join(sorted(session.unranked))}.")
         print(f"\n{outcome.top_five}", flush=True)
         for problem in outcome.problems:
-            print(problem, file=sys.stderr)
+            warn(problem)
 
 
 def _wants_retry() -> bool:
@@ -134,6 +136,10 @@ def _wants_colour() -> bool:
     return sys.stdout.isatty() and understood and not refused
 
 
+def _terminal_width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
 def _say(text: str) -> None:
     for paragraph in text.splitlines():
-        print(textwrap.fill(paragraph, 80))
+        print(textwrap.fill(paragraph, min(_terminal_width() or 80, 80)))

@@ -1,5 +1,6 @@
 """What is chosen before a game starts."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -83,6 +84,14 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
         raise InputError(f"{what} must be a whole number from {low} to {high}, not {value!r:.40}")
     return value
+
+
+def typed_count(what: str, text: str, most: int) -> int:
+    """The number from 1 to `most` that a person typed."""
+    value: object = text
+    with suppress(ValueError):
+        value = int(text)
+    return whole_number(what, value, 1, most)
 
 
 PRESETS = {

@@ -31,7 +31,8 @@ def parse_rows(text: str, symbols: str, legend: str) -> list[str]:
         if stray := next((symbol for symbol in row if symbol not in symbols), None):
             raise InputError(f"row {number} holds {stray!r}: write the board with {legend}")
         if len(row) != len(rows[0]):
-            raise InputError(f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
+            cells = "cell" if len(row) == 1 else "cells"
+            raise InputError(f"row {number} has {len(row)} {cells}, but row 1 has {len(rows[0])}")
     return rows
 
 

@@ -8,6 +8,7 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
+from minesweeper.engine.errors import InputError
 from minesweeper.launcher.needs import is_installed, requirements_for
 
 
@@ -24,7 +25,7 @@ def launch(script: str, player_name: str) -> int:
 
 def _run(script: Path, player_name: str) -> int:
     requirements = requirements_for(sys.argv[1:])
-    if not all(map(is_installed, requirements)):
+    if not all(map(is_installed, requirements)) and _is_well_formed(sys.argv[1:]):
         from minesweeper.launcher.environment import PrivateEnvironment, SetupError
 
         environment = PrivateEnvironment(script.parent)
@@ -40,6 +41,17 @@ def _run(script: Path, player_name: str) -> int:
     from minesweeper.cli import main
 
     return _held_on_screen(main(player_name=player_name))
+
+
+def _is_well_formed(argv: list[str]) -> bool:
+    """A mistyped option is reported at once, not after a minute of installing."""
+    from minesweeper.cli import parse
+
+    try:
+        parse(argv)
+    except InputError:
+        return False
+    return True
 
 
 def _hand_over(command: list[str]) -> int:

@@ -32,7 +32,7 @@ class Entry:
         result = Result.of(game, record.moves, record.seconds)
         endings = {Status.WON: Ending.WON, Status.LOST: Ending.LOST}
         unranked = record.unranked
-        if result.won and result.bbbv_done < result.bbbv and not record.settings.flag_win:
+        if game.won_too_soon:
             unranked |= {Unranked.FAULTY_RULES}
         return cls(
             played=record.started,

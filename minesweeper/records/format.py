@@ -14,6 +14,7 @@ from minesweeper.records.record import MAX_MOVES, Action, Move, Record, Unranked
 
 FORMAT = "minesweeper-record"
 VERSION = 1
+NOT_A_RECORD = "it is not a JSON record, nor named as an AVF, EVF, RMV or MVF replay"
 MAX_BYTES = 20_000_000  # the longest game still fits after an editor has indented it
 MAX_SECONDS = 1_000_000_000
 YEARS = range(1971, 3000)  # those that every system can show in local time
@@ -54,10 +55,11 @@ def from_json(text: str | bytes) -> Record:
     except json.JSONDecodeError as error:
         raise InputError(_why_not_json(error)) from None
     except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text, so it is not a JSON record") from None
+        raise InputError(f"it is not UTF-8 text, so {NOT_A_RECORD}") from None
     except (ValueError, RecursionError):
         raise InputError("it holds a number too long, or nesting too deep, for a record") from None
-    checked_by_playing(record)
+    if checked_by_playing(record).over and record.seconds != (end := record.moves[-1].seconds):
+        raise InputError(f'the game ends at {end} seconds, but "seconds" is {record.seconds}')
     return record
 
 
@@ -138,7 +140,7 @@ def _number(text: str) -> float:
 def _why_not_json(error: json.JSONDecodeError) -> str:
     text = error.doc.strip()
     if not text.startswith("{"):
-        return "it is not a JSON record, nor named as an AVF, EVF, RMV or MVF replay"
+        return NOT_A_RECORD
     if text.count("{") > text.count("}"):
         return "it is cut short: the JSON stops before its end"
     return f"its JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}"

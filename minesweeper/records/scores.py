@@ -1,15 +1,18 @@
 """high_scores.csv, written and read by Parts 5 and 6 of game_logic.py."""
 
 import datetime
+import os
 import re
 import reprlib
 import shutil
 import time
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from minesweeper.engine.logic import Logic, LogicFault
+from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
 from minesweeper.engine.paths import INSTALLED, PROJECT_FILES
 from minesweeper.engine.settings import CLASSIC
 from minesweeper.records.format import Data
@@ -54,7 +57,7 @@ class HighScores:
             timed_out = time.monotonic() - started > 1  # the two calls share the window's 3 s
             lines, warnings = ((), []) if timed_out and problems else _read_top_five(logic)
         except (LogicFault, OSError) as fault:
-            lines, warnings = (), [f"The high scores could not be read. {fault}"]
+            lines, warnings = (), [f"The high scores could not be read. {_cause(logic, fault)}"]
         return TopFive(lines, (*problems, *warnings))
 
     def flush(self, logic: Logic) -> list[str]:
@@ -67,13 +70,16 @@ class HighScores:
                 row["seconds"],
                 row["won"],
             )
-            logic.call("write_score", *cells, folder=_folder(logic))
+            folder = _folder(logic)
+            with _whole_rows_only(folder / FILE_NAME):
+                logic.call("write_score", *cells, folder=folder)
 
         waiting = self._waiting(logic)
         try:
             waiting.deliver(write)
         except (LogicFault, OSError) as fault:
-            return [f"This result is not in {FILE_NAME} yet, and {waiting.promise}. {fault}"]
+            cause = _cause(logic, fault)
+            return [f"This result is not in {FILE_NAME} yet, and {waiting.promise}. {cause}"]
         return []
 
     def _waiting(self, logic: Logic) -> Waiting:
@@ -81,6 +87,26 @@ class HighScores:
         project = logic.path.parent
         folder = data_folder() / "waiting" / f"scores-{zlib.crc32(bytes(project)):08x}"
         return self._queues.setdefault(project, Waiting(folder))
+
+
+@contextmanager
+def _whole_rows_only(path: Path) -> Iterator[None]:
+    """A disk that fills up takes part of a row. Take that back, since the row is tried again."""
+    size = path.stat().st_size if path.exists() else 0
+    try:
+        yield
+    except LogicFault as fault:
+        with suppress(OSError):
+            if fault.cause.startswith("OSError") and path.stat().st_size > size:
+                os.truncate(path, size)
+        raise
+
+
+def _cause(logic: Logic, fault: Exception) -> str:
+    """When the model answer fails, the file is at fault, and a line of code is no help."""
+    if isinstance(fault, LogicFault) and is_model_answer(logic):
+        return re.sub(r"^\w+: (\[\w+ \d+\] )?", "", fault.cause) + "."
+    return str(fault)
 
 
 def _read_top_five(logic: Logic) -> tuple[tuple[str, ...], list[str]]:

@@ -1,12 +1,15 @@
 import os
+import pty
 import re
+import resource
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from minesweeper import Game
+from minesweeper import Game, Settings
 from minesweeper.console.commands import parse
 from minesweeper.console.drawing import draw_board
 from minesweeper.records.record import Action
@@ -20,7 +23,7 @@ COMMAND = [sys.executable, "-S", str(ROOT / "main.py"), "console"]
 def console(logic_file, tmp_path):
     (tmp_path / "small.txt").write_text("*..\n...\n..*\n", encoding="utf-8")
 
-    def run(typed, *options):
+    def run(typed, *options, **how):
         return subprocess.run(
             [*COMMAND, "--logic", str(logic_file), *options],
             input=typed,
@@ -29,6 +32,7 @@ def console(logic_file, tmp_path):
             cwd=tmp_path,
             env={**os.environ, "PYTHONUTF8": "1"},
             timeout=60,
+            **how,
         )
 
     return run
@@ -121,6 +125,9 @@ def test_hints_odds_verdict_and_retry(console):
     ("options", "cause"),
     [
         (["--rows", "0"], "rows must be"),
+        (["--cols", "ten"], "from 1 to 100, not 'ten'"),
+        (["--mines", "0"], "mines must be"),
+        (["--rows", "2", "--mines", "500"], "from 1 to 199"),
         (["--rows", "5", "--cols", "5", "--mines", "25"], "from 1 to 24"),
         (["--preset", "easy"], "invalid choice"),
         (["--layout", "missing.txt"], "cannot read missing.txt"),
@@ -154,3 +161,71 @@ def test_ctrl_c_leaves_cleanly():
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == 0
         assert process.stderr.read() == b""
+
+
+def test_a_wide_board_closes_up_to_fit_the_terminal():
+    game = Game.from_layout("*.........../...........*")
+    game.dig(1)
+    assert draw_board(game, colour=False, marked=[1, 2, 11], room=30).splitlines() == [
+        "                     1 1 1",
+        "   1 2 3 4 5 6 7 8 9 0 1 2",
+        "1| #[1 #]# # # # # # # #[#]",
+        "2| # # # # # # # # # # # #",
+    ]
+
+
+@pytest.mark.parametrize("cols", [30, 100])
+@pytest.mark.parametrize("symbol", ["#", "50%"])
+def test_no_line_wraps_and_no_cell_is_lost(cols, symbol):
+    risks = None if symbol == "#" else [0.5] * 16 * cols
+    text = draw_board(Game(Settings(16, cols)), colour=False, risks=risks, room=80)
+    assert max(map(len, text.splitlines())) <= 80
+    assert text.count(symbol) == 16 * cols
+
+
+def test_a_terminal_has_colour_and_line_editing(logic_file, tmp_path):
+    (tmp_path / "small.txt").write_text("*..\n...\n..*\n", encoding="utf-8")
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "--logic", logic_file, "--layout", tmp_path / "small.txt"]
+    env = {**os.environ, "TERM": "xterm", "NO_COLOR": ""}
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=env):
+        os.close(theirs)
+        seen = b""
+        for prompts, keys in enumerate([b"1,2\n", b"\x1b[A\n", b"q\n"], 1):
+            while seen.count(b"Your move: ") < prompts:
+                seen += os.read(ours, 4096)
+            os.write(ours, keys)
+    os.close(ours)
+    assert b"\x1b[94m1" in seen
+    assert b"already open" in seen, "the up arrow brings back 1,2"
+
+
+def test_a_win_granted_too_soon_is_unranked(console, logic_file):
+    scores = logic_file.with_name("high_scores.csv")
+    before = scores.read_bytes()
+    with logic_file.open("a", encoding="utf-8") as file:
+        file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
+    assert "Unranked: faulty rules" in console("\n1,1\n").stdout
+    assert scores.read_bytes() == before
+
+
+def test_a_full_disk_leaves_no_half_row_and_is_told_once(console, logic_file):
+    scores = logic_file.with_name("high_scores.csv")
+    before = scores.read_bytes() * 100
+    scores.write_bytes(before)
+    every_cell = "".join(f"{row},{col}\n" for row in range(1, 17) for col in range(1, 17))
+    limit = (len(before) + 10,) * 2
+    done = console(
+        f"\n{every_cell}", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    )
+    assert scores.read_bytes() == before
+    assert done.stderr.count("high_scores.csv yet, and will be tried again. File too large.") == 1
+    console("q\n")
+    assert re.fullmatch(rb"UPDATE_ME,[\d-]+,\d+,False\n", scores.read_bytes()[len(before) :])
+
+
+def test_output_that_cannot_be_written_is_one_line():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(COMMAND, input=b"", stdout=full, stderr=subprocess.PIPE, timeout=60)
+    assert done.returncode == 1
+    assert done.stderr == b"minesweeper: [Errno 28] No space left on device\n"

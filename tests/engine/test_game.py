@@ -1,6 +1,9 @@
+import copy
+import pickle
+
 import pytest
 
-from minesweeper import Game, NotInBoard, Settings, Status
+from minesweeper import Game, NotInBoard, Settings, Status, deal
 
 
 def test_an_opening_stops_at_flags():
@@ -76,3 +79,28 @@ def test_bbbv_done_counts_what_is_cleared():
 def test_fixed_mines_must_match_the_settings():
     with pytest.raises(ValueError, match="must have 2 mines"):
         Game(Settings(3, 3, 2), mines={0, 9})
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copy_plays_on_by_itself(clone):
+    game = Game.from_layout("*../.../..*")
+    game.dig(2)
+    trial = clone(game)
+    trial.dig(6)
+    assert (repr(game), repr(trial)) == ("<Game 3x3/2, playing>", "<Game 3x3/2, won>")
+
+
+def test_any_kind_of_integer_names_a_cell():
+    class Foreign:  # as NumPy's integers are
+        def __index__(self):
+            return 1
+
+    game = Game.from_layout("*../.../..*")
+    assert [game.flag(Foreign()), game.flag(Foreign()), game.dig(Foreign())] == [[1]] * 3
+    settings = Settings(no_guess=True, seed=1)
+    assert deal(settings, Foreign()) == deal(settings, 1)
+
+
+def test_a_short_row_is_named():
+    with pytest.raises(ValueError, match="row 2 has 1 cell, but row 1 has 2"):
+        Game.from_layout("*./.")

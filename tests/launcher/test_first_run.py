@@ -1,9 +1,13 @@
 """main.py on a Python that has nothing installed. These tests download real packages."""
 
 import os
+import shutil
 import socket
 import sys
 
+import pytest
+
+from tests.conftest import ROOT
 from tests.launcher.conftest import run
 
 NO_SCREEN = ("DISPLAY", "WAYLAND_DISPLAY", "ARCADE_HEADLESS")
@@ -50,3 +54,13 @@ def test_set_up_fails_plainly_offline_then_recovers_and_adds_extras(project, bar
 
     assert "This needs" not in run(*main, cwd=tmp_path, env=env).stderr
     assert run(bare_python, "-c", "import arcade").returncode == 1
+
+
+@pytest.mark.parametrize("words", [["--rows", "0"], ["serve", "--prot", "80"], ["mark"]])
+def test_a_mistyped_option_is_reported_before_anything_is_installed(tmp_path, bare_python, words):
+    for name in ("main.py", "game_logic.py"):
+        shutil.copy(ROOT / name, tmp_path)
+    done = run(bare_python, tmp_path / "main.py", *words, env={**os.environ, "PYTHONPATH": ROOT})
+    assert done.returncode == 2
+    assert len(done.stderr.splitlines()) == 1
+    assert not (tmp_path / ".venv-private").exists()

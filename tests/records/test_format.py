@@ -113,3 +113,15 @@ def test_the_example_in_the_manual_is_a_won_game():
     manual = (ROOT / "docs" / "records.md").read_text(encoding="utf-8")
     example = manual.split("```json")[1].split("```")[0]
     assert from_json(example).played_out().status.value == "won"
+
+
+def test_a_finished_game_lasts_as_long_as_its_moves():
+    won = to_data(random_game(0)) | {"rows": 1, "cols": 3, "mines": 1, "layout": ["*.."]}
+    won |= {"moves": [move()], "seconds": 0}
+    with pytest.raises(InputError, match=r'ends at .* but "seconds" is 900'):
+        from_json(to_json(replace(from_json(json.dumps(won)), seconds=900)))
+
+
+def test_a_replay_under_another_ending_is_told_which_ones_are_read():
+    with pytest.raises(InputError, match="nor named as an AVF, EVF"):
+        from_json(b"\x80\x81\x82\x83")

@@ -124,3 +124,12 @@ def test_a_huge_tangle_of_numbers_gets_a_sound_and_short_hint():
     assert advice.safe
     assert advice.cell not in mines
     assert len(advice.text) < 500
+
+
+def test_an_easy_proof_survives_an_analysis_that_used_up_the_time(monkeypatch):
+    readings = iter([0.0])
+    monkeypatch.setattr(proof, "monotonic", lambda: next(readings, 60.0))
+    position, _ = scattered(Random(3), 30, 30, 150, 250)
+    advice = hint(position)
+    assert len(advice.clues) == 1
+    assert "touches no mines" in advice.text

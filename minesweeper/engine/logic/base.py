@@ -45,6 +45,12 @@ class Logic(ABC):
         self.path = path
         self.source = source
 
+    def __deepcopy__(self, memo: object) -> "Logic":
+        return self  # copies of a game share their rules
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path, self.source)  # a module or a process cannot be pickled
+
     @abstractmethod
     def call(
         self, function: str, *arguments: Any, folder: Path | None = None, started: float = 0

@@ -13,17 +13,18 @@ from minesweeper.solver.hints.step import Step
 from minesweeper.solver.odds.budget import Budget, OverBudget
 
 NEARBY_CLUES = 150
+LEAST_SECONDS = 0.08  # enough for an easy proof, even when the analysis has used up the time
 
 
 class Allowance:
     """The time for one hint or verdict, counted from before its analysis."""
 
     def __init__(self) -> None:
-        self._deadline = monotonic() + 1.7
+        self._deadline = monotonic() + 1.6
 
     def budget(self, steps: int, share: float) -> Budget:
         """So many steps, within a share of the time that is left."""
-        return Budget(steps, share * (self._deadline - monotonic()))
+        return Budget(steps, max(share * (self._deadline - monotonic()), LEAST_SECONDS))
 
 
 @dataclass(frozen=True)
