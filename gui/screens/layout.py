@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gui.board.viewport import COMFORTABLE
+from gui.board.viewport import COMFORTABLE, LARGEST, LEGIBLE
 from gui.paint.box import Box, Point
 
 BAR = 56
@@ -13,6 +13,8 @@ COUNTERS = 60
 ACTIONS = 92
 RULER = 6  # under the bar, for the numbers of the columns
 ROOM_FOR_COURSE = 960
+LOWEST_BOARD = 220  # room for the pause card
+TALL_CARD = 440  # room for the end of a game
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,27 @@ class Layout:
     course: Box | None
 
     @classmethod
-    def of(cls, window: Box, rows: int, cols: int, with_course: bool = False) -> "Layout":
+    def of(
+        cls, window: Box, rows: int, cols: int, with_course: bool = False, footer: float = 0
+    ) -> "Layout":
+        """In a window with room to spare, the board and its cards keep together in the middle.
+
+        `footer` is the height of anything that shares the board's box, below it.
+        """
+        spread = cls._spread(window, rows, cols, with_course, footer)
+        room = spread.board
+        side = min(room.width / cols, (room.height - footer) / rows, LARGEST)
+        if side < COMFORTABLE or spread.card.y > room.bottom:  # zooming can use all the room
+            return spread
+        least = natural_size(rows, cols, with_course)
+        spare = room.width - cols * side, room.height - footer - rows * side
+        across, down = (max(min(spare[i], window[2 + i] - least[i]), 0) // 2 for i in (0, 1))
+        return cls._spread(window.inset(across, down), rows, cols, with_course, footer)
+
+    @classmethod
+    def _spread(
+        cls, window: Box, rows: int, cols: int, with_course: bool, footer: float
+    ) -> "Layout":
         """The cards go beside the board, or under it if that makes the cells larger."""
         bar, body = window.inset(MARGIN, 0).cut_top(BAR, RULER)
         _, body = body.cut_bottom(MARGIN)
@@ -40,8 +62,13 @@ class Layout:
 
         # Only for a clear gain, since the card is cramped there.
         if cell(above) > 1.3 * cell(beside) or beside.width < SIDE:
-            column, card = strip.cut_left(min(SIDE, strip.width * 0.45), GAP)
-            counters, actions = column.cut_top(COUNTERS, GAP)
+            if cell(above) >= LEGIBLE:  # the card has the height that the board leaves
+                needed = max(rows * min(cell(above), LARGEST), LOWEST_BOARD) + footer
+                spare = max(above.height - needed, 0)
+                strip, above = body.cut_bottom(min(strip.height + spare, TALL_CARD), MARGIN)
+            column, card = strip.cut_left(min(SIDE, strip.width * 0.48), GAP)
+            counters, column = column.cut_top(COUNTERS, GAP)
+            actions, _ = column.cut_top(ACTIONS)
             return cls(bar, above, counters, card, actions, course)
         counters, column = column.cut_top(COUNTERS, GAP)
         actions, card = column.cut_bottom(ACTIONS, GAP)

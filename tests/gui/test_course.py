@@ -85,6 +85,14 @@ def test_a_file_that_is_saved_in_two_steps_is_read_once_it_is_whole(sit, edit, l
     assert "Part 3 wrong" in player.words
 
 
+def test_a_save_that_breaks_the_game_under_way_is_not_announced_as_good_news(sit, edit):
+    player = sit()
+    player.click(0)
+    edit(CRASH)
+    player.wait_to_read("Part 3 failed")
+    assert "Reloaded" not in player.words
+
+
 def test_an_empty_file_still_opens(sit, logic_file):
     logic_file.write_text("")
     player = sit()

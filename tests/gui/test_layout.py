@@ -56,6 +56,22 @@ def test_a_preset_shows_whole_in_any_window_and_large_in_its_own(board):
     assert placed(board.rows, board.cols, own).side >= 32
 
 
+@pytest.mark.parametrize("board", PRESETS.values(), ids=list(PRESETS))
+@pytest.mark.parametrize("size", [(1920, 1050), (2560, 1400)])
+def test_in_a_large_window_the_cards_stay_beside_the_board(board, size):
+    window = Box(0, 0, *size)
+    layout, viewport = Layout.of(window, *board.shape[:2]), placed(*board.shape[:2], window)
+    assert viewport.side >= 52
+    assert layout.card.x - viewport.box.right < 32
+    assert abs(layout.counters.y - viewport.box.y) < 16
+
+
+def test_in_a_tall_window_the_card_has_the_height_that_the_board_leaves():
+    window = Box(0, 0, 700, 1200)
+    assert Layout.of(window, 16, 16).card.height > 400
+    assert placed(16, 16, window).side == (700 - 32) // 16
+
+
 def test_row_0_is_at_the_top_and_rows_are_not_columns():
     viewport = placed(3, 7, Box(0, 0, 900, 600))
     box = viewport.box

@@ -1,3 +1,4 @@
+import re
 from itertools import permutations, product
 
 import pytest
@@ -101,6 +102,18 @@ def test_a_whole_game_by_keyboard(sit):
     assert player.game.status is Status.WON
 
 
+def test_keys_act_under_the_pointer_until_an_arrow_brings_up_the_cursor(sit):
+    player = sit(CORNERS)
+    player.click(1)
+    player.move(0)
+    player.keys("f")
+    player.move(1)
+    player.keys("space")
+    assert player.board == "F10/121/###" and player.screen.view.cursor is None
+    player.keys("down", "down", "right", "f")
+    assert player.board == "F10/121/##F"
+
+
 def test_the_clock_counts_only_play(sit):
     player = sit(CORNERS)
     player.now += 30
@@ -175,6 +188,7 @@ def test_a_win_is_logged_printed_and_shown_beside_the_board(sit, logic_file, cap
     ):
         assert text in player.words
     assert player.faces.count(Face.FLAG) == 40
+    assert player.table.ending.leaders.own == player.table.ending.leaders.rows[0]
 
 
 def test_a_slower_win_is_no_personal_best(sit):
@@ -184,6 +198,24 @@ def test_a_slower_win_is_no_personal_best(sit):
     player.clear_board(seconds=6)
     assert "Your best is 5.00 s" in player.words and "2 in a row" in player.words
     assert "Personal best" not in player.words
+
+
+def test_another_board_shows_its_own_best_times_once_it_has_any(sit, capsys):
+    player = sit(Settings(9, 9, 30), name="Ada")
+    player.click(0)
+    player.click(min(player.game.mines))
+    assert "HIGH SCORES" in player.words
+    for seconds in 7, 5, 6:
+        player.keys("f2")
+        player.clear_board(seconds)
+    assert re.findall(r"(\d) Ada (\S+) s", player.words) == [
+        ("1", "5.00"),
+        ("2", "6.00"),
+        ("3", "7.00"),
+    ]
+    leaders = player.table.ending.leaders
+    assert leaders.rows.index(leaders.own) == 1
+    assert capsys.readouterr().out.count("1: UPDATE_ME - WIN - 11 seconds") == 4
 
 
 def test_a_score_that_cannot_be_written_is_reported(sit, logic_file, capsys):

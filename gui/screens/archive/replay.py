@@ -26,6 +26,7 @@ from minesweeper.session import Session
 from minesweeper.solver.hints import Hint, hint
 
 FRAME = 1 / 30
+FOOTER = transport.HEIGHT + 14
 
 
 class ReplayScreen(Screen):
@@ -134,8 +135,8 @@ class ReplayScreen(Screen):
         topic = self._shown - 1 if self._jumped_to is None else self._jumped_to
         self.view.cursor = record.moves[topic].cell if topic >= 0 else None
 
-        layout = Layout.of(canvas.box, record.settings.rows, record.settings.cols)
-        strip, board = layout.board.cut_bottom(transport.HEIGHT, 14)
+        layout = Layout.of(canvas.box, record.settings.rows, record.settings.cols, footer=FOOTER)
+        strip, board = layout.board.cut_bottom(transport.HEIGHT, FOOTER - transport.HEIGHT)
         self.view.draw(canvas, board)
         transport.draw(canvas, strip, player, self.review)
         parts.counters(canvas, layout.counters, player.timeline.mines_left, player.seconds)

@@ -39,6 +39,8 @@ class BoardsDialog(Dialog):
         for box, preset in zip(flow.row(128, gap=12).columns(3, 10), PRESETS.values(), strict=True):
             self._preset(canvas, box, preset)
         detail = "Only boards that logic alone can clear"
+        if self._no_guess != self._board.no_guess:  # closing the dialog would change nothing
+            detail = "Now pick a board, to start a game with this choice"
         widgets.switch(
             canvas, flow.row(48, gap=8), "No guessing", detail, self._no_guess, self._flip
         )

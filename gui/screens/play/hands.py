@@ -94,8 +94,12 @@ class Hands:
         self._show_cursor()
 
     def _act(self, action: Action) -> None:
-        self._show_cursor()
-        self._make((action, self._resting))
+        """At the cursor, or under the pointer while no cursor shows."""
+        if self._view.cursor is None and self._view.hovered is not None:
+            self._make((action, self._view.hovered))
+        else:
+            self._show_cursor()
+            self._make((action, self._resting))
 
     def _show_cursor(self) -> None:
         self._view.cursor = self._resting

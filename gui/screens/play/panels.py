@@ -1,7 +1,5 @@
 """What the card beside the board can say."""
 
-import re
-
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas
@@ -13,11 +11,8 @@ from gui.screens.parts import PROSE
 from gui.screens.play.table import Ending, Table
 from minesweeper.engine.logic import LogicFault
 from minesweeper.game import Status
-from minesweeper.records.scores import TopFive
 
-TOP_FIVE_HEIGHT = 136
 GUIDE_HEIGHT = 240
-_SCORE = re.compile(r"(\d): (.*) - WIN - (\d+) seconds? \| (.*)")
 
 
 def progress(flow: Flow, table: Table, cleared: int) -> None:
@@ -91,7 +86,7 @@ def fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
     if fault.line:
         lines = source.decode("utf-8-sig", "replace").split("\n")
         code(flow, "".join(lines[fault.line - 1 : fault.line]).strip()[:200])
-    flow.paragraph(fault.cause, PROSE)
+    flow.paragraph(fault.cause[:1].upper() + fault.cause[1:], PROSE)
     flow.paragraph(
         "The board is unchanged. Mend the file and save it, then dig again.", PROSE, theme.muted
     )
@@ -138,23 +133,3 @@ def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | Non
         else f"{before - seconds:.2f} s faster than before"
     )
     canvas.text(gain, lower, SMALL)
-
-
-def top_five(flow: Flow, scores: TopFive) -> None:
-    canvas, theme = flow.canvas, flow.canvas.theme
-    flow.rule()
-    flow.label("High scores, 16 × 16")
-    for line in scores.lines[:5]:
-        row = flow.row(20)
-        if score := _SCORE.fullmatch(line):
-            rank, row = row.cut_left(18)
-            date, row = row.cut_right(72)
-            seconds, name = row.cut_right(52, 4)
-            canvas.text(score[1], rank, PROSE, theme.muted)
-            canvas.text(score[2], name, PROSE)
-            canvas.text(f"{score[3]} s", seconds.inset(4, 0), PROSE.bold, align="right")
-            canvas.text(score[4], date, SMALL, theme.muted, "right")
-        else:  # a student's Part 6 may word it in any way
-            canvas.text(line[:200], row, SMALL)
-    if not scores.lines:
-        flow.paragraph("None to show.", PROSE, theme.muted)

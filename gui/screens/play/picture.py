@@ -12,7 +12,7 @@ from gui.paint.fonts import BODY, HEADING, SMALL, TITLE
 from gui.paint.tiles import Face, logo_art
 from gui.screens import parts
 from gui.screens.layout import Layout
-from gui.screens.play import panels
+from gui.screens.play import leaders, panels
 from minesweeper.game import Status
 
 if TYPE_CHECKING:
@@ -134,15 +134,15 @@ class Picture:
             self._topic, self._card.offset = topic, 0
         is_pinned = box.height > ROOM_TO_PIN and not with_course
         if table.ending and is_pinned:
-            pinned, box = box.cut_bottom(panels.TOP_FIVE_HEIGHT)
-            panels.top_five(Flow(canvas, pinned.inset(16, 0)), table.ending.outcome.top_five)
+            pinned, box = box.cut_bottom(leaders.HEIGHT)
+            table.ending.leaders.draw(Flow(canvas, pinned.inset(16, 0)))
         with self._card.flow(canvas, box) as flow:
             if table.fault:
                 panels.fault(flow, table.fault, table.logic.source)
             if table.ending:
                 panels.result(flow, table, table.ending)
                 if not is_pinned:
-                    panels.top_five(flow, table.ending.outcome.top_five)
+                    table.ending.leaders.draw(flow)
             elif table.hint and not table.session.paused:
                 panels.hint(flow, table)
             elif not table.fault and not with_course:

@@ -58,7 +58,8 @@ class PlayScreen(Screen):
             self.table.save()
         if logic := self.course.reloaded():
             self.table.change_logic(logic)
-            self.stage.tell(f"Reloaded {logic.path.name}")
+            if not self.table.fault:  # the card tells of that
+                self.stage.tell(f"Reloaded {logic.path.name}")
             self._refresh()
         had_work = self.course.has_work
         if self.course.check():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gui.board.faces import Marks
 from gui.paint.tiles import Face
+from gui.screens.play.leaders import Leaders
 from gui.stage import Stage
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 @dataclass
 class Ending:
     outcome: Outcome
+    leaders: Leaders
     result: Result | None = None  # a faulty game_logic.py can leave either of these unknown
     verdict: Verdict | None = None
 
@@ -168,9 +170,12 @@ class Table:
 
     def _finish(self) -> None:
         self.hint = self.odds = None
-        ending = self.ending = Ending(self.keeper.finish(self.session.record, self.game))
-        print(ending.outcome.top_five, flush=True)
-        for problem in ending.outcome.problems:
+        record, won = self.session.record, self.game.status is Status.WON
+        outcome = self.keeper.finish(record, self.game)
+        leaders = Leaders.after(record, won, outcome.top_five, self.keeper.history)
+        ending = self.ending = Ending(outcome, leaders)
+        print(outcome.top_five, flush=True)
+        for problem in outcome.problems:
             print(problem, file=sys.stderr, flush=True)
         try:
             ending.result = self.session.result
