@@ -5,7 +5,7 @@ import math
 from gui.paint.box import Box, Point
 
 # The side of a cell, in logical pixels.
-LARGEST = 72
+LARGEST = 96
 LEGIBLE = 12  # a board beyond Expert that fits only with smaller cells starts zoomed in
 COMFORTABLE = 24
 

@@ -1,6 +1,8 @@
 """Measures, wraps and draws text, in the Liberation fonts that come with arcade."""
 
 import math
+import re
+from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +13,14 @@ from PIL import Image, ImageDraw, ImageFont
 from gui.paint.colours import WHITE
 
 _OVERHANG = 2  # pixels beside a line, for letters that lean out of their place
+# Liberation lacks these scripts, in which many players of the community's replays are named.
+_EAST_ASIAN = re.compile(r"([\u2e80-\ud7ff\uf900-\uffef]+)")
+_EAST_ASIAN_FONTS = (
+    "msyh.ttc",  # Windows
+    "Hiragino Sans GB.ttc",  # macOS
+    "NotoSansCJK-Regular.ttc",
+    "DroidSansFallbackFull.ttf",
+)
 
 
 class Font(NamedTuple):
@@ -45,9 +55,23 @@ def typeface(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(folder / f"Liberation_{font.face}.ttf", max(font.size, 1))
 
 
+@lru_cache(maxsize=8)
+def _east_asian_typeface(font: Font) -> ImageFont.FreeTypeFont:
+    for name in _EAST_ASIAN_FONTS:
+        with suppress(OSError):
+            return ImageFont.truetype(name, max(font.size, 1))  # Pillow knows where to look
+    return typeface(font)
+
+
+def _runs(text: str, font: Font) -> list[tuple[str, ImageFont.FreeTypeFont]]:
+    """The pieces of `text`, each with the typeface that can draw it."""
+    pieces = enumerate(_EAST_ASIAN.split(text))  # every second one is a match
+    return [(it, _east_asian_typeface(font) if n % 2 else typeface(font)) for n, it in pieces]
+
+
 @lru_cache(maxsize=4096)
 def width(text: str, font: Font) -> float:
-    return typeface(font).getlength(text)
+    return sum(face.getlength(run) for run, face in _runs(text, font))
 
 
 @lru_cache(maxsize=1024)
@@ -89,8 +113,10 @@ def line_art(text: str, font: Font) -> Image.Image:
     """One line in white, with its capitals centred from top to bottom."""
     size = line_size(text, font)
     mask = Image.new("L", size)
-    baseline = round(size[1] / 2 + font.size * 0.35)
-    ImageDraw.Draw(mask).text((1, baseline), text, 255, typeface(font), anchor="ls")
+    x, baseline = 1.0, round(size[1] / 2 + font.size * 0.35)
+    for run, face in _runs(text, font):
+        ImageDraw.Draw(mask).text((x, baseline), run, 255, face, anchor="ls")
+        x += width(run, font)
     return white(mask)
 
 

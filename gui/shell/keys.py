@@ -22,8 +22,6 @@ _ALIASES = {
     "subtract": "-",
     "question": "f1",
     "slash": "f1",
-    "bracketleft": "[",
-    "bracketright": "]",
 }
 
 

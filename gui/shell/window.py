@@ -41,9 +41,8 @@ class Window(arcade.Window, _TakesFiles):
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._renderer: Renderer | None = None
-        self._held: frozenset[str] = (
-            frozenset()
-        )  # the wheel's events do not say which keys are down
+        # The wheel's events do not say which keys are down.
+        self._held: frozenset[str] = frozenset()
         self._fitted = _on_screen(
             stage.natural_size, pyglet.display.get_display().get_default_screen()
         )
@@ -136,6 +135,12 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._held = self._held - keys.modifier(symbol)
+        if "shift" in keys.modifier(symbol):
+            self._forget_pressed_keys()
+
+    def _forget_pressed_keys(self) -> None:
+        """On X11, pyglet ignores a key until it has seen it released under the same name."""
+        getattr(self, "pressed_keys", set()).clear()
 
     def on_text_motion(self, motion: int) -> None:
         if motion in keys.MOTIONS:
@@ -150,6 +155,7 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_deactivate(self) -> None:
         self._held = frozenset()
+        self._forget_pressed_keys()
         self._tell(self._stage.blur)
 
     def on_hide(self) -> None:

@@ -1,14 +1,18 @@
-"""Stands in for two methods of pyglet 2.1 that crash on ordinary Linux desktops."""
+"""Mends what pyglet 2.1 gets wrong on ordinary Linux desktops."""
 
 import re
 from typing import Any
 
 from pyglet.display.xlib import XlibScreen
 from pyglet.libs.x11.xlib import XResourceManagerString
+from pyglet.window import key
 from pyglet.window.xlib import XlibWindow
+
+_ISO_LEFT_TAB = 0xFE20  # what X11 calls Shift+Tab; pyglet has no name for it
 
 
 def mend_pyglet() -> None:
+    key._key_names[_ISO_LEFT_TAB] = "TAB"
     XlibScreen.get_dpi = _get_dpi  # type: ignore[method-assign]
     XlibWindow._event_drag_enter = _event_drag_enter  # type: ignore[method-assign]
 

@@ -69,3 +69,12 @@ def test_wrapping_loses_nothing_and_breaks_a_word_that_is_too_long():
     lines = fonts.wrapped(text, fonts.BODY, 100)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(fonts.width(line, fonts.BODY) for line in lines) <= 101
+
+
+def test_east_asian_letters_are_drawn_in_a_font_of_the_system(monkeypatch):
+    stand_in = fonts.typeface(fonts.CODE).path  # any font will do to show that it is the one used
+    monkeypatch.setattr(fonts, "_EAST_ASIAN_FONTS", ("no such font.ttf", str(stand_in)))
+    font = fonts.Font(31)
+    faces = {run: face.path for run, face in fonts._runs("Li 李明!", font)}
+    latin = fonts.typeface(font).path
+    assert faces == {"Li ": latin, "李明": str(stand_in), "!": latin}

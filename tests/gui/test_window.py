@@ -115,6 +115,23 @@ def test_games_by_keyboard(launch, home):
     assert (program.close(), program.errors) == (0, "")
 
 
+def test_a_key_works_again_after_its_release_went_astray(launch, desktop):
+    program = launch(layout=CORNERS)
+    for _ in range(3):  # "?" goes down, but with Shift up it is "/" that comes up
+        program.keys("Shift_L")
+        desktop.xdotool("keydown", "Shift_L", "keydown", "slash", "keyup", "Shift_L")
+        desktop.xdotool("keyup", "slash")
+        program.wait_for(lambda: program.background != DARK.background, "the help")
+        program.keys("Escape")
+        program.wait_for(lambda: program.background == DARK.background, "the board")
+
+
+def test_shift_tab_goes_back_through_the_buttons(launch):
+    program = launch(layout=CORNERS)
+    program.keys("shift+Tab", "shift+Tab", "Return")  # Statistics comes last, and the theme before
+    program.wait_for(lambda: program.background == LIGHT.background, "the light theme")
+
+
 def test_minimising_pauses_and_a_killed_game_is_offered_again(launch, desktop):
     program = launch(layout=CORNERS)
     program.click(1)
