@@ -40,4 +40,6 @@ class Guard:
                 message["headers"] = [*own, *_HEADERS, (b"cache-control", caching)]
             await send(message)
 
+        if scope.get("method") == "HEAD":  # FastAPI would refuse it; uvicorn drops the body
+            scope = {**scope, "method": "GET"}
         await self._app(scope, receive_within_limit, send_with_headers)

@@ -20,6 +20,12 @@ _log = logging.getLogger("uvicorn.error")
 
 async def refuse(request: Request, error: Exception) -> Response:
     match error:
+        case HTTPException(__cause__=RecursionError()):
+            return _reply(request, 400, "the body is nested too deeply")
+        case HTTPException(__cause__=UnicodeError()):
+            return _reply(request, 400, "the body is not UTF-8 text")
+        case HTTPException(__cause__=ValueError()):
+            return _reply(request, 400, "a number in the body has too many digits")
         case HTTPException():
             return _reply(request, error.status_code, error.detail, error.headers)
         case RequestValidationError():

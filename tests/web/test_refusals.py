@@ -56,9 +56,9 @@ def test_bad_moves(player):
         ('{"action": ', 422, "not valid JSON"),
         ("[]", 422, "JSON object"),
         ("", 422, "JSON object"),
-        (b"\xff\xfe\xfd", 400, "body"),
+        (b'{"key": "Zo\xeb"}', 400, "UTF-8"),
         ("[" * 8000 + "]" * 8000, None, "body"),  # how deep a parser goes depends on the Python
-        ('{"row": ' + "9" * 9000 + "}", 400, "body"),
+        ('{"row": ' + "9" * 9000 + "}", 400, "too many digits"),
         (" " * 20_000, 413, "16,384 bytes"),
         (iter([b" " * 9000] * 3), 413, "16,384 bytes"),
     ]:

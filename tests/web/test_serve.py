@@ -63,6 +63,8 @@ def test_several_workers_serve_pages_from_any_working_directory(sqlite):
         player_on(server) as it,
     ):
         assert "Beginner" in it.client.get("/").text
+        head = it.client.head("/")  # as uptime monitors ask
+        assert (head.status_code, head.content) == (200, b"")
         script = it.client.get("/static/js/play.js")
         assert script.headers["Content-Type"].startswith("text/javascript")
         replies = [it.client.post("/api/games", json={"rows": 9, "cols": 9}) for _ in range(3)]
