@@ -21,9 +21,13 @@ def player(postgresql):
         yield player
 
 
+@pytest.fixture(scope="module")
+def schema(player):
+    return schemathesis.openapi.from_dict(player.client.get("/openapi.json").json())
+
+
 @pytest.mark.parametrize("route", router.routes, ids=lambda route: route.name)
-def test_no_request_is_a_server_error(player, route):
-    schema = schemathesis.openapi.from_dict(player.client.get("/openapi.json").json())
+def test_no_request_is_a_server_error(player, schema, route):
     operation = schema[route.path][min(route.methods)]
     under_way, finished = player.new(100, 100, mines=200), player.plant(ONE_TWO_ONE)
     player.move(under_way, "flag", 0, 0)

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.web.players import ONE_TWO_ONE
 
+VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(results => results.violations)"
 EVERY_DIGIT = (
     "*...**..***.***.***.***.***.***/"
     "............*...*.*.*.*.*.*.*.*/"
@@ -15,10 +16,11 @@ EVERY_DIGIT = (
 def test_axe_finds_nothing_on_any_page(open_tab, theme, width):
     tab = open_tab(color_scheme=theme, viewport={"width": width, "height": 800})
     page, found = tab.page, []
+    page.add_init_script(Axe().axe_script)  # Axe.run would send all of it again for each check
 
     def check():
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        for rule in Axe().run(page).response["violations"]:
+        for rule in page.evaluate(VIOLATIONS):
             found.append((page.url, rule["id"], rule["nodes"][0]["failureSummary"]))
 
     tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("flag", 2, 4))
