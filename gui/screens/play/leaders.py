@@ -1,7 +1,7 @@
 """The five fastest wins, as the end of a game shows them."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ from gui.paint.fonts import SMALL
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from minesweeper.engine.settings import CLASSIC
+from minesweeper.records.database import transaction
 from minesweeper.records.history import History, HistoryError
 from minesweeper.records.record import Record
 from minesweeper.records.scores import TopFive, counts_for_high_scores
+from minesweeper.records.statistics import fastest
 
 HEIGHT = 136
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
@@ -27,21 +29,16 @@ class Win(NamedTuple):
 
 class Leaders(NamedTuple):
     title: str
-    rows: list[Win | str]  # a student's Part 6 may word a line in any way
+    rows: Sequence[Win | str]  # a student's Part 6 may word a line in any way
     own: Win | None  # the game that has just ended, as it would be listed
 
     @classmethod
     def after(cls, record: Record, won: bool, scores: TopFive, history: History) -> "Leaders":
         """high_scores.csv knows only the classic board. Any other shows its own best times."""
         board_type = record.settings.board_type
-        if board_type != CLASSIC.board_type:
-            with suppress(HistoryError):  # the player has been told of it already
-                if best := history.statistics(board_type).best[:5]:
-                    rows: list[Win | str] = [
-                        _win(it.name, it.result.seconds, it.played) for it in best
-                    ]
-                    own = _win(record.name, record.seconds, record.started)
-                    return cls("Best times on this board", rows, own if won else None)
+        if board_type != CLASSIC.board_type and (best := _best_times(history, board_type)):
+            own = _win(record.name, record.seconds, record.started)
+            return cls("Best times on this board", best, own if won else None)
         own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
         rows = [_parsed(line) for line in scores.lines[:5]]
         is_logged = won and counts_for_high_scores(record)
@@ -69,6 +66,15 @@ class Leaders(NamedTuple):
             canvas.text(win.date, day, SMALL, theme.muted, "right")
         if not self.rows:
             flow.paragraph("None to show.", PROSE, theme.muted)
+
+
+def _best_times(history: History, board_type: str) -> list[Win]:
+    try:
+        with transaction(history.path) as database:
+            best = fastest(database, board_type, 5)
+    except HistoryError:  # keeping the game has met this already, and told the player
+        return []
+    return [_win(it.name, it.result.seconds, it.played) for it in best]
 
 
 def _win(name: str, seconds: float, played: date) -> Win:
