@@ -9,6 +9,7 @@ from tests.web.players import CORNERS, ONE_TWO_ONE
 
 READY_TO_CHORD = [("dig", 0, 1), ("flag", 0, 0)]
 OFF_THE_BOARD = (5, 400)
+ONE_PIXEL = {"x": 0, "y": 0, "width": 1, "height": 1}
 
 
 def test_both_buttons_chord_in_any_order(tab):
@@ -74,7 +75,7 @@ def touch(tab, *events):
         fingers = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]
         event = {"type": kind, "touchPoints": fingers, "timestamp": 2e9 + seconds}
         devtools.send("Input.dispatchTouchEvent", event)
-        tab.page.screenshot()  # a frame: the page has now had the event
+        tab.page.screenshot(clip=ONE_PIXEL)  # a frame: the page has now had the event
 
 
 def tap(tab, *cell):
@@ -112,5 +113,18 @@ def test_a_big_board_scrolls_inside_a_page_that_does_not(phone):
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 360
     assert phone.cell(0, 0).bounding_box()["width"] >= 32
     expect(phone.cell(15, 29)).not_to_be_in_viewport()
+    scroller = phone.page.locator(".scroller")
+    expect(scroller).not_to_have_css("mask-image", "none")  # the sign that there is more
     phone.cell(15, 29).click()
     assert phone.moves() == [("dig", 479)]
+    expect(scroller).to_have_css("mask-image", "none")
+
+
+def test_choosing_a_mistake_in_the_review_shows_the_board(phone):
+    game = phone.play(ONE_TWO_ONE, ("dig", 0, 0), ("dig", 2, 1))
+    phone.page.goto(f"/games/{game}/review")
+    mistake = phone.page.get_by_role("button", name="Provable mine")
+    mistake.evaluate("it => it.scrollIntoView()")
+    expect(phone.cell(0, 0)).not_to_be_in_viewport()
+    mistake.tap()
+    expect(phone.cell(0, 0)).to_be_in_viewport()

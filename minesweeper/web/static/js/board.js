@@ -117,7 +117,7 @@ export class Board {
     const tile = this.#tiles[this.index(place)].getBoundingClientRect();
     const view = scroller.getBoundingClientRect();
     const shift = (start, end) =>
-      tile[start] < view[start] + tile.width || tile[end] > view[end]
+      tile[start] < view[start] + tile.width || tile[end] > view[end] - tile.width
         ? (tile[start] + tile[end] - view[start] - view[end]) / 2
         : 0;
     scroller.scrollBy(shift("left", "right"), shift("top", "bottom"));

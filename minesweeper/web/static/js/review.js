@@ -78,6 +78,7 @@ async function showHint() {
 function goToMoment(made) {
   if (made === undefined) return;
   playback.seek(made);
+  scrollTo(0, 0); // the list may be far below the board
   return showHint();
 }
 
