@@ -69,3 +69,8 @@ class History:
     def statistics(self, board_type: str) -> Statistics:
         with transaction(self.path) as database:
             return statistics(database, board_type)
+
+    def fastest(self, board_type: str, limit: int) -> list[Entry]:
+        """The best ranked wins, without the cost of the other statistics."""
+        with transaction(self.path) as database:
+            return fastest(database, board_type, limit)
