@@ -3,14 +3,15 @@
 `python -m tests.course.oracle FILE PART` exits with 0 if that part of the file behaves as set.
 """
 
+import ast
 import csv
 import datetime
 import io
 import os
 import random
-import runpy
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 SCORES = Path("high_scores.csv")
@@ -122,9 +123,18 @@ def try_part6(logic, rng):
         assert SCORES.read_text(encoding="utf-8") == text
 
 
+def load(path):
+    """A top-level line that raises breaks only the parts that need it."""
+    logic = {"__name__": "game_logic", "__file__": str(path)}
+    for statement in ast.parse(path.read_bytes()).body:
+        with suppress(Exception):
+            exec(compile(ast.Module([statement], []), path, "exec"), logic)
+    return logic
+
+
 if __name__ == "__main__":
     path = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        globals()[f"try_part{sys.argv[2]}"](runpy.run_path(str(path)), random.Random(0))
+        globals()[f"try_part{sys.argv[2]}"](load(path), random.Random(0))
         os.chdir(path.parent)

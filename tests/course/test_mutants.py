@@ -19,3 +19,8 @@ def test_a_mutant_loses_marks_exactly_where_the_oracle_finds_it_broken(part, eve
         if broken:
             return
     pytest.fail("no mutant broke this part")
+
+
+def test_a_mutant_that_raises_at_the_top_level_breaks_only_the_part_that_needs_it(everyone):
+    mutant = next(each for each in everyone if "range(SIZE * SIZE) -> SIZE * SIZE" in each.change)
+    assert trial(mutant) == ({3}, {3})

@@ -26,6 +26,10 @@ EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
 
 def main(request_path: str, log_path: str) -> None:
     warnings.simplefilter("ignore")
+    # The game has neighbours and openings of its own, which an answer must not borrow.
+    ours = [name for name in sys.modules if name.partition(".")[0] == "minesweeper"]
+    for name in ours:
+        sys.modules[name] = ModuleType(name)
     child = Child(json.loads(Path(request_path).read_bytes()), Path(log_path))
     child.work()
     os._exit(0)  # without waiting for threads or exit handlers that the student left
