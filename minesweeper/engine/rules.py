@@ -57,7 +57,7 @@ class Rules:
         for start in range(0, size, CELLS):
             cells = range(start, start + CELLS)
             pressed = [cell in dug or cell >= size for cell in cells]
-            bombs = {cell - start for cell in cells if cell in self._mines}
+            bombs = {cell - start for cell in self._mines.intersection(cells)}
             if not self._answers.is_won(pressed, bombs):
                 return False
         return True

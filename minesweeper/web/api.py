@@ -64,7 +64,7 @@ def get_game(game_id: GameId, site: CurrentSite) -> schemas.Game:
 
 
 @router.post("/games/{id}/moves")
-async def make_move(game_id: GameId, body: schemas.NewMove, site: CurrentSite) -> schemas.Progress:
+async def make_move(game_id: GameId, body: schemas.NewMove, request: Request) -> schemas.Progress:
     """Dig, put on or take off a flag, or chord. The move is stored before it is answered."""
 
     def play(hosted: Hosted) -> schemas.Progress:
@@ -74,6 +74,7 @@ async def make_move(game_id: GameId, body: schemas.NewMove, site: CurrentSite) -
             return views.progress(hosted.session, sorted({cell, *views.touched_cells(board)}))
         return views.progress(_unfinished(hosted), hosted.play(body.action, cell, body.key))
 
+    site: Site = request.app.state.site  # as a dependency, it would add a tenth to each move
     return await site.move(game_id, play)
 
 

@@ -47,7 +47,7 @@ class Site:
         """Quick moves wait in line, which is faster and fairer than many threads at once."""
         if not self.games.is_at_hand(game_id):
             return await to_thread.run_sync(self.games.use, game_id, play)
-        return await asyncio.wrap_future(self._quick_lane.submit(self.games.use, game_id, play))
+        return await asyncio.wrap_future(self._quick_lane.submit(self.games.change, game_id, play))
 
     def admit(self, request: Request, kind: str) -> None:
         """Count a costly call of this `kind` against its sender's address."""

@@ -88,6 +88,16 @@ def test_a_worker_that_is_overtaken_makes_its_move_again(player_of, database):
     assert one.stored_moves(game) == [("dig", 0), ("dig", 1)]
 
 
+def test_a_move_is_never_answered_from_a_stale_copy(player_of, database):
+    one, other = player_of(database), player_of(database)
+    game = one.plant(CORNERS)
+    one.move(game, "dig", 0, 1)
+    other.move(game, "flag", 0, 0)
+    reply = one.move(game, "dig", 0, 0)  # a mine, and unflagged in this worker's copy
+    assert (reply["game_over"], reply["cells"]) == (False, [])
+    assert one.stored_moves(game) == [("dig", 1), ("flag", 0), ("dig", 0)]
+
+
 def test_a_worker_that_is_always_overtaken_gives_up(player, player_of, sqlite):
     game, other = player.plant(CORNERS), player_of(sqlite)
 
@@ -118,7 +128,7 @@ def test_the_cache_lets_go_of_the_game_that_was_used_longest_ago():
     cache = Cache()
     for game in (*range(99), 0, 99, 100):
         cache.slot(str(game), cells=CAPACITY // 100)
-    assert [game for game in range(101) if not cache.peek(str(game))] == [1]
+    assert [game for game in range(101) if not cache.get(str(game))] == [1]
 
 
 def test_moves_do_not_wait_for_another_games_deal(player, monkeypatch):

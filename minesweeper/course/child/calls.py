@@ -33,10 +33,10 @@ def arguments(part: int, given: dict[str, Any]) -> list[Any]:
 
 
 def lay_out_scores(folder: Path, given: dict[str, Any]) -> None:
+    if "file" in given:  # always removed first: some file systems flush a file that is overwritten
+        (folder / SCORES_FILE).unlink(missing_ok=True)
     if given.get("file") is not None:
         (folder / SCORES_FILE).write_bytes(given["file"].encode("utf-8"))
-    elif "file" in given:
-        (folder / SCORES_FILE).unlink(missing_ok=True)
 
 
 def effects(folder: Path, given: dict[str, Any], args: list[Any]) -> dict[str, Any]:

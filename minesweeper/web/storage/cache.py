@@ -23,8 +23,11 @@ class Cache:
         self._size = 0
         self._lock = threading.Lock()
 
-    def peek(self, game_id: str) -> Slot | None:
-        return self._slots.get(game_id)
+    def get(self, game_id: str) -> Slot | None:
+        with self._lock:
+            if game_id in self._slots:
+                self._slots.move_to_end(game_id)
+            return self._slots.get(game_id)
 
     def slot(self, game_id: str, cells: int) -> Slot:
         with self._lock:

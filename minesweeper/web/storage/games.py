@@ -8,10 +8,12 @@ import re
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from sqlalchemy import Engine, bindparam, select
 
+from minesweeper.engine.errors import MinesweeperError
 from minesweeper.game import Status
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict, NoSuchGame
@@ -35,7 +37,9 @@ _MOVES = (
     .where(moves.c.number >= bindparam("start"), moves.c.number < bindparam("stop"))
     .order_by(moves.c.number)
 )
-_UPDATE = games.update().where(_this_game, games.c.revision == bindparam("seen"))
+_UPDATE = games.update().where(
+    _this_game, games.c.revision == bindparam("seen"), games.c.touched >= bindparam("expiry")
+)
 _APPEND = moves.insert()
 
 
@@ -66,28 +70,47 @@ class Games:
                     return result
         raise Conflict("other moves on this game kept getting in first: send this one again")
 
+    def change(self, game_id: str, act: Callable[[Hosted], T]) -> T:
+        """`use` without its first read, for a game that no other worker has been playing.
+
+        Only a stored change proves that the copy was current. Anything else is done again.
+        """
+        if slot := self._cache.get(game_id):
+            with slot.lock, suppress(MinesweeperError):
+                hosted = slot.hosted
+                if hosted and not hosted.unsaved and not hosted.is_shared:
+                    result = act(hosted)
+                    if hosted.unsaved and self._store(hosted):
+                        return result
+        return self.use(game_id, act)
+
     def is_at_hand(self, game_id: str) -> bool:
         """Whether a move will be quick: no game to load, no mines to deal, no hint to wait for."""
-        slot = self._cache.peek(game_id)
+        slot = self._cache.get(game_id)
         hosted = slot.hosted if slot and not slot.lock.locked() else None
         return hosted is not None and hosted.session.game.status is Status.PLAYING
 
     def sweep(self) -> None:
         """Delete the games that were abandoned."""
-        abandoned = (games.c.over.is_(False), games.c.touched < time.time() - self._lifetime)
+        abandoned = (games.c.over.is_(False), games.c.touched < self._expiry)
         with self._engine.begin() as connection:
             connection.execute(games.delete().where(*abandoned))
+
+    @property
+    def _expiry(self) -> float:
+        return time.time() - self._lifetime
 
     def _find(self, game_id: str) -> tuple[Slot, int]:
         if not _ID.fullmatch(game_id):
             raise NoSuchGame
         with self._engine.connect() as connection:
             row = connection.execute(_GLANCE, {"game_id": game_id}).first()
-        if row is None or (not row.over and row.touched < time.time() - self._lifetime):
+        if row is None or (not row.over and row.touched < self._expiry):
             raise NoSuchGame
         return self._cache.slot(game_id, row.rows * row.cols), row.revision
 
     def _up_to_date(self, game_id: str, hosted: Hosted | None, revision: int) -> Hosted:
+        is_behind = hosted is not None and hosted.revision < revision
         if hosted and hosted.unsaved:  # its change was never stored, and cannot be taken back
             hosted = None
         if hosted and hosted.revision >= revision:
@@ -102,15 +125,17 @@ class Games:
             span = {"game_id": game_id, "start": start, "stop": row["moves"]}
             unseen = list(connection.execute(_MOVES, span).mappings())
         if hosted is None:
-            return Hosted.load(row, unseen)
-        hosted.catch_up(row, unseen)
+            hosted = Hosted.load(row, unseen)
+        else:
+            hosted.catch_up(row, unseen)
+        hosted.is_shared = is_behind
         return hosted
 
     def _store(self, hosted: Hosted) -> bool:
         """False if another worker changed the game first."""
         columns, new_moves = hosted.changed_columns(), hosted.new_moves()
         with self._engine.begin() as connection:
-            condition = {"game_id": hosted.id, "seen": hosted.revision}
+            condition = {"game_id": hosted.id, "seen": hosted.revision, "expiry": self._expiry}
             if not connection.execute(_UPDATE, columns | condition).rowcount:
                 return False
             if new_moves:

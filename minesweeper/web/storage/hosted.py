@@ -21,6 +21,7 @@ class Hosted:
         self.id = game_id
         self.session = session
         self.revision = 0
+        self.is_shared = False  # whether another worker has changed it since this one knew it
         self.keys: set[str] = set()  # of the moves made, so that none is made twice
         self._last_key: str | None = None
         self._stored_moves = 0
