@@ -42,7 +42,13 @@ class History:
 
     def board_types(self) -> list[str]:
         """The most recently played first."""
-        query = "SELECT board_type FROM games GROUP BY board_type ORDER BY max(id) DESC"
+        # Hops from each type to the next in the index, where GROUP BY would visit every game.
+        query = """WITH RECURSIVE types(kind) AS (
+                SELECT min(board_type) FROM games UNION ALL
+                SELECT (SELECT min(board_type) FROM games WHERE board_type > kind)
+                FROM types WHERE kind NOTNULL)
+            SELECT kind FROM types WHERE kind NOTNULL
+            ORDER BY (SELECT max(id) FROM games WHERE board_type = kind) DESC"""
         with transaction(self.path) as database:
             return [board_type for (board_type,) in database.execute(query)]
 

@@ -1,11 +1,14 @@
 """Runs the app on uvicorn, after checking whatever could stop it from starting."""
 
+import gc
 import socket
 
 import uvicorn
+from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from minesweeper.engine.errors import InputError
+from minesweeper.web.app import create_app
 from minesweeper.web.options import Options
 from minesweeper.web.site import parse_rate
 from minesweeper.web.storage.database import describe, open_database
@@ -16,7 +19,7 @@ def serve(host: str, port: int, workers: int, options: Options) -> None:
     engine = open_database(options.database)
     engine.dispose()
     config = uvicorn.Config(
-        "minesweeper.web.app:create_app",
+        "minesweeper.web.server:worker_app",
         factory=True,
         workers=workers,
         log_level="warning",  # which also keeps game ids out of an access log
@@ -30,6 +33,12 @@ def serve(host: str, port: int, workers: int, options: Options) -> None:
             uvicorn.Server(config).run([listener])
         else:
             Multiprocess(config, sockets=[listener]).run()
+
+
+def worker_app() -> FastAPI:
+    app = create_app()
+    gc.freeze()  # else each full collection walks the libraries' objects while every player waits
+    return app
 
 
 def _listen(host: str, port: int) -> socket.socket:
