@@ -8,9 +8,7 @@ from gui.shell.launch import run
 from gui.stage import Stage
 from minesweeper.engine.logic import Logic, default_logic
 from minesweeper.engine.settings import Settings
-from minesweeper.records.record import Record
-
-DEFAULT_NAME = "UPDATE_ME"
+from minesweeper.records.record import DEFAULT_NAME, Record
 
 
 def play(

@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.launcher.needs import extra_providing
+from minesweeper.records.record import DEFAULT_NAME
 
-DEFAULT_NAME = "UPDATE_ME"
 COMMANDS = ("play", "console", "serve", "solve", "replay", "handout", "mark", "gradescope")
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

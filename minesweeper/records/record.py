@@ -10,6 +10,7 @@ from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Game
 
+DEFAULT_NAME = "UPDATE_ME"
 MAX_NAME = 40
 MAX_MOVES = 100_000
 
