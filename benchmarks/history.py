@@ -18,13 +18,14 @@ from tempfile import TemporaryDirectory
 from minesweeper import Settings, analyse
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import default_logic
+from minesweeper.game import Action
 from minesweeper.records.database import transaction
 from minesweeper.records.entry import Entry
 from minesweeper.records.format import to_json
 from minesweeper.records.history import History
-from minesweeper.records.keeper import Keeper
-from minesweeper.records.record import Action, Record
+from minesweeper.records.record import Record
 from minesweeper.records.review import review
+from minesweeper.records.store import GameStore
 from minesweeper.records.tables import insert
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
@@ -34,7 +35,7 @@ REVIEWS = 20
 START_UP = """
 import time
 from minesweeper.engine.logic import default_logic
-from minesweeper.records.keeper import Keeper
+from minesweeper.records.store import Keeper
 from minesweeper.session import Session
 Keeper(default_logic()).take_up()
 print(time.process_time() * 1000)
@@ -107,14 +108,14 @@ def measure_history(home: Path, records: list[Record]) -> None:
 
 
 def measure_saving(home: Path, record: Record) -> None:
-    keeper = Keeper(default_logic())
+    store = GameStore(default_logic())
     growing = [replace(record, moves=record.moves[: n + 1]) for n in range(len(record.moves))]
 
     def rewrite(record: Record) -> None:
         (home / "whole.json").write_text(to_json(record), encoding="utf-8")
 
-    ours, peer = ([milliseconds(job, it) for it in growing] for job in (keeper.save, rewrite))
-    keeper.close()
+    ours, peer = ([milliseconds(job, it) for it in growing] for job in (store.save, rewrite))
+    store.close()
     show("Saving a move", median(ours), "rewriting the record", median(peer))
     print(f"The slowest save: {max(ours):.2f} ms")
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from gui.screens.play.current import CurrentGame
 from gui.screens.play.screen import PlayScreen
-from gui.screens.play.table import Table
 from gui.shell.launch import run
-from gui.stage import Stage
+from gui.ui import UI
 from minesweeper.engine.logic import Logic, default_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import DEFAULT_NAME, Record
@@ -23,27 +23,27 @@ def play(
 
     The player is called `name`, or else what the settings say, or else `default_name`.
     """
-    stage = Stage()
-    table = Table(stage, logic or default_logic(), name, default_name)
+    ui = UI()
+    current = CurrentGame(ui, logic or default_logic(), name, default_name)
     if board:
-        table.deal(board, mines)
+        current.deal(board, mines)
     else:
-        table.take_up()
-    _show(stage, table, lambda screen: None)
+        current.resume_unfinished()
+    _show(ui, current, lambda screen: None)
 
 
 def replay(record: Record, *, logic: Logic | None = None, name: str = DEFAULT_NAME) -> None:
     """`name` is for a player who takes the game over, and has none in the settings."""
-    stage = Stage()
-    table = Table(stage, logic or default_logic(), None, name)
-    _show(stage, table, lambda screen: screen.watch_imported(record))
+    ui = UI()
+    current = CurrentGame(ui, logic or default_logic(), None, name)
+    _show(ui, current, lambda screen: screen.watch_imported(record))
 
 
-def _show(stage: Stage, table: Table, prepare: Callable[[PlayScreen], None]) -> None:
+def _show(ui: UI, current: CurrentGame, prepare: Callable[[PlayScreen], None]) -> None:
     try:
-        screen = PlayScreen(stage, table)
-        stage.open(screen)
+        screen = PlayScreen(ui, current)
+        ui.open(screen)
         prepare(screen)
-        run(stage, screen.tick)
+        run(ui, screen.tick)
     finally:
-        table.close()
+        current.close()

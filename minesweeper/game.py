@@ -1,8 +1,9 @@
 """One game: the moves, and what they do to the board."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import Enum, StrEnum
 from operator import index as as_integer
+from typing import NamedTuple
 
 from minesweeper.dealing import deal_through
 from minesweeper.engine.answers import Answers
@@ -20,6 +21,22 @@ class Status(Enum):
     PLAYING = "playing"
     WON = "won"
     LOST = "lost"
+
+
+class Action(StrEnum):
+    DIG = "dig"
+    FLAG = "flag"
+    CHORD = "chord"
+
+
+class Move(NamedTuple):
+    action: Action
+    cell: int
+    seconds: float  # on the game's clock
+
+    def apply(self, game: "Game") -> list[int]:
+        play = {Action.DIG: game.dig, Action.FLAG: game.flag, Action.CHORD: game.chord}
+        return play[self.action](self.cell)
 
 
 class Game:

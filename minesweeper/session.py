@@ -13,8 +13,8 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Game, Status
-from minesweeper.records.record import MAX_MOVES, Action, Move, Record, Unranked
+from minesweeper.game import Action, Game, Move, Status
+from minesweeper.records.record import MAX_MOVES, Record, Unranked
 from minesweeper.records.result import Result
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it

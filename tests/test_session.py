@@ -1,7 +1,8 @@
 import pytest
 
 from minesweeper import Settings, Status
-from minesweeper.records.record import Action, Unranked
+from minesweeper.game import Action
+from minesweeper.records.record import Unranked
 from minesweeper.session import Session
 
 DIG, FLAG, CHORD = Action

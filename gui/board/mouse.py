@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from minesweeper.records.record import Action
+from minesweeper.game import Action
 
 Gesture = tuple[Action, int]
 

@@ -8,7 +8,7 @@ from gui.board.faces import Marks, Shown, faces_of
 from gui.board.viewport import COMFORTABLE, Viewport
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Action, Canvas, Control
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
 from gui.paint.fonts import Font
 from gui.paint.tiles import Face
@@ -41,7 +41,7 @@ class BoardView:
         self._sights.append(cell)
 
     @property
-    def keys(self) -> dict[str, Action]:
+    def keys(self) -> dict[str, Command]:
         zoom = self.viewport.zoom
         return {"+": partial(zoom, 1), "-": partial(zoom, -1), "0": self.viewport.fit}
 

@@ -19,7 +19,7 @@ from gui.paint.colours import WHITE, rgb
 from gui.paint.fonts import BODY, Font
 from gui.theme import Theme
 
-Action = Callable[[], object]
+Command = Callable[[], object]
 Align = Literal["left", "centre", "right"]
 Pixels = tuple[int, int, int, int]  # x, y, width, height on the screen
 Tint = tuple[int, int, int, int]
@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
     tint: Tint
 
 
-class Grid(NamedTuple):
+class TileGrid(NamedTuple):
     """A whole board, one face a cell."""
 
     place: Pixels
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 @dataclass
 class Layer:
     clip: Pixels
-    grid: Grid | None = None  # lies under the stamps
+    grid: TileGrid | None = None  # lies under the stamps
     stamps: list[Stamp] = field(default_factory=list)
 
 
@@ -59,7 +59,7 @@ class Control:
 
     name: str
     box: Box
-    click: Action | None = None
+    click: Command | None = None
     drag: Callable[[Point], None] | None = None
     tip: str = ""
     takes_focus: bool = True  # from the Tab key
@@ -67,7 +67,7 @@ class Control:
 
 
 @dataclass
-class Attention:
+class ControlState:
     """The names of the controls that the player is dealing with."""
 
     hovered: str | None = None
@@ -77,12 +77,12 @@ class Attention:
 
 class Canvas:
     def __init__(
-        self, size: Point, ratio: float, theme: Theme, attention: Attention, now: float
+        self, size: Point, ratio: float, theme: Theme, control_state: ControlState, now: float
     ) -> None:
         self.box = self._clip = Box(0, 0, *size)
         self.ratio = ratio
         self.theme = theme
-        self.attention = attention
+        self.control_state = control_state
         self.now = now
         self.layers = [Layer(self.pixels(self.box))]
         self.controls: dict[str, Control] = {}
@@ -112,11 +112,11 @@ class Canvas:
 
     def control(self, control: Control) -> bool:
         """Add a control, and say whether the pointer is over it."""
-        if control.name == self.attention.focused:
+        if control.name == self.control_state.focused:
             self.focus_box = control.box
         seen = control.box.overlap(self._clip)
         self.controls[control.name] = replace(control, box=seen)
-        return self.attention.hovered == control.name
+        return self.control_state.hovered == control.name
 
     def control_at(self, point: Point) -> Control | None:
         return next((it for it in reversed(self.controls.values()) if it.box.holds(point)), None)
@@ -124,7 +124,7 @@ class Canvas:
     # What can be seen
 
     def grid(self, box: Box, cols: int, faces: bytes) -> None:
-        self.layers.append(Layer(self.pixels(self._clip), Grid(self.pixels(box), cols, faces)))
+        self.layers.append(Layer(self.pixels(self._clip), TileGrid(self.pixels(box), cols, faces)))
 
     def image(self, art: Art, box: Box, colour: str = WHITE, opacity: float = 1) -> None:
         self._stamp(art, self.pixels(box), colour, opacity)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Grid, Layer
+from gui.paint.canvas import Canvas, Layer, TileGrid
 
 
 def damage(old: Canvas | None, new: Canvas) -> list[Box]:
@@ -33,7 +33,7 @@ def _changes(old: Layer, new: Layer) -> Iterator[Box]:
         yield Box(*stamp.place)
 
 
-def _changed_rows(old: Grid, new: Grid) -> Iterator[Box]:
+def _changed_rows(old: TileGrid, new: TileGrid) -> Iterator[Box]:
     x, y, width, _ = new.place
     side = width // new.cols
     for row, start in enumerate(range(0, len(new.faces), new.cols)):

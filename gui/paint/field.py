@@ -28,7 +28,7 @@ class Field:
 
     def draw(self, canvas: Canvas, box: Box, placeholder: str = "") -> None:
         theme = canvas.theme
-        focused = canvas.attention.focused == self.name
+        focused = canvas.control_state.focused == self.name
         if not focused:
             self.select()
         canvas.control(Control(self.name, box, self.select, keeps_focus=True))

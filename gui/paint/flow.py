@@ -69,8 +69,8 @@ class Scroller:
         outside = canvas.focus_box
         with canvas.clipped(box):
             yield flow
-        if canvas.focus_box and not outside and canvas.attention.focused != self._followed:
-            self._followed, focus = canvas.attention.focused, canvas.focus_box.inset(-4)
+        if canvas.focus_box and not outside and canvas.control_state.focused != self._followed:
+            self._followed, focus = canvas.control_state.focused, canvas.focus_box.inset(-4)
             self.offset += max(focus.bottom - box.bottom, 0) - max(box.y - focus.y, 0)
         before, self.height = self.height, flow.y - flow.box.y
         if (self.height, self.offset) != (before, offset):  # this frame was laid out by old figures
@@ -91,5 +91,5 @@ def scrollbar(canvas: Canvas, name: str, track: Box, start: float, share: float)
         thumb = Box(track.centre[0] - 2, track.y + track.height * start, 4, track.height * share)
     else:
         thumb = Box(track.x + track.width * start, track.centre[1] - 2, track.width * share, 4)
-    active = name in (canvas.attention.hovered, canvas.attention.held)
+    active = name in (canvas.control_state.hovered, canvas.control_state.held)
     canvas.fill(thumb.overlap(track), canvas.theme.muted, 2, opacity=1 if active else 0.55)

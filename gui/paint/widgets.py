@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal, TypeVar
 
 from gui.paint.box import Box
-from gui.paint.canvas import Action, Canvas, Control
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.colours import mix
 from gui.paint.fonts import SMALL, STRONG, Font
 
@@ -22,12 +22,12 @@ def card(canvas: Canvas, box: Box) -> None:
 
 def surface(canvas: Canvas, control: Control, colour: str | None, radius: float = RADIUS) -> None:
     """The ground of a control, which shows that it is hovered, held or focused."""
-    theme, attention = canvas.theme, canvas.attention
-    if attention.focused == control.name:
+    theme, control_state = canvas.theme, canvas.control_state
+    if control_state.focused == control.name:
         canvas.fill(control.box.inset(-2), theme.text, radius + 2)
         colour = colour or theme.control
     if (control.click or control.tip) and canvas.control(control) and control.click:
-        lift = 0.18 if attention.held == control.name else 0.09
+        lift = 0.18 if control_state.held == control.name else 0.09
         colour = mix(colour or theme.card, theme.text, lift)
     if colour:
         canvas.fill(control.box, colour, radius)
@@ -37,7 +37,7 @@ def button(
     canvas: Canvas,
     box: Box,
     name: str,
-    click: Action | None,
+    click: Command | None,
     *,
     icon: str = "",
     key: str = "",
@@ -66,7 +66,7 @@ def button(
         canvas.text(name, box.inset(4, 0), font, ink, "centre")
 
 
-def tool(canvas: Canvas, bar: Box, name: str, icon: str, key: str, click: Action) -> Box:
+def tool(canvas: Canvas, bar: Box, name: str, icon: str, key: str, click: Command) -> Box:
     """Put a button at the right end of the bar, and return the rest of the bar."""
     place, rest = bar.cut_right(38)
     box = Box.around(place.centre, 36, 36)
@@ -74,7 +74,7 @@ def tool(canvas: Canvas, bar: Box, name: str, icon: str, key: str, click: Action
     return rest
 
 
-def switch(canvas: Canvas, box: Box, name: str, detail: str, on: bool, flip: Action) -> None:
+def switch(canvas: Canvas, box: Box, name: str, detail: str, on: bool, flip: Command) -> None:
     theme = canvas.theme
     surface(canvas, Control(name, box.inset(-8, 0), flip), None)
     end, words = box.cut_right(40, 12)

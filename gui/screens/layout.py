@@ -18,7 +18,7 @@ TALL_CARD = 440  # room for the end of a game
 
 
 @dataclass(frozen=True)
-class Layout:
+class ScreenLayout:
     bar: Box
     board: Box
     counters: Box
@@ -29,7 +29,7 @@ class Layout:
     @classmethod
     def of(
         cls, window: Box, rows: int, cols: int, with_course: bool = False, footer: float = 0
-    ) -> "Layout":
+    ) -> "ScreenLayout":
         """In a window with room to spare, the board and its cards keep together in the middle.
 
         `footer` is the height of anything that shares the board's box, below it.
@@ -47,7 +47,7 @@ class Layout:
     @classmethod
     def _spread(
         cls, window: Box, rows: int, cols: int, with_course: bool, footer: float
-    ) -> "Layout":
+    ) -> "ScreenLayout":
         """The cards go beside the board, or under it if that makes the cells larger."""
         bar, body = window.inset(MARGIN, 0).cut_top(BAR, RULER)
         _, body = body.cut_bottom(MARGIN)

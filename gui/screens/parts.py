@@ -2,7 +2,7 @@
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Action, Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import Font
 from minesweeper.engine.settings import Settings
@@ -76,7 +76,7 @@ def paragraphs(flow: Flow, text: str) -> None:
         flow.paragraph(paragraph, PROSE, gap=6)
 
 
-def title_bar(canvas: Canvas, bar: Box, title: str, detail: str, back: Action) -> None:
+def title_bar(canvas: Canvas, bar: Box, title: str, detail: str, back: Command) -> None:
     place, words = bar.cut_left(36, 12)
     box = Box.around(place.centre, 36, 36)
     widgets.button(canvas, box, "Back", back, icon="back", key="Esc", look="raised", labelled=False)

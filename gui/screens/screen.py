@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gui.board.mouse import Button
 from gui.paint.box import Point
-from gui.paint.canvas import Action, Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.field import Field
 
 
@@ -19,7 +19,7 @@ class Screen:
         raise NotImplementedError
 
     @property
-    def keys(self) -> Mapping[str, Action]:
+    def keys(self) -> Mapping[str, Command]:
         return {}
 
     @property

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from gui.stage import Stage
+from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
 
 if TYPE_CHECKING:
@@ -15,24 +15,24 @@ TICK = 0.3  # seconds between looks at game_logic.py
 _INSTEAD = 'To play in the terminal instead, use the "console" command.'
 
 
-def run(stage: Stage, tick: Callable[[], None]) -> None:
+def run(ui: UI, tick: Callable[[], None]) -> None:
     """Show the stage until the window is closed."""
-    window = open_window(stage)
+    window = open_window(ui)
     import pyglet
 
     def on_tick(_: float) -> None:
         try:
             tick()
         except MinesweeperError as error:
-            stage.complain(str(error))
-            stage.changed()
+            ui.complain(str(error))
+            ui.changed()
 
     pyglet.clock.schedule_interval(on_tick, TICK)
     gc.freeze()  # else a large move can pause while all of arcade is searched for garbage
     window.run()
 
 
-def open_window(stage: Stage) -> "Window":
+def open_window(ui: UI) -> "Window":
     try:
         import pyglet
 
@@ -43,7 +43,7 @@ def open_window(stage: Stage) -> "Window":
             from gui.shell.x11 import mend_pyglet
 
             mend_pyglet()
-        return Window(stage)
+        return Window(ui)
     except Exception as error:
         if cause := _cause(error):
             raise MinesweeperError(f"cannot open a window: {cause}. {_INSTEAD}") from None

@@ -4,7 +4,7 @@ from arcade import ArcadeContext
 from arcade.gl import Texture2D, geometry
 from PIL import Image
 
-from gui.paint.canvas import Grid
+from gui.paint.canvas import TileGrid
 from gui.paint.tiles import FACES, tile_art
 from gui.theme import Theme
 
@@ -48,7 +48,7 @@ class Tilemap:
         self._style: tuple[int, Theme] | None = None
         self._painted: set[int] = set()
 
-    def draw(self, grid: Grid, theme: Theme, screen: tuple[int, int]) -> None:
+    def draw(self, grid: TileGrid, theme: Theme, screen: tuple[int, int]) -> None:
         x, y, width, height = grid.place
         cells = grid.cols, len(grid.faces) // grid.cols
         self._paint(set(grid.faces), width // grid.cols, theme)

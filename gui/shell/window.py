@@ -18,7 +18,7 @@ from gui.paint.box import Point
 from gui.paint.tiles import logo_art
 from gui.shell import keys
 from gui.shell.renderer import Renderer
-from gui.stage import SMALLEST, Stage
+from gui.ui import SMALLEST, UI
 
 TITLE = "Minesweeper"
 _BUTTONS = {
@@ -38,13 +38,13 @@ class _TakesFiles(pyglet.window.Window):  # type: ignore[misc]
 
 
 class Window(arcade.Window, _TakesFiles):
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, ui: UI) -> None:
+        self._ui = ui
         self._renderer: Renderer | None = None
         # The wheel's events do not say which keys are down.
         self._held: frozenset[str] = frozenset()
         self._fitted = _on_screen(
-            stage.natural_size, pyglet.display.get_display().get_default_screen()
+            ui.natural_size, pyglet.display.get_display().get_default_screen()
         )
         super().__init__(
             *self._fitted,
@@ -59,7 +59,7 @@ class Window(arcade.Window, _TakesFiles):
         self._renderer = Renderer(self)
         self.set_minimum_size(*self._system_size(SMALLEST))
         self.set_icon(*(_pyglet_image(logo_art(side)) for side in _ICON_SIDES))
-        stage.host = self
+        ui.host = self
         self.redraw()
 
     # What the stage asks of its host
@@ -73,10 +73,10 @@ class Window(arcade.Window, _TakesFiles):
         if self._renderer and not self.closed:
             started = time.monotonic()
             self.switch_to()
-            self._fit(self._stage.natural_size)
+            self._fit(self._ui.natural_size)
             ratio = self.get_pixel_ratio()
             width, height = self.get_framebuffer_size()
-            canvas = self._stage.paint((width / ratio, height / ratio), ratio)
+            canvas = self._ui.paint((width / ratio, height / ratio), ratio)
             self._renderer.draw(canvas)
             self.flip()
             self.redraw(max(canvas.lasts - (time.monotonic() - started), 0.001))
@@ -106,32 +106,32 @@ class Window(arcade.Window, _TakesFiles):
 
     def _tell(self, handler: Callable[..., object], *arguments: object) -> None:
         if self._renderer:  # events begin to come while the window is still being made
-            self._stage.attempt(lambda: handler(*arguments))
+            self._ui.attempt(lambda: handler(*arguments))
 
     def _point(self, x: float, y: float) -> Point:
         return x, self.height - 1 - y
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
-            self._tell(self._stage.press, self._point(x, y), _BUTTONS[button], keys.held(modifiers))
+            self._tell(self._ui.press, self._point(x, y), _BUTTONS[button], keys.held(modifiers))
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
-            self._tell(self._stage.release, self._point(x, y), _BUTTONS[button])
+            self._tell(self._ui.release, self._point(x, y), _BUTTONS[button])
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
-        self._stage.move(self._point(x, y))  # arcade passes drags on to this too
+        self._ui.move(self._point(x, y))  # arcade passes drags on to this too
 
     def on_mouse_leave(self, x: int, y: int) -> None:
-        self._stage.leave()
+        self._ui.leave()
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        self._tell(self._stage.wheel, self._point(x, y), scroll_x, scroll_y, self._held)
+        self._tell(self._ui.wheel, self._point(x, y), scroll_x, scroll_y, self._held)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self._held = self._held | keys.modifier(symbol)
         if name := keys.key_name(symbol, modifiers):
-            self._tell(self._stage.key, name)
+            self._tell(self._ui.key, name)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._held = self._held - keys.modifier(symbol)
@@ -144,19 +144,19 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_text_motion(self, motion: int) -> None:
         if motion in keys.MOTIONS:
-            self._tell(self._stage.key, keys.MOTIONS[motion])
+            self._tell(self._ui.key, keys.MOTIONS[motion])
 
     def on_text(self, text: str) -> None:
-        self._tell(self._stage.type, text)
+        self._tell(self._ui.type, text)
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         if paths:
-            self._tell(self._stage.drop, Path(paths[0]))
+            self._tell(self._ui.drop, Path(paths[0]))
 
     def on_deactivate(self) -> None:
         self._held = frozenset()
         self._forget_pressed_keys()
-        self._tell(self._stage.blur)
+        self._tell(self._ui.blur)
 
     def on_hide(self) -> None:
         self.on_deactivate()

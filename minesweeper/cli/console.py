@@ -14,19 +14,19 @@ add_arguments = add_game_options
 
 def run(args: argparse.Namespace) -> int:
     from minesweeper.console.play import ConsoleGame
-    from minesweeper.records.keeper import Keeper
+    from minesweeper.records.store import GameStore
     from minesweeper.session import Session
 
     logic = chosen_logic(args)
     name = checked_name(args.name or args.player_name)
-    keeper = Keeper(logic)
+    store = GameStore(logic)
     try:
         settings, mines = _ask_for_board(args)
-        ConsoleGame(Session(settings, name=name, mines=mines, logic=logic), keeper).play()
+        ConsoleGame(Session(settings, name=name, mines=mines, logic=logic), store).play()
     except (EOFError, KeyboardInterrupt):
         print()
     finally:
-        for problem in keeper.close():
+        for problem in store.close():
             warn(problem)
     return 0
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
-from minesweeper.records.record import Action
+from minesweeper.game import Action
 
 HELP = """\
   3,5      dig row 3, column 5 (rows and columns count from 1)

@@ -11,16 +11,15 @@ from minesweeper.console.drawing import LOSS_KEY, draw_board
 from minesweeper.console.prompts import ask, warn
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
-from minesweeper.game import Status
-from minesweeper.records.keeper import Keeper
-from minesweeper.records.record import Action
+from minesweeper.game import Action, Status
+from minesweeper.records.store import GameStore
 from minesweeper.session import Session
 
 
 class ConsoleGame:
-    def __init__(self, session: Session, keeper: Keeper) -> None:
+    def __init__(self, session: Session, store: GameStore) -> None:
         self._session = session
-        self._keeper = keeper
+        self._store = store
         self._hint_step = 0
         self._colour = _wants_colour()
 
@@ -103,7 +102,7 @@ class ConsoleGame:
 
     def _report(self) -> None:
         session, result = self._session, self._session.result
-        outcome = self._keeper.finish(session.record, session.game)
+        outcome = self._store.finish(session.record, session.game)
         if result.won:
             self._show()
             print("You won!", *["That is a personal best."] * outcome.personal_best)

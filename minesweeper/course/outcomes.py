@@ -18,7 +18,7 @@ class Error:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CallResult:
     """One call. Values are in the form of `child.calls.plain`."""
 
     value: Any = None

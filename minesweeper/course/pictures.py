@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from minesweeper.course.assignment import SIDE
-from minesweeper.course.results import Panel, Picture
+from minesweeper.course.results import Diagram, Panel
 
 
 def picture(
@@ -12,10 +12,10 @@ def picture(
     legend: str,
     wrong: Iterable[int] = (),
     margin: int = 1,
-) -> Picture:
+) -> Diagram:
     """The rows and columns within `margin` of the cells in `around`."""
     rows, cols = zip(*(divmod(cell, SIDE) for cell in around), strict=True)
-    return Picture(
+    return Diagram(
         rows=_stretches(rows, margin),
         cols=_stretches(cols, margin),
         panels=tuple(Panel(title, tuple(cells)) for title, cells in panels.items()),

@@ -23,7 +23,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Picture:
+class Diagram:
     """The piece of the board that matters, in panels that stand side by side.
 
     `rows` and `cols` count from 0, as cell indices do; None stands for a stretch left out.
@@ -56,7 +56,7 @@ class Failure:
     mistake: Mistake
     line: int | None = None
     code: str = ""  # the student's own text at `line`
-    picture: Picture | None = None
+    picture: Diagram | None = None
 
 
 @dataclass(frozen=True)

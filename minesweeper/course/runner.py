@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from minesweeper.course.outcomes import STOPS, Error, Outcome, Outline
+from minesweeper.course.outcomes import STOPS, CallResult, Error, Outline
 
 SILENT_SECONDS = 45  # the last resort, for a child that cannot even stop itself
 MAX_TOP_LEVEL_STOPS = 5
@@ -37,7 +37,7 @@ class Batch:
     seed: int = 0
     fresh: bool = False  # load the file anew for each call, not once for the part
     traced: bool = False
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[CallResult] = field(default_factory=list)
 
     @property
     def error(self) -> Error | None:
@@ -81,14 +81,14 @@ class Runner:
                 self._skipped.append(Error(error.kind, line=loading))
             elif loading or not self._began:  # no call will ever be reached
                 for batch in waiting:
-                    batch.outcomes.append(Outcome(error=error))
+                    batch.outcomes.append(CallResult(error=error))
                 break
             elif error.kind in ("died", "memory") and part[0].part != first_part:
                 for batch in part:  # an earlier part may be to blame, so this one starts anew
                     batch.outcomes.clear()
                 waiting = part + others
             else:
-                waiting[0].outcomes.append(Outcome(error=error))
+                waiting[0].outcomes.append(CallResult(error=error))
                 waiting = others if _hopeless(part, error) else waiting[1:]
 
     def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[Error, int | None]:
@@ -108,7 +108,7 @@ class Runner:
                 elif event == "outcome":
                     raised = facts.pop("error", None)
                     batch = next(unfinished) if batch.finished else batch
-                    batch.outcomes.append(Outcome(**facts, error=raised and Error(**raised)))
+                    batch.outcomes.append(CallResult(**facts, error=raised and Error(**raised)))
                 elif event == "stopped":
                     return Error(facts["kind"], line=self._loop_around(facts["lines"])), loading
         return error, loading

@@ -3,13 +3,13 @@
 import textwrap
 
 from minesweeper.course.assignment import SIDE
-from minesweeper.course.results import Failure, Panel, Picture, Report
+from minesweeper.course.results import Diagram, Failure, Panel, Report
 
 WIDTH = 78
 GAP = "    "
 
 
-def draw(picture: Picture) -> str:
+def draw(picture: Diagram) -> str:
     """The panels side by side as far as they fit, with the wrong cells in brackets."""
     blocks = [_draw_panel(picture, panel) for panel in picture.panels]
     width = max(len(line) for block in blocks for line in block)
@@ -23,7 +23,7 @@ def draw(picture: Picture) -> str:
     return "\n".join([*lines, wrap(legend)])
 
 
-def _draw_panel(picture: Picture, panel: Panel) -> list[str]:
+def _draw_panel(picture: Diagram, panel: Panel) -> list[str]:
     def cell(row: int, col: int | None) -> str:
         if col is None:
             return " ~ "

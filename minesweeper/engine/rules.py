@@ -4,12 +4,13 @@ There is no second numbering, flood fill or win check here: a mistake in game_lo
 on the board.
 """
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import product
 
-from minesweeper.engine.answers import CELLS, SIDE, Answers
-from minesweeper.engine.openings import Openings
-from minesweeper.engine.tiles import overlapping_windows, tile_cells
+from minesweeper.engine.answers import BOMB, CELLS, SIDE, Answers, Grid
+from minesweeper.engine.geometry import neighbour_table
+
+WALL = 1  # any value but 0 stops find_blanks
 
 
 class Rules:
@@ -62,5 +63,89 @@ class Rules:
                 return False
         return True
 
-    def _openings(self, numbers: Sequence[int], closed: Collection[int]) -> Openings:
+    def _openings(self, numbers: Sequence[int], closed: Collection[int]) -> "Openings":
         return Openings(self._answers, self._cols, numbers, self._mines, closed)
+
+
+class Openings:
+    """Eight-way openings on any board, from a find_blanks that steps four ways on 16x16.
+
+    Each call's blanks open their neighbours, and a zero among those seeds another call.
+    """
+
+    def __init__(
+        self,
+        answers: Answers,
+        cols: int,
+        numbers: Sequence[int],
+        mines: Iterable[int],
+        closed: Collection[int],
+    ) -> None:
+        self._answers = answers
+        self._rows, self._cols = len(numbers) // cols, cols
+        self._around = neighbour_table(self._rows, cols)
+        self._closed = closed
+        self._values: Grid = list(numbers)
+        for cell in closed:
+            self._values[cell] = WALL
+        for cell in mines:
+            self._values[cell] = BOMB
+        self._spread: set[int] = set()  # cells whose neighbours need no further look
+
+    def around(self, starts: Iterable[int]) -> Iterator[set[int]]:
+        """The opening around each start that is a zero and is not in an earlier opening."""
+        for start in starts:
+            if self._values[start] == 0 and start not in self._spread:
+                yield self._opening(start)
+
+    def _opening(self, start: int) -> set[int]:
+        opening: set[int] = set()
+        seeds = [start]
+        while seeds:
+            if (seed := seeds.pop()) in self._spread:
+                continue
+            blanks = self._blanks(seed)
+            self._spread |= blanks
+            reached = blanks.union(*map(self._around.__getitem__, blanks))
+            opening |= reached
+            seeds += [cell for cell in reached - self._spread if self._is_seed(cell, blanks)]
+        self._spread |= opening
+        return {cell for cell in opening if cell not in self._closed}
+
+    def _blanks(self, seed: int) -> set[int]:
+        row, col = divmod(seed, self._cols)
+        cells = tile_cells(self._rows, self._cols, row - row % SIDE, col - col % SIDE)
+        grid = [self._values[cells[i]] if i in cells else WALL for i in range(CELLS)]
+        found = self._answers.blanks(grid, row % SIDE * SIDE + col % SIDE)
+        return {seed, *[cells[i] for i in found if i in cells]}
+
+    def _is_seed(self, cell: int, blanks: set[int]) -> bool:
+        """Only a zero that find_blanks could not have reached: one that it missed stays missed."""
+        return self._values[cell] == 0 and any(
+            other in blanks and not self._is_reachable(cell, other) for other in self._around[cell]
+        )
+
+    def _is_reachable(self, cell: int, neighbour: int) -> bool:
+        (row, col), (to_row, to_col) = divmod(cell, self._cols), divmod(neighbour, self._cols)
+        if row // SIDE != to_row // SIDE or col // SIDE != to_col // SIDE:
+            return False
+        return 0 in (self._values[cell + to_col - col], self._values[neighbour + col - to_col])
+
+
+def tile_cells(rows: int, cols: int, top: int, left: int) -> Mapping[int, int]:
+    """For the 16x16 grid with this corner: the board's index of each grid index on the board."""
+    width = min(SIDE, cols - left)
+    cells: dict[int, int] = {}
+    for row in range(min(SIDE, rows - top)):
+        local, first = row * SIDE, (top + row) * cols + left
+        cells.update(zip(range(local, local + width), range(first, first + width), strict=True))
+    return cells
+
+
+def overlapping_windows(length: int) -> Iterator[tuple[int, range]]:
+    """Where each 16-cell window starts, and the lines in it whose neighbours it sees whole."""
+    start = done = 0
+    while done < length:
+        end = length if start + SIDE >= length else start + SIDE - 1
+        yield start, range(done, end)
+        start, done = end - 1, end

@@ -1,8 +1,9 @@
 """What is chosen before a game starts."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
@@ -58,6 +59,19 @@ class Settings:
             seed=seed,
             flag_win=bool(flag_win),
         )
+
+    def to_data(self) -> dict[str, Any]:
+        """Every field, as JSON holds it. All that stores or sends settings goes through here."""
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Settings":
+        """Other keys are ignored, and a missing field has its default."""
+        given = {field.name: data[field.name] for field in fields(cls) if field.name in data}
+        for field in fields(cls):
+            if field.type is bool and not isinstance(value := given.get(field.name, False), bool):
+                raise InputError(f'"{field.name}" must be true or false, not {value!r:.40}')
+        return cls(**given)
 
     @property
     def cells(self) -> int:

@@ -9,7 +9,7 @@ from minesweeper.records.record import Record, Unranked
 from minesweeper.records.result import Result
 
 
-class Ending(StrEnum):
+class Outcome(StrEnum):
     WON = "won"
     LOST = "lost"
     ABANDONED = "abandoned"
@@ -20,7 +20,7 @@ class Entry:
     played: datetime
     board_type: str
     name: str
-    ending: Ending
+    ending: Outcome
     result: Result
     unranked: frozenset[Unranked]
     verdict: str | None  # the solver's `Grade` for the dig that lost the game
@@ -30,7 +30,7 @@ class Entry:
     def of(cls, record: Record, game: Game) -> "Entry":
         """`game` is the board after the record's last move."""
         result = Result.of(game, record.moves, record.seconds)
-        endings = {Status.WON: Ending.WON, Status.LOST: Ending.LOST}
+        endings = {Status.WON: Outcome.WON, Status.LOST: Outcome.LOST}
         unranked = record.unranked
         if game.won_too_soon:
             unranked |= {Unranked.FAULTY_RULES}
@@ -38,7 +38,7 @@ class Entry:
             played=record.started,
             board_type=record.settings.board_type,
             name=record.name,
-            ending=endings.get(game.status, Ending.ABANDONED),
+            ending=endings.get(game.status, Outcome.ABANDONED),
             result=result,
             unranked=unranked,
             verdict=_verdict(game) if game.exploded else None,

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings, whole_number
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Game, Status
-from minesweeper.records.record import MAX_MOVES, Action, Move, Record, Unranked, checked_name
+from minesweeper.game import Action, Game, Move, Status
+from minesweeper.records.record import MAX_MOVES, Record, Unranked, checked_name
 
 FORMAT = "minesweeper-record"
 VERSION = 1

@@ -3,22 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Game
+from minesweeper.game import Game, Move
 
 DEFAULT_NAME = "UPDATE_ME"
 MAX_NAME = 40
 MAX_MOVES = 100_000
-
-
-class Action(StrEnum):
-    DIG = "dig"
-    FLAG = "flag"
-    CHORD = "chord"
 
 
 class Unranked(StrEnum):
@@ -30,16 +23,6 @@ class Unranked(StrEnum):
     IMPORTED = "imported"
     FLAG_WIN = "flag win"
     FAULTY_RULES = "faulty rules"  # game_logic.py granted a win with safe cells still hidden
-
-
-class Move(NamedTuple):
-    action: Action
-    cell: int
-    seconds: float  # on the game's clock
-
-    def apply(self, game: Game) -> list[int]:
-        play = {Action.DIG: game.dig, Action.FLAG: game.flag, Action.CHORD: game.chord}
-        return play[self.action](self.cell)
 
 
 @dataclass(frozen=True)

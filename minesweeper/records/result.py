@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from minesweeper.game import Game, Status
-from minesweeper.records.record import Action, Move
+from minesweeper.game import Action, Game, Move, Status
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.scatter import protected_cells
-from minesweeper.game import Game, Status
+from minesweeper.game import Action, Game, Move, Status
 from minesweeper.records.format import Data, move_to_data
-from minesweeper.records.record import Action, Move, Record
+from minesweeper.records.record import Record
 from minesweeper.records.result import Result
 from minesweeper.solver.grading import Grade, Judgement, grade
 from minesweeper.solver.hints import percent
@@ -24,7 +24,7 @@ HESITATION_SECONDS = 1.0  # a shorter pause is the hand moving, not the head thi
 
 
 @dataclass(frozen=True)
-class Step:
+class ReviewedMove:
     move: Move
     judgement: Judgement | None  # None for a flag, and for a move that dug nothing
     pause: float  # seconds since the move before
@@ -54,7 +54,7 @@ class Review:
     record: Record
     status: Status
     result: Result
-    steps: tuple[Step, ...]  # one for each move; the properties below hold indices into it
+    steps: tuple[ReviewedMove, ...]  # one for each move; the properties below hold indices into it
 
     @cached_property
     def mistakes(self) -> tuple[int, ...]:
@@ -112,7 +112,7 @@ def review(record: Record, logic: Logic | None = None) -> Review:
             raise InputError(f"this game is too tangled to review in {TIME_LIMIT} seconds")
         cells = _cells_dug_by(move, game)
         judgement = _judge(game, cells, proven) if cells else None
-        steps.append(Step(move, judgement, round(move.seconds - clock, 3)))
+        steps.append(ReviewedMove(move, judgement, round(move.seconds - clock, 3)))
         move.apply(game)
         clock = move.seconds
     return Review(record, game.status, Result.of(game, record.moves, record.seconds), tuple(steps))

@@ -18,7 +18,7 @@ from minesweeper.engine.settings import CLASSIC
 from minesweeper.records.format import Data
 from minesweeper.records.home import data_folder
 from minesweeper.records.record import Record
-from minesweeper.records.waiting import Waiting
+from minesweeper.records.retry import RetryQueue
 
 FILE_NAME = "high_scores.csv"
 MAX_WARNINGS = 5
@@ -43,7 +43,7 @@ class HighScores:
     """A row that cannot be written waits, even over a restart, and is tried after each game."""
 
     def __init__(self) -> None:
-        self._queues: dict[Path, Waiting] = {}
+        self._queues: dict[Path, RetryQueue] = {}
 
     def log(self, logic: Logic, record: Record, won: bool) -> TopFive:
         """Log a finished game if it counts, and fetch the top five either way."""
@@ -82,11 +82,11 @@ class HighScores:
             return [f"This result is not in {FILE_NAME} yet, and {waiting.promise}. {cause}"]
         return []
 
-    def _waiting(self, logic: Logic) -> Waiting:
+    def _waiting(self, logic: Logic) -> RetryQueue:
         """Each project has a score file of its own, and so a queue of its own."""
         project = logic.path.parent
         folder = data_folder() / "waiting" / f"scores-{zlib.crc32(bytes(project)):08x}"
-        return self._queues.setdefault(project, Waiting(folder))
+        return self._queues.setdefault(project, RetryQueue(folder))
 
 
 @contextmanager

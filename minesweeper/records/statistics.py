@@ -10,7 +10,7 @@ from math import inf
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from minesweeper.records.entry import Ending, Entry
+from minesweeper.records.entry import Entry, Outcome
 from minesweeper.records.tables import count, entries
 
 BEST_TIMES = 10
@@ -20,7 +20,7 @@ _IS_RANKED = "board_type = :type AND unranked = ''"
 _RANKED = f"games INDEXED BY games_in_order WHERE {_IS_RANKED}"  # left alone, SQLite would sort
 
 
-class Point(NamedTuple):
+class ProgressPoint(NamedTuple):
     """A point on the chart of progress: the means of a run of wins."""
 
     wins: int  # how many wins there had been by the end of the run
@@ -48,7 +48,7 @@ class Statistics:
     mean_efficiency: float | None
     best_efficiency: float | None
     losses: dict[str, int]  # by verdict, the commonest first
-    progress: tuple[Point, ...]
+    progress: tuple[ProgressPoint, ...]
 
     @property
     def win_rate(self) -> float | None:
@@ -72,9 +72,9 @@ def statistics(database: Connection, board_type: str) -> Statistics:
     this = {"type": board_type}
     in_order = f"SELECT group_concat(ending, '') FROM (SELECT ending FROM {_RANKED} ORDER BY id)"
     endings = database.execute(in_order, this).fetchone()[0] or ""
-    won, lost, abandoned = (endings.count(ending) for ending in Ending)
-    between_misses = endings.replace(Ending.ABANDONED, Ending.LOST).split(Ending.LOST)
-    streaks = [len(wins) // len(Ending.WON) for wins in between_misses]
+    won, lost, abandoned = (endings.count(ending) for ending in Outcome)
+    between_misses = endings.replace(Outcome.ABANDONED, Outcome.LOST).split(Outcome.LOST)
+    streaks = [len(wins) // len(Outcome.WON) for wins in between_misses]
     by_verdict = f"""SELECT verdict, count(*) FROM games WHERE {_IS_RANKED} AND ending = 'lost'
         AND verdict NOTNULL GROUP BY verdict ORDER BY count(*) DESC"""
     runs = list(_runs(database, board_type, won))
@@ -121,12 +121,12 @@ def _runs(database: Connection, board_type: str, won: int) -> Iterator[_Run]:
         yield _Run(*totals)
 
 
-def _progress(runs: list[_Run]) -> Iterator[Point]:
+def _progress(runs: list[_Run]) -> Iterator[ProgressPoint]:
     wins, best = 0, inf
     for it in runs:
         wins, best = wins + it.wins, min(best, it.best_seconds)
         speed = _mean(it.speed, it.with_speed)
-        yield Point(wins, it.seconds / it.wins, speed, it.efficiency / it.wins, best)
+        yield ProgressPoint(wins, it.seconds / it.wins, speed, it.efficiency / it.wins, best)
 
 
 def _mean(total: float, number: int) -> float | None:

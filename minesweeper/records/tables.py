@@ -6,7 +6,7 @@ import zlib
 from datetime import datetime
 from sqlite3 import Connection
 
-from minesweeper.records.entry import Ending, Entry
+from minesweeper.records.entry import Entry, Outcome
 from minesweeper.records.format import from_data, to_data
 from minesweeper.records.record import Record, Unranked
 from minesweeper.records.result import Result
@@ -86,7 +86,7 @@ def entries(database: Connection, where: str, **values: object) -> list[Entry]:
             played=datetime.fromisoformat(played),
             board_type=str(board_type),
             name=str(name),
-            ending=Ending(ending),
+            ending=Outcome(ending),
             unranked=frozenset(Unranked(it) for it in str(unranked).split(",") if it),
             verdict=verdict,
             result=_result(ending, *figures),
@@ -96,5 +96,5 @@ def entries(database: Connection, where: str, **values: object) -> list[Entry]:
 
 
 def _result(ending: str, seconds: float, bbbv: int, done: int, clicks: int, flags: int) -> Result:
-    won = ending == Ending.WON
+    won = ending == Outcome.WON
     return Result(won, float(seconds), int(bbbv), int(done), int(clicks), bool(flags))

@@ -8,10 +8,11 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import Settings
+from minesweeper.game import Action
 from minesweeper.records import codes
 from minesweeper.records.files import file_name
 from minesweeper.records.format import to_json
-from minesweeper.records.record import Action, Record
+from minesweeper.records.record import Record
 from minesweeper.records.review import review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
@@ -19,7 +20,7 @@ from minesweeper.solver.hints import hint
 from minesweeper.web import schemas, views
 from minesweeper.web.errors import Conflict
 from minesweeper.web.site import CurrentSite, Site
-from minesweeper.web.storage.hosted import Hosted
+from minesweeper.web.storage.hosted import HostedGame
 
 MAX_SCORES = 100
 
@@ -44,7 +45,7 @@ BoardType = Annotated[Settings, Depends(_board_type)]
 
 
 @router.post("/games", status_code=201)
-def new_game(body: schemas.NewGame, site: CurrentSite, request: Request) -> schemas.Game:
+def new_game(body: schemas.NewGame, site: CurrentSite, request: Request) -> schemas.GameReply:
     """Start a game. The mines are dealt at the first dig, which is always safe."""
     site.admit(request, "new game")
     settings = Settings(body.rows, body.cols, body.mines, no_guess=body.no_guess)
@@ -52,10 +53,10 @@ def new_game(body: schemas.NewGame, site: CurrentSite, request: Request) -> sche
 
 
 @router.get("/games/{id}")
-def get_game(game_id: GameId, site: CurrentSite) -> schemas.Game:
+def get_game(game_id: GameId, site: CurrentSite) -> schemas.GameReply:
     """The game as its player sees it. The mines and the 3BV are told only once it is over."""
 
-    def view(hosted: Hosted) -> schemas.Game:
+    def view(hosted: HostedGame) -> schemas.GameReply:
         game = hosted.session.game
         rank = site.leaderboard.rank(game_id, game.settings) if game.over else None
         return views.game(game_id, hosted.session, rank)
@@ -64,10 +65,12 @@ def get_game(game_id: GameId, site: CurrentSite) -> schemas.Game:
 
 
 @router.post("/games/{id}/moves")
-async def make_move(game_id: GameId, body: schemas.NewMove, request: Request) -> schemas.Progress:
+async def make_move(
+    game_id: GameId, body: schemas.NewMove, request: Request
+) -> schemas.ProgressReply:
     """Dig, put on or take off a flag, or chord. The move is stored before it is answered."""
 
-    def play(hosted: Hosted) -> schemas.Progress:
+    def play(hosted: HostedGame) -> schemas.ProgressReply:
         board = hosted.session.game.board
         cell = board.index(body.row, body.col)
         if body.key in hosted.keys:  # the first reply was lost, so say all that it could have said
@@ -79,20 +82,20 @@ async def make_move(game_id: GameId, body: schemas.NewMove, request: Request) ->
 
 
 @router.post("/games/{id}/hint")
-async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> schemas.Hint:
+async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> schemas.HintReply:
     """The easiest safe cell and why it is safe, or the best guess. Makes the game unranked."""
 
-    def advise(hosted: Hosted) -> schemas.Hint:
+    def advise(hosted: HostedGame) -> schemas.HintReply:
         return views.hint(_unfinished(hosted).hint(), hosted.session.game.board.cols)
 
     return await site.solve(request, "hint", lambda: site.games.use(game_id, advise))
 
 
 @router.post("/games/{id}/odds")
-async def take_odds(game_id: GameId, site: CurrentSite, request: Request) -> schemas.Odds:
+async def take_odds(game_id: GameId, site: CurrentSite, request: Request) -> schemas.OddsReply:
     """The chance of a mine under each cell. Makes the game unranked."""
 
-    def analyse(hosted: Hosted) -> schemas.Odds:
+    def analyse(hosted: HostedGame) -> schemas.OddsReply:
         return views.odds(_unfinished(hosted).analysis(), hosted.session.game.board.cols)
 
     return await site.solve(request, "odds", lambda: site.games.use(game_id, analyse))
@@ -101,7 +104,7 @@ async def take_odds(game_id: GameId, site: CurrentSite, request: Request) -> sch
 @router.post("/games/{id}/retry", status_code=201)
 def retry_game(
     game_id: GameId, site: CurrentSite, request: Request, body: schemas.Retry | None = None
-) -> schemas.Game:
+) -> schemas.GameReply:
     """Start a new, unranked game from part-way through a finished one."""
     site.admit(request, "new game")
     session = site.games.use(game_id, _finished)
@@ -111,7 +114,9 @@ def retry_game(
 
 
 @router.post("/shared-games", status_code=201)
-def new_shared_game(body: schemas.SharedGame, site: CurrentSite, request: Request) -> schemas.Game:
+def new_shared_game(
+    body: schemas.SharedGame, site: CurrentSite, request: Request
+) -> schemas.GameReply:
     """Start an unranked game from a board code, with its starting cell dug."""
     site.admit(request, "new game")
     board = codes.decode(body.code)
@@ -121,10 +126,10 @@ def new_shared_game(body: schemas.SharedGame, site: CurrentSite, request: Reques
 
 
 @router.get("/games/{id}/review")
-async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> schemas.Review:
+async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> schemas.ReviewReply:
     """Every move of a finished game, graded by what the player could see at the time."""
 
-    def grade() -> schemas.Review:
+    def grade() -> schemas.ReviewReply:
         return views.review(review(site.games.use(game_id, _finished).record))
 
     return await site.solve(request, "review", grade)
@@ -133,10 +138,10 @@ async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> sc
 @router.get("/games/{id}/review/{moves}/hint")
 async def get_past_hint(
     game_id: GameId, moves: Annotated[int, Path(ge=0)], site: CurrentSite, request: Request
-) -> schemas.Hint:
+) -> schemas.HintReply:
     """The hint for a finished game's position after that many moves."""
 
-    def advise() -> schemas.Hint:
+    def advise() -> schemas.HintReply:
         record = site.games.use(game_id, _finished).record
         timeline = Timeline(record)
         timeline.seek(_checked_move(moves, record))
@@ -167,18 +172,18 @@ async def get_health() -> None:
     """Answers, with nothing, whenever the worker is up."""
 
 
-def _host(site: Site, session: Session) -> schemas.Game:
+def _host(site: Site, session: Session) -> schemas.GameReply:
     return views.game(site.games.add(session), session)
 
 
-def _finished(hosted: Hosted) -> Session:
+def _finished(hosted: HostedGame) -> Session:
     """A finished game never changes again, so it may be read without its lock."""
     if not hosted.session.game.over:
         raise Conflict("the game is not over yet")
     return hosted.session
 
 
-def _unfinished(hosted: Hosted) -> Session:
+def _unfinished(hosted: HostedGame) -> Session:
     if hosted.session.game.over:
         raise Conflict("the game is over")
     return hosted.session

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, S
 from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
 
 from minesweeper.engine.geometry import MAX_SIDE
-from minesweeper.records.record import MAX_NAME, Action, Unranked, checked_name
+from minesweeper.game import Action
+from minesweeper.records.record import MAX_NAME, Unranked, checked_name
 from minesweeper.solver.grading import Grade
 
 ANONYMOUS = "Anonymous"
@@ -69,14 +70,14 @@ class Place(TypedDict):
     col: int
 
 
-class Cell(Place):
+class CellReply(Place):
     status: Literal["unknown", "dug", "flag"]
     value: NotRequired[
         Annotated[int, Field(description=f"Once dug: the mines around it, or {MINE} on a mine.")]
     ]
 
 
-class Progress(_Reply):
+class ProgressReply(_Reply):
     status: Literal["ready", "playing", "won", "lost"]
     game_over: bool
     won: bool
@@ -88,11 +89,11 @@ class Progress(_Reply):
     """How many have been made."""
     unranked: list[Unranked]
     """Why the game cannot enter the leaderboard. Empty if it can."""
-    cells: list[Cell]
+    cells: list[CellReply]
     """After a move, the cells that it changed. In a game, every cell dug or flagged."""
 
 
-class Verdict(_Reply):
+class VerdictReply(_Reply):
     grade: Grade
     title: str
     text: str
@@ -106,7 +107,7 @@ class Verdict(_Reply):
     mines: list[Place]
 
 
-class Ending(_Reply):
+class EndingReply(_Reply):
     mines: list[Place]
     bbbv: int
     """The board's 3BV: the fewest digs that clear it."""
@@ -119,11 +120,11 @@ class Ending(_Reply):
     """A ranked win's place on the leaderboard."""
     code: str | None
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""
-    verdict: Verdict | None
+    verdict: VerdictReply | None
     """Why a lost game was lost."""
 
 
-class Game(Progress):
+class GameReply(ProgressReply):
     id: str
     """Whoever has this can play the game."""
     name: str
@@ -132,11 +133,11 @@ class Game(Progress):
     mines: int
     no_guess: bool
     board_type: str
-    ending: Ending | None
+    ending: EndingReply | None
     """Null until the game is over."""
 
 
-class Hint(_Reply):
+class HintReply(_Reply):
     steps: list[str]
     """Three sentences: whether a safe move exists, where to look, then the cell and why."""
     cell: Place
@@ -150,14 +151,14 @@ class Hint(_Reply):
     wrong_flags: list[Place]
 
 
-class Odds(_Reply):
+class OddsReply(_Reply):
     risk: list[list[float]]
     """The chance of a mine, by row and then column. 0 on open cells."""
     exact: bool
     """False if the position was too tangled, and some risks are estimates."""
 
 
-class Step(_Reply):
+class ReviewedMoveReply(_Reply):
     action: Action
     cell: Place
     seconds: float
@@ -167,12 +168,12 @@ class Step(_Reply):
     """Null for a flag, and for a move that dug nothing."""
     text: str
     mines_left: int
-    cells: list[Cell]
+    cells: list[CellReply]
     """The cells that the move changed."""
 
 
-class Review(_Reply):
-    steps: list[Step]
+class ReviewReply(_Reply):
+    steps: list[ReviewedMoveReply]
     mistakes: list[int]
     """Indices into steps."""
     hesitations: list[int]

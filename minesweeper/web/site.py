@@ -19,7 +19,7 @@ from minesweeper.web.errors import TooManyRequests
 from minesweeper.web.options import Options
 from minesweeper.web.storage.database import CONNECTIONS, open_database
 from minesweeper.web.storage.games import Games
-from minesweeper.web.storage.hosted import Hosted
+from minesweeper.web.storage.hosted import HostedGame
 from minesweeper.web.storage.leaderboard import Leaderboard
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Site:
         self._quick_lane.shutdown()
         self.engine.dispose()
 
-    async def move(self, game_id: str, play: Callable[[Hosted], T]) -> T:
+    async def move(self, game_id: str, play: Callable[[HostedGame], T]) -> T:
         """Quick moves wait in line, which is faster and fairer than many threads at once."""
         if not self.games.is_at_hand(game_id):
             return await to_thread.run_sync(self.games.use, game_id, play)

@@ -19,13 +19,13 @@ def touched_cells(board: Board) -> list[int]:
     return [index for index, it in enumerate(board.cells) if it.status is not CellStatus.UNKNOWN]
 
 
-def progress(session: Session, changed: Iterable[int]) -> schemas.Progress:
-    return schemas.Progress(**_progress(session, changed))
+def progress(session: Session, changed: Iterable[int]) -> schemas.ProgressReply:
+    return schemas.ProgressReply(**_progress(session, changed))
 
 
-def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Game:
+def game(game_id: str, session: Session, rank: int | None = None) -> schemas.GameReply:
     settings = session.game.settings
-    return schemas.Game(
+    return schemas.GameReply(
         id=game_id,
         name=session.name,
         rows=settings.rows,
@@ -38,8 +38,8 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
     )
 
 
-def hint(advice: Hint, cols: int) -> schemas.Hint:
-    return schemas.Hint(
+def hint(advice: Hint, cols: int) -> schemas.HintReply:
+    return schemas.HintReply(
         steps=list(advice.steps),
         cell=_place(advice.cell, cols),
         safe=advice.safe,
@@ -51,19 +51,19 @@ def hint(advice: Hint, cols: int) -> schemas.Hint:
     )
 
 
-def odds(analysis: Analysis, cols: int) -> schemas.Odds:
+def odds(analysis: Analysis, cols: int) -> schemas.OddsReply:
     risk = analysis.risk
     rows = [list(risk[start : start + cols]) for start in range(0, len(risk), cols)]
-    return schemas.Odds(risk=rows, exact=analysis.exact)
+    return schemas.OddsReply(risk=rows, exact=analysis.exact)
 
 
-def review(found: Review) -> schemas.Review:
+def review(found: Review) -> schemas.ReviewReply:
     timeline = Timeline(found.record)
     steps = []
     for made, step in enumerate(found.steps, 1):
         changed = timeline.seek(made)
         steps.append(
-            schemas.Step(
+            schemas.ReviewedMoveReply(
                 action=step.move.action,
                 cell=_place(step.move.cell, timeline.board.cols),
                 seconds=step.move.seconds,
@@ -74,7 +74,7 @@ def review(found: Review) -> schemas.Review:
                 cells=_cells(timeline.board, changed),
             )
         )
-    return schemas.Review(
+    return schemas.ReviewReply(
         steps=steps,
         mistakes=list(found.mistakes),
         hesitations=list(found.hesitations),
@@ -96,9 +96,9 @@ def _progress(session: Session, changed: Iterable[int]) -> dict[str, Any]:
     }
 
 
-def _ending(session: Session, rank: int | None) -> schemas.Ending:
+def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
     game, result = session.game, session.result
-    return schemas.Ending(
+    return schemas.EndingReply(
         mines=_places(sorted(game.mines or ()), game.board.cols),
         bbbv=result.bbbv,
         bbbv_done=result.bbbv_done,
@@ -117,12 +117,12 @@ def _code(session: Session) -> str | None:
         return None
 
 
-def _verdict(session: Session) -> schemas.Verdict | None:
+def _verdict(session: Session) -> schemas.VerdictReply | None:
     try:
         verdict, cols = session.verdict, session.game.board.cols
     except InputError:  # the game was won, or a faulty game_logic.py gave impossible numbers
         return None
-    return schemas.Verdict(
+    return schemas.VerdictReply(
         grade=verdict.grade,
         title=verdict.title,
         text=verdict.text,
@@ -135,11 +135,11 @@ def _verdict(session: Session) -> schemas.Verdict | None:
     )
 
 
-def _cells(board: Board, indices: Iterable[int]) -> list[schemas.Cell]:
+def _cells(board: Board, indices: Iterable[int]) -> list[schemas.CellReply]:
     shown = []
     for index in indices:
         cell, (row, col) = board[index], divmod(index, board.cols)
-        seen = schemas.Cell(row=row, col=col, status=cell.status.value)
+        seen = schemas.CellReply(row=row, col=col, status=cell.status.value)
         if cell.status is CellStatus.DUG:
             seen["value"] = schemas.MINE if cell.type is CellType.MINE else cell.value
         shown.append(seen)

@@ -12,7 +12,7 @@ import pytest
 from minesweeper import Game, Settings
 from minesweeper.console.commands import parse
 from minesweeper.console.drawing import draw_board
-from minesweeper.records.record import Action
+from minesweeper.game import Action
 from tests.conftest import ROOT
 
 # -S: the console must run with no package installed.

@@ -1,9 +1,9 @@
 import pytest
 
 from gui.board.mouse import Button
+from gui.screens.play.current import CurrentGame
 from gui.screens.play.screen import PlayScreen
-from gui.screens.play.table import Table
-from gui.stage import Stage
+from gui.ui import UI
 from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
@@ -20,18 +20,18 @@ class Player:
         self.size, self.ratio = (956, 686), 1
         self.clipboard = ""
         self.sounds = []
-        self.stage = Stage(lambda: self.now)
-        self.stage.host = self
-        self.table = Table(self.stage, load_logic(logic_file), name, "UPDATE_ME")
+        self.ui = UI(lambda: self.now)
+        self.ui.host = self
+        self.current = CurrentGame(self.ui, load_logic(logic_file), name, "UPDATE_ME")
         if isinstance(board, str):
             layout = Layout.from_text(board)
-            self.table.deal(Settings(layout.rows, layout.cols, len(layout.mines)), layout.mines)
+            self.current.deal(Settings(layout.rows, layout.cols, len(layout.mines)), layout.mines)
         elif board:
-            self.table.deal(board)
+            self.current.deal(board)
         else:
-            self.table.take_up()
-        self.screen = PlayScreen(self.stage, self.table)
-        self.stage.open(self.screen)
+            self.current.resume_unfinished()
+        self.screen = PlayScreen(self.ui, self.current)
+        self.ui.open(self.screen)
 
     # The window's side
 
@@ -39,7 +39,7 @@ class Player:
         pass
 
     def draw(self):
-        return self.stage.paint(self.size, self.ratio)
+        return self.ui.paint(self.size, self.ratio)
 
     def sound(self, name):
         self.sounds.append(name)
@@ -54,7 +54,7 @@ class Player:
 
     @property
     def game(self):
-        return self.table.game
+        return self.current.game
 
     @property
     def board(self):
@@ -70,21 +70,21 @@ class Player:
 
     def point_of(self, place):
         """A cell by its index, a control by its name, or a point as it is."""
-        canvas = self.stage.canvas if self.stage.canvas.box[2:] == self.size else self.draw()
+        canvas = self.ui.canvas if self.ui.canvas.box[2:] == self.size else self.draw()
         if isinstance(place, int):
             return self.screen.view.viewport.box_of(place).centre
         return canvas.controls[place].box.centre if isinstance(place, str) else place
 
     def move(self, place):
-        self.stage.move(self.point_of(place))
+        self.ui.move(self.point_of(place))
 
     def press(self, place, button=Button.LEFT, keys=NO_KEYS):
         self.move(place)
-        self.stage.attempt(lambda: self.stage.press(self.point_of(place), button, keys))
+        self.ui.attempt(lambda: self.ui.press(self.point_of(place), button, keys))
 
     def release(self, place, button=Button.LEFT):
         self.move(place)
-        self.stage.attempt(lambda: self.stage.release(self.point_of(place), button))
+        self.ui.attempt(lambda: self.ui.release(self.point_of(place), button))
 
     def click(self, *places, button=Button.LEFT, keys=NO_KEYS):
         for place in places:
@@ -97,12 +97,12 @@ class Player:
 
     def keys(self, *names):
         for name in names:
-            self.stage.attempt(lambda name=name: self.stage.key(name))
+            self.ui.attempt(lambda name=name: self.ui.key(name))
 
     def type(self, text):
         for letter in text:
             self.keys(letter.lower() if letter != " " else "space")
-            self.stage.attempt(lambda letter=letter: self.stage.type(letter))
+            self.ui.attempt(lambda letter=letter: self.ui.type(letter))
 
     def clear_board(self, seconds=10):
         """Win, from a first dig in the corner."""
@@ -127,4 +127,4 @@ def sit(logic_file):
 
     yield start
     for player in players:
-        player.table.close()
+        player.current.close()

@@ -14,7 +14,7 @@ from Xlib.protocol import event
 
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
-from gui.screens.layout import Layout
+from gui.screens.layout import ScreenLayout
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 60  # seconds; only a failure waits this long
@@ -124,7 +124,7 @@ class Program:
         box, ratio = self.box, self.desktop.ratio
         viewport = Viewport(*self.shape)
         window = Box(0, 0, box.width / ratio, box.height / ratio)
-        viewport.place(Layout.of(window, *self.shape).board, ratio)
+        viewport.place(ScreenLayout.of(window, *self.shape).board, ratio)
         x, y, side, _ = viewport.box_of(cell)
         return int(box.x + (x + side * across) * ratio), int(box.y + (y + side * down) * ratio)
 

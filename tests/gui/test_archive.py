@@ -41,7 +41,7 @@ def test_statistics_count_the_games_of_each_board(sit):
     for text in "9x9/30", "Played 3 2 won", "Win rate 67%", "Streak 0 best 2", "15.00 s", "Win 2":
         assert text in player.words
     player.click("3BV/s", "Efficiency", "Best 1")
-    assert player.stage.top.player.record.seconds == 10
+    assert player.ui.top.playback.record.seconds == 10
 
 
 def test_the_history_lists_marks_and_opens_a_replay(loser):
@@ -52,7 +52,7 @@ def test_the_history_lists_marks_and_opens_a_replay(loser):
     loser.click("Game 1")
     assert "Replay: 4x3/3" in loser.words
     loser.keys("escape", "escape")
-    assert loser.stage.top is loser.screen
+    assert loser.ui.top is loser.screen
 
 
 def test_a_long_history_has_pages(sit, monkeypatch):
@@ -107,7 +107,7 @@ def test_jumping_stops_before_the_mistake_and_shows_the_hint(watcher):
 @pytest.mark.parametrize("steps, board", [(0, "000/111/2##/F##"), (2, "000/111/###/F##")])
 def test_taking_over_goes_on_from_the_move_shown(watcher, steps, board):
     watcher.keys("end", *["left"] * steps, "enter")
-    assert watcher.stage.top is watcher.screen and watcher.board == board
+    assert watcher.ui.top is watcher.screen and watcher.board == board
     watcher.click(8)
     assert watcher.game.status is Status.PLAYING and "repeated" in watcher.words
 
@@ -116,16 +116,16 @@ def test_a_saved_game_says_where_it_is_and_opens_when_dropped(loser, home):
     loser.click("Save")
     (path,) = home.rglob("*4x3*.json")
     assert str(path) in loser.words.replace(" ", "")
-    assert open_record(path).moves == loser.table.session.record.moves
+    assert open_record(path).moves == loser.current.session.record.moves
     loser.keys("f2", "f1")
-    loser.stage.drop(path)
-    assert "Replay: 4x3/3" in loser.words and len(loser.stage.screens) == 2
+    loser.ui.drop(path)
+    assert "Replay: 4x3/3" in loser.words and len(loser.ui.screens) == 2
 
 
 def test_a_dropped_file_that_is_no_record_is_refused(sit, logic_file):
     player = sit()
-    player.stage.attempt(lambda: player.stage.drop(logic_file))
-    assert "Cannot open" in player.words and player.stage.top is player.screen
+    player.ui.attempt(lambda: player.ui.drop(logic_file))
+    assert "Cannot open" in player.words and player.ui.top is player.screen
 
 
 def test_a_board_code_carries_the_mines_and_the_start(sit):

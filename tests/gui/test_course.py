@@ -29,7 +29,7 @@ def edit(logic_file):
 
 
 def test_the_model_answer_is_not_checked(sit, monkeypatch):
-    monkeypatch.setattr("gui.screens.play.course.in_background", pytest.fail)
+    monkeypatch.setattr("gui.screens.play.watcher.in_background", pytest.fail)
     player = sit()
     player.screen.tick()
     assert "Part 1" not in player.words

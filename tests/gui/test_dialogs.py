@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gui.paint.box import Box
-from gui.stage import SMALLEST
+from gui.ui import SMALLEST
 from minesweeper import Settings, Status
 
 
@@ -54,13 +54,13 @@ def test_a_custom_board_that_cannot_be_says_why(sit, field, text, cause):
 
 def test_the_name_comes_from_the_option_then_the_settings_then_the_constant(sit):
     player = sit()
-    assert player.table.session.name == "UPDATE_ME"
+    assert player.current.session.name == "UPDATE_ME"
     player.click("Settings", "Name")
     player.type("Åsa T 2")
     player.keys("enter")
-    assert player.table.session.name == sit().table.session.name == "Åsa T 2"
-    assert player.stage.theme.name == "dark"  # the T went to the field
-    assert sit(name="Bo").table.session.name == "Bo"
+    assert player.current.session.name == sit().current.session.name == "Åsa T 2"
+    assert player.ui.theme.name == "dark"  # the T went to the field
+    assert sit(name="Bo").current.session.name == "Bo"
 
 
 def test_a_pasted_name_is_kept_to_one_short_line(sit):
@@ -68,7 +68,7 @@ def test_a_pasted_name_is_kept_to_one_short_line(sit):
     player.clipboard = "Ann\n\x00" + "e" * 5000
     player.click("Settings", "Name")
     player.keys("ctrl+v")
-    assert player.table.session.name == "Ann" + "e" * 37
+    assert player.current.session.name == "Ann" + "e" * 37
 
 
 def test_the_theme_is_remembered(sit):
@@ -123,7 +123,7 @@ def test_version_1_of_the_preferences_still_opens(sit, home):
         '"rows": 5, "cols": 6, "mines": 7, "no_guess": false}'
     )
     player = sit()
-    assert player.game.settings == Settings(5, 6, 7, "safe") and player.table.name == "Ida"
+    assert player.game.settings == Settings(5, 6, 7, "safe") and player.current.name == "Ida"
 
 
 def test_newer_preferences_are_left_untouched(sit, home):
@@ -156,7 +156,7 @@ def test_tab_reaches_every_control_and_brings_it_into_sight(sit, size, keys):
     for _ in names:
         player.keys("tab")
         player.draw()
-        control = player.draw().controls[player.stage.attention.focused]
+        control = player.draw().controls[player.ui.control_state.focused]
         assert min(control.box.overlap(Box(0, 0, *size))[2:]) >= 20, control.name
         reached.add(control.name)
     assert reached == names

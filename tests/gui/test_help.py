@@ -41,7 +41,7 @@ def test_the_last_step_crosses_a_flag_that_is_provably_wrong(sit):
 def test_asking_before_the_first_dig_costs_nothing(sit):
     player = sit()
     player.keys("h", "o")
-    assert "first dig is always safe" in player.words and not player.table.session.unranked
+    assert "first dig is always safe" in player.words and not player.current.session.unranked
 
 
 def test_a_paused_game_gives_no_help(sit):

@@ -8,7 +8,7 @@ from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.screens.archive.chart import ticks
 from gui.screens.layout import Layout, natural_size
-from gui.stage import SMALLEST
+from gui.ui import SMALLEST
 from minesweeper.engine.settings import PRESETS
 
 sides = st.integers(1, 100)

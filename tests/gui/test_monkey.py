@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 from gui.board.mouse import Button
 from gui.paint.box import Box
 from gui.paint.damage import damage
-from gui.stage import SMALLEST
+from gui.ui import SMALLEST
 from minesweeper import Settings
 
 KEYS = """f1 f2 f3 1 b s comma p h h h o r v n t f space space enter escape escape escape tab tab
@@ -29,13 +29,13 @@ def meddle(player, dice):
         dice.choice([player.press, player.release])(point, dice.choice(list(Button)))
     elif kind == 4:
         keys = frozenset(dice.choice([(), ["ctrl"], ["shift"]]))
-        player.stage.wheel(point, 0, dice.choice([-3, 0.2, 1]), keys)
+        player.ui.wheel(point, 0, dice.choice([-3, 0.2, 1]), keys)
     elif kind == 5:
         player.type(dice.choice(["7", "12", "é"]))
     elif dice.random() < 0.5:
         player.size = SMALLEST[0] + dice.randrange(400), SMALLEST[1] + dice.randrange(200)
     else:
-        player.stage.blur()
+        player.ui.blur()
 
 
 def sketch(canvas):
@@ -78,7 +78,7 @@ def test_nothing_crashes_and_every_change_lies_in_the_damage(sit, seed):
 
 def test_a_flag_damages_only_its_cell_and_the_counter(sit):
     player = sit()
-    player.stage.prefer(animations=False)
+    player.ui.prefer(animations=False)
     player.draw()
     old = player.draw()
     player.flag(17)

@@ -83,7 +83,7 @@ def test_a_chord_begun_off_the_board_leaves_the_counts_right(sit):
     player.click(1)
     player.release(1, RIGHT)
     player.click(6)
-    result = player.table.ending.result
+    result = player.current.ending.result
     assert (result.won, result.used_flags, result.clicks) == (True, True, 4)
 
 
@@ -119,7 +119,7 @@ def test_the_clock_counts_only_play(sit):
     player.now += 30
     player.click(1)
     player.now += 5
-    player.stage.blur()
+    player.ui.blur()
     assert set(player.faces) == {0} and "Paused" in player.words
     player.now += 60
     player.keys("p", "f1")
@@ -135,7 +135,7 @@ def test_a_double_click_on_a_paused_board_resumes_and_digs_nothing(sit):
     player.click(1)
     player.keys("p")
     player.click(0, 0)
-    assert player.game.status is Status.PLAYING and not player.table.session.paused
+    assert player.game.status is Status.PLAYING and not player.current.session.paused
 
 
 def test_nothing_is_drawn_again_until_the_clock_turns(sit):
@@ -154,8 +154,8 @@ def test_zooming_and_resizing_keep_the_flags(sit):
     for size in (700, 900), (1400, 800):
         player.size, player.ratio = size, 2
         player.keys("+", "+", "-")
-        player.stage.wheel((200, 200), 0, 1, frozenset({"ctrl"}))
-        player.stage.wheel((200, 200), 0, -2, NO_KEYS)
+        player.ui.wheel((200, 200), 0, 1, frozenset({"ctrl"}))
+        player.ui.wheel((200, 200), 0, -2, NO_KEYS)
         assert player.faces.count(Face.FLAG) == 3 and " 297 " in f" {player.words}"
         player.keys("0")
         player.click(820)
@@ -188,7 +188,7 @@ def test_a_win_is_logged_printed_and_shown_beside_the_board(sit, logic_file, cap
     ):
         assert text in player.words
     assert player.faces.count(Face.FLAG) == 40
-    assert player.table.ending.leaders.own == player.table.ending.leaders.rows[0]
+    assert player.current.ending.leaders.own == player.current.ending.leaders.rows[0]
 
 
 def test_a_slower_win_is_no_personal_best(sit):
@@ -213,7 +213,7 @@ def test_another_board_shows_its_own_best_times_once_it_has_any(sit, capsys):
         ("2", "6.00"),
         ("3", "7.00"),
     ]
-    leaders = player.table.ending.leaders
+    leaders = player.current.ending.leaders
     assert leaders.rows.index(leaders.own) == 1
     assert capsys.readouterr().out.count("1: UPDATE_ME - WIN - 11 seconds") == 4
 
@@ -252,7 +252,7 @@ def test_the_game_is_offered_paused_at_the_next_start(sit):
     before = sit(CORNERS)
     before.click(1)
     before.now += 5
-    before.table.close()
+    before.current.close()
     player = sit()
     assert "Welcome back" in player.words and set(player.faces) == {0}
     player.now += 60

@@ -1,7 +1,7 @@
 import pytest
 
 from minesweeper.engine.logic import load_logic
-from minesweeper.records.keeper import Keeper
+from minesweeper.records.store import GameStore
 
 
 @pytest.fixture
@@ -15,14 +15,14 @@ def new_keeper(logic):
     keepers = []
 
     def make():
-        keepers.append(Keeper(logic))
+        keepers.append(GameStore(logic))
         return keepers[-1]
 
     yield make
-    for keeper in keepers:
-        keeper.set_aside()
+    for store in keepers:
+        store.set_aside()
 
 
 @pytest.fixture
-def keeper(new_keeper):
+def store(new_keeper):
     return new_keeper()

@@ -8,8 +8,8 @@ from random import Random
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Game
-from minesweeper.records.record import Action, Move, Record
+from minesweeper.game import Action, Game, Move
+from minesweeper.records.record import Record
 
 SAMPLES = Path(__file__).with_name("samples")
 CORNERS = "*../.../..*"
@@ -60,5 +60,5 @@ def _record(settings, mines, moves, unranked=()):
     return Record(settings, mines, tuple(moves), seconds, "Zoë", started, frozenset(unranked))
 
 
-def finish(keeper, record):
-    return keeper.finish(record, record.played_out(keeper.logic))
+def finish(store, record):
+    return store.finish(record, record.played_out(store.logic))

@@ -7,8 +7,8 @@ import pytest
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
+from minesweeper.game import Action, Move
 from minesweeper.records.codes import decode, encode
-from minesweeper.records.record import Action, Move
 from tests.records.games import CORNERS, recorded, win
 
 VERSION_1 = "MS1-X2X6UEWGS3SVS"

@@ -12,53 +12,53 @@ from minesweeper.records.history import HistoryError
 from tests.records.games import CORNERS, SAMPLES, finish, loss, recorded, win
 
 
-def test_a_game_comes_back_with_its_figures(keeper):
+def test_a_game_comes_back_with_its_figures(store):
     game = recorded(CORNERS, "dig 1, flag 0, chord 1, dig 6", seconds=4.0)
-    assert finish(keeper, game).problems == ()
-    (entry,) = keeper.history.games()
+    assert finish(store, game).problems == ()
+    (entry,) = store.history.games()
     assert (entry.name, entry.played, entry.board_type) == ("Zoë", game.started, "3x3/2")
     assert (entry.result.speed, entry.result.efficiency, entry.marks) == (0.5, 0.5, ())
-    assert keeper.history.record(entry.id) == game
+    assert store.history.record(entry.id) == game
 
 
-def test_games_are_paged_newest_first(keeper):
+def test_games_are_paged_newest_first(store):
     for seconds in range(1, 6):
-        finish(keeper, win(seconds))
-    finish(keeper, recorded("*..", "dig 2"))
-    history = keeper.history
+        finish(store, win(seconds))
+    finish(store, recorded("*..", "dig 2"))
+    history = store.history
     assert history.board_types() == ["1x3/1", "3x3/2"]
     assert (history.count(), history.count("3x3/2")) == (6, 5)
     assert [it.result.seconds for it in history.games("3x3/2", offset=1, limit=2)] == [4, 3]
 
 
-def test_an_imported_game_is_listed_once_and_ones_own_is_not_listed_again(keeper):
+def test_an_imported_game_is_listed_once_and_ones_own_is_not_listed_again(store):
     own, other = win(), win(1)
-    finish(keeper, own)
+    finish(store, own)
     for record in own, other, other, recorded(CORNERS, "dig 1"):
-        keeper.add_imported(record)
-    assert [it.marks for it in keeper.history.games()] == [("no flags", "imported"), ("no flags",)]
+        store.add_imported(record)
+    assert [it.marks for it in store.history.games()] == [("no flags", "imported"), ("no flags",)]
 
 
-def test_version_1_still_opens(keeper):
-    shutil.copy(SAMPLES / "history-v1.sqlite3", keeper.history.path)
-    entries = keeper.history.games()
+def test_version_1_still_opens(store):
+    shutil.copy(SAMPLES / "history-v1.sqlite3", store.history.path)
+    entries = store.history.games()
     assert [it.ending for it in entries] == ["abandoned", "lost", "won", "won"]
-    assert keeper.history.record(1) == from_json((SAMPLES / "record-v1.json").read_bytes())
-    assert finish(keeper, win(5)).previous_best == 10
+    assert store.history.record(1) == from_json((SAMPLES / "record-v1.json").read_bytes())
+    assert finish(store, win(5)).previous_best == 10
 
 
 def test_a_newer_version_is_left_untouched_and_the_game_waits(new_keeper):
-    keeper = new_keeper()
-    path = keeper.history.path
+    store = new_keeper()
+    path = store.history.path
     with closing(sqlite3.connect(path)) as newer:
         newer.execute("PRAGMA user_version = 2")
     content = path.read_bytes()
-    outcome = finish(keeper, win())
+    outcome = finish(store, win())
     assert "newer Minesweeper" in outcome.problems[0]
     assert not outcome.personal_best
     with pytest.raises(HistoryError, match="newer"):
-        keeper.history.games()
-    assert keeper.close() == []
+        store.history.games()
+    assert store.close() == []
     assert path.read_bytes() == content
 
     path.unlink()
@@ -70,18 +70,18 @@ def test_a_newer_version_is_left_untouched_and_the_game_waits(new_keeper):
     [lambda it: b"not a database" * 99, lambda it: it[:5000], lambda it: it[:4096] + it[:4095:-1]],
     ids=["overwritten", "truncated", "scrambled"],
 )
-def test_a_damaged_history_is_set_aside_and_the_game_goes_in_a_new_one(keeper, home, damage):
-    finish(keeper, win())
-    keeper.history.path.write_bytes(content := damage(keeper.history.path.read_bytes()))
-    (problem,) = finish(keeper, loss()).problems
+def test_a_damaged_history_is_set_aside_and_the_game_goes_in_a_new_one(store, home, damage):
+    finish(store, win())
+    store.history.path.write_bytes(content := damage(store.history.path.read_bytes()))
+    (problem,) = finish(store, loss()).problems
     (aside,) = home.glob("history-damaged-*")
     assert str(aside) in problem
     assert aside.read_bytes() == content
-    assert [entry.ending for entry in keeper.history.games()] == ["lost"]
+    assert [entry.ending for entry in store.history.games()] == ["lost"]
 
 
-def test_any_flipped_byte_gives_an_answer_or_a_history_error(keeper, home):
-    history, random = keeper.history, Random(1)
+def test_any_flipped_byte_gives_an_answer_or_a_history_error(store, home):
+    history, random = store.history, Random(1)
     content = (SAMPLES / "history-v1.sqlite3").read_bytes()
     used = [at for at, byte in enumerate(content) if byte]
     for at in random.sample(used, 300):
@@ -94,35 +94,35 @@ def test_any_flipped_byte_gives_an_answer_or_a_history_error(keeper, home):
     assert list(home.glob("history-damaged-*"))
 
 
-def test_a_locked_history_is_not_taken_for_a_damaged_one(keeper, monkeypatch):
+def test_a_locked_history_is_not_taken_for_a_damaged_one(store, monkeypatch):
     monkeypatch.setattr(database, "BUSY_SECONDS", 0)
-    finish(keeper, win())
-    with closing(sqlite3.connect(keeper.history.path)) as other:
+    finish(store, win())
+    with closing(sqlite3.connect(store.history.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
-        assert "locked" in finish(keeper, loss()).problems[0]
-    finish(keeper, win())
-    assert [entry.ending for entry in keeper.history.games()] == ["won", "lost", "won"]
+        assert "locked" in finish(store, loss()).problems[0]
+    finish(store, win())
+    assert [entry.ending for entry in store.history.games()] == ["won", "lost", "won"]
 
 
 def test_a_folder_that_cannot_be_written_does_not_stop_play(new_keeper, tmp_path, monkeypatch):
     (in_the_way := tmp_path / "file").touch()
     monkeypatch.setenv("MINESWEEPER_HOME", str(in_the_way / "home"))
-    keeper = new_keeper()
-    assert keeper.take_up() is None
-    keeper.save(recorded(CORNERS, "dig 1"))
-    assert "not being saved" in keeper.problems()[0]
-    assert "until you quit" in finish(keeper, win()).problems[0]
-    assert "could not be kept" in keeper.close()[0]
+    store = new_keeper()
+    assert store.resume_unfinished() is None
+    store.save(recorded(CORNERS, "dig 1"))
+    assert "not being saved" in store.problems()[0]
+    assert "until you quit" in finish(store, win()).problems[0]
+    assert "could not be kept" in store.close()[0]
 
     in_the_way.unlink()
-    assert keeper.close() == []
-    assert [entry.ending for entry in keeper.history.games()] == ["won", "abandoned"]
+    assert store.close() == []
+    assert [entry.ending for entry in store.history.games()] == ["won", "abandoned"]
 
 
 def test_windows_that_write_at_once_lose_nothing(new_keeper):
-    def play(keeper, games):
+    def play(store, games):
         for game in games:
-            keeper.add_imported(game)
+            store.add_imported(game)
 
     keepers = [new_keeper() for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:

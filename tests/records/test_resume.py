@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from minesweeper.engine.settings import PRESETS
+from minesweeper.game import Action
 from minesweeper.records import journal
-from minesweeper.records.record import Action, Unranked
+from minesweeper.records.record import Unranked
 from minesweeper.session import Session
 from tests.conftest import ROOT
 from tests.records.games import CORNERS, SAMPLES, finish, recorded
@@ -15,7 +16,7 @@ from tests.records.games import CORNERS, SAMPLES, finish, recorded
 PLAYS_UNTIL_KILLED = """
 from minesweeper.engine.logic import default_logic
 from minesweeper.engine.settings import Settings
-from minesweeper.records.keeper import Keeper
+from minesweeper.records.store import Keeper
 from minesweeper.session import Action, Session
 
 keeper, session = Keeper(default_logic()), Session(Settings(3, 3, 2), name="A", mines=[0, 8])
@@ -41,10 +42,10 @@ def saved_file(home):
     return path
 
 
-def test_a_first_start_has_nothing_to_take_up_and_writes_nothing(keeper, home):
-    assert keeper.take_up() is None
-    keeper.save(Session(PRESETS["beginner"], name="A").record)
-    assert keeper.close() == []
+def test_a_first_start_has_nothing_to_take_up_and_writes_nothing(store, home):
+    assert store.resume_unfinished() is None
+    store.save(Session(PRESETS["beginner"], name="A").record)
+    assert store.close() == []
     assert not list(home.iterdir())
 
 
@@ -59,7 +60,7 @@ def test_the_clock_is_where_it_was_across_a_restart(new_keeper):
     first.save(session.record)
     first.close()
     now[0] += 60
-    resumed = Session.from_record(new_keeper().take_up(), clock=lambda: now[0])
+    resumed = Session.from_record(new_keeper().resume_unfinished(), clock=lambda: now[0])
     assert resumed.paused
     assert resumed.record == replace(session.record, seconds=5)
     resumed.resume()
@@ -67,95 +68,95 @@ def test_the_clock_is_where_it_was_across_a_restart(new_keeper):
     assert resumed.seconds == 7
 
 
-def test_a_killed_window_loses_nothing_and_lets_go_of_its_game(keeper):
+def test_a_killed_window_loses_nothing_and_lets_go_of_its_game(store):
     command = [sys.executable, "-c", PLAYS_UNTIL_KILLED]
     with subprocess.Popen(
         command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as child:
         assert child.stdout.readline().strip() == b"saved"
-        assert keeper.take_up() is None
+        assert store.resume_unfinished() is None
         child.kill()
-    assert [move.cell for move in keeper.take_up().moves] == [1, 0, 8]
+    assert [move.cell for move in store.resume_unfinished().moves] == [1, 0, 8]
 
 
 def test_a_crash_at_any_byte_loses_only_the_move_in_progress(new_keeper, home, game):
-    keeper = new_keeper()
+    store = new_keeper()
     for moves in (1, 2, 3):
-        keeper.save(after(game, moves))
-    keeper.close()
+        store.save(after(game, moves))
+    store.close()
     path = saved_file(home)
     content = path.read_bytes()
     for length in range(content.index(b"\n") + 1, len(content)):
         path.write_bytes(content[:length])
-        assert keeper.take_up() == after(game, content[:length].count(b"\n"))
-        keeper.save(game)
-        assert keeper.take_up() == game
-        keeper.set_aside()
-    assert keeper.problems() == []
+        assert store.resume_unfinished() == after(game, content[:length].count(b"\n"))
+        store.save(game)
+        assert store.resume_unfinished() == game
+        store.set_aside()
+    assert store.problems() == []
 
 
 def test_two_windows_keep_and_take_up_a_game_each(new_keeper, game):
     other = recorded(CORNERS, "dig 5")
     left, right = new_keeper(), new_keeper()
     left.save(game)
-    assert right.take_up() is None
+    assert right.resume_unfinished() is None
     right.save(other)
     left.close()
     right.close()
-    assert {left.take_up(), right.take_up()} == {game, other}
-    assert new_keeper().take_up() is None
+    assert {left.resume_unfinished(), right.resume_unfinished()} == {game, other}
+    assert new_keeper().resume_unfinished() is None
 
 
-def test_a_finished_game_is_not_offered_again(keeper):
+def test_a_finished_game_is_not_offered_again(store):
     game = recorded(CORNERS, "dig 2, dig 6")
-    keeper.save(after(game, 1))
-    finish(keeper, game)
-    keeper.save(game)
-    assert keeper.take_up() is None
-    assert [entry.ending for entry in keeper.history.games()] == ["won"]
+    store.save(after(game, 1))
+    finish(store, game)
+    store.save(game)
+    assert store.resume_unfinished() is None
+    assert [entry.ending for entry in store.history.games()] == ["won"]
 
 
-def test_starting_another_game_abandons_the_saved_one(keeper, game):
-    keeper.save(game)
-    keeper.save(recorded(CORNERS, ""))
-    (entry,) = keeper.history.games()
-    assert (entry.ending, keeper.history.record(entry.id)) == ("abandoned", game)
-    assert keeper.take_up() is None
+def test_starting_another_game_abandons_the_saved_one(store, game):
+    store.save(game)
+    store.save(recorded(CORNERS, ""))
+    (entry,) = store.history.games()
+    assert (entry.ending, store.history.record(entry.id)) == ("abandoned", game)
+    assert store.resume_unfinished() is None
 
 
-def test_flags_without_a_dig_are_not_a_game_to_abandon(keeper):
-    keeper.save(recorded(CORNERS, "flag 0"))
-    keeper.abandon()
-    assert keeper.history.count() == 0
+def test_flags_without_a_dig_are_not_a_game_to_abandon(store):
+    store.save(recorded(CORNERS, "flag 0"))
+    store.abandon()
+    assert store.history.count() == 0
 
 
 @pytest.mark.parametrize("damage", [b"\0\0\0\n", b"[]\n", b'{"moves": 3}\n', b"7\n", b'"format"\n'])
-def test_a_damaged_game_is_set_aside(keeper, home, game, damage):
-    keeper.save(game)
-    keeper.close()
+def test_a_damaged_game_is_set_aside(store, home, game, damage):
+    store.save(game)
+    store.close()
     content = saved_file(home).read_bytes() + damage
     saved_file(home).write_bytes(content)
-    assert keeper.take_up() is None
-    assert str(saved_file(home)) in keeper.problems()[0]
+    assert store.resume_unfinished() is None
+    assert str(saved_file(home)) in store.problems()[0]
     assert saved_file(home).read_bytes() == content
-    assert (keeper.take_up(), keeper.problems()) == (None, [])
+    assert (store.resume_unfinished(), store.problems()) == (None, [])
 
 
-def test_version_1_still_opens_and_a_newer_one_is_left_untouched(keeper, home):
+def test_version_1_still_opens_and_a_newer_one_is_left_untouched(store, home):
     path = home / "unfinished" / "sample.jsonl"
     path.parent.mkdir()
     content = (SAMPLES / "unfinished-v1.jsonl").read_bytes()
     path.write_bytes(content)
-    record = keeper.take_up()
+    record = store.resume_unfinished()
     assert ([move.cell for move in record.moves], record.seconds) == ([1, 0], 9.5)
-    keeper.set_aside()
+    store.set_aside()
     path.write_bytes(newer := content.replace(b'"version":1', b'"version":2'))
-    assert keeper.take_up() is None
-    assert "newer" in keeper.problems()[0]
+    assert store.resume_unfinished() is None
+    assert "newer" in store.problems()[0]
     assert path.read_bytes() == newer
 
 
-def test_a_full_disk_is_reported_once_and_made_up_for(keeper, game, monkeypatch):
+def test_a_full_disk_is_reported_once_and_made_up_for(store, game, monkeypatch):
     class Disk(journal.FileIO):
         room = 10**6
 
@@ -167,19 +168,19 @@ def test_a_full_disk_is_reported_once_and_made_up_for(keeper, game, monkeypatch)
             return written
 
     monkeypatch.setattr(journal, "FileIO", Disk)
-    keeper.save(after(game, 1))
+    store.save(after(game, 1))
     Disk.room = 20
-    keeper.save(after(game, 2))
-    assert "No space left" in keeper.problems()[0]
-    keeper.save(after(game, 3))
-    assert keeper.problems() == []
+    store.save(after(game, 2))
+    assert "No space left" in store.problems()[0]
+    store.save(after(game, 3))
+    assert store.problems() == []
     Disk.room = 10**6
-    keeper.save(game)
-    assert keeper.take_up() == game
+    store.save(game)
+    assert store.resume_unfinished() == game
 
 
-def test_starting_never_opens_the_history_however_large_it_is(keeper, game, monkeypatch):
-    keeper.save(game)
+def test_starting_never_opens_the_history_however_large_it_is(store, game, monkeypatch):
+    store.save(game)
     monkeypatch.delattr("sqlite3.connect")
-    assert keeper.take_up() == game
-    assert keeper.close() == []
+    assert store.resume_unfinished() == game
+    assert store.close() == []

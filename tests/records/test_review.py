@@ -7,7 +7,7 @@ import pytest
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.settings import Settings
-from minesweeper.records.record import Action, Move
+from minesweeper.game import Action, Move
 from minesweeper.records.review import review
 from minesweeper.records.timeline import Timeline
 from tests.records.games import CORNERS, random_game, recorded

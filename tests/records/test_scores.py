@@ -17,14 +17,14 @@ def scores(logic_file):
     return logic_file.with_name("high_scores.csv")
 
 
-def test_a_classic_win_tops_the_table(keeper):
-    assert finish(keeper, classic_win()).top_five.lines[0].startswith("1: Zoë - WIN - 3 seconds")
+def test_a_classic_win_tops_the_table(store):
+    assert finish(store, classic_win()).top_five.lines[0].startswith("1: Zoë - WIN - 3 seconds")
 
 
-def test_other_games_leave_the_file_alone(keeper, scores):
+def test_other_games_leave_the_file_alone(store, scores):
     before = scores.read_bytes()
     for record in classic_win(unranked=[Unranked.ASSISTED]), recorded("*..", "dig 2"):
-        assert len(finish(keeper, record).top_five.lines) == 5
+        assert len(finish(store, record).top_five.lines) == 5
     assert scores.read_bytes() == before
 
 

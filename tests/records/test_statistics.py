@@ -10,20 +10,20 @@ from tests.records.games import CORNERS, finish, loss, recorded, win
 BOARD = "3x3/2"
 
 
-def test_no_games_make_empty_statistics(keeper):
-    it = keeper.history.statistics(BOARD)
+def test_no_games_make_empty_statistics(store):
+    it = store.history.statistics(BOARD)
     assert (it.played, it.win_rate, it.mean_speed, it.best, it.progress) == (0, None, None, (), ())
 
 
-def test_the_figures_of_a_run_of_games(keeper):
+def test_the_figures_of_a_run_of_games(store):
     provable_mine = recorded(CORNERS, "dig 2, dig 3, dig 0")
     games = [win(8), win(4), win(20), loss(), provable_mine, loss(), win(2), win(16)]
-    outcomes = [finish(keeper, game) for game in games]
+    outcomes = [finish(store, game) for game in games]
     assert [it.streak for it in outcomes] == [1, 2, 3, 0, 0, 0, 1, 2]
     assert [n for n, it in enumerate(outcomes) if it.personal_best] == [0, 1, 6]
     assert [it.previous_best for it in outcomes] == [None, 8, 4, 4, 4, 4, 4, 2]
 
-    it = keeper.history.statistics(BOARD)
+    it = store.history.statistics(BOARD)
     assert (it.played, it.won, it.win_rate, it.streak, it.best_streak) == (8, 5, 5 / 8, 2, 3)
     assert [entry.result.seconds for entry in it.best] == [2, 4, 8, 16, 20]
     assert (it.mean_seconds, it.best_speed, it.mean_efficiency) == (10, 1, 1)
@@ -32,51 +32,51 @@ def test_the_figures_of_a_run_of_games(keeper):
     assert [point.best for point in it.progress] == [8, 4, 4, 2, 2]
 
 
-def test_an_equal_time_is_no_personal_best(keeper):
-    assert [finish(keeper, win(5)).personal_best for _ in range(2)] == [True, False]
+def test_an_equal_time_is_no_personal_best(store):
+    assert [finish(store, win(5)).personal_best for _ in range(2)] == [True, False]
 
 
 @pytest.mark.parametrize("reason", Unranked)
-def test_an_unranked_game_is_listed_but_counts_for_nothing(keeper, reason):
+def test_an_unranked_game_is_listed_but_counts_for_nothing(store, reason):
     games = [win(9), win(1, unranked=[reason]), loss(unranked=[reason])]
-    outcomes = [finish(keeper, game) for game in games]
+    outcomes = [finish(store, game) for game in games]
     assert [(it.personal_best, it.streak) for it in outcomes[1:]] == [(False, 1), (False, 1)]
-    it = keeper.history.statistics(BOARD)
+    it = store.history.statistics(BOARD)
     assert (it.played, it.unranked, it.streak, len(it.best), it.losses) == (1, 2, 1, 1, {})
-    assert keeper.history.games()[0].marks == ("no flags", reason)
+    assert store.history.games()[0].marks == ("no flags", reason)
 
 
-def test_restarting_does_not_save_a_streak(keeper):
-    finish(keeper, win())
-    keeper.save(left := recorded(CORNERS, "dig 1"))
-    keeper.abandon(left.played_out())
-    assert finish(keeper, win()).streak == 1
-    it = keeper.history.statistics(BOARD)
+def test_restarting_does_not_save_a_streak(store):
+    finish(store, win())
+    store.save(left := recorded(CORNERS, "dig 1"))
+    store.abandon(left.played_out())
+    assert finish(store, win()).streak == 1
+    it = store.history.statistics(BOARD)
     assert (it.played, it.abandoned, it.best_streak, it.losses) == (3, 1, 1, {})
 
 
-def test_a_board_won_in_one_click_has_no_speed(keeper):
-    finish(keeper, recorded("*..", "dig 2"))
-    it = keeper.history.statistics("1x3/1")
+def test_a_board_won_in_one_click_has_no_speed(store):
+    finish(store, recorded("*..", "dig 2"))
+    it = store.history.statistics("1x3/1")
     assert (it.mean_seconds, it.mean_speed, it.progress[0].speed) == (0, None, None)
 
 
-def test_a_win_that_faulty_rules_grant_is_no_personal_best(keeper, logic_file):
+def test_a_win_that_faulty_rules_grant_is_no_personal_best(store, logic_file):
     with logic_file.open("a", encoding="utf-8") as file:
         file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
-    keeper.logic = load_logic(logic_file)
-    outcome = finish(keeper, recorded(CORNERS, "dig 1"))
-    keeper.logic.close()
+    store.logic = load_logic(logic_file)
+    outcome = finish(store, recorded(CORNERS, "dig 1"))
+    store.logic.close()
     assert not outcome.personal_best
-    assert "faulty rules" in keeper.history.games()[0].marks
+    assert "faulty rules" in store.history.games()[0].marks
 
 
-def test_a_long_career_is_charted_in_a_hundred_points(keeper):
-    with transaction(keeper.history.path, writing=True) as database:
+def test_a_long_career_is_charted_in_a_hundred_points(store):
+    with transaction(store.history.path, writing=True) as database:
         for seconds in range(300, 0, -1):
             for record in win(seconds), win(unranked=[Unranked.SEEDED]):
                 insert(database, Entry.of(record, record.played_out()), record)
-    points = keeper.history.statistics(BOARD).progress
+    points = store.history.statistics(BOARD).progress
     assert [point.wins for point in points] == list(range(3, 301, 3))
     assert [point.seconds for point in points] == list(range(299, 0, -3))
     assert [point.best for point in points] == list(range(298, 0, -3))

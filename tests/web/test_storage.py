@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 
 from minesweeper.dealing import deal_through
 from minesweeper.engine.errors import InputError
-from minesweeper.records.record import Action
+from minesweeper.game import Action
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict
 from minesweeper.web.storage.cache import CAPACITY, Cache

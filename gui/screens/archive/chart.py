@@ -7,10 +7,10 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas
 from gui.paint.fonts import SMALL
 from gui.screens.parts import PROSE
-from minesweeper.records.statistics import Point
+from minesweeper.records.statistics import ProgressPoint
 
 # How to read each measure from a point, and how to write it on the axis.
-MEASURES: dict[str, tuple[Callable[[Point], float | None], str]] = {
+MEASURES: dict[str, tuple[Callable[[ProgressPoint], float | None], str]] = {
     "Time": (lambda point: point.seconds, "{:g} s"),
     "3BV/s": (lambda point: point.speed, "{:g}"),
     "Efficiency": (lambda point: point.efficiency, "{:.0%}"),
@@ -18,7 +18,7 @@ MEASURES: dict[str, tuple[Callable[[Point], float | None], str]] = {
 MAX_DOTS = 40
 
 
-def draw(canvas: Canvas, box: Box, progress: Sequence[Point], measure: str) -> None:
+def draw(canvas: Canvas, box: Box, progress: Sequence[ProgressPoint], measure: str) -> None:
     theme, (read, wording) = canvas.theme, MEASURES[measure]
     values = [(it.wins, value) for it in progress if (value := read(it)) is not None]
     if len(values) < 2:

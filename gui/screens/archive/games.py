@@ -10,7 +10,7 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, SMALL, Font
 from gui.screens import parts
 from gui.screens.parts import PROSE
-from minesweeper.records.entry import Ending, Entry
+from minesweeper.records.entry import Entry, Outcome
 from minesweeper.solver.grading import TITLES, Grade
 
 ROW = 34
@@ -41,9 +41,9 @@ def draw(flow: Flow, entries: Sequence[Entry], watch: Callable[[Entry], None]) -
         control = Control(f"Game {entry.id}", row.inset(-8, 0), partial(watch, entry))
         widgets.surface(canvas, control, None)
         icon, colour = {
-            Ending.WON: ("tick", theme.good),
-            Ending.LOST: ("mine", theme.bad),
-            Ending.ABANDONED: ("dash", theme.muted),
+            Outcome.WON: ("tick", theme.good),
+            Outcome.LOST: ("mine", theme.bad),
+            Outcome.ABANDONED: ("dash", theme.muted),
         }[entry.ending]
         canvas.icon(icon, (row.x + 8, row.centre[1]), 16, colour)
         _row(canvas, row, widths, _texts(entry, is_wide), PROSE if is_wide else SMALL)

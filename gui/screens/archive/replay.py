@@ -9,14 +9,14 @@ from gui.board.faces import Marks
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Action, Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Scroller
 from gui.screens import parts
 from gui.screens.archive import commentary, sharing, transport
-from gui.screens.archive.player import Player
-from gui.screens.layout import Layout, natural_size
+from gui.screens.archive.playback import Playback
+from gui.screens.layout import ScreenLayout, natural_size
 from gui.screens.screen import Screen
-from gui.stage import Stage
+from gui.ui import UI
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.game import Status
@@ -31,11 +31,11 @@ FOOTER = transport.HEIGHT + 14
 
 class ReplayScreen(Screen):
     def __init__(
-        self, stage: Stage, record: Record, logic: Logic, take_over: Callable[[Session], None]
+        self, ui: UI, record: Record, logic: Logic, take_over: Callable[[Session], None]
     ) -> None:
-        self.stage = stage
-        self.player = Player(record, logic)
-        self.view = BoardView(self.player.timeline)
+        self.ui = ui
+        self.playback = Playback(record, logic)
+        self.view = BoardView(self.playback.timeline)
         self.grading = in_background(partial(review, record, logic))
         self._record, self._logic, self._hand_over = record, logic, take_over
         self._card = Scroller("Scroll the review")
@@ -54,24 +54,24 @@ class ReplayScreen(Screen):
         )
 
     @property
-    def keys(self) -> dict[str, Action]:
-        player = self.player
+    def keys(self) -> dict[str, Command]:
+        playback = self.playback
         return self.view.keys | {
-            "escape": self.stage.close,
-            "space": player.toggle,
-            "p": player.toggle,
-            "left": partial(player.step, -1),
-            "right": partial(player.step, 1),
-            "home": partial(player.go_to_move, 0),
-            "end": partial(player.go_to_move, len(self._record.moves)),
-            "up": partial(player.change_speed, 1),
-            "down": partial(player.change_speed, -1),
+            "escape": self.ui.close,
+            "space": playback.toggle,
+            "p": playback.toggle,
+            "left": partial(playback.step, -1),
+            "right": partial(playback.step, 1),
+            "home": partial(playback.go_to_move, 0),
+            "end": partial(playback.go_to_move, len(self._record.moves)),
+            "up": partial(playback.change_speed, 1),
+            "down": partial(playback.change_speed, -1),
             "n": partial(self._jump, 1),
             "b": partial(self._jump, -1),
             "h": self._toggle_hint,
             "enter": self._take_over,
-            "ctrl+c": partial(sharing.copy_code, self.stage, self._record),
-            "ctrl+s": partial(sharing.save, self.stage, self._record),
+            "ctrl+c": partial(sharing.copy_code, self.ui, self._record),
+            "ctrl+s": partial(sharing.save, self.ui, self._record),
         }
 
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
@@ -82,28 +82,28 @@ class ReplayScreen(Screen):
         if not self.review:
             raise InputError("the moves have not been graded yet")
         if not (marks := self.review.marks):
-            self.stage.tell("This game has no mistakes and no long pauses")
+            self.ui.tell("This game has no mistakes and no long pauses")
             return
-        made = self.player.timeline.made
+        made = self.playback.timeline.made
         ahead = [it for it in marks if (it - made) * direction > 0] or marks
-        self.player.go_to_move(ahead[0 if direction > 0 else -1])
+        self.playback.go_to_move(ahead[0 if direction > 0 else -1])
         self._follow()
-        self._jumped_to = self.player.timeline.made
+        self._jumped_to = self.playback.timeline.made
         self._show_hint()
 
     def _toggle_hint(self) -> None:
-        self.player.is_playing = False
+        self.playback.is_playing = False
         self._follow()
         if self._hint:
             self._hint = None
-            self.view.show(self.player.timeline)
-        elif self.player.timeline.status is Status.PLAYING:
+            self.view.show(self.playback.timeline)
+        elif self.playback.timeline.status is Status.PLAYING:
             self._show_hint()
         else:
             raise InputError("there are hints only between the first dig and the last move")
 
     def _show_hint(self) -> None:
-        timeline = self.player.timeline
+        timeline = self.playback.timeline
         if timeline.status is Status.PLAYING:
             self._hint = hint(timeline.position)
             self.view.show(timeline, Marks.of_hint(self._hint, 3))
@@ -111,13 +111,13 @@ class ReplayScreen(Screen):
 
     def _take_over(self) -> None:
         """From here, or from just before the end."""
-        timeline = self.player.timeline
+        timeline = self.playback.timeline
         record = replace(self._record, moves=self._record.moves[: timeline.made - timeline.over])
-        session = Session.from_record(record, logic=self._logic, clock=self.stage.clock)
+        session = Session.from_record(record, logic=self._logic, clock=self.ui.clock)
         self._hand_over(session.rewound(len(record.moves)))
 
     def _follow(self) -> None:
-        timeline = self.player.timeline
+        timeline = self.playback.timeline
         if timeline.made != self._shown:
             self._shown, self._hint, self._jumped_to = timeline.made, None, None
             self._card.offset = 0
@@ -126,20 +126,22 @@ class ReplayScreen(Screen):
                 self.view.look_at(self._record.moves[timeline.made - 1].cell)
 
     def draw(self, canvas: Canvas) -> None:
-        player, record, keys = self.player, self._record, self.keys
-        player.advance(canvas.now)
+        playback, record, keys = self.playback, self._record, self.keys
+        playback.advance(canvas.now)
         self._follow()
-        if player.is_playing or not self.grading.done():
-            canvas.again_in(FRAME if player.is_playing else 0.1)
+        if playback.is_playing or not self.grading.done():
+            canvas.again_in(FRAME if playback.is_playing else 0.1)
         # A jump stops before the move that it is about. Otherwise the topic is the last move made.
         topic = self._shown - 1 if self._jumped_to is None else self._jumped_to
         self.view.cursor = record.moves[topic].cell if topic >= 0 else None
 
-        layout = Layout.of(canvas.box, record.settings.rows, record.settings.cols, footer=FOOTER)
+        layout = ScreenLayout.of(
+            canvas.box, record.settings.rows, record.settings.cols, footer=FOOTER
+        )
         strip, board = layout.board.cut_bottom(transport.HEIGHT, FOOTER - transport.HEIGHT)
         self.view.draw(canvas, board)
-        transport.draw(canvas, strip, player, self.review)
-        parts.counters(canvas, layout.counters, player.timeline.mines_left, player.seconds)
+        transport.draw(canvas, strip, playback, self.review)
+        parts.counters(canvas, layout.counters, playback.timeline.mines_left, playback.seconds)
         self._actions(canvas, layout.actions)
         widgets.card(canvas, layout.card)
         with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
@@ -159,7 +161,7 @@ class ReplayScreen(Screen):
         self.view.draw_zoom_buttons(canvas, bar)
         detail = f"{record.name}, {record.started:%Y-%m-%d %H:%M}"
         title = f"Replay: {record.settings.board_type}"
-        parts.title_bar(canvas, bar.cut_right(114)[1], title, detail, self.stage.close)
+        parts.title_bar(canvas, bar.cut_right(114)[1], title, detail, self.ui.close)
 
     def _actions(self, canvas: Canvas, box: Box) -> None:
         keys = self.keys

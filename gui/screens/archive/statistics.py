@@ -5,14 +5,14 @@ from functools import partial
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Action, Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL
 from gui.screens import parts
 from gui.screens.archive import games, overview
 from gui.screens.layout import BAR, MARGIN
 from gui.screens.screen import Screen
-from gui.stage import Stage
+from gui.ui import UI
 from minesweeper.records.entry import Entry
 from minesweeper.records.history import History, HistoryError
 from minesweeper.records.record import Record
@@ -24,9 +24,9 @@ WIDEST = 1100
 
 class StatisticsScreen(Screen):
     def __init__(
-        self, stage: Stage, history: History, board_type: str, watch: Callable[[Record], None]
+        self, ui: UI, history: History, board_type: str, watch: Callable[[Record], None]
     ) -> None:
-        self.stage = stage
+        self.ui = ui
         self._history, self._watch = history, watch
         self._overview = overview.Overview(self._open)
         self._scroller = Scroller("Scroll the page")
@@ -40,10 +40,10 @@ class StatisticsScreen(Screen):
         self._load()
 
     @property
-    def keys(self) -> dict[str, Action]:
+    def keys(self) -> dict[str, Command]:
         return {
-            "escape": self.stage.close,
-            "s": self.stage.close,
+            "escape": self.ui.close,
+            "s": self.ui.close,
             "h": partial(self._show_list, not self._is_list),
             "left": partial(self._turn, -1),
             "right": partial(self._turn, 1),
@@ -94,7 +94,7 @@ class StatisticsScreen(Screen):
                 self._overview.draw(flow, self._statistics, body.height - MARGIN)
 
     def _pager(self, canvas: Canvas, bar: Box) -> None:
-        parts.title_bar(canvas, bar, "", "", self.stage.close)
+        parts.title_bar(canvas, bar, "", "", self.ui.close)
         title, detail, more = self._board_type, "", len(self._board_types) > 1
         if self._is_list:
             title, more = parts.counted(self._count, "game"), self._count > PAGE

@@ -6,13 +6,13 @@ from functools import partial
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Action, Canvas, Control
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL, STRONG
 from gui.screens import parts
 from gui.screens.dialogs.dialog import Dialog
-from gui.stage import Stage
+from gui.ui import UI
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import PRESETS, Settings
 
@@ -21,16 +21,16 @@ class BoardsDialog(Dialog):
     title = "Choose a board"
 
     def __init__(
-        self, stage: Stage, board: Settings, choose: Callable[[Settings], None], paste: Action
+        self, ui: UI, board: Settings, choose: Callable[[Settings], None], paste: Command
     ) -> None:
-        super().__init__(stage)
+        super().__init__(ui)
         self._board, self._choose, self._paste = board, choose, paste
         self._no_guess = board.no_guess
         sizes = zip(("Rows", "Columns", "Mines"), board.shape, strict=True)
         self.fields = tuple(Field(name, str(size), limit=5) for name, size in sizes)
 
     @property
-    def keys(self) -> dict[str, Action]:
+    def keys(self) -> dict[str, Command]:
         presets = {str(n): partial(self._start, it) for n, it in enumerate(PRESETS.values(), 1)}
         return super().keys | presets | {"enter": self._start_custom, "ctrl+v": self._paste}
 

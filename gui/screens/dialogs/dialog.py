@@ -3,11 +3,11 @@
 from gui.board.mouse import Button
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Action, Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import TITLE
 from gui.screens.screen import Screen
-from gui.stage import Stage
+from gui.ui import UI
 
 HEAD = 64
 MARGIN = 24
@@ -18,8 +18,8 @@ class Dialog(Screen):
     title: str
     width = 480
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+    def __init__(self, ui: UI) -> None:
+        self.ui = ui
         self._scroller = Scroller("Scroll the dialog")
         self._box = Box(0, 0, 0, 0)
 
@@ -27,12 +27,12 @@ class Dialog(Screen):
         raise NotImplementedError
 
     @property
-    def keys(self) -> dict[str, Action]:
-        return {"escape": self.stage.close}
+    def keys(self) -> dict[str, Command]:
+        return {"escape": self.ui.close}
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         if not self._box.holds(point):
-            self.stage.close()
+            self.ui.close()
 
     def draw(self, canvas: Canvas) -> None:
         room = canvas.box.inset(14)
@@ -45,12 +45,12 @@ class Dialog(Screen):
         head, body = self._box.cut_top(HEAD)
         with self._scroller.flow(canvas, body.cut_bottom(MARGIN / 2)[1], MARGIN) as flow:
             self.fill(flow)
-        head = widgets.tool(canvas, head.inset(14, 0), "Close", "cross", "Esc", self.stage.close)
+        head = widgets.tool(canvas, head.inset(14, 0), "Close", "cross", "Esc", self.ui.close)
         canvas.text(self.title, head.inset(MARGIN - 14, 0), TITLE)
 
     def _height(self, canvas: Canvas, width: float) -> float:
         """Found by filling a canvas that shows nothing."""
-        blank = Canvas((0, 0), canvas.ratio, canvas.theme, canvas.attention, canvas.now)
+        blank = Canvas((0, 0), canvas.ratio, canvas.theme, canvas.control_state, canvas.now)
         flow = Flow(blank, Box(0, 0, width - 2 * MARGIN, 0))
         self.fill(flow)
         return flow.y

@@ -1,6 +1,6 @@
 """The rules and every control, on one sheet."""
 
-from gui.paint.canvas import Action
+from gui.paint.canvas import Command
 from gui.paint.flow import Flow
 from gui.screens.dialogs.dialog import Dialog
 from gui.screens.parts import PROSE
@@ -53,8 +53,8 @@ class HelpDialog(Dialog):
     width = 660
 
     @property
-    def keys(self) -> dict[str, Action]:
-        return super().keys | {"f1": self.stage.close}
+    def keys(self) -> dict[str, Command]:
+        return super().keys | {"f1": self.ui.close}
 
     def fill(self, flow: Flow) -> None:
         flow.paragraph(RULES, PROSE, gap=4)

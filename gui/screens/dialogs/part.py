@@ -7,10 +7,10 @@ from gui.paint.fonts import SMALL, STRONG, Font
 from gui.screens.dialogs.dialog import Dialog
 from gui.screens.parts import PROSE
 from gui.screens.play import panels
-from gui.screens.play.course import Course, state_look
-from gui.stage import Stage
+from gui.screens.play.watcher import LogicWatcher, state_look
+from gui.ui import UI
 from minesweeper.course.assignment import SIDE
-from minesweeper.course.results import Failure, Panel, PartResult, Picture
+from minesweeper.course.results import Diagram, Failure, Panel, PartResult
 
 CELL = 24
 GUTTER = 28  # for the labels of the rows
@@ -19,8 +19,8 @@ GUTTER = 28  # for the labels of the rows
 class PartDialog(Dialog):
     width = 680
 
-    def __init__(self, stage: Stage, course: Course, number: int) -> None:
-        super().__init__(stage)
+    def __init__(self, ui: UI, course: LogicWatcher, number: int) -> None:
+        super().__init__(ui)
         self._course, self._number = course, number
         self.title = f"Part {number}: {self._part.function}"
 
@@ -61,7 +61,7 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.paragraph(failure.mistake.next_step, PROSE)
 
 
-def _picture(flow: Flow, picture: Picture) -> None:
+def _picture(flow: Flow, picture: Diagram) -> None:
     width, height = GUTTER + len(picture.cols) * CELL + 20, 40 + len(picture.rows) * CELL
     abreast = max(int((flow.box.width + 20) // width), 1)
     for first in range(0, len(picture.panels), abreast):
@@ -72,7 +72,7 @@ def _picture(flow: Flow, picture: Picture) -> None:
     flow.paragraph(legend, SMALL, flow.canvas.theme.muted)
 
 
-def _panel(canvas: Canvas, box: Box, picture: Picture, panel: Panel) -> None:
+def _panel(canvas: Canvas, box: Box, picture: Diagram, panel: Panel) -> None:
     theme, label = canvas.theme, Font(10)
     canvas.text(panel.title, box.cut_top(20)[0], PROSE.bold)
     for across, col in enumerate(picture.cols):

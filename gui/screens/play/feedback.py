@@ -4,38 +4,37 @@ from gui.board.effects import Confetti, Effect, Pulse, Uncover
 from gui.board.mouse import Gesture
 from gui.board.view import BoardView
 from gui.paint.tiles import Face
-from gui.stage import Stage
-from minesweeper.game import Game, Status
-from minesweeper.records.keeper import Outcome
-from minesweeper.records.record import Action
+from gui.ui import UI
+from minesweeper.game import Action, Game, Status
+from minesweeper.records.store import GameSummary
 
 # These sounds come with arcade.
 DIG, FLAG = "hit3", "coin1"
 _ENDINGS = {Status.WON: "upgrade1", Status.LOST: "explosion2"}
 
 
-def on_move(stage: Stage, view: BoardView, game: Game, move: Gesture, changed: list[int]) -> None:
+def on_move(ui: UI, view: BoardView, game: Game, move: Gesture, changed: list[int]) -> None:
     action, cell = move
-    stage.sound(_ENDINGS.get(game.status, FLAG if action is Action.FLAG else DIG))
+    ui.sound(_ENDINGS.get(game.status, FLAG if action is Action.FLAG else DIG))
     if game.exploded:
         blast = game.exploded[0]
         others = [mine for mine in game.mines or () if view.faces[mine] == Face.MINE]
-        _animate(stage, view, Uncover(others, blast, game.board.cols, seconds=0.7))
-        _animate(stage, view, Pulse(blast, stage.theme.blast, reach=3, seconds=0.5))
+        _animate(ui, view, Uncover(others, blast, game.board.cols, seconds=0.7))
+        _animate(ui, view, Pulse(blast, ui.theme.blast, reach=3, seconds=0.5))
     elif action is Action.FLAG:
-        _animate(stage, view, Pulse(cell, stage.theme.flag, reach=0.25, seconds=0.16))
+        _animate(ui, view, Pulse(cell, ui.theme.flag, reach=0.25, seconds=0.16))
     else:
         seconds = 0.3 if len(changed) > 9 else 0.2
-        _animate(stage, view, Uncover(changed, cell, game.board.cols, seconds))
+        _animate(ui, view, Uncover(changed, cell, game.board.cols, seconds))
 
 
-def on_ending(stage: Stage, view: BoardView, game: Game, outcome: Outcome) -> None:
+def on_ending(ui: UI, view: BoardView, game: Game, outcome: GameSummary) -> None:
     if game.status is Status.WON:
-        _animate(stage, view, Confetti(160, 2.2) if outcome.personal_best else Confetti(50, 1.4))
+        _animate(ui, view, Confetti(160, 2.2) if outcome.personal_best else Confetti(50, 1.4))
     for cell in (*game.exploded[:1], *view.marks.clues):
         view.look_at(cell)
 
 
-def _animate(stage: Stage, view: BoardView, effect: Effect) -> None:
-    if stage.preferences.animations:
+def _animate(ui: UI, view: BoardView, effect: Effect) -> None:
+    if ui.preferences.animations:
         view.animate(effect)

@@ -8,19 +8,19 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
 from gui.screens import parts
 from gui.screens.parts import PROSE
-from gui.screens.play.table import Ending, Table
+from gui.screens.play.current import CurrentGame, Ending
 from minesweeper.engine.logic import LogicFault
 from minesweeper.game import Status
 
 GUIDE_HEIGHT = 240
 
 
-def progress(flow: Flow, table: Table, cleared: int) -> None:
-    canvas, theme, settings = flow.canvas, flow.canvas.theme, table.game.settings
-    if table.game.status is Status.READY:
-        if table.start is not None:
+def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
+    canvas, theme, settings = flow.canvas, flow.canvas.theme, current.game.settings
+    if current.game.status is Status.READY:
+        if current.start is not None:
             title, advice = "Start at the tick", "That is where this board was begun."
-        elif table.game.mines is not None:
+        elif current.game.mines is not None:
             title, advice = "Dig with care", "This board is fixed: even the first dig can lose."
         else:
             title, advice = "Dig anywhere", "The first dig is safe, and starts the clock."
@@ -32,11 +32,11 @@ def progress(flow: Flow, table: Table, cleared: int) -> None:
             f"{cleared * 100 // safe}% cleared", "mine", theme.accent, f"{safe - cleared:,} to go"
         )
         widgets.meter(canvas, flow.row(18, gap=8).inset(0, 6), cleared / safe, theme.tile_top)
-    ranking(flow, table)
+    ranking(flow, current)
 
 
-def ranking(flow: Flow, table: Table) -> None:
-    if reasons := ", ".join(sorted(table.session.unranked)):
+def ranking(flow: Flow, current: CurrentGame) -> None:
+    if reasons := ", ".join(sorted(current.session.unranked)):
         flow.paragraph(f"Unranked: {reasons}", SMALL, flow.canvas.theme.muted)
 
 
@@ -54,24 +54,24 @@ def guide(flow: Flow) -> None:
     flow.shortcut("Everything else", "F1")
 
 
-def hint(flow: Flow, table: Table) -> None:
-    assert table.hint
-    theme, step = flow.canvas.theme, table.hint_step
+def hint(flow: Flow, current: CurrentGame) -> None:
+    assert current.hint
+    theme, step = flow.canvas.theme, current.hint_step
     flow.heading("Hint", "bulb", theme.gold, f"{step} of 3")
-    parts.paragraphs(flow, table.hint.steps[step - 1])
+    parts.paragraphs(flow, current.hint.steps[step - 1])
     if step < 3:
         flow.shortcut("Tell me more", "H")
     flow.shortcut("Put the hint away", "Esc")
     flow.y += 6
-    ranking(flow, table)
+    ranking(flow, current)
 
 
-def odds(flow: Flow, table: Table) -> None:
+def odds(flow: Flow, current: CurrentGame) -> None:
     flow.rule()
     flow.label("Odds")
     legend = "Each hidden cell shows its chance of a mine, in percent. A tick or a mine is certain."
     flow.paragraph(legend, PROSE)
-    if not table.odds_are_exact:
+    if not current.odds_are_exact:
         warning = "This position is too tangled to count, so the percentages are estimates."
         flow.paragraph(warning, PROSE, flow.canvas.theme.warning)
 
@@ -99,9 +99,9 @@ def code(flow: Flow, text: str) -> None:
         Flow(flow.canvas, box.inset(8, 6)).paragraph(text, CODE)
 
 
-def result(flow: Flow, table: Table, ending: Ending) -> None:
+def result(flow: Flow, current: CurrentGame, ending: Ending) -> None:
     theme, outcome = flow.canvas.theme, ending.outcome
-    if table.game.status is Status.WON:
+    if current.game.status is Status.WON:
         streak = f"{outcome.streak} in a row" if outcome.streak > 1 else ""
         flow.heading("You won!", "tick", theme.good, streak)
     else:
@@ -110,15 +110,15 @@ def result(flow: Flow, table: Table, ending: Ending) -> None:
         parts.figures(flow, ending.result)
     if outcome.personal_best:
         _personal_best(
-            flow.canvas, flow.row(60, gap=10), table.session.seconds, outcome.previous_best
+            flow.canvas, flow.row(60, gap=10), current.session.seconds, outcome.previous_best
         )
-    elif table.game.status is Status.WON and outcome.previous_best is not None:
+    elif current.game.status is Status.WON and outcome.previous_best is not None:
         flow.paragraph(f"Your best is {parts.time_text(outcome.previous_best)}.", PROSE)
     for problem in outcome.problems:
         flow.paragraph(problem, SMALL, theme.warning)
     if ending.verdict:
         parts.paragraphs(flow, ending.verdict.text)
-    ranking(flow, table)
+    ranking(flow, current)
 
 
 def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | None) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.outcomes import Outcome, show
-from minesweeper.course.results import Mistake, Picture
+from minesweeper.course.outcomes import CallResult, show
+from minesweeper.course.results import Diagram, Mistake
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Finding:
 
     happened: str
     mistake: Mistake
-    picture: Picture | None = None
+    picture: Diagram | None = None
     line: int | None = None
     cost: int = 0
     vague: bool = False  # not worth showing beside a finding that names a cause
@@ -40,18 +40,18 @@ class Judge(ABC):
         """The input, as the start of a sentence: "With one bomb, on cell 0"."""
 
     @abstractmethod
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         """Everything wrong with a call that returned."""
 
-    def judge_together(self, check: str, outcomes: list[Outcome]) -> Iterator[Finding]:
+    def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
         """What shows only across all the calls of a check."""
         return iter(())
 
-    def sketch(self, case: Case) -> Picture | None:
+    def sketch(self, case: Case) -> Diagram | None:
         """The input alone, for a call that gave no answer to compare."""
         return None
 
-    def answer(self, case: Case, outcome: Outcome) -> Any:
+    def answer(self, case: Case, outcome: CallResult) -> Any:
         """A trusted solution's outcome, in the form that `Case.expected` stores."""
         return None
 
@@ -77,7 +77,7 @@ WRONG_TYPE = Mistake(
 )
 
 
-def unusable(situation: str, outcome: Outcome, wanted: str, cost: int = 0) -> Finding:
+def unusable(situation: str, outcome: CallResult, wanted: str, cost: int = 0) -> Finding:
     """For a result that is not even the right kind of thing."""
     mistake = WRONG_TYPE
     if outcome.value is None:

@@ -7,9 +7,9 @@ from minesweeper.course.assignment import CELLS, SIDE, grid_from
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, listed, unusable
 from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
-from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.pictures import picture
-from minesweeper.course.results import Mistake, Picture
+from minesweeper.course.results import Diagram, Mistake
 
 COLLECTIONS = ("list", "tuple", "set", "frozenset")
 LEGEND = "S is the start, and * a cell in the list. The other cells show the grid."
@@ -72,14 +72,14 @@ class BlanksJudge(Judge):
     def describe(self, case: Case) -> str:
         return f"Starting from cell {case.given['start']}"
 
-    def sketch(self, case: Case) -> Picture:
+    def sketch(self, case: Case) -> Diagram:
         panel = _panel(case, set(case.expected))
         return picture({"expected": panel}, case.expected, LEGEND)
 
-    def answer(self, case: Case, outcome: Outcome) -> list[int]:
+    def answer(self, case: Case, outcome: CallResult) -> list[int]:
         return sorted({case.given["start"], *outcome.value["items"]})
 
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         situation, grid, start = self.describe(case), case.given["grid"], case.given["start"]
         cells = items_of(outcome.value)
         if cells is None or any(type(cell) is not int for cell in cells):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from minesweeper.course.assignment import CELLS, SIDE
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
-from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.results import Mistake
 
 # A fair deal breaks the limits below less than once in ten billion runs: see docs/checks.md.
@@ -78,7 +78,7 @@ class BombsJudge(Judge):
     def describe(self, case: Case) -> str:
         return f"Asked for {counted(case.given['number'], 'bomb')}"
 
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         asked, number = self.describe(case), case.given["number"]
         picks = _picks(outcome)
         if picks is None:
@@ -106,7 +106,7 @@ class BombsJudge(Judge):
                 repeats = 0 < placed < number
                 yield Finding(f"{happened}.", REPEATS if repeats else COUNT, cost=4)
 
-    def judge_together(self, check: str, outcomes: list[Outcome]) -> Iterator[Finding]:
+    def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
         if check != "random":
             return
         boards = [frozenset(_picks(outcome) or ()) for outcome in outcomes]
@@ -120,7 +120,7 @@ class BombsJudge(Judge):
             yield Finding(f"{dealt}, {unevenness}.", UNEVEN)
 
 
-def same_start(fresh_deals: list[Outcome], seed_line: int | None) -> Iterator[Finding]:
+def same_start(fresh_deals: list[CallResult], seed_line: int | None) -> Iterator[Finding]:
     """A seed fixed at the top level deals varied boards, but the same ones in every run."""
     boards = [_picks(outcome) or [] for outcome in fresh_deals]
     full = [frozenset(board) for board in boards if len(board) >= BOMBS]
@@ -129,7 +129,7 @@ def same_start(fresh_deals: list[Outcome], seed_line: int | None) -> Iterator[Fi
         yield Finding(happened, SAME_BOARD, line=seed_line, cost=2)
 
 
-def _picks(outcome: Outcome) -> list[Any] | None:
+def _picks(outcome: CallResult) -> list[Any] | None:
     """A function that fills the set but forgets to return it is judged on that set."""
     return items_of(outcome.argument if outcome.value is None else outcome.value)
 

@@ -7,7 +7,7 @@ from minesweeper.course.assignment import FUNCTIONS
 from minesweeper.course.child.watchdog import PART_SECONDS
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.outcomes import Error, Outline
-from minesweeper.course.results import Mistake, Picture
+from minesweeper.course.results import Diagram, Mistake
 
 SYNTAX = Mistake(
     "syntax-error",
@@ -142,7 +142,7 @@ def what_it_did(error: Error) -> str:
     return f"raised {error.kind}" + f": {error.message}" * bool(error.message)
 
 
-def crash(situation: str, error: Error, sketch: Picture | None, problems: list[Error]) -> Finding:
+def crash(situation: str, error: Error, sketch: Diagram | None, problems: list[Error]) -> Finding:
     unknown = re.match(r"name '(\w+)' is not defined", error.message)
     if unknown and (cause := _undefined(unknown[1], problems)):
         return cause

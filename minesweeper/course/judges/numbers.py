@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 from minesweeper.course.assignment import BOMB, CELLS, SIDE, grid_from
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, listed
-from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.pictures import picture
-from minesweeper.course.results import Mistake, Picture
+from minesweeper.course.results import Diagram, Mistake
 
 LEGEND = "b is a bomb."
 
@@ -105,14 +105,14 @@ class NumbersJudge(Judge):
             return f"On a board with {len(bombs)} bombs"
         return f"With {'bombs' if len(bombs) > 1 else 'one bomb'} on {listed(bombs)}"
 
-    def sketch(self, case: Case) -> Picture | None:
+    def sketch(self, case: Case) -> Diagram | None:
         bombs = case.given["bombs"]
         return picture({"expected": case.expected}, bombs, LEGEND) if 0 < len(bombs) <= 8 else None
 
-    def answer(self, case: Case, outcome: Outcome) -> str:
+    def answer(self, case: Case, outcome: CallResult) -> str:
         return "".join(cell if cell == BOMB else str(int(cell)) for cell in _grid(outcome))
 
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         expected = grid_from(case.expected)
         grid = _grid(outcome)
         situation = self.describe(case)
@@ -154,7 +154,7 @@ class NumbersJudge(Judge):
         return Finding(happened, mistake, drawn, cost=cost, vague=mistake in VAGUE)
 
 
-def _grid(outcome: Outcome) -> list[Any]:
+def _grid(outcome: CallResult) -> list[Any]:
     """As in the game: the grid that is returned if there is one, else the one passed in."""
     returned = items_of(outcome.value) or []
     return returned if len(returned) == CELLS else items_of(outcome.argument) or []

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted, unusable
 from minesweeper.course.judges.writing import fields_of, lines_of
-from minesweeper.course.outcomes import Outcome, items_of, show
+from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.results import Mistake
 
 FORM = re.compile(r"(.*) - WIN - (0|[1-9]\d*) seconds \| (.*)")
@@ -97,10 +97,10 @@ class TopFiveJudge(Judge):
             return f"With {counted(len(lines), 'line')} in the file"
         return f"With this in the file:\n{quoted(lines)}\n"
 
-    def answer(self, case: Case, outcome: Outcome) -> list[str]:
+    def answer(self, case: Case, outcome: CallResult) -> list[str]:
         return _unranked(outcome.value["items"])
 
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         situation = self.describe(case)
         items = items_of(outcome.value)
         if items is None or outcome.value["kind"] in ("set", "frozenset"):

@@ -6,9 +6,9 @@ from typing import ClassVar
 from minesweeper.course.assignment import BOMB, CELLS
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
-from minesweeper.course.outcomes import Outcome
+from minesweeper.course.outcomes import CallResult
 from minesweeper.course.pictures import picture
-from minesweeper.course.results import Mistake, Picture
+from minesweeper.course.results import Diagram, Mistake
 
 LEGEND = ". is pressed, # is not pressed, b is a bomb and X a pressed bomb."
 SYMBOLS = {(False, "1"): ".", (False, "0"): "#", (True, "0"): BOMB, (True, "1"): "X"}
@@ -58,17 +58,17 @@ class WinJudge(Judge):
         hit = f" ({symbols.count('X')} pressed)" if "X" in symbols else ""
         return f"With {counted(len(case.given['bombs']), 'bomb')}{hit} and {pressed}"
 
-    def sketch(self, case: Case) -> Picture:
+    def sketch(self, case: Case) -> Diagram:
         symbols = _symbols(case)
         cells = [symbols.index(symbol) for symbol in "#X" if symbol in symbols]
         return picture(
             {"the board": symbols}, cells or case.given["bombs"][:1] or [0], LEGEND, cells
         )
 
-    def answer(self, case: Case, outcome: Outcome) -> bool:
+    def answer(self, case: Case, outcome: CallResult) -> bool:
         return bool(outcome.value)
 
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         if outcome.value in (True, False):
             if outcome.value != case.expected:
                 said = f"it returned {outcome.value} instead of {case.expected}"

@@ -8,7 +8,7 @@ from typing import ClassVar
 from minesweeper.course.assignment import SCORES_FILE
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted
-from minesweeper.course.outcomes import Outcome
+from minesweeper.course.outcomes import CallResult
 from minesweeper.course.results import Mistake
 
 OVERWRITTEN = Mistake(
@@ -74,10 +74,10 @@ class WritingJudge(Judge):
         )
         return f"Given {name!r}, the date {date}, {seconds} and {is_win}, with {file}"
 
-    def answer(self, case: Case, outcome: Outcome) -> list[str]:
+    def answer(self, case: Case, outcome: CallResult) -> list[str]:
         return fields_of(lines_of(outcome.file)[-1])
 
-    def judge(self, case: Case, outcome: Outcome) -> Iterator[Finding]:
+    def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         if case.given["file"] is None and outcome.file is None:
             return  # the assignment does not say that a missing file has to be made
         situation = self.describe(case)

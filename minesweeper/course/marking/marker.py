@@ -21,7 +21,7 @@ MAX_FILES_NAMED = 5
 Totals = Mapping[Version, float | None]  # None for a version that was not checked
 
 
-class Status(Enum):
+class MarkingStatus(Enum):
     MARKED = "marked"
     DUPLICATE = "duplicate"  # marked too, but the instructor should see that the right file counts
     MISSING = "missing"
@@ -31,7 +31,7 @@ class Status(Enum):
 @dataclass(frozen=True)
 class Marked:
     submission: Submission
-    status: Status
+    status: MarkingStatus
     report: Report
     remark: str = ""  # the reason for any status but MARKED
     counted: Version | None = None
@@ -74,7 +74,7 @@ class Marker:
             return self._mark(submission)
         except Exception as error:  # whatever one file provokes, the others are still marked
             remark = f"The marker failed on this submission ({error!r})."
-            return self._unmarked(submission, Status.UNREADABLE, remark)
+            return self._unmarked(submission, MarkingStatus.UNREADABLE, remark)
 
     def _mark(self, submission: Submission) -> Marked:
         reports = {
@@ -92,14 +92,14 @@ class Marker:
         notes = (*_notes_on_files(submission, counted), *reports[counted].notes)
         return Marked(
             submission,
-            Status.DUPLICATE if remark else Status.MARKED,
+            MarkingStatus.DUPLICATE if remark else MarkingStatus.MARKED,
             replace(reports[counted], notes=notes),
             remark,
             counted,
             {version: total for version, total in totals.items() if version != counted},
         )
 
-    def _unmarked(self, submission: Submission, status: Status, remark: str) -> Marked:
+    def _unmarked(self, submission: Submission, status: MarkingStatus, remark: str) -> Marked:
         parts = tuple(
             PartResult(part, function, 0, self.rubric.max(part), State.NOT_STARTED)
             for part, function in FUNCTIONS.items()
@@ -111,13 +111,13 @@ def is_started(report: Report) -> bool:
     return any(part.state is not State.NOT_STARTED for part in report.parts)
 
 
-def why_unmarked(submission: Submission) -> tuple[Status, str]:
+def why_unmarked(submission: Submission) -> tuple[MarkingStatus, str]:
     if problems := _problems(submission.versions) or _problems(submission.others):
-        return Status.UNREADABLE, " ".join(problems)
+        return MarkingStatus.UNREADABLE, " ".join(problems)
     if not submission.others:
-        return Status.MISSING, "Nothing was handed in."
+        return MarkingStatus.MISSING, "Nothing was handed in."
     found = _some([version.shown for version in submission.others])
-    return Status.MISSING, f"No {LOGIC_FILE} was handed in, only {found}."
+    return MarkingStatus.MISSING, f"No {LOGIC_FILE} was handed in, only {found}."
 
 
 def _notes_on_files(submission: Submission, counted: Version) -> Iterator[str]:

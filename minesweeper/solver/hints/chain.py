@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from minesweeper.solver.hints.clues import NOTHING, Clue, by_cell, covered
-from minesweeper.solver.hints.step import Rule, Step, is_telling
+from minesweeper.solver.hints.step import Deduction, Rule, is_telling
 from minesweeper.solver.odds.budget import Budget
 
 MAX_RIVALS = 100  # last steps whose proofs are compared
@@ -19,17 +19,17 @@ class Chain:
         self._touching = by_cell(clues)
         self._unread = dict.fromkeys(clues)  # dicts, as sets that keep their order
         self._uncompared = dict.fromkeys(clues)
-        self._reasons: dict[int, list[Step]] = defaultdict(list)
-        self._order: dict[Step, int] = {}
+        self._reasons: dict[int, list[Deduction]] = defaultdict(list)
+        self._order: dict[Deduction, int] = {}
 
-    def reach(self, cells: frozenset[int], count: Clue | None = None) -> list[Step]:
+    def reach(self, cells: frozenset[int], count: Clue | None = None) -> list[Deduction]:
         """The easiest steps that decide one of `cells`, or none if the rules run out first."""
         for steps in self._rounds(count):
             if last := [step for step in steps if cells & step.decided]:
                 return self._easiest(last)
         return []
 
-    def refute(self, cell: int, mine: bool, count: Clue | None) -> list[Step]:
+    def refute(self, cell: int, mine: bool, count: Clue | None) -> list[Deduction]:
         """The easiest steps to a contradiction if `cell` were as supposed, or none."""
         self._learn({cell: mine})
         for steps in self._rounds(count):
@@ -41,7 +41,7 @@ class Chain:
         """What is left of each clue that still has undecided cells."""
         return [clue for clue in self._left.values() if clue.cells]
 
-    def steps_behind(self, cells: Iterable[int]) -> list[Step]:
+    def steps_behind(self, cells: Iterable[int]) -> list[Deduction]:
         """Few steps that decide all these known cells, in the order they were taken."""
         wanted, done, steps = set(cells), set[int](), []
         while wanted:
@@ -55,12 +55,12 @@ class Chain:
                 wanted |= step.uses.keys() - done
         return sorted(steps, key=self._order.__getitem__)
 
-    def _easiest(self, last_steps: list[Step]) -> list[Step]:
+    def _easiest(self, last_steps: list[Deduction]) -> list[Deduction]:
         rivals = sorted(last_steps, key=lambda step: len(step.uses))[:MAX_RIVALS]
         proofs = ([*self.steps_behind(step.uses), step] for step in rivals)
         return min(proofs, key=lambda proof: sum(step.rule for step in proof))
 
-    def _rounds(self, count: Clue | None) -> Iterator[list[Step]]:
+    def _rounds(self, count: Clue | None) -> Iterator[list[Deduction]]:
         while steps := [*self._read()] or [*self._compare()] or [*self._count(count)]:
             yield steps
             learned: dict[int, bool] = {}
@@ -79,17 +79,17 @@ class Chain:
         self._unread |= changed
         self._uncompared |= changed
 
-    def _read(self) -> Iterator[Step]:
+    def _read(self) -> Iterator[Deduction]:
         clues, self._unread = self._unread, {}
         self._budget.spend(50 * len(clues))
         for clue in clues:
             _, cells, mines = self._left[clue]
             if mines < 0 or (cells and mines == 0):
-                yield Step.compare(NOTHING, clue, self.known)
+                yield Deduction.compare(NOTHING, clue, self.known)
             elif mines > len(cells) or (cells and mines == len(cells)):
-                yield Step.compare(clue, NOTHING, self.known)
+                yield Deduction.compare(clue, NOTHING, self.known)
 
-    def _compare(self) -> Iterator[Step]:
+    def _compare(self) -> Iterator[Deduction]:
         clues, self._uncompared = self._uncompared, {}
         pairs: dict[tuple[Clue, Clue], None] = {}
         for clue in clues:
@@ -99,9 +99,9 @@ class Chain:
         self._budget.spend(20 * len(pairs))
         for needy, limit in pairs:
             if is_telling(self._left[needy], self._left[limit]):
-                yield Step.compare(needy, limit, self.known)
+                yield Deduction.compare(needy, limit, self.known)
 
-    def _count(self, count: Clue | None) -> Iterator[Step]:
+    def _count(self, count: Clue | None) -> Iterator[Deduction]:
         if count is None:
             return
         rest = count.given(self.known)
@@ -113,7 +113,7 @@ class Chain:
                 (Rule.CELLS_RUN_OUT, rest, pack),
             ):
                 if is_telling(needy, limit):
-                    yield Step(rule, needy, limit, dict(self.known))
+                    yield Deduction(rule, needy, limit, dict(self.known))
                     return
 
 

@@ -1,13 +1,13 @@
 """The names that players give to common steps."""
 
 from minesweeper.engine.position import Position
-from minesweeper.solver.hints.step import Step
+from minesweeper.solver.hints.step import Deduction
 
 PAIRS = {(1, 1): "1-1", (1, 2): "1-2"}
 LONGER = ("1-2-1", "1-2-2-1")
 
 
-def pattern_note(position: Position, step: Step) -> str:
+def pattern_note(position: Position, step: Deduction) -> str:
     """A sentence naming the pattern that a step with two numbers follows, if it has a name."""
     name = PAIRS.get((step.limit.mines, step.needy.mines))
     line = _line(position, step.limit.numbers[0], step.needy.numbers[0])

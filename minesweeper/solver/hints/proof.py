@@ -9,7 +9,7 @@ from minesweeper.solver.hints.chain import Chain
 from minesweeper.solver.hints.clues import Clue, denial, read_clues
 from minesweeper.solver.hints.minimal import needed, totals
 from minesweeper.solver.hints.search import Evidence, Search
-from minesweeper.solver.hints.step import Step
+from minesweeper.solver.hints.step import Deduction
 from minesweeper.solver.odds.budget import Budget, OverBudget
 
 NEARBY_CLUES = 150
@@ -39,8 +39,8 @@ class Proof:
     mine: bool
     clues: tuple[int, ...]  # those of the last step first
     uses_mine_count: bool
-    steps: tuple[Step, ...] = ()
-    refutation: tuple[Step, ...] = ()
+    steps: tuple[Deduction, ...] = ()
+    refutation: tuple[Deduction, ...] = ()
 
     @property
     def mines(self) -> tuple[int, ...]:
@@ -83,7 +83,9 @@ def _gather(position: Position, cells: frozenset[int], mine: bool, time: Allowan
     return Evidence(cell, clues, count)
 
 
-def _argue(evidence: Evidence, mine: bool, budget: Budget) -> tuple[list[Step], list[Step]]:
+def _argue(
+    evidence: Evidence, mine: bool, budget: Budget
+) -> tuple[list[Deduction], list[Deduction]]:
     """The steps and the refutation of a `Proof` from just this evidence."""
     cell, clues, count = evidence
     with suppress(OverBudget):

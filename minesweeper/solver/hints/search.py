@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minesweeper.solver.hints.chain import Chain
 from minesweeper.solver.hints.clues import Clue, by_cell, covered, denial, linked
 from minesweeper.solver.hints.minimal import needed, totals
-from minesweeper.solver.hints.step import Step
+from minesweeper.solver.hints.step import Deduction
 from minesweeper.solver.odds.budget import Budget
 
 MAX_RIVALS = 4  # hard proofs that are worked out in full and compared
@@ -68,10 +68,10 @@ class Search:
     def _trimmed(self, cell: int, clues: list[Clue], count: Clue | None = None) -> Evidence:
         return Evidence(cell, needed(clues, denial(cell, self._mine), count, self._budget), count)
 
-    def _from_steps(self, steps: list[Step], count: Clue | None = None) -> Evidence:
+    def _from_steps(self, steps: list[Deduction], count: Clue | None = None) -> Evidence:
         return Evidence(min(self._cells & steps[-1].decided), self._clues_of(steps), count)
 
-    def _clues_of(self, used: Sequence[Step | Clue]) -> list[Clue]:
+    def _clues_of(self, used: Sequence[Deduction | Clue]) -> list[Clue]:
         """The whole clues behind these steps and leftovers."""
         numbers = {number for it in used for number in it.numbers}
         return [clue for clue in self._clues if clue.numbers[0] in numbers]

@@ -25,7 +25,7 @@ COUNTING = (Rule.MINES_RUN_OUT, Rule.CELLS_RUN_OUT)
 
 
 @dataclass(eq=False)
-class Step:
+class Deduction:
     rule: Rule
     needy: Clue
     limit: Clue
@@ -38,7 +38,7 @@ class Step:
         self.decided = self.mines | self.safe
 
     @classmethod
-    def compare(cls, needy: Clue, limit: Clue, known: Known) -> "Step":
+    def compare(cls, needy: Clue, limit: Clue, known: Known) -> "Deduction":
         """Compare two numbers, or one with NOTHING, using only the known cells that matter."""
         uses = {cell: False for cell in needy.cells - limit.cells if known.get(cell) is False}
         uses |= {cell: True for cell in limit.cells - needy.cells if known.get(cell)}

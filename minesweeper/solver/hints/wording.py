@@ -13,7 +13,7 @@ from minesweeper.solver.hints.phrases import (
     places,
 )
 from minesweeper.solver.hints.proof import Proof
-from minesweeper.solver.hints.step import COUNTING, Rule, Step
+from minesweeper.solver.hints.step import COUNTING, Deduction, Rule
 
 MAX_STEPS = 7  # of a longer run, the early ones are summed up
 LAST_STEPS = 3
@@ -46,7 +46,7 @@ class _Narrator:
         steps = proof.steps + proof.refutation
         self.mattering = {proof.cell}.union(*(step.uses for step in steps))
 
-    def run(self, steps: Sequence[Step]) -> list[str]:
+    def run(self, steps: Sequence[Deduction]) -> list[str]:
         """A paragraph for each step, or for the last few after a summary of the others."""
         cut = 0
         if len(steps) > MAX_STEPS:
@@ -60,20 +60,20 @@ class _Narrator:
         summary = [self._summary(steps[:cut])] if cut else []
         return summary + [self._paragraph(step) for step in steps[cut:]]
 
-    def _summary(self, steps: Sequence[Step]) -> str:
+    def _summary(self, steps: Sequence[Deduction]) -> str:
         mines = {cell for step in steps for cell in step.mines}
         numbers = {number for step in steps for number in step.numbers}
         where = f", at {places(self.position, mines)}" if 0 < len(mines) <= MAX_NAMED else ""
         return f"Step by step, {len(numbers)} numbers pin down {amount(len(mines), 'mine')}{where}."
 
-    def _paragraph(self, step: Step) -> str:
+    def _paragraph(self, step: Deduction) -> str:
         if step.rule in COUNTING:
             return self._counting(step)
         if step.rule is Rule.TWO_NUMBERS:
             return capital(self._two_numbers(step) + pattern_note(self.position, step))
         return capital(self._full(step) if step.limit.numbers else self._cramped(step))
 
-    def _full(self, step: Step) -> str:
+    def _full(self, step: Deduction) -> str:
         """A number that has all its mines."""
         number = number_at(self.position, *step.numbers)
         if not step.uses:
@@ -84,7 +84,7 @@ class _Narrator:
         its = "its mine" if len(step.uses) == 1 else f"its {len(step.uses)} mines"
         return f"{number} already has {its} ({where}), so {self._are_safe(step)}."
 
-    def _cramped(self, step: Step) -> str:
+    def _cramped(self, step: Deduction) -> str:
         """A number with no more cells than mines."""
         number, room = number_at(self.position, *step.numbers), len(step.mines)
         if step.impossible:
@@ -96,7 +96,7 @@ class _Narrator:
             cells = f"touches only {amount(room, 'hidden cell')}"
         return f"{number} {cells}, so {self._are_mines(step.mines)}."
 
-    def _two_numbers(self, step: Step) -> str:
+    def _two_numbers(self, step: Deduction) -> str:
         needy, limit = (number_at(self.position, cell) for cell in step.numbers)
         first, second = (self.position.numbers[cell] for cell in step.numbers)
         the_needy, the_limit = f"the {first}", f"the {second}"
@@ -124,7 +124,7 @@ class _Narrator:
             )
         return text
 
-    def _counting(self, step: Step) -> str:
+    def _counting(self, step: Deduction) -> str:
         outside_is_safe = step.rule is Rule.MINES_RUN_OUT
         pack, rest = (step.needy, step.limit) if outside_is_safe else (step.limit, step.needy)
         total, found = self.position.mines, self.position.mines - rest.mines
@@ -149,7 +149,7 @@ class _Narrator:
         )
         return f"{text}." if step.impossible else f"{text}, so {self._are_mines(step.mines)}."
 
-    def _are_safe(self, step: Step) -> str:
+    def _are_safe(self, step: Deduction) -> str:
         cells = step.safe & self.mattering or step.safe
         if len(cells) > MAX_NAMED:
             return f"the other {len(cells)} cells are safe"

@@ -6,7 +6,7 @@ from time import monotonic
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.scatter import protected_cells, random_source
 from minesweeper.engine.settings import Settings
-from minesweeper.solver.no_guess.bitboard import Grid, choose
+from minesweeper.solver.no_guess.bitboard import BitBoard, choose
 from minesweeper.solver.no_guess.playthrough import MOST_AROUND_A_NUMBER, Playthrough
 from minesweeper.solver.no_guess.repair import unstick
 
@@ -34,7 +34,7 @@ def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
     """The mines of a board that has been solved from `first` without a guess."""
     deadline = monotonic() + TIME_LIMIT
     random = random_source(settings)
-    grid = Grid(settings.rows, settings.cols)
+    grid = BitBoard(settings.rows, settings.cols)
     movable = grid.everything ^ grid.pack(_kept_clear(settings, first))
     start = grid.pack([first])
 

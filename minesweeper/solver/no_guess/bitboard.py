@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 
 
-class Grid:
+class BitBoard:
     """Where each cell's bit is. A spare bit after each row stops shifts from wrapping."""
 
     def __init__(self, rows: int, cols: int) -> None:

@@ -8,13 +8,13 @@ decides a cell that the player could not decide from the numbers.
 from collections.abc import Iterator
 from functools import lru_cache
 
-from minesweeper.solver.no_guess.bitboard import Grid
+from minesweeper.solver.no_guess.bitboard import BitBoard
 
 MOST_AROUND_A_NUMBER = 8
 
 
 class Playthrough:
-    def __init__(self, grid: Grid, mines: int, first: int) -> None:
+    def __init__(self, grid: BitBoard, mines: int, first: int) -> None:
         self.grid = grid
         self.mines = mines
         self.undecided = grid.everything ^ first

@@ -15,7 +15,7 @@ _BYTE_FOR = {None: 16} | {number: number for number in range(9)}
 _MAX_ROUNDS = 100  # a longer chain of deductions is cheaper to finish by counting layouts
 
 
-class Grid:
+class ByteBoard:
     """Arithmetic on all the cells of a board at once."""
 
     def __init__(self, rows: int, cols: int) -> None:
@@ -48,7 +48,7 @@ class Grid:
         return self.at_least(self.around(plane), self.everywhere, within)
 
 
-grid_of = lru_cache(maxsize=16)(Grid)
+grid_of = lru_cache(maxsize=16)(ByteBoard)
 
 
 def settle(position: Position) -> Puzzle:

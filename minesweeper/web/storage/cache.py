@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
-from minesweeper.web.storage.hosted import Hosted
+from minesweeper.web.storage.hosted import HostedGame
 
 CAPACITY = 1_000_000  # cells: 2,000 Expert games, or 100 of the largest
 SMALLEST = 500  # even a tiny board counts for this many
@@ -14,7 +14,7 @@ SMALLEST = 500  # even a tiny board counts for this many
 class Slot:
     size: int
     lock: threading.Lock = field(default_factory=threading.Lock)  # held to touch `hosted`
-    hosted: Hosted | None = None
+    hosted: HostedGame | None = None
 
 
 class Cache:

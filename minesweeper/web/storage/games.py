@@ -18,7 +18,7 @@ from minesweeper.game import Status
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict, NoSuchGame
 from minesweeper.web.storage.cache import Cache, Slot
-from minesweeper.web.storage.hosted import Hosted
+from minesweeper.web.storage.hosted import HostedGame
 from minesweeper.web.storage.tables import games, moves
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ class Games:
 
     def add(self, session: Session) -> str:
         """Store a new game, and return its id."""
-        hosted = Hosted(secrets.token_hex(ID_BYTES), session)
+        hosted = HostedGame(secrets.token_hex(ID_BYTES), session)
         row, new_moves = hosted.new_row(), hosted.new_moves()
         with self._engine.begin() as connection:
             connection.execute(games.insert(), row)
@@ -59,7 +59,7 @@ class Games:
                 connection.execute(_APPEND, new_moves)
         return hosted.id
 
-    def use(self, game_id: str, act: Callable[[Hosted], T]) -> T:
+    def use(self, game_id: str, act: Callable[[HostedGame], T]) -> T:
         """Call `act` on the game as it stands, and store what it changed before returning."""
         for _ in range(ATTEMPTS):
             slot, revision = self._find(game_id)
@@ -70,7 +70,7 @@ class Games:
                     return result
         raise Conflict("other moves on this game kept getting in first: send this one again")
 
-    def change(self, game_id: str, act: Callable[[Hosted], T]) -> T:
+    def change(self, game_id: str, act: Callable[[HostedGame], T]) -> T:
         """`use` without its first read, for a game that no other worker has been playing.
 
         Only a stored change proves that the copy was current. Anything else is done again.
@@ -109,7 +109,7 @@ class Games:
             raise NoSuchGame
         return self._cache.slot(game_id, row.rows * row.cols), row.revision
 
-    def _up_to_date(self, game_id: str, hosted: Hosted | None, revision: int) -> Hosted:
+    def _up_to_date(self, game_id: str, hosted: HostedGame | None, revision: int) -> HostedGame:
         is_behind = hosted is not None and hosted.revision < revision
         if hosted and hosted.unsaved:  # its change was never stored, and cannot be taken back
             hosted = None
@@ -125,13 +125,13 @@ class Games:
             span = {"game_id": game_id, "start": start, "stop": row["moves"]}
             unseen = list(connection.execute(_MOVES, span).mappings())
         if hosted is None:
-            hosted = Hosted.load(row, unseen)
+            hosted = HostedGame.load(row, unseen)
         else:
             hosted.catch_up(row, unseen)
         hosted.is_shared = is_behind
         return hosted
 
-    def _store(self, hosted: Hosted) -> bool:
+    def _store(self, hosted: HostedGame) -> bool:
         """False if another worker changed the game first."""
         columns, new_moves = hosted.changed_columns(), hosted.new_moves()
         with self._engine.begin() as connection:

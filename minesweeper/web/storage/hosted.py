@@ -8,15 +8,15 @@ from typing import Any
 from sqlalchemy import RowMapping
 
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Status
-from minesweeper.records.record import Action, Move, Record, Unranked
+from minesweeper.game import Action, Move, Status
+from minesweeper.records.record import Record, Unranked
 from minesweeper.session import Session
 
 Values = dict[str, Any]
 _SETTINGS = ("rows", "cols", "mines", "no_guess", "first_click")
 
 
-class Hosted:
+class HostedGame:
     def __init__(self, game_id: str, session: Session) -> None:
         self.id = game_id
         self.session = session
@@ -29,7 +29,7 @@ class Hosted:
         self._stored_status: Status | None = None
 
     @classmethod
-    def load(cls, row: RowMapping, moves: list[RowMapping]) -> "Hosted":
+    def load(cls, row: RowMapping, moves: list[RowMapping]) -> "HostedGame":
         # Hosts share no monotonic clock, so a hosted game runs on the time of day.
         record = Record(
             settings=Settings(**{name: row[name] for name in _SETTINGS}),

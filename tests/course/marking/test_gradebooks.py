@@ -6,8 +6,8 @@ import pytest
 from minesweeper.course.marking.gradebooks import read_gradebook
 from minesweeper.course.marking.intake.names import Label
 from minesweeper.course.marking.intake.submissions import Submission, Version
-from minesweeper.course.marking.intake.tree import Entry
-from minesweeper.course.marking.marker import Marked, Status
+from minesweeper.course.marking.intake.tree import FoundFile
+from minesweeper.course.marking.marker import Marked, MarkingStatus
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.engine.errors import InputError
 
@@ -37,7 +37,9 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (70),A3 Minesweeper (71),Curr
 def marked(name, total, system=None, id=None):
     submission = Submission(name, name, label=system and Label(system, name, id, ""))
     report = Report((PartResult(1, "f", total, 60, State.PARTLY_RIGHT),))
-    return Marked(submission, Status.MARKED, report, counted=Version(Entry(name, name), name))
+    return Marked(
+        submission, MarkingStatus.MARKED, report, counted=Version(FoundFile(name, name), name)
+    )
 
 
 ADA_ON_MOODLE = marked("Ada King", 45, "Moodle", "101")

@@ -10,14 +10,14 @@ from minesweeper.course.assignment import LOGIC_FILE
 from minesweeper.course.marking.intake import names
 from minesweeper.course.marking.intake.storage import readable
 from minesweeper.course.marking.intake.students import Share, is_answer, shares_of
-from minesweeper.course.marking.intake.tree import Entry, TreeReader
+from minesweeper.course.marking.intake.tree import FoundFile, TreeReader
 
 
 @dataclass(frozen=True)
 class Version:
     """A file that may be the student's answer."""
 
-    entry: Entry
+    entry: FoundFile
     shown: str  # its path as the student knows it
 
 
@@ -102,7 +102,7 @@ def _gather(shares: list[Share]) -> Submission:
     )
 
 
-def _shown(entry: Entry, share: Share) -> str:
+def _shown(entry: FoundFile, share: Share) -> str:
     own_label = names.label_of(share.entry.name)
     top = own_label.file if own_label else share.entry.name
     inside = entry.location.removeprefix(share.entry.location)

@@ -28,19 +28,19 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 
 
 @dataclass(frozen=True)
-class Entry:
+class FoundFile:
     """A file, or a folder or zip with its `children`."""
 
     name: str
     location: str  # the whole way here, through any zips
-    children: "tuple[Entry, ...] | None" = None
+    children: "tuple[FoundFile, ...] | None" = None
     code: Path | None = None  # a copy of a Python file, in the scratch folder
     defines_a_part: bool = False
     fingerprint: bytes = b""  # equal for identical files
     modified: float = 0
     problem: str = ""  # why it could not be read
 
-    def walk(self) -> "Iterator[Entry]":
+    def walk(self) -> "Iterator[FoundFile]":
         yield self
         for child in self.children or ():
             yield from child.walk()
@@ -79,31 +79,33 @@ class TreeReader:
         self._numbers = count()
         self._open_zips: list[_Allowance] = []
 
-    def read(self, path: Path) -> Entry:
+    def read(self, path: Path) -> FoundFile:
         item = OnDisk(path.resolve())
         name = item.path.name if path.name in ("", "..") else path.name
         return self._read(item, readable(name), readable(path.as_posix()), depth=0)
 
-    def _read(self, item: OnDisk | InZip, name: str, location: str, depth: int) -> Entry:
+    def _read(self, item: OnDisk | InZip, name: str, location: str, depth: int) -> FoundFile:
         try:
             if item.children() is not None:
-                return Entry(name, location, self._read_folder(item, location, depth))
+                return FoundFile(name, location, self._read_folder(item, location, depth))
             if names.is_zip(name):
-                return Entry(name, location, self._read_zip(item, location, depth))
+                return FoundFile(name, location, self._read_zip(item, location, depth))
             if names.is_python(name):
                 return self._read_code(item, name, location)
             if names.is_other_package(name):
                 raise Unreadable("is neither a Python file nor a zip")
-            return Entry(name, location)
+            return FoundFile(name, location)
         except Unreadable as error:
-            return Entry(name, location, problem=str(error))
+            return FoundFile(name, location, problem=str(error))
         except OSError as error:
-            return Entry(name, location, problem=f"cannot be read ({error.strerror})")
+            return FoundFile(name, location, problem=f"cannot be read ({error.strerror})")
         except _DAMAGE:
             problem = "is damaged, or is not really a zip" if names.is_zip(name) else "is damaged"
-            return Entry(name, location, problem=problem)
+            return FoundFile(name, location, problem=problem)
 
-    def _read_folder(self, folder: OnDisk | InZip, location: str, depth: int) -> tuple[Entry, ...]:
+    def _read_folder(
+        self, folder: OnDisk | InZip, location: str, depth: int
+    ) -> tuple[FoundFile, ...]:
         if depth >= MAX_FOLDER_DEPTH:
             raise Unreadable(f"lies more than {MAX_FOLDER_DEPTH} folders deep")
         children = folder.children() or {}
@@ -113,7 +115,7 @@ class TreeReader:
             if not names.is_clutter(name, children) and children[name] not in self._leave_out
         )
 
-    def _read_zip(self, item: OnDisk | InZip, location: str, depth: int) -> tuple[Entry, ...]:
+    def _read_zip(self, item: OnDisk | InZip, location: str, depth: int) -> tuple[FoundFile, ...]:
         if len(self._open_zips) == len(ZIP_LIMITS):
             raise Unreadable(f"is nested more than {len(ZIP_LIMITS)} zips deep")
         allowance = _Allowance(*ZIP_LIMITS[len(self._open_zips)])
@@ -138,7 +140,7 @@ class TreeReader:
             shutil.copyfileobj(packed, copy)
         return copy
 
-    def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> Entry:
+    def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> FoundFile:
         if item.size() > MAX_SOURCE_BYTES:
             raise Unreadable(f"is larger than {MAX_SOURCE_BYTES:,} bytes")
         self._spend(size=item.size())
@@ -148,7 +150,7 @@ class TreeReader:
             raise Unreadable("is not UTF-8 text")
         copy = self._scratch / f"{next(self._numbers)}.py"
         copy.write_bytes(source)
-        return Entry(
+        return FoundFile(
             name,
             location,
             code=copy,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from minesweeper.course.assignment import FUNCTIONS
-from minesweeper.course.marking.marker import Marked, Status, is_started
+from minesweeper.course.marking.marker import Marked, MarkingStatus, is_started
 from minesweeper.course.results import Mistake, State
 
 FEEDBACK = "feedback"
@@ -53,7 +53,7 @@ class Summary:
 
     @property
     def irregular(self) -> list[Marked]:
-        return [result for result in self.results if result.status is not Status.MARKED]
+        return [result for result in self.results if result.status is not MarkingStatus.MARKED]
 
     @property
     def max(self) -> float:

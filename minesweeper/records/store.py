@@ -13,12 +13,12 @@ from minesweeper.records.history import History, Standing
 from minesweeper.records.home import data_folder
 from minesweeper.records.journal import Journal, journals
 from minesweeper.records.record import Record, Unranked
+from minesweeper.records.retry import RetryQueue
 from minesweeper.records.scores import HighScores, TopFive
-from minesweeper.records.waiting import Waiting
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GameSummary:
     """What there is to say at the end of a game."""
 
     top_five: TopFive
@@ -28,14 +28,14 @@ class Outcome:
     problems: tuple[str, ...]  # those of `top_five` among them
 
 
-class Keeper:
+class GameStore:
     """One for each window. It looks after one unfinished game at a time."""
 
     def __init__(self, logic: Logic) -> None:
         self.logic = logic
         self.history = History()
         self._unfinished = data_folder() / "unfinished"
-        self._waiting = Waiting(data_folder() / "waiting" / "history")
+        self._waiting = RetryQueue(data_folder() / "waiting" / "history")
         self._scores = HighScores()
         self._record: Record | None = None
         self._journal: Journal | None = None
@@ -50,7 +50,7 @@ class Keeper:
 
     # The game under way
 
-    def take_up(self) -> Record | None:
+    def resume_unfinished(self) -> Record | None:
         """The latest unfinished game that no other window is playing."""
         self.set_aside()
         with suppress(OSError):
@@ -94,7 +94,7 @@ class Keeper:
 
     # Games that have ended
 
-    def finish(self, record: Record, game: Game) -> Outcome:
+    def finish(self, record: Record, game: Game) -> GameSummary:
         """Call once, in place of `save`, after the move that ends `game`."""
         self.logic, self._finished = game.logic, record
         self._turn_to(record)
@@ -105,7 +105,7 @@ class Keeper:
             self._problems.append(f"This game is not in the history. {fault}")
         self._discard()
         top_five = self._scores.log(game.logic, record, game.status is Status.WON)
-        return Outcome(top_five, *standing, problems=(*self.problems(), *top_five.problems))
+        return GameSummary(top_five, *standing, problems=(*self.problems(), *top_five.problems))
 
     def abandon(self, game: Game | None = None) -> None:
         """The player has left the saved game. Its board, `game`, spares playing it again."""

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from gui.board.faces import Marks
 from gui.paint.tiles import Face
-from gui.screens.play.leaders import Leaders
-from gui.stage import Stage
+from gui.screens.play.best_times import BestTimes
+from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Game, Status
-from minesweeper.records.keeper import Keeper, Outcome
-from minesweeper.records.record import Action, Record, Unranked
+from minesweeper.game import Action, Game, Status
+from minesweeper.records.record import Record, Unranked
 from minesweeper.records.result import Result
+from minesweeper.records.store import GameStore, GameSummary
 from minesweeper.session import Session
 
 if TYPE_CHECKING:
@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 
 @dataclass
 class Ending:
-    outcome: Outcome
-    leaders: Leaders
+    outcome: GameSummary
+    leaders: BestTimes
     result: Result | None = None  # a faulty game_logic.py can leave either of these unknown
     verdict: Verdict | None = None
 
 
-class Table:
+class CurrentGame:
     session: Session
     is_offered: bool  # the game was left from an earlier run, and waits to be carried on
     start: int | None  # the cell to begin a known board from
@@ -43,13 +43,13 @@ class Table:
     ending: Ending | None
     fault: LogicFault | None
 
-    def __init__(self, stage: Stage, logic: Logic, name: str | None, default_name: str) -> None:
-        self._stage = stage
+    def __init__(self, ui: UI, logic: Logic, name: str | None, default_name: str) -> None:
+        self._ui = ui
         self.logic = logic
-        self.keeper = Keeper(logic)
+        self.store = GameStore(logic)
         self.given_name = name  # by --name
         self.default_name = default_name
-        self._show(self._dealt(stage.preferences.board))
+        self._show(self._dealt(ui.preferences.board))
 
     @property
     def game(self) -> Game:
@@ -57,36 +57,36 @@ class Table:
 
     @property
     def name(self) -> str:
-        return self.given_name or self._stage.preferences.name or self.default_name
+        return self.given_name or self._ui.preferences.name or self.default_name
 
     # Starting a game
 
     def deal(
         self, board: Settings, mines: frozenset[int] | None = None, start: int | None = None
     ) -> None:
-        self.seat(self._dealt(board, mines))
+        self.switch_to(self._dealt(board, mines))
         self.start = start
 
-    def seat(self, session: Session) -> None:
-        self.keeper.abandon(self.game)
+    def switch_to(self, session: Session) -> None:
+        self.store.abandon(self.game)
         self._show(session)
         self.save()
 
     def _dealt(self, board: Settings, mines: frozenset[int] | None = None) -> Session:
-        settings, clock = self._stage.preferences.with_rules(board), self._stage.clock
+        settings, clock = self._ui.preferences.with_rules(board), self._ui.clock
         return Session(settings, name=self.name, mines=mines, logic=self.logic, clock=clock)
 
-    def take_up(self) -> None:
+    def resume_unfinished(self) -> None:
         """Offer the game that was left unfinished, if there is one."""
-        if record := self.keeper.take_up():
+        if record := self.store.resume_unfinished():
             try:
-                self._show(Session.from_record(record, logic=self.logic, clock=self._stage.clock))
+                self._show(Session.from_record(record, logic=self.logic, clock=self._ui.clock))
                 self.is_offered = self.session.paused
             except MinesweeperError as error:
-                self.keeper.set_aside()
-                self._stage.complain(f"Your unfinished game is kept for later. {error}")
+                self.store.set_aside()
+                self._ui.complain(f"Your unfinished game is kept for later. {error}")
             if self.game.over:  # under other rules than it was played by
-                self.keeper.set_aside()
+                self.store.set_aside()
                 self.deal(record.settings)
         self._pass_on_problems()
 
@@ -94,7 +94,7 @@ class Table:
         """The same board, with its first dig marked: this time nothing protects the player."""
         digs = (move.cell for move in self.session.moves if move.action is Action.DIG)
         start = next((cell for cell in digs if cell not in (self.game.mines or ())), self.start)
-        self.seat(self.session.again())
+        self.switch_to(self.session.again())
         self.start = start
 
     def apply_rules(self) -> None:
@@ -105,12 +105,12 @@ class Table:
     def change_logic(self, logic: Logic) -> None:
         """Play the game so far through the new rules, so that the board shows what they do."""
         self.logic.close()
-        self.logic = self.keeper.logic = self.game.logic = logic
+        self.logic = self.store.logic = self.game.logic = logic
         self.fault = None
         if self.game.status is Status.PLAYING:
             try:
                 session = Session.from_record(
-                    self.session.record, logic=logic, clock=self._stage.clock
+                    self.session.record, logic=logic, clock=self._ui.clock
                 )
             except LogicFault as fault:
                 self.blame(fault)
@@ -142,7 +142,7 @@ class Table:
         if self.odds and changed and action is not Action.FLAG:
             self.odds = None
             if not self.game.over:
-                self._stage.attempt(self.toggle_odds)
+                self._ui.attempt(self.toggle_odds)
         return changed
 
     def settle(self) -> None:
@@ -154,13 +154,13 @@ class Table:
 
     def save(self) -> None:
         if not self.game.over:
-            self.keeper.save(self.session.record)
+            self.store.save(self.session.record)
         self._pass_on_problems()
 
     def close(self) -> None:
         self.session.pause()
         self.save()
-        for problem in self.keeper.close():
+        for problem in self.store.close():
             print(problem, file=sys.stderr)
         self.logic.close()
 
@@ -171,8 +171,8 @@ class Table:
     def _finish(self) -> None:
         self.hint = self.odds = None
         record, won = self.session.record, self.game.status is Status.WON
-        outcome = self.keeper.finish(record, self.game)
-        leaders = Leaders.after(record, won, outcome.top_five, self.keeper.history)
+        outcome = self.store.finish(record, self.game)
+        leaders = BestTimes.after(record, won, outcome.top_five, self.store.history)
         ending = self.ending = Ending(outcome, leaders)
         print(outcome.top_five, flush=True)
         for problem in outcome.problems:
@@ -185,8 +185,8 @@ class Table:
             ending.verdict = self.session.verdict
 
     def _pass_on_problems(self) -> None:
-        for problem in self.keeper.problems():
-            self._stage.complain(problem)
+        for problem in self.store.problems():
+            self._ui.complain(problem)
 
     # Help
 

@@ -7,7 +7,7 @@ from minesweeper.records.timeline import Timeline
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16
 
 
-class Player:
+class Playback:
     def __init__(self, record: Record, logic: Logic) -> None:
         self.record = record
         self.timeline = Timeline(record, logic)

@@ -27,13 +27,13 @@ class Win(NamedTuple):
     date: str
 
 
-class Leaders(NamedTuple):
+class BestTimes(NamedTuple):
     title: str
     rows: Sequence[Win | str]  # a student's Part 6 may word a line in any way
     own: Win | None  # the game that has just ended, as it would be listed
 
     @classmethod
-    def after(cls, record: Record, won: bool, scores: TopFive, history: History) -> "Leaders":
+    def after(cls, record: Record, won: bool, scores: TopFive, history: History) -> "BestTimes":
         """high_scores.csv knows only the classic board. Any other shows its own best times."""
         board_type = record.settings.board_type
         if board_type != CLASSIC.board_type and (best := _best_times(history, board_type)):

@@ -12,7 +12,7 @@ from gui.board.mouse import Button
 from gui.notices import Notices
 from gui.paint import widgets
 from gui.paint.box import Point
-from gui.paint.canvas import Action, Attention, Canvas
+from gui.paint.canvas import Canvas, Command, ControlState
 from gui.paint.field import Field
 from gui.preferences import Preferences, PreferencesFile
 from gui.screens.screen import Screen
@@ -35,13 +35,13 @@ class Host(Protocol):
     def set_clipboard_text(self, text: str) -> None: ...
 
 
-class Stage:
+class UI:
     host: Host
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.clock = clock
         self.screens: list[Screen] = []
-        self.attention = Attention()
+        self.control_state = ControlState()
         self._notices = Notices()
         self._view: tuple[Point, float] = SMALLEST, 1
         self._canvas: Canvas | None = None
@@ -81,7 +81,7 @@ class Stage:
         print(problem, file=sys.stderr, flush=True)
         self._notices.add(problem, is_problem=True)
 
-    def attempt(self, action: Action) -> None:
+    def attempt(self, action: Command) -> None:
         """Do what the player asked, or say why it cannot be done."""
         try:
             action()
@@ -107,11 +107,11 @@ class Stage:
         if self.screens:
             self.top.blur()
         self.screens.append(screen)
-        self.attention = Attention()
+        self.control_state = ControlState()
 
     def close(self) -> None:
         self.screens.pop()
-        self.attention = Attention()
+        self.control_state = ControlState()
         self.top.uncover()
 
     def close_all(self) -> None:
@@ -123,17 +123,19 @@ class Stage:
 
     def paint(self, size: Point, ratio: float) -> Canvas:
         self._view = size, ratio
-        canvas = Canvas(size, ratio, self.theme, self.attention, self.clock())
+        canvas = Canvas(size, ratio, self.theme, self.control_state, self.clock())
         if self.top.floats:
-            canvas.attention = Attention()
+            canvas.control_state = ControlState()
             self.screens[-2].draw(canvas)
-            canvas.attention = self.attention
+            canvas.control_state = self.control_state
             canvas.controls.clear()
             canvas.wheels.clear()
         self.top.draw(canvas)
         self._notices.draw(canvas)
-        noticed = canvas.controls.get(self.attention.hovered or self.attention.focused or "")
-        if noticed and noticed.tip and not self.attention.held:
+        noticed = canvas.controls.get(
+            self.control_state.hovered or self.control_state.focused or ""
+        )
+        if noticed and noticed.tip and not self.control_state.held:
             widgets.tooltip(canvas, noticed)
         self._canvas = canvas
         return canvas
@@ -146,7 +148,7 @@ class Stage:
     # Input
 
     def move(self, point: Point) -> None:
-        held = self.canvas.controls.get(self.attention.held or "")
+        held = self.canvas.controls.get(self.control_state.held or "")
         if held and held.drag:
             held.drag(point)
             self.changed()
@@ -158,26 +160,26 @@ class Stage:
         self._hover(None, None)
 
     def _hover(self, name: str | None, point: Point | None) -> None:
-        if self.top.point(point) or name != self.attention.hovered:
-            self.attention.hovered = name
+        if self.top.point(point) or name != self.control_state.hovered:
+            self.control_state.hovered = name
             self.host.redraw()
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         control = self.canvas.control_at(point)
-        self.attention.focused = control.name if control and control.keeps_focus else None
+        self.control_state.focused = control.name if control and control.keeps_focus else None
         if control and button is Button.LEFT:
-            self.attention.held = control.name
+            self.control_state.held = control.name
             if control.drag:
                 control.drag(point)
         elif button is not Button.LEFT or not self._doubles_a_click(point):
             self.top.press(point, button, keys)
 
     def release(self, point: Point, button: Button) -> None:
-        if button is not Button.LEFT or self.attention.held is None:
+        if button is not Button.LEFT or self.control_state.held is None:
             self.top.release(point, button)
             return
         control = self.canvas.control_at(point)
-        held, self.attention.held = self.attention.held, None
+        held, self.control_state.held = self.control_state.held, None
         if control and control.name == held and control.click:
             self._last_click = point, self.clock()
             control.click()
@@ -194,13 +196,13 @@ class Stage:
             self.top.wheel(point, across, down, keys)
 
     def key(self, name: str) -> None:
-        focused = self.canvas.controls.get(self.attention.focused or "")
+        focused = self.canvas.controls.get(self.control_state.focused or "")
         if self._field and self._edit(self._field, name):
             self.top.edited()
         elif focused and focused.click and not self._field and name in ("enter", "space"):
             focused.click()
         elif action := self.top.keys.get(name):
-            self.attention.focused = None
+            self.control_state.focused = None
             action()
         elif name in _FOCUS_STEPS:
             self._move_focus(_FOCUS_STEPS[name])
@@ -218,12 +220,12 @@ class Stage:
         self.screens[0].drop(path)
 
     def blur(self) -> None:
-        self.attention.held = None
+        self.control_state.held = None
         self.top.blur()
 
     @property
     def _field(self) -> Field | None:
-        return next((it for it in self.top.fields if it.name == self.attention.focused), None)
+        return next((it for it in self.top.fields if it.name == self.control_state.focused), None)
 
     def _edit(self, field: Field, key: str) -> bool:
         """Whether the key is the field's own. A letter comes again, to `type`."""
@@ -237,6 +239,6 @@ class Stage:
 
     def _move_focus(self, step: int) -> None:
         names = [it.name for it in self.canvas.controls.values() if it.click and it.takes_focus]
-        focused = self.attention.focused
+        focused = self.control_state.focused
         place = names.index(focused) + step if focused in names else min(step, 0)
-        self.attention.focused = names[place % len(names)] if names else None
+        self.control_state.focused = names[place % len(names)] if names else None

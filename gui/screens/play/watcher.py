@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # the checks are imported only for a file that needs them
     from minesweeper.course.results import PartResult, Report
 
 
-class Course:
+class LogicWatcher:
     def __init__(self, logic: Logic) -> None:
         self.logic = logic
         self.report: Report | None = None

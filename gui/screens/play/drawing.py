@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Action, Art, Canvas, Control, Layer
+from gui.paint.canvas import Art, Canvas, Command, Control, Layer
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, TITLE
 from gui.paint.tiles import Face, logo_art
 from gui.screens import parts
-from gui.screens.layout import Layout
-from gui.screens.play import leaders, panels
+from gui.screens.layout import ScreenLayout
+from gui.screens.play import best_times, panels
 from minesweeper.game import Status
 
 if TYPE_CHECKING:
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 ROOM_TO_PIN = 330  # in a card this tall, the high scores stay put while the rest scrolls
 
 
-class Picture:
+class PlayDrawing:
     def __init__(self, screen: PlayScreen) -> None:
         self._screen = screen
-        self._table = screen.table
+        self._current = screen.current
         self._card = Scroller("Scroll the card")
         self._course = Scroller("Scroll the parts")
         self._topic: object = None
@@ -32,14 +32,16 @@ class Picture:
         self._is_hurried = False
 
     def draw(self, canvas: Canvas) -> None:
-        screen, session, game = self._screen, self._table.session, self._table.game
-        layout = Layout.of(canvas.box, game.board.rows, game.board.cols, screen.course.has_work)
+        screen, session, game = self._screen, self._current.session, self._current.game
+        layout = ScreenLayout.of(
+            canvas.box, game.board.rows, game.board.cols, screen.course.has_work
+        )
         if session.paused:
             screen.view.draw_covered(canvas, layout.board)
-            if screen.stage.top is screen:
+            if screen.ui.top is screen:
                 self._pause_card(canvas, screen.view.viewport.seen)
         else:
-            screen.view.draw(canvas, layout.board, screen.hands.pressed)
+            screen.view.draw(canvas, layout.board, screen.input.pressed)
             if game.status is Status.PLAYING:
                 canvas.again_in(1.001 - session.seconds % 1)
         first = len(canvas.layers)
@@ -53,12 +55,12 @@ class Picture:
     def show_board_at_once(self) -> None:
         """Draw a frame in which only the board is new. The rest can follow a moment later."""
         self._is_hurried = bool(self._surroundings)
-        self._screen.stage.host.draw()
+        self._screen.ui.host.draw()
         self._is_hurried = False
-        self._screen.stage.changed()
+        self._screen.ui.changed()
 
-    def _draw_surroundings(self, canvas: Canvas, layout: Layout) -> None:
-        screen, session = self._screen, self._table.session
+    def _draw_surroundings(self, canvas: Canvas, layout: ScreenLayout) -> None:
+        screen, session = self._screen, self._current.session
         parts.counters(canvas, layout.counters, session.game.mines_left, session.seconds)
         self._actions(canvas, layout.actions)
         if layout.course:
@@ -69,7 +71,7 @@ class Picture:
         self._bar(canvas, layout.bar)
 
     def _bar(self, canvas: Canvas, bar: Box) -> None:
-        screen, settings, theme = self._screen, self._table.game.settings, canvas.theme
+        screen, settings, theme = self._screen, self._current.game.settings, canvas.theme
         title = (settings.preset or "custom").title() + (
             ", no guessing" if settings.no_guess else ""
         )
@@ -90,14 +92,14 @@ class Picture:
         other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
         bar = widgets.tool(canvas, bar, "Help", "help", "F1", screen.show_help)
         bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", screen.show_settings)
-        bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", screen.stage.switch_theme)
+        bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", screen.ui.switch_theme)
         bar = widgets.tool(canvas, bar, "Statistics", "chart", "S", screen.show_statistics)
         screen.view.draw_zoom_buttons(canvas, bar)
 
     def _actions(self, canvas: Canvas, box: Box) -> None:
-        screen, game, keys = self._screen, self._table.game, self._screen.keys
+        screen, game, keys = self._screen, self._current.game, self._screen.keys
         started = game.mines is not None
-        buttons: list[tuple[str, str, str, Action | None]]
+        buttons: list[tuple[str, str, str, Command | None]]
         if game.over:
             again = ("Retry", "again", "R", screen.retry) if game.exploded else None
             buttons = [
@@ -106,7 +108,7 @@ class Picture:
                 ("Save", "save", "Ctrl+S", screen.save_record),
             ]
         else:
-            name, icon = ("Resume", "play") if self._table.session.paused else ("Pause", "pause")
+            name, icon = ("Resume", "play") if self._current.session.paused else ("Pause", "pause")
             buttons = [
                 ("Hint", "bulb", "H", keys.get("h") if started else None),
                 ("Odds", "percent", "O", keys.get("o") if started else None),
@@ -114,7 +116,7 @@ class Picture:
             ]
         upper, lower = box.cut_top(38, 10)
         for place, (name, icon, key, click) in zip(upper.columns(3), buttons, strict=True):
-            look: widgets.Look = "primary" if name == "Odds" and self._table.odds else "raised"
+            look: widgets.Look = "primary" if name == "Odds" and self._current.odds else "raised"
             widgets.button(canvas, place, name, click, icon=icon, key=key, look=look)
         if game.over:
             copy, lower = lower.cut_right(44, 8)
@@ -126,36 +128,38 @@ class Picture:
         widgets.button(canvas, lower, "New game", screen.new_game, icon="plus", key="F2", look=look)
 
     def _draw_card(self, canvas: Canvas, box: Box, with_course: bool) -> None:
-        table, screen = self._table, self._screen
+        current, screen = self._current, self._screen
         widgets.card(canvas, box)
         box = box.inset(0, 12)
-        topic = table.fault, table.ending, table.hint, table.hint_step
+        topic = current.fault, current.ending, current.hint, current.hint_step
         if topic != self._topic:
             self._topic, self._card.offset = topic, 0
         is_pinned = box.height > ROOM_TO_PIN and not with_course
-        if table.ending and is_pinned:
-            pinned, box = box.cut_bottom(leaders.HEIGHT)
-            table.ending.leaders.draw(Flow(canvas, pinned.inset(16, 0)))
+        if current.ending and is_pinned:
+            pinned, box = box.cut_bottom(best_times.HEIGHT)
+            current.ending.leaders.draw(Flow(canvas, pinned.inset(16, 0)))
         with self._card.flow(canvas, box) as flow:
-            if table.fault:
-                panels.fault(flow, table.fault, table.logic.source)
-            if table.ending:
-                panels.result(flow, table, table.ending)
+            if current.fault:
+                panels.fault(flow, current.fault, current.logic.source)
+            if current.ending:
+                panels.result(flow, current, current.ending)
                 if not is_pinned:
-                    table.ending.leaders.draw(flow)
-            elif table.hint and not table.session.paused:
-                panels.hint(flow, table)
-            elif not table.fault and not with_course:
-                panels.progress(flow, table, sum(map(screen.view.faces.count, range(Face.HIDDEN))))
-                if table.odds:
-                    panels.odds(flow, table)
+                    current.ending.leaders.draw(flow)
+            elif current.hint and not current.session.paused:
+                panels.hint(flow, current)
+            elif not current.fault and not with_course:
+                panels.progress(
+                    flow, current, sum(map(screen.view.faces.count, range(Face.HIDDEN)))
+                )
+                if current.odds:
+                    panels.odds(flow, current)
                 elif flow.y + panels.GUIDE_HEIGHT < box.bottom:
                     panels.guide(flow)
             if with_course:
                 screen.course.draw(flow, screen.show_part)
 
     def _pause_card(self, canvas: Canvas, board: Box) -> None:
-        screen, is_offered = self._screen, self._table.is_offered
+        screen, is_offered = self._screen, self._current.is_offered
         canvas.control(Control("Covered board", board, screen.toggle_pause, takes_focus=False))
         box = Box.around(board.centre, 280, 216 if is_offered else 168)
         canvas.fill(box.inset(-1), canvas.theme.line, 13)

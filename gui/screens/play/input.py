@@ -6,17 +6,16 @@ from functools import partial
 from gui.board.mouse import Button, Gesture, Mouse
 from gui.board.view import BoardView
 from gui.paint.box import Point
-from gui.paint.canvas import Action as Command
+from gui.paint.canvas import Command
 from gui.paint.tiles import Face
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.geometry import neighbour_table
-from minesweeper.game import Game
-from minesweeper.records.record import Action
+from minesweeper.game import Action, Game
 
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
-class Hands:
+class BoardInput:
     def __init__(self, game: Game, view: BoardView, play: Callable[[Action, int], None]) -> None:
         self.game = game
         self._view = view

@@ -12,7 +12,7 @@ from minesweeper.records.format import Data
 VERSION = 1
 
 
-class Waiting:
+class RetryQueue:
     """One file an item, so that it outlives the window; in memory while that fails too."""
 
     def __init__(self, folder: Path) -> None:
