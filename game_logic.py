@@ -12,6 +12,8 @@ import os
 import random
 import re
 import sys
+from contextlib import suppress
+from typing import TextIO
 
 SIZE = 16
 BOMB = "b"
@@ -94,116 +96,91 @@ def check_win_condition(pressed_buttons: list[bool], bomb_positions: set[int]) -
 # Part 5
 def write_score(name: str, date: datetime.date, seconds: int, is_win: bool) -> None:
     """Add one game to the end of the score file: name, date, seconds, True or False."""
-    earlier = read_score_file()
-    if "\0" in earlier:  # a row added to such a file would come out as nonsense
-        raise OSError(f"{SCORES_FILE} is not UTF-8 text. Save it again as 'CSV UTF-8'")
-    with open(SCORES_FILE, "a", encoding="utf-8", newline="") as file:
-        if earlier and not earlier.endswith("\n"):
-            file.write("\n")
-        writer = csv.writer(file, lineterminator="\n")
-        if ";" in name:  # some spreadsheets would split the name there, unless it is in quotes
-            writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
-        writer.writerow([protect_name(name), date.isoformat(), int(seconds), is_win])
+    with open(SCORES_FILE, "a", encoding="utf-8", newline="") as file:  # "a" keeps what is there
+        write_row(file, name, date.isoformat(), int(seconds), is_win)
 
 
 # Part 6
 def get_top_five_scores() -> list[str]:
     """Return the five fastest wins in the score file as lines of text, fastest first."""
-    wins = [(name, date, seconds) for name, date, seconds, is_win in read_scores() if is_win]
-    wins.sort(key=lambda win: win[2])  # ties keep their order, so the earlier game comes first
+    wins = []
+    for name, date, seconds, is_win in read_rows():
+        if is_win:
+            wins.append((seconds, name, date))
+    wins.sort(key=lambda win: win[0])  # by seconds alone, so a tie keeps the earlier game first
     lines = []
-    for name, date, seconds in wins[:5]:
+    for seconds, name, date in wins[:5]:
         lines.append(f"{name} - WIN - {seconds} seconds | {tidy_date(date)}")
     return lines
 
 
 # ------------------------------------------------------------------------------------------
-# The assignment ends here. The helpers below keep Parts 5 and 6 working after the score file
-# has been saved from a spreadsheet or edited by hand.
+# The assignment ends here. Below are one writer and one reader, which keep Parts 5 and 6
+# working after the score file has been saved from a spreadsheet or edited by hand.
 # ------------------------------------------------------------------------------------------
 
 MAX_FILE_BYTES = 10_000_000  # about 300,000 games
-FORMULA_SIGNS = ("=", "+", "-", "@")
+FORMULA = "'*[=+@-]"  # a spreadsheet would run a name that starts so, unless ' is put before it
 # Excel writes TRUE and FALSE in its user's language.
 WIN_WORDS = {"true", "yes", "1", "win", "wahr", "vrai", "verdadero", "vero", "waar"}
-LOSS_WORDS = {"false", "no", "0", "loss", "falsch", "faux", "falso", "onwaar"}
+RESULT_WORDS = WIN_WORDS | {"false", "no", "0", "loss", "falsch", "faux", "falso", "onwaar"}
 # In these spellings, a space stands for any of - / , and space.
 DATE_SPELLINGS = [
-    *["%Y %m %d", "%y %m %d", "%Y.%m.%d", "%Y%m%d"],
+    *["%Y %m %d", "%y %m %d", "%Y.%m.%d", "%Y%m%d", "%m %d %Y", "%m %d %y", "%b %d %Y", "%B %d %Y"],
     *["%d %m %Y", "%d %m %y", "%d.%m.%Y", "%d.%m.%y", "%d %b %Y", "%d %b %y", "%d %B %Y"],
-    *["%m %d %Y", "%m %d %y", "%b %d %Y", "%B %d %Y"],
 ]
 
 
-def warn(message: str) -> None:
-    print(f"{SCORES_FILE}: {message}", file=sys.stderr)
-
-
-def protect_name(name: str) -> str:
-    """Put an apostrophe before a name that a spreadsheet would run as a formula."""
+def write_row(file: TextIO, name: str, date: str, seconds: int, is_win: bool) -> None:
+    """Write the four cells with commas between them, on a line of their own."""
+    earlier = saved_text()
+    if "\0" in earlier:  # a row added to such a file would come out as nonsense
+        raise OSError(f"{SCORES_FILE} is not UTF-8 text. Save it again as 'CSV UTF-8'")
+    if earlier and not earlier.endswith("\n"):
+        file.write("\n")
     name = " ".join(name.splitlines()).replace("\t", " ").strip()
-    return "'" + name if name.lstrip("'").startswith(FORMULA_SIGNS) else name
+    row = ["'" + name if re.match(FORMULA, name) else name, date, seconds, is_win]
+    # Some spreadsheets split a name at a semicolon, unless it is in quotes.
+    csv.writer(file, "unix" if ";" in name else "excel", lineterminator="\n").writerow(row)
 
 
-def unprotect_name(name: str) -> str:
-    if name.startswith("'") and name.lstrip("'").startswith(FORMULA_SIGNS):
-        return name[1:]
-    return name
-
-
-def read_score_file() -> str:
-    """Return the text of the score file, with the mark U+FFFD for bytes that are not UTF-8."""
-    if not os.path.exists(SCORES_FILE):
-        return ""
-    if os.path.getsize(SCORES_FILE) > MAX_FILE_BYTES:
-        raise OSError(f"{SCORES_FILE} is over {MAX_FILE_BYTES:,} bytes. Move old rows out of it")
-    with open(SCORES_FILE, encoding="utf-8-sig", errors="replace") as file:
-        return file.read()
-
-
-def read_scores() -> list[tuple[str, str, int, bool]]:
+def read_rows() -> list[tuple[str, str, int, bool]]:
     """Return (name, date, seconds, is_win) for each row, and warn of any that cannot be read."""
-    text = read_score_file()
+    text = saved_text()
     if "\ufffd" in text or "\0" in text:
         warn("some or all of it is not UTF-8 text. Save it again as 'CSV UTF-8'.")
-    scores: list[tuple[str, str, int, bool]] = []
+    rows: list[tuple[str, str, int, bool]] = []
     for number, line in enumerate(text.split("\n"), start=1):
-        if not line.strip(' \t,;"') or "\0" in line:
-            continue
         try:
-            scores.append(parse_score(split_row(line)))
+            if line.strip(' \t,;"') and "\0" not in line:
+                rows.append(parse_row(line))
         except (ValueError, csv.Error) as cause:
             # A title or a header stands above the scores, and has no cell that is just a number.
-            if scores or re.search(r"[,;\t][ \"]*\d+[ \"]*[,;\t]|true|false", line.lower()):
+            if rows or re.search(r"[,;\t][ \"]*\d+[ \"]*[,;\t]|true|false", line.lower()):
                 warn(f"line {number} was left out: {cause}.")
-    return scores
+    return rows
 
 
-def split_row(line: str) -> list[str]:
-    """Split at commas, semicolons or tabs: whichever gives the row its four cells."""
-    splits = []
-    for separator in ",;\t":
+def parse_row(line: str) -> tuple[str, str, int, bool]:
+    longest: list[str] = []
+    for separator in ",;\t":  # whichever gives the row its four cells
         row = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
         cells = [cell.strip() for cell in row]
         while len(cells) > 4 and not cells[0]:  # empty columns to the left of the table
             cells.pop(0)
-        if len(cells) >= 4 and cells[3].lower() in WIN_WORDS | LOSS_WORDS:
-            return cells
-        splits.append(cells)
-    return max(splits, key=len)
-
-
-def parse_score(cells: list[str]) -> tuple[str, str, int, bool]:
-    if len(cells) < 4:
-        raise ValueError(f"it has {len(cells)} of the 4 cells name, date, seconds, True or False")
+        if len(cells) >= 4 and cells[3].lower() in RESULT_WORDS:
+            break
+        longest = max(longest, cells, key=len)
+    else:
+        if len(longest) >= 4:
+            raise ValueError(f"{longest[3]!r} is neither True nor False")
+        raise ValueError(f"it has {len(longest)} of the 4 cells name, date, seconds, True or False")
     name, date, seconds, result = cells[:4]
-    ungrouped = re.sub(r"^(\d)[,.\s](?=\d{3}$)", r"\1", seconds)  # 1,204 becomes 1204
-    whole = re.fullmatch(r"(\d+)([.,]00?)?", ungrouped)
+    whole = re.fullmatch(r"(\d)[,.\s](\d{3})|(\d+)(?:[.,]00?)?", seconds)  # 1,204 or 30 or 30.0
     if not whole:
         raise ValueError(f"{seconds!r} is not a whole number of seconds")
-    if result.lower() not in WIN_WORDS | LOSS_WORDS:
-        raise ValueError(f"{result!r} is neither True nor False")
-    return unprotect_name(name), date, int(whole.group(1)), result.lower() in WIN_WORDS
+    name = name[1:] if re.match("'" + FORMULA, name) else name
+    return name, date, int("".join(whole.groups(""))), result.lower() in WIN_WORDS
 
 
 def tidy_date(typed: str) -> str:
@@ -212,16 +189,26 @@ def tidy_date(typed: str) -> str:
         return typed
     if re.fullmatch(r"[3-6]\d{4}", typed):  # a spreadsheet's count of days, such as 44294
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(days=int(typed)))
-    without_time = re.sub(r"[ T]\d+:\d\d.*", "", typed)
-    words = re.sub(r"[-/, ]+", " ", without_time)
+    words = re.sub(r"[-/, ]+", " ", re.sub(r"[ T]\d+:\d\d.*", "", typed))  # less any time of day
     readings = set()
     for spelling in DATE_SPELLINGS:
-        try:
+        with suppress(ValueError):
             readings.add(datetime.datetime.strptime(words, spelling).date().isoformat())
-        except ValueError:
-            continue
     if len(readings) == 1:
         return readings.pop()
     problem = "could be " + " or ".join(sorted(readings)) if readings else "is not a known spelling"
     warn(f"the date {typed!r} {problem}, so it is shown as typed. Write it as YYYY-MM-DD.")
     return typed
+
+
+def saved_text() -> str:
+    if not os.path.exists(SCORES_FILE):
+        return ""
+    if os.path.getsize(SCORES_FILE) > MAX_FILE_BYTES:
+        raise OSError(f"{SCORES_FILE} is over {MAX_FILE_BYTES:,} bytes. Move old rows out of it")
+    with open(SCORES_FILE, encoding="utf-8-sig", errors="replace") as file:
+        return file.read()  # bytes that are not UTF-8 become U+FFFD
+
+
+def warn(message: str) -> None:
+    print(f"{SCORES_FILE}: {message}", file=sys.stderr)

@@ -26,7 +26,7 @@ MISTAKES = [  # text of the shipped solution, and what a student wrote instead
     (" and 0 <= col + right < SIZE", " and 0 <= index + down * SIZE + right < SIZE * SIZE"),
     ("(index, STRAIGHT_STEPS) for", "(index, STRAIGHT_STEPS + DIAGONAL_STEPS) for"),
     ('open(SCORES_FILE, "a"', 'open(SCORES_FILE, "w"'),
-    ("key=lambda win: win[2]", "key=lambda win: str(win[2])"),
+    ("key=lambda win: win[0]", "key=lambda win: str(win[0])"),
 ]
 CYCLE = 10
 

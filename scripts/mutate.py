@@ -17,9 +17,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from minesweeper.course.assignment import FUNCTIONS, LOGIC_FILE
 from minesweeper.course.checker import check_file
 from minesweeper.course.child.outline import names_bound
+from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.paths import SHIPPED_LOGIC
 
 ROOT = Path(__file__).resolve().parents[1]

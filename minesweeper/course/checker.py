@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from minesweeper.course.assignment import FUNCTIONS, PARTS
 from minesweeper.course.cases import Cases, public_cases
 from minesweeper.course.judges import JUDGES
 from minesweeper.course.judges.base import listed
@@ -13,8 +12,8 @@ from minesweeper.course.marks import Trial, mark_part, printable
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.runner import Batch, Runner
+from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARTS
 
-MAX_SOURCE_BYTES = 200_000
 MAX_NOTES = 10
 PROBE = "probe"  # the cases that are watched for recursion, not judged
 SEEDS_PER_CHECK = 10_000

@@ -7,10 +7,10 @@ import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from minesweeper.course.assignment import CELLS, SIDE
 from minesweeper.course.cases import Case
 from minesweeper.course.checker import PROBE
 from minesweeper.course.judges.bombs import BOMBS, DEALS
+from minesweeper.engine.contract import CELLS, SIDE
 
 LAST = SIDE - 1
 CORNERS = [0, LAST, CELLS - SIDE, CELLS - 1]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from minesweeper.course.assignment import FUNCTIONS, PARAMETERS
 from minesweeper.course.cases import Case
 from minesweeper.course.judges import JUDGES, crashes
 from minesweeper.course.judges.base import Finding
@@ -12,6 +11,7 @@ from minesweeper.course.judges.recursion import broken_rule
 from minesweeper.course.results import Failure, Mistake, PartResult, State
 from minesweeper.course.rubric import MARKS, Rubric
 from minesweeper.course.runner import Batch, Runner
+from minesweeper.engine.contract import FUNCTIONS, PARAMETERS
 
 STATE_KEPT = Mistake(
     "state-kept",

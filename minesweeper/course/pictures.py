@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from minesweeper.course.assignment import SIDE
 from minesweeper.course.results import Diagram, Panel
+from minesweeper.engine.contract import SIDE
 
 
 def picture(

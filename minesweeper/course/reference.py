@@ -5,13 +5,13 @@ from pathlib import Path
 from random import Random
 
 from minesweeper.course import inputs
-from minesweeper.course.assignment import FUNCTIONS
 from minesweeper.course.cases import Case, Cases, public_cases
 from minesweeper.course.checker import PROBE, check_file, read_source
 from minesweeper.course.judges import JUDGES
 from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.results import Report, State
 from minesweeper.course.runner import Batch, Runner
+from minesweeper.engine.contract import FUNCTIONS
 
 
 class FaultyReference(ValueError):

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from minesweeper.course.assignment import SIDE
 from minesweeper.course.results import Diagram, Failure, Panel, Report
+from minesweeper.engine.contract import SIDE
 
 WIDTH = 78
 GAP = "    "

@@ -6,11 +6,8 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
+from minesweeper.engine.contract import BOMB, CELLS
 from minesweeper.engine.logic import Logic
-
-SIDE = 16
-CELLS = SIDE * SIDE
-BOMB = "b"
 
 Grid = list[int | str]
 

@@ -7,7 +7,8 @@ on the board.
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import product
 
-from minesweeper.engine.answers import BOMB, CELLS, SIDE, Answers, Grid
+from minesweeper.engine.answers import Answers, Grid
+from minesweeper.engine.contract import BOMB, CELLS, SIDE
 from minesweeper.engine.geometry import neighbour_table
 
 WALL = 1  # any value but 0 stops find_blanks

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
 from minesweeper.engine.paths import INSTALLED, PROJECT_FILES
 from minesweeper.engine.settings import CLASSIC
@@ -20,7 +21,6 @@ from minesweeper.records.home import data_folder
 from minesweeper.records.record import Record
 from minesweeper.records.retry import RetryQueue
 
-FILE_NAME = "high_scores.csv"
 MAX_WARNINGS = 5
 
 
@@ -71,7 +71,7 @@ class HighScores:
                 row["won"],
             )
             folder = _folder(logic)
-            with _whole_rows_only(folder / FILE_NAME):
+            with _whole_rows_only(folder / SCORES_FILE):
                 logic.call("write_score", *cells, folder=folder)
 
         waiting = self._waiting(logic)
@@ -79,7 +79,7 @@ class HighScores:
             waiting.deliver(write)
         except (LogicFault, OSError) as fault:
             cause = _cause(logic, fault)
-            return [f"This result is not in {FILE_NAME} yet, and {waiting.promise}. {cause}"]
+            return [f"This result is not in {SCORES_FILE} yet, and {waiting.promise}. {cause}"]
         return []
 
     def _waiting(self, logic: Logic) -> RetryQueue:
@@ -97,15 +97,15 @@ def _whole_rows_only(path: Path) -> Iterator[None]:
         yield
     except LogicFault as fault:
         with suppress(OSError):
-            if fault.cause.startswith("OSError") and path.stat().st_size > size:
+            if fault.file_problem and path.stat().st_size > size:
                 os.truncate(path, size)
         raise
 
 
 def _cause(logic: Logic, fault: Exception) -> str:
     """When the model answer fails, the file is at fault, and a line of code is no help."""
-    if isinstance(fault, LogicFault) and is_model_answer(logic):
-        return re.sub(r"^\w+: (\[\w+ \d+\] )?", "", fault.cause) + "."
+    if isinstance(fault, LogicFault) and fault.file_problem and is_model_answer(logic):
+        return f"{fault.file_problem}."
     return str(fault)
 
 
@@ -119,7 +119,7 @@ def _read_top_five(logic: Logic) -> tuple[tuple[str, ...], list[str]]:
     lines = (line if numbered else f"{rank}: {line}" for rank, line in enumerate(scores[:100], 1))
     warnings = list(dict.fromkeys(said.splitlines()))
     if len(warnings) > MAX_WARNINGS:
-        warnings[MAX_WARNINGS:] = [f"{FILE_NAME}: and {len(warnings) - MAX_WARNINGS} more."]
+        warnings[MAX_WARNINGS:] = [f"{SCORES_FILE}: and {len(warnings) - MAX_WARNINGS} more."]
     return tuple(line.rstrip() for line in lines), warnings
 
 
@@ -128,7 +128,7 @@ def _folder(logic: Logic) -> Path:
     if not (INSTALLED and logic.path.parent == PROJECT_FILES):
         return logic.path.parent
     folder = data_folder()
-    if not (folder / FILE_NAME).exists():
+    if not (folder / SCORES_FILE).exists():
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(PROJECT_FILES / FILE_NAME, folder / FILE_NAME)
+        shutil.copyfile(PROJECT_FILES / SCORES_FILE, folder / SCORES_FILE)
     return folder

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from minesweeper.course.assignment import LOGIC_FILE
 from minesweeper.course.checker import check_file
 from minesweeper.course.results import Report, State
 from minesweeper.course.text import explain, table, wrap
+from minesweeper.engine.contract import LOGIC_FILE
 
 REPORT = pytest.StashKey[Report]()
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from minesweeper.course.assignment import grid_from
 from minesweeper.course.cases import Cases, public_cases
+from minesweeper.course.child.calls import grid_from
 from minesweeper.course.inputs import bomb_cases
 from minesweeper.course.judges import JUDGES
 from minesweeper.course.reference import FaultyReference, reference_cases, solved_cases

@@ -11,10 +11,10 @@ import zipfile
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course.assignment import FUNCTIONS, PARAMETERS
 from minesweeper.course.checker import check_file
 from minesweeper.course.handout import write_handout
 from minesweeper.course.handout.sheet import FIGURES
+from minesweeper.engine.contract import FUNCTIONS, PARAMETERS
 from minesweeper.engine.paths import PROJECT_FILES, SHIPPED_LOGIC
 from tests.course import oracle
 from tests.course.gallery import BASE, solution

@@ -2,13 +2,13 @@
 
 import pytest
 
-from minesweeper.engine.paths import SHIPPED_LOGIC
 from scripts.mutate import mutants, trial
+from tests.course.gallery import BASE, solution
 
 
 @pytest.fixture(scope="module")
 def everyone():
-    return mutants(SHIPPED_LOGIC.read_text(encoding="utf-8"))
+    return mutants(solution())
 
 
 @pytest.mark.parametrize("part", range(1, 7))
@@ -21,6 +21,10 @@ def test_a_mutant_loses_marks_exactly_where_the_oracle_finds_it_broken(part, eve
     pytest.fail("no mutant broke this part")
 
 
-def test_a_mutant_that_raises_at_the_top_level_breaks_only_the_part_that_needs_it(everyone):
-    mutant = next(each for each in everyone if "range(SIZE * SIZE) -> SIZE * SIZE" in each.change)
+def test_a_mutant_that_raises_at_the_top_level_breaks_only_the_part_that_needs_it():
+    part3 = "CELLS_3 = list(range(2**8))\n" + BASE[3].replace(
+        "blank_index):", "blank_index, _=CELLS_3):"
+    )
+    changed = mutants(solution(part3=part3))
+    mutant = next(each for each in changed if "range(2 ** 8) -> 2 ** 8" in each.change)
     assert trial(mutant) == ({3}, {3})

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from minesweeper.course import runner
-from minesweeper.course.checker import MAX_SOURCE_BYTES, check_file
+from minesweeper.course.checker import check_file
 from minesweeper.course.results import State
 from minesweeper.course.text import explain
+from minesweeper.engine.contract import MAX_SOURCE_BYTES
 from tests.course.gallery import BASE, solution
 
 FULL = [10, 15, 15, 5, 5, 10]

@@ -1,35 +1,59 @@
 """A dropped-in game_logic.py: right ones play, wrong ones show, broken ones are named."""
 
-import hashlib
 from textwrap import dedent
 
 import pytest
 
 from minesweeper import Game, LogicFault, Settings, Status
-from minesweeper.engine.logic import MODEL_ANSWER, default_logic, load_logic
-from minesweeper.engine.logic.direct import DirectLogic
+from minesweeper.engine.logic import is_model_answer, load_logic
+from minesweeper.engine.logic.guarded import GuardedLogic
+from scripts.model_answer import record
+from tests.course.gallery import solution
 from tests.engine.test_against_oracle import play_both
 
-MODEL = default_logic().source.decode()
-MODEL_LINES = len(MODEL.splitlines())
+CORRECT = f"import os\n{solution()}\n"
+CORRECT_LINES = len(CORRECT.splitlines())
 OPEN_BOARD = "..../..../..../...*"
 
 
 @pytest.fixture
 def logic_with(tmp_path):
-    """The model answer, with some of its functions written again below it."""
+    """A correct solution, with some of its functions written again below it."""
 
     def load(code):
         path = tmp_path / "game_logic.py"
-        path.write_text(MODEL + dedent(code).lstrip("\n"), encoding="utf-8")
+        path.write_text(CORRECT + dedent(code).lstrip("\n"), encoding="utf-8")
         return load_logic(path)
 
     return load
 
 
-def test_the_digest_is_that_of_the_model_answer():
-    digest = hashlib.sha256(MODEL.replace("\r\n", "\n").encode()).hexdigest()
-    assert digest == MODEL_ANSWER, "set MODEL_ANSWER in minesweeper/engine/logic/__init__.py"
+def test_only_a_recorded_file_goes_unguarded_and_only_a_correct_one_is_recorded(
+    logic_with, tmp_path, monkeypatch
+):
+    digests = tmp_path / "model_answer.json"
+    digests.write_text('"out of date"')
+    monkeypatch.setattr("minesweeper.engine.logic.DIGEST_FILE", digests)
+    for code, is_correct in ("def find_blanks(a, b): return []", False), ("# edited", True):
+        before = logic_with(code)
+        assert isinstance(before, GuardedLogic) and not is_model_answer(before)
+        assert record(before.path, digests) == is_correct
+        after = load_logic(before.path)
+        assert is_model_answer(after) == is_correct != isinstance(after, GuardedLogic)
+
+
+@pytest.mark.parametrize(
+    ("raised", "problem"),
+    [
+        ("PermissionError(13, 'Permission denied', 'a.csv')", "Permission denied: 'a.csv'"),
+        ("OSError('too large')", "too large"),
+        ("ValueError('OSError')", ""),
+    ],
+)
+def test_a_fault_says_whether_a_file_was_the_problem(logic_with, raised, problem):
+    with pytest.raises(LogicFault) as caught:
+        logic_with(f"def write_score(): raise {raised}").call("write_score")
+    assert caught.value.file_problem == problem
 
 
 def test_a_solution_in_another_style_plays_every_board(logic_with):
@@ -38,7 +62,9 @@ def test_a_solution_in_another_style_plays_every_board(logic_with):
         def number_values(grid, bomb_positions):
             assert len(grid) == 256 and all(grid[bomb] == "b" for bomb in bomb_positions)
             print("returned, not filled in")
-            return tuple(fill(list(grid), bomb_positions))
+            filled = list(grid)
+            fill(filled, bomb_positions)
+            return tuple(filled)
         def find_blanks(grid, blank_index):
             assert len(grid) == 256
             def visit(queue, seen):
@@ -46,7 +72,10 @@ def test_a_solution_in_another_style_plays_every_board(logic_with):
                     return seen
                 if queue[0] in seen or grid[queue[0]] != 0:
                     return visit(queue[1:], seen)
-                return visit(queue[1:] + neighbours(queue[0], STRAIGHT_STEPS), seen | {queue[0]})
+                at = queue[0]
+                sides = [i for i in (at - 1, at + 1) if i // 16 == at // 16]
+                ends = [i for i in (at - 16, at + 16) if 0 <= i < 256]
+                return visit(queue[1:] + sides + ends, seen | {at})
             yield from visit([blank_index], set()) - {blank_index}
         def check_win_condition(pressed_buttons, bomb_positions):
             return sum(pressed_buttons) == 256 - len(bomb_positions)
@@ -65,8 +94,9 @@ def test_part_1_deals_the_classic_game_and_only_mines_under_the_dig_move(logic_w
 
 def test_a_wrap_around_bug_shows_on_the_board(logic_with):
     logic = logic_with("""
-        def neighbours(index, steps):
-            return [i for i in (index + 16 * r + c for r, c in steps) if 0 <= i < 256]
+        def number_values(grid, bomb_positions):
+            steps = (-17, -16, -15, -1, 1, 15, 16, 17)
+            return [sum(i + step in bomb_positions for step in steps) for i in range(256)]
     """)
     game = Game(Settings(16, 16, 1), mines={15}, logic=logic)
     game.dig(16)
@@ -114,7 +144,7 @@ def test_a_broken_file_is_named_and_the_board_is_unchanged(logic_with, code, par
     game = Game(logic=logic_with(code))
     with pytest.raises(LogicFault) as caught:
         game.dig(0)
-    assert (caught.value.part, caught.value.line) == (part, MODEL_LINES + line)
+    assert (caught.value.part, caught.value.line) == (part, CORRECT_LINES + line)
     assert cause in str(caught.value)
     assert (game.status, game.mines) == (Status.READY, None)
     assert game.position == Game().position
@@ -141,5 +171,5 @@ def test_a_missing_function_is_not_replaced_by_ours(logic_with):
 
 
 def test_only_a_live_breakpoint_lifts_the_guard(logic_with):
-    assert isinstance(logic_with("def unused(): breakpoint()"), DirectLogic)
-    assert not isinstance(logic_with("# breakpoint()"), DirectLogic)
+    assert not isinstance(logic_with("def unused(): breakpoint()"), GuardedLogic)
+    assert isinstance(logic_with("# breakpoint()"), GuardedLogic)

@@ -9,8 +9,8 @@ from gui.screens.parts import PROSE
 from gui.screens.play import panels
 from gui.screens.play.watcher import LogicWatcher, state_look
 from gui.ui import UI
-from minesweeper.course.assignment import SIDE
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult
+from minesweeper.engine.contract import SIDE
 
 CELL = 24
 GUTTER = 28  # for the labels of the rows

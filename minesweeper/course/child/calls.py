@@ -6,13 +6,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from minesweeper.course.assignment import BOMB, CELLS, LOGIC_FILE, SCORES_FILE, grid_from
+from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, SCORES_FILE
 
 MAX_ITEMS = 5_000
 MAX_TEXT = 200
 MAX_FILE_TEXT = 100_000
 ORDINARY = {*range(CELLS), BOMB}
 KINDS = (list, tuple, set, frozenset, dict)
+_VALUES: dict[str, int | str] = {BOMB: BOMB, **{str(count): count for count in range(9)}}
+
+
+def grid_from(text: str) -> list[int | str]:
+    """A grid is stored as one character for each cell."""
+    return list(map(_VALUES.__getitem__, text))
 
 
 def arguments(part: int, given: dict[str, Any]) -> list[Any]:

@@ -14,12 +14,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from minesweeper.course.assignment import FUNCTIONS, LOGIC_FILE
 from minesweeper.course.child import calls, source
 from minesweeper.course.child.outline import is_test_code, names_bound, outline
 from minesweeper.course.child.surroundings import Surroundings
 from minesweeper.course.child.tracing import Tracer
-from minesweeper.course.child.watchdog import CALL_SECONDS, FIRST_CALL_SECONDS, Watchdog
+from minesweeper.course.child.watchdog import FIRST_CALL_SECONDS, Watchdog
+from minesweeper.engine.contract import CALL_SECONDS, FUNCTIONS, LOGIC_FILE
 
 EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
 

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from minesweeper.course.assignment import CELLS, FUNCTIONS
+from minesweeper.engine.contract import CELLS, FUNCTIONS
 
 LOOPS = {
     ast.For: "for loop",

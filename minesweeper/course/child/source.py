@@ -6,7 +6,7 @@ import ast
 import re
 from collections import namedtuple
 
-from minesweeper.course.assignment import LOGIC_FILE
+from minesweeper.engine.contract import LOGIC_FILE
 
 Statement = namedtuple("Statement", "node code")
 Problem = dict[str, object]

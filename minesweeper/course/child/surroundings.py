@@ -12,11 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from minesweeper.engine.contract import RECURSION_LIMIT
+
 MEMORY_BYTES = 512 * 2**20
 FILE_BYTES = 16 * 2**20
-# A correct search that queues every neighbour of an empty board goes about 1,000 calls deep.
-RECURSION_DEPTH = 4_000
-MAX_RECURSION_DEPTH = 15_000
+MAX_RECURSION_LIMIT = 15_000  # for a file that asks for more
 
 WRITE_FLAGS = os.O_WRONLY | os.O_RDWR
 PATHS_CHANGED = {"os.remove": 1, "os.rename": 2, "os.rmdir": 1, "os.mkdir": 1, "shutil.rmtree": 1}
@@ -44,7 +44,7 @@ class Surroundings:
         """Undo what an earlier part may have done to the process."""
         vars(builtins).update(self._builtins)
         vars(random).update(self._random)
-        self._set_depth(RECURSION_DEPTH)
+        self._set_depth(RECURSION_LIMIT)
         os.chdir(self.folder)
 
     def seed(self, number: int) -> None:
@@ -61,7 +61,7 @@ class Surroundings:
             raise AskedForInput
 
         def set_depth(limit: int) -> None:
-            self._set_depth(min(max(limit, RECURSION_DEPTH), MAX_RECURSION_DEPTH))
+            self._set_depth(min(max(limit, RECURSION_LIMIT), MAX_RECURSION_LIMIT))
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             real_seed(generator, self._entropy.random() if a is None else a, version)

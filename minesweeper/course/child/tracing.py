@@ -10,7 +10,7 @@ from collections import Counter
 from types import CodeType, FrameType
 from typing import Any
 
-from minesweeper.course.assignment import LOGIC_FILE
+from minesweeper.engine.contract import LOGIC_FILE
 
 SAMPLE = random.Random.sample.__code__
 COLLECTIONS = (list, tuple, set, frozenset, dict)

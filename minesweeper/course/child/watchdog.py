@@ -10,12 +10,10 @@ from collections.abc import Callable
 from time import process_time, sleep
 from types import FrameType
 
-from minesweeper.course.assignment import LOGIC_FILE
+from minesweeper.engine.contract import CALL_SECONDS, LOGIC_FILE, PART_SECONDS
 
-CALL_SECONDS = 1
 FIRST_CALL_SECONDS = 0.5  # a part begins with its simplest input
 PATIENCE = 10  # code that is slow but does answer gets this many times its slowest call so far
-PART_SECONDS = 30
 READING_SECONDS = 10  # for parsing the file, before any of it runs
 IMPORT_SECONDS = 20  # importing a large library is not held against a call
 WAITING_SECONDS = 5  # for a call that blocks, and so uses no processor time

@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from minesweeper.course.assignment import LOGIC_FILE, SCORES_FILE
 from minesweeper.course.handout.sheet import illustrate
+from minesweeper.engine.contract import LOGIC_FILE, SCORES_FILE
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import PROJECT_FILES
 

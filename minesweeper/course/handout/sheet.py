@@ -2,7 +2,7 @@
 
 from string import Template
 
-from minesweeper.course.assignment import BOMB, CELLS, SIDE
+from minesweeper.engine.contract import BOMB, CELLS, SIDE
 
 # In a drawing, a cell that ends in ! is the one in question, and one that ends in * is lit.
 STYLES = {"!": "focus", "*": "lit"}

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from minesweeper.course.assignment import CELLS, SIDE, grid_from
 from minesweeper.course.cases import Case
+from minesweeper.course.child.calls import grid_from
 from minesweeper.course.judges.base import Check, Finding, Judge, listed, unusable
 from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
 from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.pictures import picture
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.engine.contract import CELLS, SIDE
 
 COLLECTIONS = ("list", "tuple", "set", "frozenset")
 LEGEND = "S is the start, and * a cell in the list. The other cells show the grid."

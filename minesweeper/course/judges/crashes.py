@@ -3,11 +3,10 @@
 import difflib
 import re
 
-from minesweeper.course.assignment import FUNCTIONS
-from minesweeper.course.child.watchdog import PART_SECONDS
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.outcomes import Error, Outline
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.engine.contract import FUNCTIONS, PART_SECONDS
 
 SYNTAX = Mistake(
     "syntax-error",

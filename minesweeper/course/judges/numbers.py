@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from minesweeper.course.assignment import BOMB, CELLS, SIDE, grid_from
 from minesweeper.course.cases import Case
+from minesweeper.course.child.calls import grid_from
 from minesweeper.course.judges.base import Check, Finding, Judge, listed
 from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.pictures import picture
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.engine.contract import BOMB, CELLS, SIDE
 
 LEGEND = "b is a bomb."
 

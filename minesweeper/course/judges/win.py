@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from minesweeper.course.assignment import BOMB, CELLS
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
 from minesweeper.course.outcomes import CallResult
 from minesweeper.course.pictures import picture
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.engine.contract import BOMB, CELLS
 
 LEGEND = ". is pressed, # is not pressed, b is a bomb and X a pressed bomb."
 SYMBOLS = {(False, "1"): ".", (False, "0"): "#", (True, "0"): BOMB, (True, "1"): "X"}

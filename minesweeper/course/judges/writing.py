@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar
 
-from minesweeper.course.assignment import SCORES_FILE
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted
 from minesweeper.course.outcomes import CallResult
 from minesweeper.course.results import Mistake
+from minesweeper.engine.contract import SCORES_FILE
 
 OVERWRITTEN = Mistake(
     "file-overwritten",

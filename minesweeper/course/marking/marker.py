@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from minesweeper.course.assignment import FUNCTIONS, LOGIC_FILE
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
 from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, Version
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
+from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 MAX_VERSIONS_CHECKED = 5
 MAX_WORKERS = 8

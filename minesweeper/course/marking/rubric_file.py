@@ -5,15 +5,14 @@ from pathlib import Path
 
 import tomllib
 
-from minesweeper.course.assignment import FUNCTIONS, PARTS
 from minesweeper.course.marking.files import read_text
 from minesweeper.course.rubric import Rubric
+from minesweeper.engine.contract import PART_OF, PARTS
 from minesweeper.engine.errors import InputError
 
 VERSION = 1
 MAX_BYTES = 10_000
 MAX_MARKS = 10_000
-_PART_OF = {function: part for part, function in FUNCTIONS.items()}
 
 
 def read_rubric(path: Path) -> Rubric:
@@ -46,7 +45,7 @@ def _by_part(name: str, table: object) -> dict[int, float]:
     values: dict[int, float] = {}
     for key, value in table.items():
         numbered = re.fullmatch(r"(?:part[ _-]?)?(\d+)", key.strip().lower())
-        part = int(numbered[1]) if numbered else _PART_OF.get(key.strip().lower())
+        part = int(numbered[1]) if numbered else PART_OF.get(key.strip().lower())
         if part is None:
             raise ValueError(f"{key!r} in [{name}] is not a part: write part1 to part6")
         if part in values:

@@ -2,29 +2,29 @@
 
 import ast
 import hashlib
+import json
 import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from minesweeper.engine.contract import MAX_SOURCE_BYTES
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.logic.base import Logic, LogicFault
-from minesweeper.engine.logic.direct import DirectLogic
+from minesweeper.engine.logic.direct import Logic, LogicFault
 from minesweeper.engine.paths import SHIPPED_LOGIC
 
 __all__ = ["Logic", "LogicFault", "default_logic", "is_model_answer", "load_logic"]
 
-MAX_SOURCE_BYTES = 1_000_000
-# SHA-256 of the model answer. A test keeps it in step with the file.
-MODEL_ANSWER = "4f38beef16f0006b06bf2b1319c1431631c2df5d9f33706ab92b22010b81ddd6"
+# Written by scripts/model_answer.py. If it is out of date, game_logic.py is treated as a student's.
+DIGEST_FILE = Path(__file__).with_name("model_answer.json")
 
 
 def load_logic(path: Path) -> Logic:
     """The six functions in `path`. Faults in the file surface as `LogicFault` when it is called."""
     path = path.resolve()
     source = _read(path)
-    if _digest(source) == MODEL_ANSWER or _is_being_debugged(source):
-        return DirectLogic(path, source)
+    if digest(source) == _model_digest() or _is_being_debugged(source):
+        return Logic(path, source)
     from minesweeper.engine.logic.guarded import GuardedLogic  # most players never need it
 
     return GuardedLogic(path, source)
@@ -37,7 +37,7 @@ def default_logic() -> Logic:
 
 def is_model_answer(logic: Logic) -> bool:
     """Whether this is the shipped solution, unchanged, and so needs no checking."""
-    return _digest(logic.source) == MODEL_ANSWER
+    return digest(logic.source) == _model_digest()
 
 
 def _read(path: Path) -> bytes:
@@ -51,7 +51,11 @@ def _read(path: Path) -> bytes:
     return source
 
 
-def _digest(source: bytes) -> str:
+def _model_digest() -> object:
+    return json.loads(DIGEST_FILE.read_bytes())
+
+
+def digest(source: bytes) -> str:
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()
 
 

@@ -1,25 +1,31 @@
 """Runs a game_logic.py in a child process, where a hang or a hard crash stops only the child."""
 
+import faulthandler
+import io
+import numbers
 import os
 import pickle
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 import weakref
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from minesweeper.engine.logic.base import Logic, LogicFault, Reply
+from minesweeper.engine.contract import MAX_PRINTED, MOVE_SECONDS, RECURSION_LIMIT
+from minesweeper.engine.logic.direct import Logic, LogicFault, Reply
 
-MOVE_SECONDS = 2.2  # leaves time to start the child and show the fault within 3 s
+MAX_ITEMS = 100_000
 _PACKAGE_PARENT = Path(__file__).resolve().parents[3]
 _START = (
     "import sys; sys.path.insert(0, sys.argv[1]);"
-    "from minesweeper.engine.logic.worker import serve; serve(sys.argv[2])"
+    "from minesweeper.engine.logic.guarded import serve; serve(sys.argv[2])"
 )
 
 
@@ -27,7 +33,7 @@ class GuardedLogic(Logic):
     def __init__(self, path: Path, source: bytes) -> None:
         super().__init__(path, source)
         self._lock = threading.Lock()
-        self._child: _Child | None = None
+        self._child: _LogicProcess | None = None
 
     def call(
         self, function: str, *arguments: Any, folder: Path | None = None, started: float = 0
@@ -35,12 +41,12 @@ class GuardedLogic(Logic):
         with self._lock:
             # After a fork, the child on hand belongs to the other process.
             if self._child is None or self._child.parent != os.getpid():
-                self._child = _Child(self.path, self.source)
+                self._child = _LogicProcess(self.path, self.source)
             spent = time.monotonic() - started if started else 0
             try:
                 answer = self._child.ask((function, arguments, folder, MOVE_SECONDS - spent))
             except (EOFError, OSError, pickle.UnpicklingError):
-                fault = self._post_mortem(function, self._child.last_words())
+                fault = self._fault_from_dump(function, self._child.read_dump())
                 self.close()
                 raise fault from None
             except BaseException:  # Ctrl+C: the unread reply must not answer the next call
@@ -56,7 +62,7 @@ class GuardedLogic(Logic):
             self._child.stop()
         self._child = None
 
-    def _post_mortem(self, function: str, dump: str) -> LogicFault:
+    def _fault_from_dump(self, function: str, dump: str) -> LogicFault:
         """Read faulthandler's dump, which lists the innermost frame first."""
         if dump.startswith("Timeout"):
             cause = f"still running after {MOVE_SECONDS:.0f} seconds: is there an endless loop?"
@@ -70,7 +76,7 @@ class GuardedLogic(Logic):
         return self.fault(function, cause, line)
 
 
-class _Child:
+class _LogicProcess:
     def __init__(self, path: Path, source: bytes) -> None:
         self.parent = os.getpid()
         handle, name = tempfile.mkstemp(prefix="minesweeper-logic-")
@@ -94,7 +100,7 @@ class _Child:
         self._requests.flush()
         return pickle.load(self._replies)
 
-    def last_words(self) -> str:
+    def read_dump(self) -> str:
         return self._dump.read_text(encoding="ascii", errors="replace")
 
 
@@ -104,3 +110,67 @@ def _stop(process: "subprocess.Popen[bytes]", dump: Path, parent: int) -> None:
             process.kill()
         with suppress(OSError):
             dump.unlink()
+
+
+class _CappedOutput(io.TextIOBase):
+    """Passes print() on to the game's console."""
+
+    room = MAX_PRINTED
+
+    def write(self, text: str) -> int:
+        if self.room > 0:
+            with suppress(OSError):
+                os.write(2, text[: self.room].encode(errors="replace"))
+            self.room -= len(text)
+        return len(text)
+
+
+def serve(dump_path: str) -> None:
+    """The child's side: answers calls until its pipe closes or its time is up."""
+    # Move the pipes out of the way of the file's own input() and print().
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    sys.stdout = sys.stderr = output = _CappedOutput()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game to handle
+    sys.setrecursionlimit(RECURSION_LIMIT)
+
+    path, source = pickle.load(requests)
+    sys.path.append(str(path.parent))
+    logic = Logic(path, source)
+    answer: Reply | LogicFault | None = None
+    with Path(dump_path).open("wb") as dump, suppress(EOFError, BrokenPipeError):
+        faulthandler.enable(dump)
+        while True:
+            pickle.dump(answer, replies)
+            replies.flush()
+            function, arguments, folder, seconds = pickle.load(requests)
+            output.room = MAX_PRINTED
+            # This timer needs no GIL and raises nothing that a bare `except:` could swallow.
+            faulthandler.dump_traceback_later(max(seconds, 0.001), exit=True, file=dump)
+            try:
+                reply = logic.call(function, *arguments, folder=folder)
+                after = tuple(_plain(argument) for argument in reply.arguments)
+                answer = Reply(_plain(reply.value), after, reply.warnings[:MAX_PRINTED])
+            except LogicFault as fault:
+                answer = fault
+            except BaseException as error:
+                answer = logic.fault(function, f"it raised {type(error).__name__}")
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _plain(value: Any, depth: int = 2) -> object:
+    """`value` in built-in types, since the parent has none of the file's own classes."""
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, str):
+        return "".join(value)
+    if hasattr(value, "tolist"):  # a NumPy value
+        return _plain(value.tolist(), depth)
+    is_flat = isinstance(value, Collection) and not isinstance(value, Mapping)
+    if is_flat and depth and len(value) <= MAX_ITEMS:
+        return [item if type(item) is int else _plain(item, depth - 1) for item in value]
+    return f"<a {type(value).__name__}>"

@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from minesweeper.course.assignment import FUNCTIONS
+from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.paths import SHIPPED_LOGIC
 
 CORRECT = SHIPPED_LOGIC.read_text(encoding="utf-8")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.course.checker import MAX_SOURCE_BYTES
 from minesweeper.course.marking.intake import tree
 from minesweeper.course.marking.intake.submissions import find_submissions
+from minesweeper.engine.contract import MAX_SOURCE_BYTES
 from tests.course.marking.builders import work, write, zipped
 
 A, B, OLD = work("a"), work("b"), work("old")

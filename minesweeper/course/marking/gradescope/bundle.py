@@ -52,7 +52,9 @@ def autograder_zip(marker: Marker) -> bytes:
 
 
 def _sources() -> Iterator[Path]:
-    yield PACKAGE / "__init__.py"
+    yield from (
+        PACKAGE / name for name in ("__init__.py", "engine/__init__.py", "engine/contract.py")
+    )
     course = PACKAGE / "course"
     for path in sorted(course.rglob("*")):
         needed = {"handout", "reports", "gradebooks"}.isdisjoint(path.relative_to(course).parts)

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from minesweeper.course.assignment import LOGIC_FILE
 from minesweeper.course.marking.intake import names
 from minesweeper.course.marking.intake.storage import readable
 from minesweeper.course.marking.intake.students import Share, is_answer, shares_of
 from minesweeper.course.marking.intake.tree import FoundFile, TreeReader
+from minesweeper.engine.contract import LOGIC_FILE
 
 
 @dataclass(frozen=True)

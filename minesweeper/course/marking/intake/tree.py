@@ -12,10 +12,9 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from minesweeper.course.assignment import FUNCTIONS
-from minesweeper.course.checker import MAX_SOURCE_BYTES
 from minesweeper.course.marking.intake import names
 from minesweeper.course.marking.intake.storage import InZip, OnDisk, Unreadable, readable
+from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES
 
 MB = 1_000_000
 MAX_FOLDER_DEPTH = 40

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from minesweeper.course.assignment import BOMB, SIDE
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.reports.summary import Summary
 from minesweeper.course.results import State
+from minesweeper.engine.contract import BOMB, SIDE
 
 GENERATOR = "minesweeper mark"
 MOODLE_FEEDBACK = "moodle-feedback.zip"

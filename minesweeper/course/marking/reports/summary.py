@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from minesweeper.course.assignment import FUNCTIONS
 from minesweeper.course.marking.marker import Marked, MarkingStatus, is_started
 from minesweeper.course.results import Mistake, State
+from minesweeper.engine.contract import FUNCTIONS
 
 FEEDBACK = "feedback"
 BANDS = 12

@@ -2,11 +2,11 @@
 
 import json
 
-from minesweeper.course.assignment import PARTS
 from minesweeper.course.marking.files import as_csv, inert
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.reports.summary import Summary
 from minesweeper.course.results import Failure, PartResult
+from minesweeper.engine.contract import PARTS
 
 VERSION = 1
 
