@@ -19,14 +19,12 @@ from minesweeper import Settings, analyse
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import default_logic
 from minesweeper.game import Action
-from minesweeper.records.database import transaction
-from minesweeper.records.entry import Entry
 from minesweeper.records.format import to_json
-from minesweeper.records.history import History
+from minesweeper.records.history import Entry, History, insert, transaction
 from minesweeper.records.record import Record
 from minesweeper.records.review import review
+from minesweeper.records.statistics import statistics
 from minesweeper.records.store import GameStore
-from minesweeper.records.tables import insert
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
 
@@ -35,9 +33,9 @@ REVIEWS = 20
 START_UP = """
 import time
 from minesweeper.engine.logic import default_logic
-from minesweeper.records.store import Keeper
+from minesweeper.records.store import GameStore
 from minesweeper.session import Session
-Keeper(default_logic()).take_up()
+GameStore(default_logic()).resume_unfinished()
 print(time.process_time() * 1000)
 """
 
@@ -81,10 +79,9 @@ def start_up(home: Path) -> float:
 
 
 def open_statistics(history: History) -> None:
-    board_type = history.board_types()[0]
-    history.statistics(board_type)
-    history.count(board_type)
-    history.games(board_type)
+    statistics(history, history.board_types()[0])
+    history.count()
+    history.games()
 
 
 def read_every_row(history: History) -> None:

@@ -1,7 +1,7 @@
 """The player's choices, kept from one run to the next. No trouble with the file stops play."""
 
 import json
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from gui.theme import THEMES
@@ -22,10 +22,7 @@ class Preferences:
     animations: bool = True
     first_click: FirstClick = "opening"
     flag_win: bool = False
-    rows: int = CLASSIC.rows
-    cols: int = CLASSIC.cols
-    mines: int = CLASSIC.mines
-    no_guess: bool = False
+    board: Settings = CLASSIC  # the type that was last chosen in the window
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -36,11 +33,6 @@ class Preferences:
         if self.name:
             checked_name(self.name)
         self.with_rules(self.board)
-
-    @property
-    def board(self) -> Settings:
-        """The board that was last chosen in the window."""
-        return Settings(self.rows, self.cols, self.mines, no_guess=self.no_guess)
 
     def with_rules(self, board: Settings) -> Settings:
         return replace(board, first_click=self.first_click, flag_win=self.flag_win)
@@ -62,6 +54,8 @@ class PreferencesFile:
             if stored["version"] > VERSION:
                 self._is_newer = True
                 raise InputError("it is from a newer Minesweeper, and is left untouched")
+            board = Settings.from_data(CLASSIC.type_data | stored)
+            stored["board"] = Settings.from_data(board.type_data)
             known = (field.name for field in fields(Preferences))
             return Preferences(**{name: stored[name] for name in known if name in stored})
         except (FileNotFoundError, NotADirectoryError):
@@ -75,7 +69,9 @@ class PreferencesFile:
     def write(self, preferences: Preferences) -> None:
         if self._is_newer:
             return
-        text = json.dumps({"version": VERSION, **asdict(preferences)}, indent=2)
+        stored = {"version": VERSION, **vars(preferences), **preferences.board.type_data}
+        del stored["board"]
+        text = json.dumps(stored, indent=2)
         draft = self.path.with_suffix(".new")  # a full disk must not wipe the old file
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -14,8 +14,7 @@ from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Move, Status
-from minesweeper.records.record import MAX_MOVES, Record, Unranked
-from minesweeper.records.result import Result
+from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
     from minesweeper.solver.grading import Verdict

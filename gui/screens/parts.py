@@ -6,7 +6,7 @@ from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import Font
 from minesweeper.engine.settings import Settings
-from minesweeper.records.result import Result
+from minesweeper.records.record import Result
 
 PROSE = Font(13)
 NOTHING = "–"

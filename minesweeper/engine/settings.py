@@ -1,5 +1,6 @@
 """What is chosen before a game starts."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
@@ -10,6 +11,8 @@ from minesweeper.engine.geometry import MAX_SIDE
 
 FirstClick = Literal["opening", "safe"]
 MAX_SEED = 2**63 - 1
+# Games that differ only in these are on the same type of board. Any other field makes a new type.
+PER_GAME = ("first_click", "seed", "flag_win")
 
 
 @dataclass(frozen=True, init=False)
@@ -74,6 +77,31 @@ class Settings:
         return cls(**given)
 
     @property
+    def variant(self) -> dict[str, Any]:
+        """What sets this type of board apart from others of its shape.
+
+        Defaults are left out, so that a new field changes no key and no code that exists.
+        """
+        plain = Settings(*self.shape).to_data()
+        chosen = self.to_data().items()
+        return {name: it for name, it in chosen if it != plain[name] and name not in PER_GAME}
+
+    @property
+    def type_data(self) -> dict[str, Any]:
+        """The part of `to_data` that makes the type of board."""
+        return {"rows": self.rows, "cols": self.cols, "mines": self.mines, **self.variant}
+
+    @property
+    def key(self) -> str:
+        """The type of board, as databases store it. Its form must never change."""
+        return json.dumps([*self.shape, self.variant], separators=(",", ":"), sort_keys=True)
+
+    @classmethod
+    def from_key(cls, key: str) -> "Settings":
+        rows, cols, mines, variant = json.loads(key)
+        return cls.from_data({"rows": rows, "cols": cols, "mines": mines, **variant})
+
+    @property
     def cells(self) -> int:
         return self.rows * self.cols
 
@@ -88,7 +116,7 @@ class Settings:
 
     @property
     def board_type(self) -> str:
-        """The title that games are ranked under: 'Expert', '10x12/30 no-guess'."""
+        """The title that people see, and nothing stores: 'Expert', '10x12/30 no-guess'."""
         size = self.preset.title() if self.preset else f"{self.rows}x{self.cols}/{self.mines}"
         return f"{size} no-guess" if self.no_guess else size
 

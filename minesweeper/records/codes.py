@@ -1,20 +1,21 @@
 """A board and its starting cell as a short line of text that survives a chat message.
 
-The board is one whole number. That, and its CRC-32, are written in base 32.
+The board is one whole number. That, and its CRC-32, are written in base 32. Version 2 puts a
+line of JSON first, and is written only for settings that the number has no digit for.
 """
 
 import base64
+import json
 import re
 import zlib
 from math import comb
 from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.settings import FirstClick, Settings
+from minesweeper.engine.settings import Settings
 from minesweeper.game import Status
 from minesweeper.records.record import Record
 
-VERSION = 1
 MAX_TEXT = 10_000  # characters; the largest board takes about 2,020
 _SIDES = 100  # part of the format, even if boards come to be larger
 _MISTYPED = "this board code is mistyped or incomplete: copy it again"
@@ -47,7 +48,10 @@ def encode(record: Record) -> str:
         (settings.rows - 1, _SIDES),
     ):
         number = number * base + digit
-    return f"MS{VERSION}-{_to_letters(number)}"
+    version, body = 1, number.to_bytes((number.bit_length() + 7) // 8, "little")
+    if more := {name: it for name, it in settings.variant.items() if name != "no_guess"}:
+        version, body = 2, json.dumps(more, separators=(",", ":")).encode() + b"\n" + body
+    return f"MS{version}-{_to_letters(body, version)}"
 
 
 def decode(text: str) -> SharedBoard:
@@ -57,10 +61,17 @@ def decode(text: str) -> SharedBoard:
     bare = re.sub(r"[\s\u00ad\u200b\ufeff]", "", text).strip("\"'`“”‘’<>().").upper()
     code = re.fullmatch(r"MS([0-9]{1,3})[-‐‑–](.*)", bare)
     if not code:
-        raise InputError(f"this is not a board code, which begins with MS{VERSION}-")
-    if int(code[1]) != VERSION:
-        raise InputError(f"this is a version {code[1]} board code: check it, or update Minesweeper")
-    number, last_row = divmod(_from_letters(code[2]), _SIDES)
+        raise InputError("this is not a board code, which begins with MS1- or MS2-")
+    if (version := int(code[1])) not in (1, 2):
+        raise InputError(f"this is a version {version} board code: check it, or update Minesweeper")
+    more, body = {}, _from_letters(code[2], version)
+    if version == 2:
+        line, _, body = body.partition(b"\n")
+        try:
+            more = {**json.loads(line)}
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(_MISTYPED) from None
+    number, last_row = divmod(int.from_bytes(body, "little"), _SIDES)
     number, last_col = divmod(number, _SIDES)
     number, only_safe = divmod(number, 2)
     number, no_guess = divmod(number, 2)
@@ -69,27 +80,25 @@ def decode(text: str) -> SharedBoard:
     rank, start = divmod(number, cells)
     if not count or rank >= comb(cells, count) or start in (mines := _unrank(rank, count, cells)):
         raise InputError("this board code does not describe a board that can be played")
-    first_click: FirstClick = "safe" if only_safe else "opening"
-    settings = Settings(last_row + 1, last_col + 1, count, first_click, bool(no_guess))
-    return SharedBoard(settings, mines, start)
+    plain = Settings(last_row + 1, last_col + 1, count, "safe" if only_safe else "opening")
+    data = plain.to_data() | more | plain.type_data | {"no_guess": bool(no_guess)}
+    return SharedBoard(Settings.from_data(data), mines, start)
 
 
-def _to_letters(number: int) -> str:
-    body = number.to_bytes((number.bit_length() + 7) // 8, "little")
-    check = zlib.crc32(body).to_bytes(4, "little")
+def _to_letters(body: bytes, version: int) -> str:
+    check = zlib.crc32(body, version - 1).to_bytes(4, "little")  # catches a wrong version too
     return base64.b32encode(body + check).decode().rstrip("=")
 
 
-def _from_letters(letters: str) -> int:
+def _from_letters(letters: str, version: int) -> bytes:
     letters = letters.translate(str.maketrans("018", "OIB"))  # base 32 has only the look-alikes
     try:
-        content = base64.b32decode(letters + "=" * (-len(letters) % 8))
+        body = base64.b32decode(letters + "=" * (-len(letters) % 8))[:-4]
     except ValueError:
         raise InputError(_MISTYPED) from None
-    number = int.from_bytes(content[:-4], "little")
-    if _to_letters(number) != letters:
+    if _to_letters(body, version) != letters:
         raise InputError(_MISTYPED)
-    return number
+    return body
 
 
 def _rank(mines: frozenset[int], cells: int) -> int:

@@ -23,7 +23,7 @@ Data = dict[str, Any]
 T = TypeVar("T")
 Word = TypeVar("Word", bound=StrEnum)
 
-_KINDS = {str: "text", list: "a list", bool: "true or false", int: "a whole number"}
+_KINDS = {str: "text", list: "a list", int: "a whole number"}
 
 
 class NewerVersion(InputError):
@@ -70,13 +70,7 @@ def to_data(record: Record) -> Data:
         "version": VERSION,
         "name": record.name,
         "started": record.started.isoformat(),
-        "rows": settings.rows,
-        "cols": settings.cols,
-        "mines": settings.mines,
-        "first_click": settings.first_click,
-        "no_guess": settings.no_guess,
-        "seed": settings.seed,
-        "flag_win": settings.flag_win,
+        **settings.to_data(),
         "seconds": record.seconds,
         "unranked": sorted(record.unranked),
         "layout": mines and str(Layout(settings.rows, settings.cols, mines)).splitlines(),
@@ -97,15 +91,9 @@ def from_data(data: object) -> Record:
     if version > VERSION:
         raise NewerVersion(f"it is a version {version!r:.20} record: update Minesweeper to open it")
     whole_number("the version", version, 1, VERSION)
-    settings = Settings(
-        rows=_field(data, "rows", int),
-        cols=_field(data, "cols", int),
-        mines=_field(data, "mines", int),
-        first_click=data.get("first_click", "opening"),
-        no_guess=_field(data, "no_guess", bool, default=False),
-        seed=data.get("seed"),
-        flag_win=_field(data, "flag_win", bool, default=False),
-    )
+    for required in ("rows", "cols", "mines"):
+        _field(data, required, int)
+    settings = Settings.from_data(data)
     moves = _moves(_field(data, "moves", list), settings)
     reasons = _field(data, "unranked", list, default=[])
     return Record(

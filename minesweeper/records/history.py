@@ -1,19 +1,112 @@
-"""Every local game that has ended."""
+"""Every local game that has ended, in an SQLite file."""
 
+import hashlib
+import json
+import sqlite3
 import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
+from sqlite3 import Connection
 from typing import NamedTuple
 
-from minesweeper.records import tables
-from minesweeper.records.database import HistoryError, transaction
-from minesweeper.records.entry import Entry
+from minesweeper.engine.errors import MinesweeperError
+from minesweeper.engine.settings import Settings
+from minesweeper.game import Game, Status
+from minesweeper.records.format import from_data, to_data
 from minesweeper.records.home import data_folder
-from minesweeper.records.record import Record
-from minesweeper.records.statistics import Statistics, fastest, present_streak, statistics
+from minesweeper.records.record import Record, Result, Unranked
 
-__all__ = ["History", "HistoryError", "Standing"]
+VERSION = 2
+BUSY_SECONDS = 1
+IS_RANKED = "board_type = :key AND unranked = ''"
+RANKED = f"games INDEXED BY games_in_order WHERE {IS_RANKED}"  # left alone, SQLite would sort
 
-FILE_NAME = "history.sqlite3"
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS games (
+    id INTEGER PRIMARY KEY,
+    fingerprint BLOB NOT NULL UNIQUE,
+    played TEXT NOT NULL,
+    board_type TEXT NOT NULL, -- Settings.key
+    name TEXT NOT NULL,
+    ending TEXT NOT NULL,
+    unranked TEXT NOT NULL,
+    verdict TEXT,
+    seconds REAL NOT NULL,
+    bbbv INTEGER NOT NULL,
+    bbbv_done INTEGER NOT NULL,
+    clicks INTEGER NOT NULL,
+    used_flags INTEGER NOT NULL
+);
+-- Holds all that statistics read, so that they never visit the table.
+CREATE INDEX IF NOT EXISTS games_in_order
+    ON games (board_type, id, unranked, ending, seconds, bbbv, clicks);
+CREATE INDEX IF NOT EXISTS games_by_time ON games (board_type, unranked, ending, seconds);
+-- Apart from the figures, so that statistics do not wade through the moves.
+CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY REFERENCES games, json_zlib BLOB)
+"""
+_COLUMNS = """played, board_type, name, ending, unranked, verdict,
+    seconds, bbbv, bbbv_done, clicks, used_flags"""
+# Plain SQLITE_ERROR is a missing table or column. The other codes are trouble with the disk.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class HistoryError(MinesweeperError):
+    """The history cannot be used just now."""
+
+
+class HistorySetAside(HistoryError):
+    """The history was damaged, and has been moved out of the way: the next call starts anew."""
+
+
+class Outcome(StrEnum):
+    WON = "won"
+    LOST = "lost"
+    ABANDONED = "abandoned"
+
+
+@dataclass(frozen=True)
+class Entry:
+    played: datetime
+    board: Settings  # its type, without what may differ from game to game
+    name: str
+    outcome: Outcome
+    result: Result
+    unranked: frozenset[Unranked]
+    verdict: str | None  # the solver's `Grade` for the dig that lost the game
+    id: int = 0  # given by the history
+
+    @classmethod
+    def of(cls, record: Record, game: Game) -> "Entry":
+        """`game` is the board after the record's last move."""
+        outcomes = {Status.WON: Outcome.WON, Status.LOST: Outcome.LOST}
+        return cls(
+            played=record.started,
+            board=Settings.from_key(record.settings.key),
+            name=record.name,
+            outcome=outcomes.get(game.status, Outcome.ABANDONED),
+            result=Result.of(game, record.moves, record.seconds),
+            unranked=record.unranked,
+            verdict=_verdict(game) if game.exploded else None,
+        )
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        no_flags = () if self.result.used_flags else ("no flags",)
+        return (*no_flags, *sorted(reason.value for reason in self.unranked))
+
+
+def _verdict(game: Game) -> str | None:
+    from minesweeper.solver.grading import grade  # games start without the solver
+    from minesweeper.solver.odds import ImpossiblePosition
+
+    try:
+        return grade(game.position_before_loss, game.exploded[:1]).grade.value
+    except ImpossiblePosition:  # game_logic.py numbered the board wrongly
+        return None
 
 
 class Standing(NamedTuple):
@@ -25,22 +118,24 @@ class Standing(NamedTuple):
 
 
 class History:
-    """Any method may raise `HistoryError`."""
+    """Any method may raise `HistoryError`. A `board` stands for all boards of its type."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or data_folder()) / FILE_NAME
+        self.path = (folder or data_folder()) / "history.sqlite3"
 
     def add(self, entry: Entry, record: Record) -> Standing:
         """A game that is already here stays as it is."""
+        last_miss = f"SELECT id FROM {RANKED} AND ending != 'won' ORDER BY id DESC LIMIT 1"
+        since = f"SELECT count(*) FROM {RANKED} AND id > ifnull(({last_miss}), 0)"
         with transaction(self.path, writing=True) as database:
-            before = fastest(database, entry.board_type, 1)
-            best = before[0].result.seconds if before else None
-            tables.insert(database, entry, record)
-            is_faster = best is None or entry.result.seconds < best
-            is_best = entry.ranked and entry.result.won and is_faster
-            return Standing(is_best, best, present_streak(database, entry.board_type))
+            before = fastest(database, entry.board, 1)
+            insert(database, entry, record)
+            (streak,) = database.execute(since, {"key": entry.board.key}).fetchone()
+        best = before[0].result.seconds if before else None
+        is_faster = best is None or entry.result.seconds < best
+        return Standing(entry.result.won and not entry.unranked and is_faster, best, streak)
 
-    def board_types(self) -> list[str]:
+    def board_types(self) -> list[Settings]:
         """The most recently played first."""
         # Hops from each type to the next in the index, where GROUP BY would visit every game.
         query = """WITH RECURSIVE types(kind) AS (
@@ -50,17 +145,17 @@ class History:
             SELECT kind FROM types WHERE kind NOTNULL
             ORDER BY (SELECT max(id) FROM games WHERE board_type = kind) DESC"""
         with transaction(self.path) as database:
-            return [board_type for (board_type,) in database.execute(query)]
+            return [Settings.from_key(key) for (key,) in database.execute(query)]
 
-    def count(self, board_type: str | None = None) -> int:
+    def count(self) -> int:
         with transaction(self.path) as database:
-            return tables.count(database, board_type)
+            return int(database.execute("SELECT count(*) FROM games").fetchone()[0])
 
-    def games(self, board_type: str | None = None, offset: int = 0, limit: int = 20) -> list[Entry]:
+    def games(self, offset: int = 0, limit: int = 20) -> list[Entry]:
         """The newest first."""
-        page = f"{tables.of_type(board_type)} ORDER BY id DESC LIMIT :limit OFFSET :offset"
+        page = "ORDER BY id DESC LIMIT :limit OFFSET :offset"
         with transaction(self.path) as database:
-            return tables.entries(database, page, type=board_type, limit=limit, offset=offset)
+            return _entries(database, page, limit=limit, offset=offset)
 
     def record(self, id: int) -> Record:
         with transaction(self.path) as database:
@@ -68,15 +163,112 @@ class History:
         if row is None:
             raise HistoryError("This game is no longer in the history.")
         try:
-            return tables.unpack(row[0])
+            return from_data(json.loads(zlib.decompress(row[0])))
         except (zlib.error, ValueError, TypeError) as error:
             raise HistoryError(f"This game's moves cannot be read: {error}.") from error
 
-    def statistics(self, board_type: str) -> Statistics:
+    def fastest(self, board: Settings, limit: int) -> list[Entry]:
         with transaction(self.path) as database:
-            return statistics(database, board_type)
+            return fastest(database, board, limit)
 
-    def fastest(self, board_type: str, limit: int) -> list[Entry]:
-        """The best ranked wins, without the cost of the other statistics."""
-        with transaction(self.path) as database:
-            return fastest(database, board_type, limit)
+
+def insert(database: Connection, entry: Entry, record: Record) -> None:
+    game = [record.started.isoformat(), record.name, sorted(record.mines or ()), record.moves]
+    result = entry.result
+    row = (
+        hashlib.sha256(json.dumps(game).encode()).digest()[:16],  # the same if it is imported
+        *(entry.played.isoformat(), entry.board.key, entry.name, entry.outcome.value),
+        *(",".join(sorted(entry.unranked)), entry.verdict),
+        *(result.seconds, result.bbbv, result.bbbv_done, result.clicks, result.used_flags),
+    )
+    places = ", ".join("?" * len(row))
+    added = database.execute(
+        f"INSERT OR IGNORE INTO games (fingerprint, {_COLUMNS}) VALUES ({places})", row
+    )
+    if added.rowcount:
+        packed = zlib.compress(json.dumps(to_data(record)).encode())
+        database.execute("REPLACE INTO records VALUES (?, ?)", (added.lastrowid, packed))
+
+
+def fastest(database: Connection, board: Settings, limit: int) -> list[Entry]:
+    """The best ranked wins."""
+    wins = f"WHERE {IS_RANKED} AND ending = 'won' ORDER BY seconds, id LIMIT :limit"
+    return _entries(database, wins, key=board.key, limit=limit)
+
+
+def _entries(database: Connection, which: str, **values: object) -> list[Entry]:
+    rows = database.execute(f"SELECT id, {_COLUMNS} FROM games {which}", values)
+    return [
+        Entry(
+            id=id,
+            played=datetime.fromisoformat(played),
+            board=Settings.from_key(key),
+            name=str(name),
+            outcome=Outcome(ending),
+            unranked=frozenset(Unranked(it) for it in str(unranked).split(",") if it),
+            verdict=verdict,
+            result=_result(ending, *figures),
+        )
+        for id, played, key, name, ending, unranked, verdict, *figures in rows
+    ]
+
+
+def _result(ending: str, seconds: float, bbbv: int, done: int, clicks: int, flags: int) -> Result:
+    won = ending == Outcome.WON
+    return Result(won, float(seconds), int(bbbv), int(done), int(clicks), bool(flags))
+
+
+@contextmanager
+def transaction(path: Path, *, writing: bool = False) -> Iterator[Connection]:
+    """A connection for one job. None is held between jobs, so that windows can share the file."""
+    try:
+        if writing:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        source = path if writing or path.exists() else ":memory:"
+        with closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as database, database:
+            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            if _version(database, path) < VERSION:
+                _upgrade(database, path)
+            yield database
+    except OSError as error:
+        raise _unusable(path, error.strerror) from error
+    except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+        # An error with no code is a stored value that makes no sense.
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
+            raise _set_aside(path) from error
+        raise _unusable(path, error) from error
+
+
+def _version(database: Connection, path: Path) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise HistoryError(f"{path} is from a newer Minesweeper, so it is left untouched.")
+    return version
+
+
+def _upgrade(database: Connection, path: Path) -> None:
+    """Make the tables, or replace version 1's titles by keys. It commits with the job, or not."""
+    database.rollback()
+    database.execute("BEGIN IMMEDIATE")
+    if _version(database, path) == 1:  # read again, since another window may have come first
+        shapes = {"Beginner": "9x9/10", "Intermediate": "16x16/40", "Expert": "16x30/99"}
+        for (title,) in database.execute("SELECT DISTINCT board_type FROM games").fetchall():
+            size, _, no_guess = str(title).partition(" ")
+            rows, cols, mines = map(int, shapes.get(size, size).replace("x", "/").split("/"))
+            key = Settings(rows, cols, mines, no_guess=bool(no_guess)).key
+            database.execute("UPDATE games SET board_type = ? WHERE board_type = ?", (key, title))
+    for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {VERSION}"):
+        database.execute(statement)
+
+
+def _set_aside(path: Path) -> HistoryError:
+    aside = path.with_stem(f"{path.stem}-damaged-{datetime.now():%Y%m%d-%H%M%S-%f}")
+    try:
+        path.rename(aside)
+    except OSError as error:
+        return _unusable(path, f"it is damaged, and cannot be moved ({error.strerror})")
+    return HistorySetAside(f"The history was damaged, so a new one begins. The old one is {aside}.")
+
+
+def _unusable(path: Path, cause: object) -> HistoryError:
+    return HistoryError(f"The history in {path} cannot be used: {cause}.")

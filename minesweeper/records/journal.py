@@ -83,7 +83,7 @@ class Journal:
             self._file.close()
 
     def discard(self) -> None:
-        # Windows deletes only closed files. Emptied first, it cannot be taken up in between.
+        # Windows deletes only closed files. Emptied first, it cannot be resumed in between.
         with suppress(OSError):
             self._file.truncate(0)
         self.close()

@@ -1,5 +1,6 @@
 """A game is its mines plus its timed moves: the save file, the replay and the server's row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -7,7 +8,7 @@ from enum import StrEnum
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Game, Move
+from minesweeper.game import Action, Game, Move, Status
 
 DEFAULT_NAME = "UPDATE_ME"
 MAX_NAME = 40
@@ -50,6 +51,39 @@ class Record:
         for move in self.moves:
             move.apply(game)
         return game
+
+
+@dataclass(frozen=True)
+class Result:
+    """The figures of a finished game."""
+
+    won: bool
+    seconds: float
+    bbbv: int
+    bbbv_done: int  # equals bbbv on a cleared board
+    clicks: int
+    used_flags: bool
+
+    @classmethod
+    def of(cls, game: Game, moves: Sequence[Move], seconds: float) -> "Result":
+        return cls(
+            won=game.status is Status.WON,
+            seconds=seconds,
+            bbbv=game.bbbv or 0,
+            bbbv_done=game.bbbv_done,
+            clicks=len(moves),
+            used_flags=any(move.action is Action.FLAG for move in moves),
+        )
+
+    @property
+    def speed(self) -> float | None:
+        """3BV a second; None for a game that ended on its first click."""
+        return self.bbbv_done / self.seconds if self.seconds else None
+
+    @property
+    def efficiency(self) -> float:
+        """3BV a click. Good chording takes it above 1."""
+        return self.bbbv_done / max(self.clicks, 1)
 
 
 def checked_name(name: str) -> str:

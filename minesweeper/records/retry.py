@@ -1,4 +1,4 @@
-"""Things that could not be written where they belong, and wait for another try."""
+"""Writes that failed, queued for another try."""
 
 import json
 import os
@@ -21,19 +21,19 @@ class RetryQueue:
 
     @property
     def is_safe(self) -> bool:
-        """Whether everything that waits would survive a restart."""
+        """Whether every queued item would survive a restart."""
         return not self._in_memory
 
     @property
     def promise(self) -> str:
-        """What the player can be told about a thing that waits."""
+        """What the player can be told about a queued item."""
         return "will be tried again" + ("" if self.is_safe else " until you quit")
 
     def add(self, item: Data) -> None:
         self._in_memory.append(item)
 
     def deliver(self, write: Callable[[Data], object]) -> None:
-        """Write each item, oldest first. If `write` raises, the rest go on waiting."""
+        """Write each item, oldest first. If `write` raises, the rest stay queued."""
         try:
             for path in self._files():
                 self._deliver_file(path, write)

@@ -12,8 +12,7 @@ from minesweeper.engine.logic import Logic
 from minesweeper.engine.scatter import protected_cells
 from minesweeper.game import Action, Game, Move, Status
 from minesweeper.records.format import Data, move_to_data
-from minesweeper.records.record import Record
-from minesweeper.records.result import Result
+from minesweeper.records.record import Record, Result
 from minesweeper.solver.grading import Grade, Judgement, grade
 from minesweeper.solver.hints import percent
 from minesweeper.solver.odds import analyse

@@ -10,14 +10,19 @@ from math import inf
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from minesweeper.records.entry import Entry, Outcome
-from minesweeper.records.tables import count, entries
+from minesweeper.engine.settings import Settings
+from minesweeper.records.history import (
+    IS_RANKED,
+    RANKED,
+    Entry,
+    History,
+    Outcome,
+    fastest,
+    transaction,
+)
 
 BEST_TIMES = 10
 MAX_POINTS = 100
-
-_IS_RANKED = "board_type = :type AND unranked = ''"
-_RANKED = f"games INDEXED BY games_in_order WHERE {_IS_RANKED}"  # left alone, SQLite would sort
 
 
 class ProgressPoint(NamedTuple):
@@ -34,7 +39,6 @@ class ProgressPoint(NamedTuple):
 class Statistics:
     """An abandoned game counts as played and ends a streak: else a restart would dodge any loss."""
 
-    board_type: str
     played: int
     won: int
     abandoned: int
@@ -68,25 +72,32 @@ class _Run(NamedTuple):
     best_efficiency: float
 
 
-def statistics(database: Connection, board_type: str) -> Statistics:
-    this = {"type": board_type}
-    in_order = f"SELECT group_concat(ending, '') FROM (SELECT ending FROM {_RANKED} ORDER BY id)"
+def statistics(history: History, board: Settings) -> Statistics:
+    with transaction(history.path) as database:
+        return _statistics(database, board)
+
+
+def _statistics(database: Connection, board: Settings) -> Statistics:
+    this = {"key": board.key}
+    (games,) = database.execute(
+        "SELECT count(*) FROM games WHERE board_type = :key", this
+    ).fetchone()
+    in_order = f"SELECT group_concat(ending, '') FROM (SELECT ending FROM {RANKED} ORDER BY id)"
     endings = database.execute(in_order, this).fetchone()[0] or ""
     won, lost, abandoned = (endings.count(ending) for ending in Outcome)
     between_misses = endings.replace(Outcome.ABANDONED, Outcome.LOST).split(Outcome.LOST)
     streaks = [len(wins) // len(Outcome.WON) for wins in between_misses]
-    by_verdict = f"""SELECT verdict, count(*) FROM games WHERE {_IS_RANKED} AND ending = 'lost'
+    by_verdict = f"""SELECT verdict, count(*) FROM games WHERE {IS_RANKED} AND ending = 'lost'
         AND verdict NOTNULL GROUP BY verdict ORDER BY count(*) DESC"""
-    runs = list(_runs(database, board_type, won))
+    runs = list(_runs(database, board.key, won))
     return Statistics(
-        board_type=board_type,
         played=won + lost + abandoned,
         won=won,
         abandoned=abandoned,
-        unranked=count(database, board_type) - won - lost - abandoned,
+        unranked=games - won - lost - abandoned,
         streak=streaks[-1],
         best_streak=max(streaks),
-        best=tuple(fastest(database, board_type, BEST_TIMES)),
+        best=tuple(fastest(database, board, BEST_TIMES)),
         mean_seconds=_mean(sum(it.seconds for it in runs), won),
         mean_speed=_mean(sum(it.speed for it in runs), sum(it.with_speed for it in runs)),
         best_speed=max((it.best_speed for it in runs if it.with_speed), default=None),
@@ -97,26 +108,15 @@ def statistics(database: Connection, board_type: str) -> Statistics:
     )
 
 
-def fastest(database: Connection, board_type: str, limit: int) -> list[Entry]:
-    where = f"{_IS_RANKED} AND ending = 'won' ORDER BY seconds, id LIMIT :limit"
-    return entries(database, where, type=board_type, limit=limit)
-
-
-def present_streak(database: Connection, board_type: str) -> int:
-    last_miss = f"SELECT id FROM {_RANKED} AND ending != 'won' ORDER BY id DESC LIMIT 1"
-    query = f"SELECT count(*) FROM {_RANKED} AND id > ifnull(({last_miss}), 0)"
-    return int(database.execute(query, {"type": board_type}).fetchone()[0])
-
-
-def _runs(database: Connection, board_type: str, won: int) -> Iterator[_Run]:
+def _runs(database: Connection, key: str, won: int) -> Iterator[_Run]:
     query = f"""SELECT max(id), count(*), total(seconds), min(seconds),
             count(speed), total(speed), max(speed), total(efficiency), max(efficiency)
         FROM (SELECT id, seconds, bbbv / seconds AS speed, 1.0 * bbbv / clicks AS efficiency
-            FROM {_RANKED} AND ending = 'won' AND id > :last ORDER BY id LIMIT :length)"""
+            FROM {RANKED} AND ending = 'won' AND id > :last ORDER BY id LIMIT :length)"""
     last = 0
     ends = sorted({won * point // MAX_POINTS for point in range(MAX_POINTS + 1)})
     for start, end in pairwise(ends):
-        values = {"type": board_type, "last": last, "length": end - start}
+        values = {"key": key, "last": last, "length": end - start}
         last, *totals = database.execute(query, values).fetchone()
         yield _Run(*totals)
 

@@ -1,4 +1,4 @@
-"""All the keeping that a window or a console does. Trouble with the disk never stops play."""
+"""Saves the games of a window or a console. Trouble with the disk never stops play."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -6,10 +6,8 @@ from pathlib import Path
 
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.game import Game, Status
-from minesweeper.records.database import HistoryError, HistorySetAside
-from minesweeper.records.entry import Entry
 from minesweeper.records.format import Data, NewerVersion, from_data, to_data
-from minesweeper.records.history import History, Standing
+from minesweeper.records.history import Entry, History, HistoryError, HistorySetAside, Standing
 from minesweeper.records.home import data_folder
 from minesweeper.records.journal import Journal, journals
 from minesweeper.records.record import Record, Unranked
@@ -29,13 +27,13 @@ class GameSummary:
 
 
 class GameStore:
-    """One for each window. It looks after one unfinished game at a time."""
+    """One for each window. It saves one unfinished game at a time."""
 
     def __init__(self, logic: Logic) -> None:
         self.logic = logic
         self.history = History()
         self._unfinished = data_folder() / "unfinished"
-        self._waiting = RetryQueue(data_folder() / "waiting" / "history")
+        self._retries = RetryQueue(data_folder() / "waiting" / "history")
         self._scores = HighScores()
         self._record: Record | None = None
         self._journal: Journal | None = None
@@ -52,7 +50,7 @@ class GameStore:
 
     def resume_unfinished(self) -> Record | None:
         """The latest unfinished game that no other window is playing."""
-        self.set_aside()
+        self.release()
         with suppress(OSError):
             for path in journals(self._unfinished):
                 if (journal := Journal.claim(path)) and (record := self._read(journal)):
@@ -62,7 +60,7 @@ class GameStore:
 
     def save(self, record: Record) -> None:
         """Call after each move, hint and pause, and now and then for the clock's sake."""
-        self._turn_to(record)
+        self._abandon_unless_continued(record)
         if not record.moves or record == self._finished:
             return
         self._record = record
@@ -76,19 +74,19 @@ class GameStore:
                 self._problems.append(f"This game is not being saved: {cause}.")
             self._saving_fails = True
 
-    def set_aside(self) -> None:
-        """Let go of the saved game, which a later `take_up` will find."""
+    def release(self) -> None:
+        """Unlock the saved game, for a later `resume_unfinished` to find."""
         if self._journal:
             self._journal.close()
         self._journal = self._record = None
 
     def close(self) -> list[str]:
-        """Keep the unfinished game for next time, and give all that waits a last try."""
-        self.set_aside()
+        """Keep the unfinished game for next time, and retry failed writes once more."""
+        self.release()
         try:
-            self._catch_up()
+            self._retry_queued()
         except (HistoryError, LogicFault) as error:
-            if not self._waiting.is_safe:
+            if not self._retries.is_safe:
                 self._problems.append(f"Some games could not be kept. {error}")
         return [*self.problems(), *self._scores.flush(self.logic)]
 
@@ -97,10 +95,10 @@ class GameStore:
     def finish(self, record: Record, game: Game) -> GameSummary:
         """Call once, in place of `save`, after the move that ends `game`."""
         self.logic, self._finished = game.logic, record
-        self._turn_to(record)
+        self._abandon_unless_continued(record)
         standing = Standing()
         try:
-            standing = self._keep(Entry.of(record, game), record)
+            standing = self._add_or_queue(Entry.of(record, game), record)
         except LogicFault as fault:
             self._problems.append(f"This game is not in the history. {fault}")
         self._discard()
@@ -111,9 +109,9 @@ class GameStore:
         """The player has left the saved game. Its board, `game`, spares playing it again."""
         if self._record:
             with suppress(LogicFault):  # rules that cannot play the game again cannot score it
-                game = game or self._record.played_out(self.logic)
+                game = game or self._replayed(self._record)
                 if game.status is not Status.READY:
-                    self._keep(Entry.of(self._record, game), self._record)
+                    self._add_or_queue(Entry.of(self._record, game), self._record)
         self._discard()
 
     def add_imported(self, record: Record) -> None:
@@ -122,11 +120,17 @@ class GameStore:
         with suppress(LogicFault):
             game = record.played_out(self.logic)
             if game.over:
-                self._keep(Entry.of(record, game), record)
+                self._add_or_queue(Entry.of(record, game), record)
 
-    def _turn_to(self, record: Record) -> None:
+    def _abandon_unless_continued(self, record: Record) -> None:
         if self._record and not record.continues(self._record):
             self.abandon()
+
+    def _replayed(self, record: Record) -> Game:
+        game = record.played_out(self.logic)
+        if game.won_too_soon and not record.unranked:  # the rules have changed since it was played
+            raise LogicFault("game_logic.py", "check_win_condition", None, "it wins too soon")
+        return game
 
     def _discard(self) -> None:
         if self._journal:
@@ -155,15 +159,15 @@ class GameStore:
             path = path.rename(path.with_suffix(".damaged"))
         self._problems.append(f"A saved game was damaged, and cannot go on. It is kept as {path}.")
 
-    def _keep(self, entry: Entry, record: Record) -> Standing:
+    def _add_or_queue(self, entry: Entry, record: Record) -> Standing:
         try:
             with suppress(LogicFault):
-                self._catch_up()  # first, since streaks go by the order of the games
+                self._retry_queued()  # first, since streaks go by the order of the games
             return self._add(entry, record)
         except HistoryError as error:
-            self._waiting.add(to_data(record))
-            self._waiting.store()
-            self._problems.append(f"{error} This game {self._waiting.promise}.")
+            self._retries.add(to_data(record))
+            self._retries.store()
+            self._problems.append(f"{error} This game {self._retries.promise}.")
             return Standing()
 
     def _add(self, entry: Entry, record: Record) -> Standing:
@@ -173,9 +177,9 @@ class GameStore:
             self._problems.append(str(news))
             return self.history.add(entry, record)
 
-    def _catch_up(self) -> None:
+    def _retry_queued(self) -> None:
         def add(data: Data) -> None:
             record = from_data(data)
-            self._add(Entry.of(record, record.played_out(self.logic)), record)
+            self._add(Entry.of(record, self._replayed(record)), record)
 
-        self._waiting.deliver(add)
+        self._retries.deliver(add)

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action
 from minesweeper.records import codes
@@ -32,13 +31,8 @@ router = APIRouter(prefix="/api", responses=_REFUSED)
 GameId = Annotated[str, Path(alias="id")]
 
 
-async def _board_type(
-    rows: Annotated[int | None, Query(ge=1, le=MAX_SIDE)] = None,
-    cols: Annotated[int | None, Query(ge=1, le=MAX_SIDE)] = None,
-    mines: Annotated[int | None, Query(ge=1)] = None,
-    no_guess: bool = False,
-) -> Settings:
-    return Settings(rows, cols, mines, no_guess=no_guess)
+async def _board_type(query: Annotated[schemas.BoardQuery, Depends()]) -> Settings:
+    return Settings.from_data(query.model_dump())
 
 
 BoardType = Annotated[Settings, Depends(_board_type)]
@@ -47,8 +41,8 @@ BoardType = Annotated[Settings, Depends(_board_type)]
 @router.post("/games", status_code=201)
 def new_game(body: schemas.NewGame, site: CurrentSite, request: Request) -> schemas.GameReply:
     """Start a game. The mines are dealt at the first dig, which is always safe."""
-    site.admit(request, "new game")
-    settings = Settings(body.rows, body.cols, body.mines, no_guess=body.no_guess)
+    site.limit_rate(request, "new game")
+    settings = Settings.from_data(body.model_dump())
     return _host(site, Session(settings, name=body.name, clock=time.time))
 
 
@@ -106,7 +100,7 @@ def retry_game(
     game_id: GameId, site: CurrentSite, request: Request, body: schemas.Retry | None = None
 ) -> schemas.GameReply:
     """Start a new, unranked game from part-way through a finished one."""
-    site.admit(request, "new game")
+    site.limit_rate(request, "new game")
     session = site.games.use(game_id, _finished)
     if body is None or body.moves is None:
         return _host(site, session.retry())
@@ -118,7 +112,7 @@ def new_shared_game(
     body: schemas.SharedGame, site: CurrentSite, request: Request
 ) -> schemas.GameReply:
     """Start an unranked game from a board code, with its starting cell dug."""
-    site.admit(request, "new game")
+    site.limit_rate(request, "new game")
     board = codes.decode(body.code)
     session = Session(board.settings, name=body.name, mines=board.mines, clock=time.time)
     session.play(Action.DIG, board.start)
@@ -153,7 +147,7 @@ async def get_past_hint(
 @router.get("/games/{id}/record")
 def get_record(game_id: GameId, site: CurrentSite, request: Request) -> Response:
     """A finished game as a file that `minesweeper replay` opens."""
-    site.admit(request, "record")
+    site.limit_rate(request, "record")
     record = site.games.use(game_id, _finished).record
     download = {"Content-Disposition": f'attachment; filename="{file_name(record)}"'}
     return Response(to_json(record), media_type="application/json", headers=download)

@@ -1,4 +1,4 @@
-"""Puts the server together."""
+"""Puts the server together, with what every request and every error passes through."""
 
 import asyncio
 import mimetypes
@@ -6,16 +6,29 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from minesweeper.web import api, pages, refusals
-from minesweeper.web.guard import Guard
+from minesweeper.web import api, errors, pages
 from minesweeper.web.options import Options
 from minesweeper.web.site import Site
 
 SWEEP_SECONDS = 3600
+MAX_BODY = 16_384  # bytes; the longest board code has about 2,000
+
+_POLICY = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    b"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),  # a game's address is its password
+]
 
 # Windows may have .js registered as plain text, which browsers refuse to run.
 mimetypes.add_type("text/javascript", ".js")
@@ -29,15 +42,52 @@ def create_app(options: Options | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
-        exception_handlers=dict.fromkeys(refusals.HANDLED, refusals.refuse),
+        exception_handlers=dict.fromkeys(errors.HANDLED, _refuse),
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site = Site(options or Options.inherited())
-    app.add_middleware(Guard)
+    app.add_middleware(BodyLimitAndHeaders)
     app.include_router(api.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app
+
+
+class BodyLimitAndHeaders:
+    """Starlette's own body limit is not used, because it refuses in plain text."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        size = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > MAX_BODY:
+                raise HTTPException(413, f"the body is larger than {MAX_BODY:,} bytes")
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+                own = message.get("headers", ())
+                message["headers"] = [*own, *_HEADERS, (b"cache-control", caching)]
+            await send(message)
+
+        if scope.get("method") == "HEAD":  # FastAPI would refuse it; uvicorn drops the body
+            scope = {**scope, "method": "GET"}
+        await self._app(scope, receive_within_limit, send_with_headers)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    refusal = errors.as_http(error)
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+    page = pages.render("refused", reason=refusal.detail, status=refusal.status_code)
+    return HTMLResponse(page.body, refusal.status_code, refusal.headers)
 
 
 @asynccontextmanager

@@ -1,6 +1,16 @@
-"""Refusals that have an HTTP status of their own. Any other `InputError` is a 422."""
+"""The server's own errors, and the status and one-line reason that any error is answered with."""
 
-from minesweeper.engine.errors import InputError
+import logging
+
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
+
+from minesweeper.engine.errors import InputError, MinesweeperError
+
+HANDLED = (HTTPException, RequestValidationError, MinesweeperError, SQLAlchemyError)
+
+_log = logging.getLogger("uvicorn.error")
 
 
 class NoSuchGame(InputError):
@@ -16,3 +26,40 @@ class TooManyRequests(InputError):
     def __init__(self, seconds: int) -> None:
         super().__init__(f"too many requests from your address: try again in {seconds} s")
         self.seconds = seconds
+
+
+def as_http(error: Exception) -> HTTPException:
+    match error:
+        case HTTPException(__cause__=RecursionError()):
+            return HTTPException(400, "the body is nested too deeply")
+        case HTTPException(__cause__=UnicodeError()):
+            return HTTPException(400, "the body is not UTF-8 text")
+        case HTTPException(__cause__=ValueError()):
+            return HTTPException(400, "a number in the body has too many digits")
+        case HTTPException():
+            return error
+        case RequestValidationError():
+            return HTTPException(422, _first_problem(error))
+        case NoSuchGame():
+            return HTTPException(404, str(error))
+        case Conflict():
+            return HTTPException(409, str(error))
+        case TooManyRequests():
+            return HTTPException(429, str(error), {"Retry-After": str(error.seconds)})
+        case InputError():
+            return HTTPException(422, str(error))
+        case SQLAlchemyError():
+            _log.error("The database failed: %s", getattr(error, "orig", error))
+            return HTTPException(503, "the database is not answering: try again shortly")
+    _log.error("%s", error)
+    return HTTPException(500, str(error))  # a fault in the server's game_logic.py
+
+
+def _first_problem(error: RequestValidationError) -> str:
+    problem = error.errors()[0]
+    if problem["type"] == "json_invalid":
+        return f"the body is not valid JSON: {problem['ctx']['error']}"
+    if problem["loc"] == ("body",):
+        return "the body must be a JSON object, sent with Content-Type: application/json"
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{problem['loc'][-1]!s:.40}: {message[0].lower()}{message[1:]}"

@@ -20,9 +20,8 @@ OTHER_BOARDS = 12
 router = APIRouter(include_in_schema=False)
 
 
-def _leaderboard_url(board: Settings, no_guess: bool) -> str:
-    query = {"rows": board.rows, "cols": board.cols, "mines": board.mines}
-    return "/leaderboard?" + urlencode(query | ({"no_guess": 1} if no_guess else {}))
+def _leaderboard_url(board: Settings) -> str:
+    return "/leaderboard?" + urlencode(board.type_data)
 
 
 _templates = Environment(
@@ -48,7 +47,8 @@ def home() -> HTMLResponse:
 
 @router.get("/games/{id}")
 def play(game_id: GameId, site: CurrentSite) -> HTMLResponse:
-    return render("play", game=get_game(game_id, site))
+    board = site.games.use(game_id, lambda hosted: hosted.session.game.settings)
+    return render("play", game=get_game(game_id, site), board=board)
 
 
 @router.get("/games/{id}/review")
@@ -65,7 +65,10 @@ def leaderboard(board: BoardType, site: CurrentSite) -> HTMLResponse:
         it for it in site.leaderboard.boards(OTHER_BOARDS + 2 * len(PRESETS)) if not it.preset
     ]
     scores = site.leaderboard.top(board, MAX_SCORES)
-    return render("leaderboard", board=board, scores=scores, others=others[:OTHER_BOARDS])
+    sizes = [Settings.from_data(it.type_data | board.variant) for it in PRESETS.values()]
+    dealings = [Settings(*board.shape, no_guess=it) for it in (False, True)]
+    tabs = {"sizes": sizes, "dealings": dealings, "others": others[:OTHER_BOARDS]}
+    return render("leaderboard", board=board, scores=scores, **tabs)
 
 
 @router.get("/how-to-play")

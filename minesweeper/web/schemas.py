@@ -1,12 +1,22 @@
 """What the API takes and gives. The OpenAPI description is made from these."""
 
 import datetime
-from typing import Annotated, Literal, NotRequired
+from dataclasses import fields
+from typing import Annotated, Any, Literal, NotRequired, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    create_model,
+)
 from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
 
 from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.engine.settings import CLASSIC, PER_GAME, Settings
 from minesweeper.game import Action
 from minesweeper.records.record import MAX_NAME, Unranked, checked_name
 from minesweeper.solver.grading import Grade
@@ -27,6 +37,27 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def _with_every_setting(model: type[Model]) -> type[Model]:
+    """Adds each field of `Settings` that makes a type of board, unless `model` words it itself."""
+    added: dict[str, Any] = {
+        it.name: (it.type, getattr(CLASSIC, it.name))
+        for it in fields(Settings)
+        if it.name not in (*PER_GAME, *model.model_fields)
+    }
+    return create_model(model.__name__, __base__=model, **added)
+
+
+@_with_every_setting
+class BoardQuery(BaseModel):
+    rows: int | None = Field(None, ge=1, le=MAX_SIDE)
+    cols: int | None = Field(None, ge=1, le=MAX_SIDE)
+    mines: int | None = Field(None, ge=1)
+
+
+@_with_every_setting
 class NewGame(_Request):
     rows: Side
     cols: Side

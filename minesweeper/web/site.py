@@ -37,19 +37,19 @@ class Site:
         self.engine = open_database(options.database)
         self.games = Games(self.engine, options.expire_days)
         self.leaderboard = Leaderboard(self.engine)
-        self._quick_lane = ThreadPoolExecutor(CONNECTIONS[self.engine.name])
+        self._move_pool = ThreadPoolExecutor(CONNECTIONS[self.engine.name])
 
     def close(self) -> None:
-        self._quick_lane.shutdown()
+        self._move_pool.shutdown()
         self.engine.dispose()
 
     async def move(self, game_id: str, play: Callable[[HostedGame], T]) -> T:
         """Quick moves wait in line, which is faster and fairer than many threads at once."""
-        if not self.games.is_at_hand(game_id):
+        if not self.games.is_quick(game_id):
             return await to_thread.run_sync(self.games.use, game_id, play)
-        return await asyncio.wrap_future(self._quick_lane.submit(self.games.change, game_id, play))
+        return await asyncio.wrap_future(self._move_pool.submit(self.games.change, game_id, play))
 
-    def admit(self, request: Request, kind: str) -> None:
+    def limit_rate(self, request: Request, kind: str) -> None:
         """Count a costly call of this `kind` against its sender's address."""
         bucket = (self._rate, request.client.host if request.client else "", kind)
         if not self._limiter.hit(*bucket):
@@ -58,7 +58,7 @@ class Site:
 
     async def solve(self, request: Request, kind: str, work: Callable[[], T]) -> T:
         """Each kind has threads of its own, so no move or hint queues behind a long review."""
-        self.admit(request, kind)
+        self.limit_rate(request, kind)
         return await to_thread.run_sync(work, limiter=self._threads[kind])
 
 

@@ -10,19 +10,19 @@ def logic(logic_file):
 
 
 @pytest.fixture
-def new_keeper(logic):
-    """Each keeper stands for one window."""
-    keepers = []
+def new_store(logic):
+    """Each store stands for one window."""
+    stores = []
 
     def make():
-        keepers.append(GameStore(logic))
-        return keepers[-1]
+        stores.append(GameStore(logic))
+        return stores[-1]
 
     yield make
-    for store in keepers:
-        store.set_aside()
+    for store in stores:
+        store.release()
 
 
 @pytest.fixture
-def store(new_keeper):
-    return new_keeper()
+def store(new_store):
+    return new_store()

@@ -85,7 +85,7 @@ def test_every_single_slip_is_caught():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "not a board code"), ("MS2-AAAA", "version 2"), ("A" * 10_001, "at most 10,000")],
+    [("", "not a board code"), ("MS3-AAAA", "version 3"), ("A" * 10_001, "at most 10,000")],
     ids=["empty", "newer", "long"],
 )
 def test_other_text_is_refused_with_the_cause(text, cause):

@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
-from minesweeper.records import database
+from minesweeper.engine.settings import Settings
 from minesweeper.records.format import from_json
 from minesweeper.records.history import HistoryError
+from minesweeper.records.statistics import statistics
 from tests.records.games import CORNERS, SAMPLES, finish, loss, recorded, win
 
 
@@ -16,7 +17,7 @@ def test_a_game_comes_back_with_its_figures(store):
     game = recorded(CORNERS, "dig 1, flag 0, chord 1, dig 6", seconds=4.0)
     assert finish(store, game).problems == ()
     (entry,) = store.history.games()
-    assert (entry.name, entry.played, entry.board_type) == ("Zoë", game.started, "3x3/2")
+    assert (entry.name, entry.played, entry.board.board_type) == ("Zoë", game.started, "3x3/2")
     assert (entry.result.speed, entry.result.efficiency, entry.marks) == (0.5, 0.5, ())
     assert store.history.record(entry.id) == game
 
@@ -26,9 +27,9 @@ def test_games_are_paged_newest_first(store):
         finish(store, win(seconds))
     finish(store, recorded("*..", "dig 2"))
     history = store.history
-    assert history.board_types() == ["1x3/1", "3x3/2"]
-    assert (history.count(), history.count("3x3/2")) == (6, 5)
-    assert [it.result.seconds for it in history.games("3x3/2", offset=1, limit=2)] == [4, 3]
+    assert history.board_types() == [Settings(1, 3, 1), Settings(3, 3, 2)]
+    assert history.count() == 6
+    assert [it.result.seconds for it in history.games(offset=2, limit=2)] == [4, 3]
 
 
 def test_an_imported_game_is_listed_once_and_ones_own_is_not_listed_again(store):
@@ -42,16 +43,16 @@ def test_an_imported_game_is_listed_once_and_ones_own_is_not_listed_again(store)
 def test_version_1_still_opens(store):
     shutil.copy(SAMPLES / "history-v1.sqlite3", store.history.path)
     entries = store.history.games()
-    assert [it.ending for it in entries] == ["abandoned", "lost", "won", "won"]
+    assert [it.outcome for it in entries] == ["abandoned", "lost", "won", "won"]
     assert store.history.record(1) == from_json((SAMPLES / "record-v1.json").read_bytes())
     assert finish(store, win(5)).previous_best == 10
 
 
-def test_a_newer_version_is_left_untouched_and_the_game_waits(new_keeper):
-    store = new_keeper()
+def test_a_newer_version_is_left_untouched_and_the_game_waits(new_store):
+    store = new_store()
     path = store.history.path
     with closing(sqlite3.connect(path)) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute("PRAGMA user_version = 3")
     content = path.read_bytes()
     outcome = finish(store, win())
     assert "newer Minesweeper" in outcome.problems[0]
@@ -62,7 +63,7 @@ def test_a_newer_version_is_left_untouched_and_the_game_waits(new_keeper):
     assert path.read_bytes() == content
 
     path.unlink()
-    assert finish(new_keeper(), win()).streak == 2
+    assert finish(new_store(), win()).streak == 2
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_a_damaged_history_is_set_aside_and_the_game_goes_in_a_new_one(store, ho
     (aside,) = home.glob("history-damaged-*")
     assert str(aside) in problem
     assert aside.read_bytes() == content
-    assert [entry.ending for entry in store.history.games()] == ["lost"]
+    assert [entry.outcome for entry in store.history.games()] == ["lost"]
 
 
 def test_any_flipped_byte_gives_an_answer_or_a_history_error(store, home):
@@ -88,26 +89,26 @@ def test_any_flipped_byte_gives_an_answer_or_a_history_error(store, home):
         history.path.write_bytes(content[:at] + random.randbytes(1) + content[at + 1 :])
         with suppress(HistoryError):
             for board_type in history.board_types():
-                history.statistics(board_type)
+                statistics(history, board_type)
             for entry in history.games():
                 history.record(entry.id)
     assert list(home.glob("history-damaged-*"))
 
 
 def test_a_locked_history_is_not_taken_for_a_damaged_one(store, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0)
+    monkeypatch.setattr("minesweeper.records.history.BUSY_SECONDS", 0)
     finish(store, win())
     with closing(sqlite3.connect(store.history.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "locked" in finish(store, loss()).problems[0]
     finish(store, win())
-    assert [entry.ending for entry in store.history.games()] == ["won", "lost", "won"]
+    assert [entry.outcome for entry in store.history.games()] == ["won", "lost", "won"]
 
 
-def test_a_folder_that_cannot_be_written_does_not_stop_play(new_keeper, tmp_path, monkeypatch):
+def test_a_folder_that_cannot_be_written_does_not_stop_play(new_store, tmp_path, monkeypatch):
     (in_the_way := tmp_path / "file").touch()
     monkeypatch.setenv("MINESWEEPER_HOME", str(in_the_way / "home"))
-    store = new_keeper()
+    store = new_store()
     assert store.resume_unfinished() is None
     store.save(recorded(CORNERS, "dig 1"))
     assert "not being saved" in store.problems()[0]
@@ -116,16 +117,16 @@ def test_a_folder_that_cannot_be_written_does_not_stop_play(new_keeper, tmp_path
 
     in_the_way.unlink()
     assert store.close() == []
-    assert [entry.ending for entry in store.history.games()] == ["won", "abandoned"]
+    assert [entry.outcome for entry in store.history.games()] == ["won", "abandoned"]
 
 
-def test_windows_that_write_at_once_lose_nothing(new_keeper):
+def test_windows_that_write_at_once_lose_nothing(new_store):
     def play(store, games):
         for game in games:
             store.add_imported(game)
 
-    keepers = [new_keeper() for _ in range(4)]
+    stores = [new_store() for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(play, keepers, [[win() for _ in range(10)] for _ in keepers]))
-    keepers[0].close()
-    assert keepers[0].history.count() == 40
+        list(pool.map(play, stores, [[win() for _ in range(10)] for _ in stores]))
+    stores[0].close()
+    assert stores[0].history.count() == 40

@@ -16,13 +16,13 @@ from tests.records.games import CORNERS, SAMPLES, finish, recorded
 PLAYS_UNTIL_KILLED = """
 from minesweeper.engine.logic import default_logic
 from minesweeper.engine.settings import Settings
-from minesweeper.records.store import Keeper
+from minesweeper.records.store import GameStore
 from minesweeper.session import Action, Session
 
-keeper, session = Keeper(default_logic()), Session(Settings(3, 3, 2), name="A", mines=[0, 8])
+store, session = GameStore(default_logic()), Session(Settings(3, 3, 2), name="A", mines=[0, 8])
 for action, cell in (Action.DIG, 1), (Action.FLAG, 0), (Action.FLAG, 8):
     session.play(action, cell)
-    keeper.save(session.record)
+    store.save(session.record)
 print("saved", flush=True)
 input()
 """
@@ -42,16 +42,16 @@ def saved_file(home):
     return path
 
 
-def test_a_first_start_has_nothing_to_take_up_and_writes_nothing(store, home):
+def test_a_first_start_has_nothing_to_resume_and_writes_nothing(store, home):
     assert store.resume_unfinished() is None
     store.save(Session(PRESETS["beginner"], name="A").record)
     assert store.close() == []
     assert not list(home.iterdir())
 
 
-def test_the_clock_is_where_it_was_across_a_restart(new_keeper):
+def test_the_clock_is_where_it_was_across_a_restart(new_store):
     now = [0.0]
-    first, session = new_keeper(), Session(PRESETS["expert"], name="A", clock=lambda: now[0])
+    first, session = new_store(), Session(PRESETS["expert"], name="A", clock=lambda: now[0])
     for action, cell in (Action.FLAG, 0), (Action.DIG, 200):
         session.play(action, cell)
         first.save(session.record)
@@ -60,7 +60,7 @@ def test_the_clock_is_where_it_was_across_a_restart(new_keeper):
     first.save(session.record)
     first.close()
     now[0] += 60
-    resumed = Session.from_record(new_keeper().resume_unfinished(), clock=lambda: now[0])
+    resumed = Session.from_record(new_store().resume_unfinished(), clock=lambda: now[0])
     assert resumed.paused
     assert resumed.record == replace(session.record, seconds=5)
     resumed.resume()
@@ -79,8 +79,8 @@ def test_a_killed_window_loses_nothing_and_lets_go_of_its_game(store):
     assert [move.cell for move in store.resume_unfinished().moves] == [1, 0, 8]
 
 
-def test_a_crash_at_any_byte_loses_only_the_move_in_progress(new_keeper, home, game):
-    store = new_keeper()
+def test_a_crash_at_any_byte_loses_only_the_move_in_progress(new_store, home, game):
+    store = new_store()
     for moves in (1, 2, 3):
         store.save(after(game, moves))
     store.close()
@@ -91,20 +91,20 @@ def test_a_crash_at_any_byte_loses_only_the_move_in_progress(new_keeper, home, g
         assert store.resume_unfinished() == after(game, content[:length].count(b"\n"))
         store.save(game)
         assert store.resume_unfinished() == game
-        store.set_aside()
+        store.release()
     assert store.problems() == []
 
 
-def test_two_windows_keep_and_take_up_a_game_each(new_keeper, game):
+def test_two_windows_keep_and_resume_a_game_each(new_store, game):
     other = recorded(CORNERS, "dig 5")
-    left, right = new_keeper(), new_keeper()
+    left, right = new_store(), new_store()
     left.save(game)
     assert right.resume_unfinished() is None
     right.save(other)
     left.close()
     right.close()
     assert {left.resume_unfinished(), right.resume_unfinished()} == {game, other}
-    assert new_keeper().resume_unfinished() is None
+    assert new_store().resume_unfinished() is None
 
 
 def test_a_finished_game_is_not_offered_again(store):
@@ -113,14 +113,14 @@ def test_a_finished_game_is_not_offered_again(store):
     finish(store, game)
     store.save(game)
     assert store.resume_unfinished() is None
-    assert [entry.ending for entry in store.history.games()] == ["won"]
+    assert [entry.outcome for entry in store.history.games()] == ["won"]
 
 
 def test_starting_another_game_abandons_the_saved_one(store, game):
     store.save(game)
     store.save(recorded(CORNERS, ""))
     (entry,) = store.history.games()
-    assert (entry.ending, store.history.record(entry.id)) == ("abandoned", game)
+    assert (entry.outcome, store.history.record(entry.id)) == ("abandoned", game)
     assert store.resume_unfinished() is None
 
 
@@ -149,7 +149,7 @@ def test_version_1_still_opens_and_a_newer_one_is_left_untouched(store, home):
     path.write_bytes(content)
     record = store.resume_unfinished()
     assert ([move.cell for move in record.moves], record.seconds) == ([1, 0], 9.5)
-    store.set_aside()
+    store.release()
     path.write_bytes(newer := content.replace(b'"version":1', b'"version":2'))
     assert store.resume_unfinished() is None
     assert "newer" in store.problems()[0]

@@ -28,18 +28,18 @@ def test_other_games_leave_the_file_alone(store, scores):
     assert scores.read_bytes() == before
 
 
-def test_rows_that_cannot_be_written_outlive_the_window_and_arrive_once(new_keeper, scores):
+def test_rows_that_cannot_be_written_outlive_the_window_and_arrive_once(new_store, scores):
     before = scores.read_text(encoding="utf-8").splitlines()
     away = scores.rename(scores.with_suffix(".away"))
     scores.mkdir()  # unlike a read-only file, this stops an administrator too
-    first = new_keeper()
+    first = new_store()
     for name in "ABC":
         assert "will be tried again" in finish(first, classic_win(name)).problems[0]
     assert "high_scores.csv" in first.close()[0]
 
     scores.rmdir()
     away.rename(scores)
-    assert new_keeper().close() == first.close() == []
+    assert new_store().close() == first.close() == []
     rows = scores.read_text(encoding="utf-8").splitlines()
     assert rows[:-3] == before
     assert [row[0] for row in rows[-3:]] == ["A", "B", "C"]

@@ -1,17 +1,18 @@
 import pytest
 
 from minesweeper.engine.logic import load_logic
-from minesweeper.records.database import transaction
-from minesweeper.records.entry import Entry
+from minesweeper.engine.settings import Settings
+from minesweeper.records.history import Entry, insert, transaction
 from minesweeper.records.record import Unranked
-from minesweeper.records.tables import insert
+from minesweeper.records.statistics import statistics
+from minesweeper.session import Session
 from tests.records.games import CORNERS, finish, loss, recorded, win
 
-BOARD = "3x3/2"
+BOARD = Settings(3, 3, 2)
 
 
 def test_no_games_make_empty_statistics(store):
-    it = store.history.statistics(BOARD)
+    it = statistics(store.history, BOARD)
     assert (it.played, it.win_rate, it.mean_speed, it.best, it.progress) == (0, None, None, (), ())
 
 
@@ -23,7 +24,7 @@ def test_the_figures_of_a_run_of_games(store):
     assert [n for n, it in enumerate(outcomes) if it.personal_best] == [0, 1, 6]
     assert [it.previous_best for it in outcomes] == [None, 8, 4, 4, 4, 4, 4, 2]
 
-    it = store.history.statistics(BOARD)
+    it = statistics(store.history, BOARD)
     assert (it.played, it.won, it.win_rate, it.streak, it.best_streak) == (8, 5, 5 / 8, 2, 3)
     assert [entry.result.seconds for entry in it.best] == [2, 4, 8, 16, 20]
     assert (it.mean_seconds, it.best_speed, it.mean_efficiency) == (10, 1, 1)
@@ -41,7 +42,7 @@ def test_an_unranked_game_is_listed_but_counts_for_nothing(store, reason):
     games = [win(9), win(1, unranked=[reason]), loss(unranked=[reason])]
     outcomes = [finish(store, game) for game in games]
     assert [(it.personal_best, it.streak) for it in outcomes[1:]] == [(False, 1), (False, 1)]
-    it = store.history.statistics(BOARD)
+    it = statistics(store.history, BOARD)
     assert (it.played, it.unranked, it.streak, len(it.best), it.losses) == (1, 2, 1, 1, {})
     assert store.history.games()[0].marks == ("no flags", reason)
 
@@ -51,13 +52,13 @@ def test_restarting_does_not_save_a_streak(store):
     store.save(left := recorded(CORNERS, "dig 1"))
     store.abandon(left.played_out())
     assert finish(store, win()).streak == 1
-    it = store.history.statistics(BOARD)
+    it = statistics(store.history, BOARD)
     assert (it.played, it.abandoned, it.best_streak, it.losses) == (3, 1, 1, {})
 
 
 def test_a_board_won_in_one_click_has_no_speed(store):
     finish(store, recorded("*..", "dig 2"))
-    it = store.history.statistics("1x3/1")
+    it = statistics(store.history, Settings(1, 3, 1))
     assert (it.mean_seconds, it.mean_speed, it.progress[0].speed) == (0, None, None)
 
 
@@ -65,7 +66,8 @@ def test_a_win_that_faulty_rules_grant_is_no_personal_best(store, logic_file):
     with logic_file.open("a", encoding="utf-8") as file:
         file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
     store.logic = load_logic(logic_file)
-    outcome = finish(store, recorded(CORNERS, "dig 1"))
+    session = Session.from_record(recorded(CORNERS, "dig 1"), logic=store.logic)
+    outcome = store.finish(session.record, session.game)
     store.logic.close()
     assert not outcome.personal_best
     assert "faulty rules" in store.history.games()[0].marks
@@ -76,7 +78,7 @@ def test_a_long_career_is_charted_in_a_hundred_points(store):
         for seconds in range(300, 0, -1):
             for record in win(seconds), win(unranked=[Unranked.SEEDED]):
                 insert(database, Entry.of(record, record.played_out()), record)
-    points = store.history.statistics(BOARD).progress
+    points = statistics(store.history, BOARD).progress
     assert [point.wins for point in points] == list(range(3, 301, 3))
     assert [point.seconds for point in points] == list(range(299, 0, -3))
     assert [point.best for point in points] == list(range(298, 0, -3))

@@ -9,8 +9,7 @@ from sqlalchemy import select
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.session import Session
-from minesweeper.web.storage import tables
-from minesweeper.web.storage.database import open_database
+from minesweeper.web.storage.database import games, moves, open_database
 from minesweeper.web.storage.games import Games
 
 # Dig (0, 0), and the 1-2-1 along row 1 proves where both mines are.
@@ -52,17 +51,17 @@ class Player:
 
     def mines(self, game):
         with self.engine.connect() as connection:
-            row = connection.execute(tables.games.select().filter_by(id=game)).one()
-        return {divmod(cell, row.cols) for cell in row.layout}
+            row = connection.execute(games.select().filter_by(id=game)).one()
+        return {divmod(cell, row.settings["cols"]) for cell in row.layout}
 
     def stored_moves(self, game):
-        query = select(*tables.moves.c["action", "cell"]).filter_by(game=game).order_by("number")
+        query = select(*moves.c["action", "cell"]).filter_by(game=game).order_by("number")
         with self.engine.connect() as connection:
             return [tuple(row) for row in connection.execute(query)]
 
     def set(self, game, **columns):
         with self.engine.begin() as connection:
-            connection.execute(tables.games.update().filter_by(id=game).values(**columns))
+            connection.execute(games.update().filter_by(id=game).values(**columns))
 
     def win(self, game):
         """Clear a game that has been dealt."""

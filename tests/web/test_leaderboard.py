@@ -1,6 +1,7 @@
 import pytest
 
-from minesweeper.web.storage import tables
+from minesweeper.engine.settings import Settings
+from minesweeper.web.storage.database import games
 from tests.web.players import ONE_TWO_ONE
 
 BOARD = {"rows": 3, "cols": 5, "mines": 2}
@@ -10,7 +11,7 @@ BOARD = {"rows": 3, "cols": 5, "mines": 2}
 def player(player_of, database):
     player = player_of(database)
     with player.engine.begin() as connection:
-        connection.execute(tables.games.delete().filter_by(**BOARD))
+        connection.execute(games.delete().where(games.c.board_type.startswith("[3,5,2,")))
     return player
 
 
@@ -46,15 +47,15 @@ def test_only_ranked_wins_are_listed_and_each_once(player):
 
 def test_the_fastest_come_first_and_ties_go_to_the_earlier(player):
     times = {"Slow": 100, "Quick": 9, "Equal": 9, "Quickest": 8.5}
-    games = {name: won(player, name, score=seconds) for name, seconds in times.items()}
+    ids = {name: won(player, name, score=seconds) for name, seconds in times.items()}
     assert names(player) == ["Quickest", "Quick", "Equal", "Slow"]
     assert names(player, limit=2) == ["Quickest", "Quick"]
-    assert [player.get(game)["ending"]["rank"] for game in games.values()] == [4, 2, 3, 1]
+    assert [player.get(game)["ending"]["rank"] for game in ids.values()] == [4, 2, 3, 1]
 
 
 def test_each_board_type_has_its_own(player):
     won(player, "Random")
-    won(player, "Logical", no_guess=True)
+    won(player, "Logical", board_type=Settings(**BOARD, no_guess=True).key)
     assert names(player) == ["Random"]
     assert names(player, no_guess=True) == ["Logical"]
     assert names(player, rows=5, cols=3) == []

@@ -5,7 +5,7 @@ import json
 import pytest
 from sqlalchemy import func, select
 
-from minesweeper.web.storage import tables
+from minesweeper.web.storage.database import games
 from tests.web.players import CORNERS
 
 JSON = {"Content-Type": "application/json"}
@@ -39,7 +39,7 @@ def test_a_bad_game(player, change, cause):
     assert reply.status_code == 422
     assert cause in reply.json()["detail"]
     with player.engine.connect() as connection:
-        assert connection.scalar(select(func.count()).select_from(tables.games)) == 0
+        assert connection.scalar(select(func.count()).select_from(games)) == 0
 
 
 def test_bad_moves(player):

@@ -13,9 +13,8 @@ from minesweeper.engine.errors import InputError
 from minesweeper.game import Action
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict
-from minesweeper.web.storage.cache import CAPACITY, Cache
 from minesweeper.web.storage.database import open_database
-from minesweeper.web.storage.games import Games
+from minesweeper.web.storage.games import CAPACITY, Cache, Games
 from tests.web.players import CORNERS, places
 from tests.web.servers import ROOT
 
@@ -33,9 +32,9 @@ def test_a_database_of_version_1_opens(player_of, tmp_path):
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(tmp_path / "new")) as new:
-        new.executescript("CREATE TABLE minesweeper_schema AS SELECT 2 AS version")
+        new.executescript("CREATE TABLE minesweeper_schema AS SELECT 3 AS version")
     before = (tmp_path / "new").read_bytes()
-    with pytest.raises(InputError, match="version 2"):
+    with pytest.raises(InputError, match="version 3"):
         open_database(f"sqlite:///{tmp_path / 'new'}")
     assert (tmp_path / "new").read_bytes() == before
 

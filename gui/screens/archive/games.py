@@ -10,7 +10,7 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, SMALL, Font
 from gui.screens import parts
 from gui.screens.parts import PROSE
-from minesweeper.records.entry import Entry, Outcome
+from minesweeper.records.history import Entry, Outcome
 from minesweeper.solver.grading import TITLES, Grade
 
 ROW = 34
@@ -44,7 +44,7 @@ def draw(flow: Flow, entries: Sequence[Entry], watch: Callable[[Entry], None]) -
             Outcome.WON: ("tick", theme.good),
             Outcome.LOST: ("mine", theme.bad),
             Outcome.ABANDONED: ("dash", theme.muted),
-        }[entry.ending]
+        }[entry.outcome]
         canvas.icon(icon, (row.x + 8, row.centre[1]), 16, colour)
         _row(canvas, row, widths, _texts(entry, is_wide), PROSE if is_wide else SMALL)
     if not entries:
@@ -68,8 +68,8 @@ def _row(
 def _texts(entry: Entry, is_wide: bool) -> dict[str, str]:
     result = entry.result
     return {
-        "Result": TITLES[Grade(entry.verdict)] if entry.verdict else entry.ending.capitalize(),
-        "Board": entry.board_type,
+        "Result": TITLES[Grade(entry.verdict)] if entry.verdict else entry.outcome.capitalize(),
+        "Board": entry.board.board_type,
         "Played": entry.played.strftime("%Y-%m-%d %H:%M" if is_wide else "%Y-%m-%d"),
         "Time": parts.time_text(result.seconds),
         "3BV": str(result.bbbv),

@@ -13,7 +13,7 @@ from gui.screens.archive import chart
 from gui.screens.archive.commentary import grade_look
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
-from minesweeper.records.entry import Entry
+from minesweeper.records.history import Entry
 from minesweeper.records.statistics import Statistics
 from minesweeper.solver.grading import TITLES, Grade
 

@@ -13,10 +13,10 @@ from gui.screens.archive import games, overview
 from gui.screens.layout import BAR, MARGIN
 from gui.screens.screen import Screen
 from gui.ui import UI
-from minesweeper.records.entry import Entry
-from minesweeper.records.history import History, HistoryError
+from minesweeper.engine.settings import Settings
+from minesweeper.records.history import Entry, History, HistoryError
 from minesweeper.records.record import Record
-from minesweeper.records.statistics import Statistics
+from minesweeper.records.statistics import Statistics, statistics
 
 PAGE = 50
 WIDEST = 1100
@@ -24,14 +24,14 @@ WIDEST = 1100
 
 class StatisticsScreen(Screen):
     def __init__(
-        self, ui: UI, history: History, board_type: str, watch: Callable[[Record], None]
+        self, ui: UI, history: History, board: Settings, watch: Callable[[Record], None]
     ) -> None:
         self.ui = ui
         self._history, self._watch = history, watch
         self._overview = overview.Overview(self._open)
         self._scroller = Scroller("Scroll the page")
-        self._board_type = board_type
-        self._board_types = [board_type]
+        self._board = Settings.from_data(board.type_data)
+        self._boards = [self._board]
         self._is_list = False
         self._first = self._count = 0
         self._entries: list[Entry] = []
@@ -56,9 +56,9 @@ class StatisticsScreen(Screen):
                 self._count = self._history.count()
                 self._entries = self._history.games(offset=self._first, limit=PAGE)
             else:
-                known = [*self._board_types, *self._history.board_types()]
-                self._board_types = list(dict.fromkeys(known))
-                self._statistics = self._history.statistics(self._board_type)
+                known = [*self._boards, *self._history.board_types()]
+                self._boards = list(dict.fromkeys(known))
+                self._statistics = statistics(self._history, self._board)
         except HistoryError as error:
             self._problem = str(error)
 
@@ -69,8 +69,8 @@ class StatisticsScreen(Screen):
     def _turn(self, step: int) -> None:
         """To the next type of board, or the next page of the list."""
         if not self._is_list:
-            place = self._board_types.index(self._board_type) + step
-            self._board_type = self._board_types[place % len(self._board_types)]
+            place = self._boards.index(self._board) + step
+            self._board = self._boards[place % len(self._boards)]
         elif 0 <= self._first + step * PAGE < self._count:
             self._first += step * PAGE
         self._load()
@@ -95,12 +95,12 @@ class StatisticsScreen(Screen):
 
     def _pager(self, canvas: Canvas, bar: Box) -> None:
         parts.title_bar(canvas, bar, "", "", self.ui.close)
-        title, detail, more = self._board_type, "", len(self._board_types) > 1
+        title, detail, more = self._board.board_type, "", len(self._boards) > 1
         if self._is_list:
             title, more = parts.counted(self._count, "game"), self._count > PAGE
             detail = f"{self._first + 1:,} to {self._first + len(self._entries):,}" if more else ""
         elif more:
-            detail = f"{self._board_types.index(title) + 1} of {len(self._board_types)}"
+            detail = f"{self._boards.index(self._board) + 1} of {len(self._boards)}"
         _, box = bar._replace(width=min(bar.width, 380)).cut_left(48)
         if more:
             box = widgets.tool(canvas, box, "Next", "forward", "Right", self.keys["right"])

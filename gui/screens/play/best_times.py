@@ -10,12 +10,10 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL
 from gui.screens import parts
 from gui.screens.parts import PROSE
-from minesweeper.engine.settings import CLASSIC
-from minesweeper.records.database import transaction
+from minesweeper.engine.settings import CLASSIC, Settings
 from minesweeper.records.history import History, HistoryError
 from minesweeper.records.record import Record
 from minesweeper.records.scores import TopFive, counts_for_high_scores
-from minesweeper.records.statistics import fastest
 
 HEIGHT = 136
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
@@ -35,8 +33,7 @@ class BestTimes(NamedTuple):
     @classmethod
     def after(cls, record: Record, won: bool, scores: TopFive, history: History) -> "BestTimes":
         """high_scores.csv knows only the classic board. Any other shows its own best times."""
-        board_type = record.settings.board_type
-        if board_type != CLASSIC.board_type and (best := _best_times(history, board_type)):
+        if record.settings.key != CLASSIC.key and (best := _best_times(history, record.settings)):
             own = _win(record.name, record.seconds, record.started)
             return cls("Best times on this board", best, own if won else None)
         own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
@@ -68,11 +65,10 @@ class BestTimes(NamedTuple):
             flow.paragraph("None to show.", PROSE, theme.muted)
 
 
-def _best_times(history: History, board_type: str) -> list[Win]:
+def _best_times(history: History, board: Settings) -> list[Win]:
     try:
-        with transaction(history.path) as database:
-            best = fastest(database, board_type, 5)
-    except HistoryError:  # keeping the game has met this already, and told the player
+        best = history.fastest(board, 5)
+    except HistoryError:  # saving the game has met this already, and told the player
         return []
     return [_win(it.name, it.result.seconds, it.played) for it in best]
 

@@ -14,8 +14,7 @@ from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Status
-from minesweeper.records.record import Record, Unranked
-from minesweeper.records.result import Result
+from minesweeper.records.record import Record, Result, Unranked
 from minesweeper.records.store import GameStore, GameSummary
 from minesweeper.session import Session
 
@@ -83,10 +82,10 @@ class CurrentGame:
                 self._show(Session.from_record(record, logic=self.logic, clock=self._ui.clock))
                 self.is_offered = self.session.paused
             except MinesweeperError as error:
-                self.store.set_aside()
+                self.store.release()
                 self._ui.complain(f"Your unfinished game is kept for later. {error}")
             if self.game.over:  # under other rules than it was played by
-                self.store.set_aside()
+                self.store.release()
                 self.deal(record.settings)
         self._pass_on_problems()
 

@@ -163,7 +163,7 @@ class PlayScreen(Screen):
         self._begin()
 
     def choose_board(self, board: Settings) -> None:
-        self.ui.prefer(rows=board.rows, cols=board.cols, mines=board.mines, no_guess=board.no_guess)
+        self.ui.prefer(board=Settings.from_data(board.type_data))
         self.current.deal(board)
         self._begin()
 
@@ -239,8 +239,8 @@ class PlayScreen(Screen):
     def show_statistics(self) -> None:
         from gui.screens.archive.statistics import StatisticsScreen
 
-        board_type = self.current.game.settings.board_type
-        self.ui.open(StatisticsScreen(self.ui, self.current.store.history, board_type, self.watch))
+        board = self.current.game.settings
+        self.ui.open(StatisticsScreen(self.ui, self.current.store.history, board, self.watch))
 
     def review(self) -> None:
         self.watch(self.current.session.record)

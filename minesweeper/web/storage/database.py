@@ -1,14 +1,17 @@
-"""Opens SQLite or PostgreSQL, and makes sure of the schema."""
+"""The tables, in SQLite or PostgreSQL. A change to them raises `VERSION`, and adds an upgrade."""
 
 import sqlite3
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+import sqlalchemy as sql
+from sqlalchemy import URL, Column, Connection, Engine
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.settings import Settings
 from minesweeper.records.home import data_folder
-from minesweeper.web.storage.tables import VERSION, metadata, versions
 
+VERSION = 2
 FILE_NAME = "server.sqlite3"
 # SQLite has one writer at a time. Threads that queue for one connection are woken at once,
 # where threads with a connection each would sleep and poll for the file's lock.
@@ -21,6 +24,54 @@ _DRIVERS = {
     "postgresql+psycopg": "postgresql+psycopg",
 }
 _SCHEMA_LOCK = 0x4D494E45  # any number that all servers agree on
+
+metadata = sql.MetaData()
+
+versions = sql.Table(
+    "minesweeper_schema", metadata, Column("version", sql.Integer, primary_key=True)
+)
+
+# Times of day are seconds since 1970.
+games = sql.Table(
+    "minesweeper_games",
+    metadata,
+    Column("id", sql.String, primary_key=True),
+    Column("revision", sql.Integer, nullable=False),  # rises with every change
+    Column("name", sql.String, nullable=False),
+    Column("settings", sql.JSON, nullable=False),  # Settings.to_data()
+    Column("board_type", sql.String, nullable=False),  # Settings.key
+    Column("layout", sql.JSON(none_as_null=True)),  # the mines' cells, once dealt
+    Column("bbbv", sql.Integer),
+    Column("unranked", sql.String, nullable=False),  # the reasons, split by commas
+    Column("moves", sql.Integer, nullable=False),
+    Column("over", sql.Boolean, nullable=False),
+    Column("score", sql.Double),  # the seconds of a ranked win
+    Column("started", sql.Double, nullable=False),
+    Column("clock_zero", sql.Double),  # when the game's clock read 0
+    Column("touched", sql.Double, nullable=False),
+)
+SCORED = games.c.score.is_not(None)
+_by_score = sql.Index(
+    "minesweeper_leaderboard",
+    games.c.board_type,
+    games.c.score,
+    sqlite_where=SCORED,
+    postgresql_where=SCORED,
+)
+sql.Index("minesweeper_unfinished", games.c.over)
+
+# Only ever appended to, so a worker can fetch just the moves that it has not seen.
+moves = sql.Table(
+    "minesweeper_moves",
+    metadata,
+    Column("game", sql.ForeignKey(games.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("number", sql.Integer, primary_key=True),  # from 0
+    Column("action", sql.String, nullable=False),
+    Column("cell", sql.Integer, nullable=False),
+    Column("seconds", sql.Double, nullable=False),
+    Column("key", sql.String),  # the client's own name for the move
+    sqlite_with_rowid=False,
+)
 
 
 def open_database(address: str | None) -> Engine:
@@ -56,7 +107,7 @@ def _default_url() -> URL:
 
 def _checked_url(address: str) -> URL:
     try:
-        url = make_url(address)
+        url = sql.make_url(address)
         url = url.set(drivername=_DRIVERS[url.drivername])
     except (ArgumentError, KeyError, ValueError):
         raise InputError(
@@ -70,7 +121,7 @@ def _checked_url(address: str) -> URL:
 def _sqlite(url: URL) -> Engine:
     engine = _engine(url, timeout=20)
 
-    @event.listens_for(engine, "connect")
+    @sql.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = NORMAL")
@@ -80,7 +131,7 @@ def _sqlite(url: URL) -> Engine:
 
 def _engine(url: URL, **driver_options: int) -> Engine:
     size = CONNECTIONS[url.get_backend_name()]
-    return create_engine(url, pool_size=size, max_overflow=0, connect_args=driver_options)
+    return sql.create_engine(url, pool_size=size, max_overflow=0, connect_args=driver_options)
 
 
 def _prepare(connection: Connection) -> None:
@@ -88,11 +139,36 @@ def _prepare(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
-        connection.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
+        connection.execute(sql.select(sql.func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
     versions.create(connection, checkfirst=True)
-    found = connection.scalar(select(versions.c.version))
+    found = connection.scalar(sql.select(versions.c.version))
     if found is None:
         metadata.create_all(connection)
         connection.execute(versions.insert().values(version=VERSION))
+    elif found == 1:
+        _upgrade_from_1(connection)
     elif found != VERSION:
         raise InputError(f"its schema is version {found}, and this release knows only {VERSION}")
+
+
+def _upgrade_from_1(connection: Connection) -> None:
+    """Version 1 had a column for each setting."""
+    run, alter = connection.exec_driver_sql, "ALTER TABLE minesweeper_games"
+    old: list[sql.ColumnClause[Any]] = [
+        sql.column(it) for it in ("rows", "cols", "mines", "first_click", "no_guess")
+    ]
+    run(f"{alter} ADD COLUMN settings JSON NOT NULL DEFAULT '{{}}'")
+    run(f"{alter} ADD COLUMN board_type VARCHAR NOT NULL DEFAULT ''")
+    changes = []
+    for game_id, *values in connection.execute(sql.select(games.c.id, *old)):
+        settings = Settings(*values)
+        changes.append(
+            {"game": game_id, "settings": settings.to_data(), "board_type": settings.key}
+        )
+    _by_score.drop(connection)
+    if changes:
+        connection.execute(games.update().where(games.c.id == sql.bindparam("game")), changes)
+    for column in old:
+        run(f"{alter} DROP COLUMN {column.name}")
+    _by_score.create(connection)
+    connection.execute(versions.update().values(version=2))

@@ -6,9 +6,12 @@ not moved. If another worker got there first, it catches up and makes the change
 
 import re
 import secrets
+import threading
 import time
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sqlalchemy import Engine, bindparam, select
@@ -17,19 +20,20 @@ from minesweeper.engine.errors import MinesweeperError
 from minesweeper.game import Status
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict, NoSuchGame
-from minesweeper.web.storage.cache import Cache, Slot
+from minesweeper.web.storage.database import games, moves
 from minesweeper.web.storage.hosted import HostedGame
-from minesweeper.web.storage.tables import games, moves
 
 T = TypeVar("T")
 
 ATTEMPTS = 3
+CAPACITY = 1_000_000  # cells: 2,000 Expert games, or 100 of the largest
+SMALLEST = 500  # even a tiny board counts for this many
 ID_BYTES = 16
 _ID = re.compile(f"[0-9a-f]{{{2 * ID_BYTES}}}")
 
 # Built once, because building a statement takes longer than running it.
 _this_game = games.c.id == bindparam("game_id")
-_GLANCE = select(*games.c["revision", "rows", "cols", "over", "touched"]).where(_this_game)
+_SUMMARY = select(*games.c["revision", "settings", "over", "touched"]).where(_this_game)
 _GAME = games.select().where(_this_game)
 _MOVES = (
     moves.select()
@@ -41,6 +45,38 @@ _UPDATE = games.update().where(
     _this_game, games.c.revision == bindparam("seen"), games.c.touched >= bindparam("expiry")
 )
 _APPEND = moves.insert()
+
+
+@dataclass
+class Slot:
+    size: int
+    lock: threading.Lock = field(default_factory=threading.Lock)  # held to touch `hosted`
+    hosted: HostedGame | None = None
+
+
+class Cache:
+    """The games that this worker used last, up to a fixed number of cells."""
+
+    def __init__(self) -> None:
+        self._slots: OrderedDict[str, Slot] = OrderedDict()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def get(self, game_id: str) -> Slot | None:
+        with self._lock:
+            if game_id in self._slots:
+                self._slots.move_to_end(game_id)
+            return self._slots.get(game_id)
+
+    def slot(self, game_id: str, cells: int) -> Slot:
+        with self._lock:
+            if game_id not in self._slots:
+                self._slots[game_id] = Slot(max(cells, SMALLEST))
+                self._size += self._slots[game_id].size
+            self._slots.move_to_end(game_id)
+            while self._size > CAPACITY:
+                self._size -= self._slots.popitem(last=False)[1].size
+            return self._slots[game_id]
 
 
 class Games:
@@ -84,7 +120,7 @@ class Games:
                         return result
         return self.use(game_id, act)
 
-    def is_at_hand(self, game_id: str) -> bool:
+    def is_quick(self, game_id: str) -> bool:
         """Whether a move will be quick: no game to load, no mines to deal, no hint to wait for."""
         slot = self._cache.get(game_id)
         hosted = slot.hosted if slot and not slot.lock.locked() else None
@@ -104,10 +140,10 @@ class Games:
         if not _ID.fullmatch(game_id):
             raise NoSuchGame
         with self._engine.connect() as connection:
-            row = connection.execute(_GLANCE, {"game_id": game_id}).first()
+            row = connection.execute(_SUMMARY, {"game_id": game_id}).first()
         if row is None or (not row.over and row.touched < self._expiry):
             raise NoSuchGame
-        return self._cache.slot(game_id, row.rows * row.cols), row.revision
+        return self._cache.slot(game_id, row.settings["rows"] * row.settings["cols"]), row.revision
 
     def _up_to_date(self, game_id: str, hosted: HostedGame | None, revision: int) -> HostedGame:
         is_behind = hosted is not None and hosted.revision < revision

@@ -13,7 +13,6 @@ from minesweeper.records.record import Record, Unranked
 from minesweeper.session import Session
 
 Values = dict[str, Any]
-_SETTINGS = ("rows", "cols", "mines", "no_guess", "first_click")
 
 
 class HostedGame:
@@ -32,7 +31,7 @@ class HostedGame:
     def load(cls, row: RowMapping, moves: list[RowMapping]) -> "HostedGame":
         # Hosts share no monotonic clock, so a hosted game runs on the time of day.
         record = Record(
-            settings=Settings(**{name: row[name] for name in _SETTINGS}),
+            settings=Settings.from_data(row["settings"]),
             mines=row["layout"] and frozenset(row["layout"]),
             moves=tuple(map(_move, moves)),
             seconds=_clock_reading(row, moves),
@@ -41,13 +40,13 @@ class HostedGame:
         )
         hosted = cls(row["id"], Session.from_record(record, clock=time.time))
         hosted.session.resume()
-        hosted._take_in(row, moves)
+        hosted._mark_loaded(row, moves)
         return hosted
 
     def catch_up(self, row: RowMapping, new_moves: list[RowMapping]) -> None:
         for move in new_moves:
             self.session.replay(_move(move))
-        self._take_in(row, new_moves)
+        self._mark_loaded(row, new_moves)
 
     def play(self, action: Action, cell: int, key: str | None) -> list[int]:
         session = self.session
@@ -67,7 +66,8 @@ class HostedGame:
             "id": self.id,
             "name": self.session.name,
             "started": self.session.started.timestamp(),
-            **{name: getattr(settings, name) for name in _SETTINGS},
+            "settings": settings.to_data(),
+            "board_type": settings.key,
         }
 
     def changed_columns(self) -> Values:
@@ -100,7 +100,7 @@ class HostedGame:
         self._stored_unranked = frozenset(self.session.unranked)
         self._stored_status = self.session.game.status
 
-    def _take_in(self, row: RowMapping, moves: list[RowMapping]) -> None:
+    def _mark_loaded(self, row: RowMapping, moves: list[RowMapping]) -> None:
         self.session.unranked = {Unranked(it) for it in row["unranked"].split(",") if it}
         self.mark_stored(row["revision"], moves)
 

@@ -2,13 +2,11 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Engine, and_, func, or_, select
+from sqlalchemy import Engine, func, or_, select
 
 from minesweeper.engine.settings import Settings
 from minesweeper.web.schemas import Score
-from minesweeper.web.storage.tables import BOARD_TYPE, games
-
-_scored = games.c.score.is_not(None)
+from minesweeper.web.storage.database import SCORED, games
 
 
 class Leaderboard:
@@ -19,7 +17,7 @@ class Leaderboard:
         """Equal times are in the order in which they were set."""
         query = (
             select(*games.c["name", "score", "bbbv", "touched"])
-            .where(_wins_on(settings))
+            .where(SCORED, games.c.board_type == settings.key)
             .order_by(games.c.score, games.c.touched)
             .limit(limit)
         )
@@ -39,28 +37,23 @@ class Leaderboard:
     def rank(self, game_id: str, settings: Settings) -> int | None:
         """A game's place, if it is a ranked win."""
         with self._engine.connect() as connection:
-            query = select(*games.c["score", "touched"]).where(games.c.id == game_id, _scored)
+            query = select(*games.c["score", "touched"]).where(games.c.id == game_id, SCORED)
             if (own := connection.execute(query).first()) is None:
                 return None
             ahead = or_(games.c.score < own.score, games.c.touched < own.touched)
             count = select(func.count()).where(
-                _wins_on(settings), games.c.score <= own.score, ahead
+                SCORED, games.c.board_type == settings.key, games.c.score <= own.score, ahead
             )
             return connection.execute(count).scalar_one() + 1
 
     def boards(self, limit: int) -> list[Settings]:
         """The board types with the most wins."""
         query = (
-            select(*BOARD_TYPE)
-            .where(_scored)
-            .group_by(*BOARD_TYPE)
-            .order_by(func.count().desc(), *BOARD_TYPE)
+            select(games.c.board_type)
+            .where(SCORED)
+            .group_by(games.c.board_type)
+            .order_by(func.count().desc(), games.c.board_type)
             .limit(limit)
         )
         with self._engine.connect() as connection:
-            return [Settings(**row) for row in connection.execute(query).mappings()]
-
-
-def _wins_on(settings: Settings) -> ColumnElement[bool]:
-    wanted = (*settings.shape, settings.no_guess)
-    return and_(_scored, *(column == it for column, it in zip(BOARD_TYPE, wanted, strict=True)))
+            return [Settings.from_key(key) for key in connection.scalars(query)]
