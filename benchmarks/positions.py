@@ -13,7 +13,7 @@ _SHOWN = [*range(16), *[None] * 16]
 
 
 class QuickGame:
-    """A game that starts with a safe dig in the top left corner, held as `Grid` planes."""
+    """A game that starts with a safe dig in the top left corner, held as `ByteBoard` planes."""
 
     def __init__(self, rows: int, cols: int, mines: int, seed: int) -> None:
         self.settings = Settings(rows, cols, mines, first_click="safe", seed=seed)

@@ -7,10 +7,10 @@ from benchmarks.win_rate import play, wilson_interval
 from minesweeper import Game, Position, Status, analyse, best_move
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
-from minesweeper.solver.guessing import choice
-from minesweeper.solver.guessing.coin_tosses import toss_stakes
-from minesweeper.solver.guessing.dilemma import Dilemma
+from minesweeper.solver import guessing
 from minesweeper.solver.guessing.endgame import all_layouts
+from minesweeper.solver.guessing.forced_guess import ForcedGuess
+from minesweeper.solver.guessing.lookahead import fifty_fifty_risks
 from minesweeper.solver.odds import ImpossiblePosition
 from minesweeper.solver.odds.budget import Budget
 from tests.solver import oracle
@@ -18,8 +18,8 @@ from tests.solver import oracle
 pytestmark = pytest.mark.usefixtures("stopped_clock")
 
 
-def dilemma_of(position):
-    return Dilemma(position, analyse(position).mines, Budget(10**9, seconds=600))
+def forced_guess(position):
+    return ForcedGuess(position, analyse(position).mines, Budget(10**9, seconds=600))
 
 
 @pytest.fixture(scope="module")
@@ -72,21 +72,21 @@ def test_small_endgames_are_played_perfectly(solved):
 
 def test_endgames_list_every_layout_once(solved):
     for position, _ in solved:
-        dilemma = dilemma_of(position)
-        listed = [sorted(layout | dilemma.puzzle.mines) for layout in all_layouts(dilemma)]
+        guess = forced_guess(position)
+        listed = [sorted(layout | guess.system.mines) for layout in all_layouts(guess)]
         assert sorted(listed) == sorted(map(sorted, oracle.all_layouts(position)))
 
 
-def test_a_toss_has_the_chance_that_counting_layouts_gives():
+def test_a_fifty_fifty_has_the_chance_that_counting_layouts_gives():
     position = Position.from_text("#21/###/1##", mines=3)
     assert len(oracle.all_layouts(position)) == 3  # two are the diagonals of the lower right square
-    stakes, free = toss_stakes(dilemma_of(position))
-    assert [stakes[cell] for cell in (4, 5, 7, 8)] == pytest.approx([1 / 3] * 4)
+    unavoidable, free = fifty_fifty_risks(forced_guess(position))
+    assert [unavoidable[cell] for cell in (4, 5, 7, 8)] == pytest.approx([1 / 3] * 4)
     assert sorted(free) == [4, 7]
 
 
 def test_lookahead_alone_loses_less_than_the_safest_cell(solved, monkeypatch):
-    monkeypatch.setattr(choice, "MOST_LAYOUTS", 0)
+    monkeypatch.setattr(guessing, "MOST_LAYOUTS", 0)
     lookahead = safest = 0
     for position, wins in solved:
         best = max(wins.values())
@@ -95,7 +95,7 @@ def test_lookahead_alone_loses_less_than_the_safest_cell(solved, monkeypatch):
     assert lookahead < safest / 2
 
 
-def test_an_unavoidable_toss_is_taken_before_a_safer_guess():
+def test_an_unavoidable_fifty_fifty_is_taken_before_a_safer_guess():
     # On two rows, every number sees both cells of a column, so nothing can tell them apart.
     position = Position.from_text("#11" + "#" * 17 + "/#11" + "#" * 17, mines=7)
     assert min(filter(None, analyse(position).risk)) < 0.2

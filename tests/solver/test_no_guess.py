@@ -12,8 +12,7 @@ from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.solver import no_guess
 from minesweeper.solver.no_guess import CannotDeal, deal_no_guess
-from minesweeper.solver.no_guess.bitboard import Grid, choose
-from minesweeper.solver.no_guess.playthrough import Playthrough
+from minesweeper.solver.no_guess.playthrough import BitBoard, Playthrough, choose
 from minesweeper.solver.odds import analyse
 from tests.solver.oracle import touching
 from tests.solver.proofs import game_positions
@@ -30,7 +29,7 @@ def needs_no_guess(rows, cols, mines, first):
 
 
 def playthrough_wins(rows, cols, mines, first):
-    grid = Grid(rows, cols)
+    grid = BitBoard(rows, cols)
     return Playthrough(grid, grid.pack(mines), grid.pack([first])).solve()
 
 

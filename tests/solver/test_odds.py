@@ -8,9 +8,10 @@ import pytest
 from benchmarks.positions import mid_game
 from benchmarks.probabilities import peer_board
 from minesweeper.engine.position import Position
-from minesweeper.solver.odds import ImpossiblePosition, analyse, analysis, budget
+from minesweeper.solver import odds
+from minesweeper.solver.odds import ImpossiblePosition, analyse, budget
 from minesweeper.solver.odds.budget import Budget, OverBudget
-from minesweeper.solver.odds.tally import risk_from
+from minesweeper.solver.odds.counting import risk_from
 from tests.solver import oracle
 
 pytestmark = pytest.mark.usefixtures("stopped_clock")
@@ -50,8 +51,8 @@ def refuse_to_count(monkeypatch):
     def over_budget(*_):
         raise OverBudget
 
-    monkeypatch.setattr(analysis.Tally, "of", over_budget)
-    monkeypatch.setattr(analysis.Odds, "__post_init__", over_budget)
+    monkeypatch.setattr(odds.CountedRegion, "of", over_budget)
+    monkeypatch.setattr(odds.Odds, "__post_init__", over_budget)
 
 
 def test_small_boards_match_brute_force():
@@ -62,7 +63,7 @@ def test_small_boards_match_brute_force():
 @pytest.mark.parametrize("with_pairs", [False, True])
 def test_a_changed_position_is_refused_exactly_when_no_layout_fits(monkeypatch, with_pairs):
     if with_pairs:
-        monkeypatch.setattr(analysis, "_FIRST_TRY", (-1, 1))
+        monkeypatch.setattr(odds, "_FIRST_TRY", (-1, 1))
     random = Random(2)
     refused = 0
     for position in small_positions(800):

@@ -4,14 +4,14 @@ A set of layouts is an integer with a bit for each. The value of a set is the nu
 layouts that the best strategy wins.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from operator import itemgetter
 
-from minesweeper.solver.guessing.dilemma import Dilemma
+from minesweeper.solver.guessing.forced_guess import ForcedGuess
 from minesweeper.solver.odds.budget import Budget, OverBudget
-from minesweeper.solver.odds.puzzle import Cells
-from minesweeper.solver.odds.tally import Tally
+from minesweeper.solver.odds.constraints import Cells
+from minesweeper.solver.odds.counting import CountedRegion
 
 MOST_LAYOUTS = 1200  # a search of more seldom ends within its budget
 _MOST_CELLS = 100  # bounds the depth of the recursion
@@ -20,10 +20,26 @@ _MOST_CELLS = 100  # bounds the depth of the recursion
 Dig = tuple[int, list[int], int]
 
 
-def all_layouts(dilemma: Dilemma) -> list[Cells]:
+def isolated_regions(guess: ForcedGuess, most_layouts: int) -> Iterator[tuple[Cells, list[Cells]]]:
+    """The cells and layouts of each region that is a game of its own."""
+    for counted in guess.odds.counted_regions:
+        (mines, count), *other_counts = counted.layouts.items()
+        if other_counts or count > most_layouts:
+            continue
+        cells = counted.region.cells
+        outside = frozenset().union(*map(guess.around, cells)) - cells
+        if not outside:
+            yield cells, counted.layouts_with(mines)
+        elif count == 2:
+            first, second = counted.layouts_with(mines)
+            if all(len(seen & first) == len(seen & second) for seen in map(guess.around, outside)):
+                yield cells, [first, second]
+
+
+def all_layouts(guess: ForcedGuess) -> list[Cells]:
     """Every way to place the mines that are left."""
-    odds = dilemma.odds
-    frontier = Tally.of(dilemma.puzzle.clues, odds.budget)
+    odds = guess.odds
+    frontier = CountedRegion.of(guess.system.constraints, odds.budget)
     return [
         layout.union(inside)
         for held in frontier.layouts
@@ -33,7 +49,7 @@ def all_layouts(dilemma: Dilemma) -> list[Cells]:
     ]
 
 
-def perfect_dig(dilemma: Dilemma, cells: Cells, layouts: Sequence[Cells], budget: Budget) -> int:
+def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budget: Budget) -> int:
     """The one of `cells` that wins the most of these layouts."""
     if len(cells) > _MOST_CELLS:
         raise OverBudget
@@ -47,7 +63,7 @@ def perfect_dig(dilemma: Dilemma, cells: Cells, layouts: Sequence[Cells], budget
     for cell in sorted(cells):
         safe = everything ^ mined[cell]
         showing = [safe]  # by the number that the cell shows
-        for neighbour in dilemma.around(cell) & cells:
+        for neighbour in guess.around(cell) & cells:
             mine = mined[neighbour]
             showing = [
                 same & ~mine | one_less & mine

@@ -1,109 +1,122 @@
-"""Scoring a guess by the chance of surviving it and the move after it."""
+"""Scoring a guess by the chance of surviving it and the move after it.
 
-from collections.abc import Iterable, Mapping
+A 50/50 that no move elsewhere can resolve costs the same whenever it is taken, and taken early it
+shows more. So the risk that comes from one is mostly left out of a cell's score.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
+from math import isclose
 from operator import itemgetter
+from typing import NamedTuple
 
-from minesweeper.solver.guessing.dilemma import Dilemma
+from minesweeper.solver.guessing.forced_guess import ForcedGuess
 from minesweeper.solver.odds.budget import OverBudget
+from minesweeper.solver.odds.constraints import Cells, ImpossiblePosition
 from minesweeper.solver.odds.exact import Odds, Supposition
-from minesweeper.solver.odds.puzzle import Cells, ImpossiblePosition
 
 _INTERIOR_CANDIDATES = 12
 # The method, and these two weights, follow David Hill's solver.
 _RUNNER_UP = 0.2  # of the second-safest next move: two ways forward are better than one
-_TOSS_CREDIT = 0.9  # of a cell's stake in coin tosses
+_UNAVOIDABLE_DISCOUNT = 0.9  # of the risk that 50/50s would take anyway
 _NEGLIGIBLE = 0.001  # numbers this unlikely are not looked into
 _ROUNDING_ERROR = 1e-9
+_MOST_NEEDED_MINES = 2  # a 50/50 that needs more unproven mines is too unlikely to matter
+_LIKELY = 0.025  # a 50/50 this likely also discounts the risk of the mines that it needs
 
 
-def most_promising(dilemma: Dilemma, stakes: Mapping[int, float], cells: Iterable[int]) -> int:
+def most_promising(
+    guess: ForcedGuess, unavoidable: Mapping[int, float], cells: Iterable[int]
+) -> int:
     """The best of `cells`, or of as many as the budget covers, or a cell that outdoes it."""
 
     def safety(cell: int) -> float:
-        risk = dilemma.risk[cell]
-        return round(1 - risk + _TOSS_CREDIT * min(stakes.get(cell, 0.0), risk, 1 - risk), 9)
+        risk = guess.risk[cell]
+        return round(
+            1 - risk + _UNAVOIDABLE_DISCOUNT * min(unavoidable.get(cell, 0.0), risk, 1 - risk), 9
+        )
 
     def rank(cell: int) -> tuple[float, int, int]:
-        return -safety(cell), len(dilemma.around(cell)), cell
+        return -safety(cell), len(guess.around(cell)), cell
 
-    rivals = sorted(cells, key=rank)
-    choice = rivals[0]
+    contenders = sorted(cells, key=rank)
+    choice = contenders[0]
     with suppress(OverBudget):
-        while rivals:
+        while contenders:
             best = 0.0
-            for cell in rivals:
+            for cell in contenders:
                 if safety(cell) <= best:
                     break
-                score = safety(cell) * outlook(dilemma, cell, floor=best / safety(cell))
+                score = safety(cell) * outlook(guess, cell, floor=best / safety(cell))
                 if score > best + _ROUNDING_ERROR:
                     best, choice = score, cell
-            rivals = sorted(_safer_than(dilemma, choice), key=rank) if best else []
+            contenders = sorted(_safer_than(guess, choice), key=rank) if best else []
     return choice
 
 
-def _safer_than(dilemma: Dilemma, cell: int) -> list[int]:
+def _safer_than(guess: ForcedGuess, cell: int) -> list[int]:
     """Cells that are safe whenever `cell` is, and sometimes when it is not: better dug first."""
-    supposed = Supposition(dilemma.odds, [frozenset({cell})]).holding(0)
+    supposed = Supposition(guess.odds, [frozenset({cell})]).holding(0)
     implied = (other for risk, cells in supposed.groups() if risk == 0 for other in cells)
-    return [it for it in implied if dilemma.risk[it] < dilemma.risk[cell] - _ROUNDING_ERROR]
+    return [it for it in implied if guess.risk[it] < guess.risk[cell] - _ROUNDING_ERROR]
 
 
-def candidates(dilemma: Dilemma) -> list[int]:
+def candidates(guess: ForcedGuess) -> list[int]:
     """The frontier, and the interior cells whose number would be easiest to use."""
-    interior = dilemma.odds.interior
+    interior = guess.odds.interior
     kinds: dict[tuple[int, Cells], int] = {}  # cells of one kind score the same
-    for cell in sorted(interior & _sheltered(dilemma) or interior):
-        around = dilemma.around(cell)
+    for cell in sorted(interior & _with_few_neighbours(guess) or interior):
+        around = guess.around(cell)
         kinds.setdefault((len(around & interior), around - interior), cell)
     easiest = sorted(kinds, key=itemgetter(0))[:_INTERIOR_CANDIDATES]
-    return [*dilemma.frontier, *map(kinds.__getitem__, easiest)]
+    return [*guess.frontier, *map(kinds.__getitem__, easiest)]
 
 
-def _sheltered(dilemma: Dilemma) -> Cells:
+def _with_few_neighbours(guess: ForcedGuess) -> Cells:
     """The corners of the board, and cells beside the frontier or a proven mine."""
-    cols, cells = dilemma.position.cols, len(dilemma.position.numbers)
-    beside_mines = (dilemma.neighbours[mine] for mine in dilemma.puzzle.mines)
-    return dilemma.beside_frontier.union((0, cols - 1, cells - cols, cells - 1), *beside_mines)
+    cols, cells = guess.position.cols, len(guess.position.numbers)
+    beside_mines = (guess.neighbours[mine] for mine in guess.system.mines)
+    return guess.beside_frontier.union((0, cols - 1, cells - cols, cells - 1), *beside_mines)
 
 
-def outlook(dilemma: Dilemma, cell: int, floor: float = 0.0) -> float:
+def outlook(guess: ForcedGuess, cell: int, floor: float = 0.0) -> float:
     """How safe the next move is likely to be, or 0 if `cell` can show only one number.
 
     Gives up once the answer cannot beat `floor`.
     """
-    around = dilemma.around(cell)
+    around = guess.around(cell)
     if not around:
         return 0.0
-    dug = Supposition(dilemma.odds, [frozenset({cell}), around])
-    expected = sum(dilemma.risk[neighbour] for neighbour in around)
+    dug = Supposition(guess.odds, [frozenset({cell}), around])
+    expected = sum(guess.risk[neighbour] for neighbour in around)
     safety = unseen = 1.0
     for number in sorted(range(len(around) + 1), key=lambda number: abs(number - expected)):
         try:
             odds = dug.holding(0, number)
         except ImpossiblePosition:
             continue
-        chance = dilemma.chance_of(odds) / (1 - dilemma.risk[cell])
+        chance = guess.chance_of(odds) / (1 - guess.risk[cell])
         if chance > 1 - _ROUNDING_ERROR:
             return 0.0
-        safety -= chance * _next_risk(dilemma, cell, odds)
+        safety -= chance * _next_risk(guess, cell, odds)
         unseen -= chance
         if safety <= floor or unseen < _NEGLIGIBLE:
             break
     return safety
 
 
-def _next_risk(dilemma: Dilemma, dug: int, odds: Odds) -> float:
+def _next_risk(guess: ForcedGuess, dug: int, odds: Odds) -> float:
     """The risk of the next useful move, once `dug` has shown the number that `odds` supposes."""
-    odds.budget.spend(10 * len(dilemma.frontier))
+    odds.budget.spend(10 * len(guess.frontier))
     groups = sorted(odds.groups(), key=itemgetter(0))
     decided = frozenset().union(*(cells for risk, cells in groups if risk in (0.0, 1.0)))
-    scopes = [scope for tally in odds.tallies for scope in tally.region.scopes]
+    scopes = [scope for counted in odds.counted_regions for scope in counted.region.scopes]
 
-    def telling(cell: int) -> bool:
-        """False if the clues already give the number that the cell would show."""
-        unknown = dilemma.around(cell) - decided
+    def informative(cell: int) -> bool:
+        """False if the constraints already give the number that the cell would show."""
+        unknown = guess.around(cell) - decided
         if not unknown.isdisjoint(odds.interior):
             return True
         known = decided | {cell}
@@ -117,7 +130,60 @@ def _next_risk(dilemma: Dilemma, dug: int, odds: Odds) -> float:
         for risk, cells in groups
         if risk < 1
         for cell in cells
-        if cell != dug and telling(cell)
+        if cell != dug and informative(cell)
     )
     safest = list(islice(risks, 2)) or [next((risk for risk, _ in groups if 0 < risk < 1), 0.0)]
     return (1 - _RUNNER_UP) * safest[0] + _RUNNER_UP * safest[-1]
+
+
+class FiftyFifty(NamedTuple):
+    """Two ways to place mines that nothing tells apart, if all the `needed_mines` are mines."""
+
+    first: Cells
+    second: Cells
+    needed_mines: Cells
+
+
+def fifty_fifty_risks(guess: ForcedGuess) -> tuple[dict[int, float], list[int]]:
+    """For each cell, the part of its risk that 50/50s would take later anyway.
+
+    Also lists the cells whose whole risk is a 50/50 of their own, so that waiting saves nothing.
+    """
+    unavoidable: dict[int, float] = defaultdict(float)
+    free = []
+    for first, second, needed_mines in _possible_fifty_fifties(guess):
+        chance = guess.chance_that(safe=first, mines=second | needed_mines)
+        for cell in first | second:
+            unavoidable[cell] += chance
+            if isclose(chance, guess.risk[cell]):
+                free.append(cell)
+        if chance > _LIKELY:
+            for cell in needed_mines:
+                unavoidable[cell] += chance
+    return unavoidable, free
+
+
+def _possible_fifty_fifties(guess: ForcedGuess) -> Iterator[FiftyFifty]:
+    """Two cells side by side, and the two diagonals of a square."""
+    cols = guess.position.cols
+    undecided = guess.system.undecided
+    for cell in sorted(guess.frontier | guess.beside_frontier):
+        right, below = cell + 1, cell + cols
+        shapes = [({cell}, {below})]
+        if right % cols:
+            shapes += [({cell}, {right}), ({cell, below + 1}, {right, below})]
+        for first, second in shapes:
+            if first <= undecided and second <= undecided:
+                cells = first | second
+                distinguishing = _touching(guess, first) ^ _touching(guess, second)
+                needed_mines = distinguishing - cells - guess.system.mines
+                if len(needed_mines) <= _MOST_NEEDED_MINES and needed_mines <= undecided:
+                    yield FiftyFifty(frozenset(first), frozenset(second), frozenset(needed_mines))
+
+
+def _touching(guess: ForcedGuess, cells: set[int]) -> set[int]:
+    """The cells that touch an odd number of these."""
+    touching: set[int] = set()
+    for cell in cells:
+        touching.symmetric_difference_update(guess.neighbours[cell])
+    return touching

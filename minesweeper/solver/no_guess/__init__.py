@@ -1,14 +1,23 @@
-"""Boards that logic alone can clear from the first dig."""
+"""Boards that logic alone can clear from the first dig.
+
+Boards are dealt afresh until one is solvable. Those too dense to come out right by chance are
+repaired: a stuck number is freed by making its undecided cells all safe or all mines. The
+difference is made up among other undecided cells where possible, which spoils no earlier deduction.
+"""
 
 from dataclasses import replace
+from random import Random
 from time import monotonic
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.scatter import protected_cells, random_source
 from minesweeper.engine.settings import Settings
-from minesweeper.solver.no_guess.bitboard import BitBoard, choose
-from minesweeper.solver.no_guess.playthrough import MOST_AROUND_A_NUMBER, Playthrough
-from minesweeper.solver.no_guess.repair import unstick
+from minesweeper.solver.no_guess.playthrough import (
+    MOST_AROUND_A_NUMBER,
+    BitBoard,
+    Playthrough,
+    choose,
+)
 
 __all__ = ["CannotDeal", "deal_no_guess"]
 
@@ -18,6 +27,7 @@ REDEAL_CELLS = 100_000
 REDEAL_DENSITY = 0.25
 MAX_REDEALS = 500
 REPAIRED_DEALS = 50
+STUCK_NUMBERS_PER_CHANGE = 12
 
 
 class CannotDeal(InputError):
@@ -55,7 +65,7 @@ def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
                     return grid.unpack(play.mines)
             if monotonic() > deadline:
                 raise CannotDeal(settings)
-            unstick(play, movable, random)
+            _repair(play, movable, random)
     raise CannotDeal(settings)
 
 
@@ -76,3 +86,36 @@ def _redeals(settings: Settings) -> int:
     """Dealing afresh favours no solvable board over another, so it goes first where it can win."""
     hopeful = settings.mines <= max(REDEAL_DENSITY * settings.cells, MOST_AROUND_A_NUMBER)
     return min(REDEAL_CELLS // settings.cells, MAX_REDEALS) if hopeful else 0
+
+
+def _repair(play: Playthrough, movable: int, random: Random) -> None:
+    """Swap some mines with safe cells, all of them `movable`, to let the playthrough go on."""
+    near = play.grid.near
+    frontier = play.undecided & near(play.numbers)
+    if frontier:
+        stuck = play.numbers & near(frontier)
+        chosen = choose(stuck, 1 + stuck.bit_count() // STUCK_NUMBERS_PER_CHANGE, random)
+        area = frontier & near(chosen)
+        fill = _should_fill(play, frontier, random)
+    else:  # walled in by mines, so make a gap
+        area = choose(play.mines & ~play.undecided & near(play.undecided), 1, random)
+        fill = False
+
+    wanted = play.mines if fill else ~play.mines
+    unwanted = area & movable & ~wanted
+    swaps = 0
+    for source in (play.undecided & ~frontier, play.undecided, near(near(area)), movable):
+        short = unwanted.bit_count() - swaps.bit_count()
+        swaps |= choose(source & movable & wanted & ~(area | swaps), short, random)
+    play.mines ^= swaps | choose(unwanted, swaps.bit_count(), random)
+
+
+def _should_fill(play: Playthrough, frontier: int, random: Random) -> bool:
+    """Whether to add mines rather than remove them, so that they stay evenly spread."""
+    if frontier == play.undecided:
+        return random.random() < 0.5
+    safe_ahead = (play.undecided & ~play.mines).bit_count()
+    if frontier.bit_count() <= 6 + safe_ahead // 40:
+        return False  # more mines could close so narrow a way on
+    safe_in_all = play.grid.cells - play.mines.bit_count()
+    return safe_ahead / play.undecided.bit_count() < safe_in_all / play.grid.cells

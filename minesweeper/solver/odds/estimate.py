@@ -1,33 +1,33 @@
-"""Approximate risks for a puzzle that is too tangled to count, by belief propagation.
+"""Approximate risks for a position that is too tangled to count, by belief propagation.
 
-Each clue tells each of its cells how much likelier a mine is, judging by what the other clues have
-told the rest. Were there no loops among the clues, this would settle on the exact risks.
+Each constraint tells each of its cells how much likelier a mine is, judging by what the others have
+told the rest. Were there no loops among the constraints, this would settle on the exact risks.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from minesweeper.solver.odds.budget import Budget, OverBudget
-from minesweeper.solver.odds.puzzle import Puzzle
+from minesweeper.solver.odds.constraints import ConstraintSystem
 
 _ROUNDS = 20
 _LONGEST_ODDS = 1000.0  # an estimate never sounds certain
 
 
-def estimate(puzzle: Puzzle, budget: Budget) -> tuple[dict[int, float], float]:
+def estimate(system: ConstraintSystem, budget: Budget) -> tuple[dict[int, float], float]:
     """Each undecided cell's risk, and the odds on a mine in a cell that touches no number."""
-    cell_count = len(puzzle.undecided)
-    density = _odds(puzzle.mines_left, cell_count - puzzle.mines_left)
+    cell_count = len(system.undecided)
+    density = _odds(system.mines_left, cell_count - system.mines_left)
     prior = density
-    evidence = dict.fromkeys(puzzle.undecided, 1.0)  # the product of what a cell has been told
-    told = [[1.0] * len(cells) for cells, _ in puzzle.clues]
+    evidence = dict.fromkeys(system.undecided, 1.0)  # the product of what a cell has been told
+    told = [[1.0] * len(cells) for cells, _ in system.constraints]
 
     def risks() -> list[float]:
         return [1 - 1 / (1 + prior * factor) for factor in evidence.values()]
 
     with suppress(OverBudget):
         for _ in range(_ROUNDS):
-            for (cells, need), factors in zip(puzzle.clues, told, strict=True):
+            for (cells, need), factors in zip(system.constraints, told, strict=True):
                 budget.spend(10 + len(cells) * (5 + need))
                 others = [evidence[cell] / old for cell, old in zip(cells, factors, strict=True)]
                 factors[:] = _factors([prior * other for other in others], need)

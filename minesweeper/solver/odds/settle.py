@@ -1,15 +1,18 @@
-"""What single numbers prove, worked out for the whole board at once.
+"""What one number proves, and what two overlapping numbers prove. Both are cheap on any board.
 
-The board is one big integer with a byte for each cell, so that a few shifts and additions count
-every cell's neighbours. A *plane* is such an integer with 1 in some cells and 0 in the others.
+For single numbers the board is one big integer with a byte for each cell, so that a few shifts and
+additions count every cell's neighbours. A *plane* is such an integer with only 0s and 1s.
 """
 
+from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache
 from itertools import compress
 
 from minesweeper.engine.geometry import MAX_SIDE, cell_name, neighbour_table
 from minesweeper.engine.position import Position
-from minesweeper.solver.odds.puzzle import Cells, ImpossiblePosition, Puzzle
+from minesweeper.solver.odds.budget import Budget, OverBudget
+from minesweeper.solver.odds.constraints import Cells, ConstraintSystem, ImpossiblePosition
 
 _BYTE_FOR = {None: 16} | {number: number for number in range(9)}
 _MAX_ROUNDS = 100  # a longer chain of deductions is cheaper to finish by counting layouts
@@ -51,7 +54,7 @@ class ByteBoard:
 grid_of = lru_cache(maxsize=16)(ByteBoard)
 
 
-def settle(position: Position) -> Puzzle:
+def settle(position: Position) -> ConstraintSystem:
     """Decide the cells that one number at a time can decide, and state what is left."""
     shown = _as_bytes(position)
     grid = grid_of(position.rows, position.cols)
@@ -83,8 +86,8 @@ def settle(position: Position) -> Puzzle:
     cells = grid.cells(undecided)
     neighbours = neighbour_table(position.rows, position.cols)
     missing = grid.unpack(numbers - (found & opened * 0xFF))
-    return Puzzle(
-        clues=[
+    return ConstraintSystem(
+        constraints=[
             (cells.intersection(neighbours[cell]), missing[cell])
             for cell in grid.cells(grid.beside(undecided, opened))
         ],
@@ -105,3 +108,47 @@ def _as_bytes(position: Position) -> bytes:
         return bytes(map(_BYTE_FOR.__getitem__, position.numbers))
     except KeyError as error:
         raise ImpossiblePosition(f"a cell shows {error}, and numbers run from 0 to 8") from None
+
+
+def settle_pairs(system: ConstraintSystem, budget: Budget) -> ConstraintSystem:
+    """Decide cells from one or two constraints at a time, until nothing or no budget is left."""
+    scopes = [cells for cells, _ in system.constraints]
+    needs = [need for _, need in system.constraints]
+    constraints_at = defaultdict(list)
+    for constraint, cells in enumerate(scopes):
+        for cell in cells:
+            constraints_at[cell].append(constraint)
+
+    def deduce(constraint: int) -> tuple[Cells, Cells]:
+        """Some cells that are safe, and some that are mines."""
+        cells, need = scopes[constraint], needs[constraint]
+        if not 0 <= need <= len(cells):
+            raise ImpossiblePosition
+        if need in (0, len(cells)):
+            return (frozenset(), cells) if need else (cells, frozenset())
+        for other in {other for cell in cells for other in constraints_at[cell]}:
+            ours, theirs = cells - scopes[other], scopes[other] - cells
+            if ours or theirs:
+                if need - needs[other] == len(ours):
+                    return theirs, ours
+                if needs[other] - need == len(theirs):
+                    return ours, theirs
+        return frozenset(), frozenset()
+
+    safe: set[int] = set()
+    mines: set[int] = set()
+    pending = set(range(len(scopes)))
+    with suppress(OverBudget):
+        while pending:
+            constraint = pending.pop()
+            budget.spend(10 + 10 * len(scopes[constraint]))
+            cleared, mined = deduce(constraint)
+            safe |= cleared
+            mines |= mined
+            for cell in cleared | mined:
+                pending.add(constraint)
+                for other in constraints_at.pop(cell):
+                    scopes[other] -= {cell}
+                    needs[other] -= cell in mined
+                    pending.add(other)
+    return system.deciding(frozenset(safe), frozenset(mines))

@@ -1,11 +1,12 @@
 """Counting one region's layouts by dynamic programming along it.
 
-Each clue has two purses: the mines and the safe cells that it has yet to be given. Filling a group
-of cells spends from the purses of its clues, and none may be overdrawn. Part-filled layouts with
-the same purses have the same future, so they are counted together as one *state*.
+Each constraint has two counters: the mines and the safe cells that it still needs. Filling a group
+of cells lowers the counters of its constraints, and none may go below zero. Part-filled layouts
+with the same counters can be finished in the same ways, so they are counted as one *state*.
 
-A state is an integer. Each purse is four bits under a guard bit, which an overdraft clears, so one
-subtraction and one mask try a move against every clue. The mines used so far sit above the purses.
+A state is an integer. Each counter is four bits under a guard bit, which going below zero clears,
+so one subtraction and one mask try a filling against every constraint. The mines used so far sit
+above the counters.
 """
 
 from collections import defaultdict
@@ -14,102 +15,101 @@ from itertools import combinations, product
 from math import comb, exp, log, nextafter
 
 from minesweeper.solver.odds.budget import Budget, OverBudget
-from minesweeper.solver.odds.puzzle import Cells, Clue, ImpossiblePosition
-from minesweeper.solver.odds.regions import narrow_path
+from minesweeper.solver.odds.constraints import Cells, Constraint, ImpossiblePosition, narrow_path
 
 LEAST_CHANCE = 1e-100  # what is possible is never given less, so that it cannot round to zero
 
-_PURSE = 5  # bits
-_CLUE = 2 * _PURSE
+_COUNTER_BITS = 5  # bits
+_CONSTRAINT_BITS = 2 * _COUNTER_BITS
 _GUARDS = 0b10000_10000
-_SHORT = 30  # clues; up to here, a better path costs more to find than it saves
+_SHORT = 30  # constraints; up to here, a better path costs more to find than it saves
 _MAX_LAYOUTS = 10**200  # leaves room in a float for the weights that multiply it
 # For each size of group: the number of ways to hold so many mines and so many safe cells.
-_FILLINGS = [[(comb(size, n), n, size - n) for n in range(size + 1)] for size in range(9)]
+_WAYS = [[(comb(size, n), n, size - n) for n in range(size + 1)] for size in range(9)]
 
-Move = tuple[int, int, int, int]  # filling a group: its price, the ways to, mines and safe cells
-Step = tuple[int, int, Move, int]  # a state, the ways to reach it, a move, and the state after
+Filling = tuple[int, int, int, int]  # of a group: the change of state, ways, mines and safe cells
+Transition = tuple[int, int, Filling, int]  # a state, the ways to it, a filling, the next state
 
 
 class Region:
-    """The shape of some clues, whatever numbers they show, to be filled in the order of `path`."""
+    """Some constraints without their numbers, to be filled in the order of `path`."""
 
     def __init__(self, scopes: Sequence[Cells], path: Iterable[int], budget: Budget) -> None:
         self.scopes = scopes
         self.cells = frozenset().union(*scopes)
-        self.purse_bits = _CLUE * len(scopes)
-        self.step_cost = 1 + self.purse_bits // 400  # long integers are slow, and take memory
+        self.counter_bits = _CONSTRAINT_BITS * len(scopes)
+        self.step_cost = 1 + self.counter_bits // 400  # long integers are slow, and take memory
         budget.spend(len(scopes) * (40 + 2 * self.step_cost))
-        one_mine = 1 << self.purse_bits
-        self.guards = (one_mine - 1) // ((1 << _CLUE) - 1) * _GUARDS
+        one_mine = 1 << self.counter_bits
+        self.guards = (one_mine - 1) // ((1 << _CONSTRAINT_BITS) - 1) * _GUARDS
         groups = _groups(scopes, path)
         self.groups = list(groups.values())
-        self.moves: list[list[Move]] = []  # for each group
-        for purses, cells in groups.items():
-            mine, safe = purses - one_mine, purses << _PURSE
-            self.moves.append(
-                [(m * mine + s * safe, ways, m, s) for ways, m, s in _FILLINGS[len(cells)]]
+        self.fillings: list[list[Filling]] = []  # for each group
+        for counters, cells in groups.items():
+            mine, safe = counters - one_mine, counters << _COUNTER_BITS
+            self.fillings.append(
+                [(m * mine + s * safe, ways, m, s) for ways, m, s in _WAYS[len(cells)]]
             )
 
     def start(self, needs: Sequence[int]) -> int:
-        """The state with every purse full."""
+        """The state before any cell is filled."""
         state = self.guards
-        for clue, (cells, need) in enumerate(zip(self.scopes, needs, strict=True)):
+        for constraint, (cells, need) in enumerate(zip(self.scopes, needs, strict=True)):
             if not 0 <= need <= len(cells):
                 raise ImpossiblePosition
-            state += (need + (len(cells) - need << _PURSE)) << _CLUE * clue
+            state += (need + (len(cells) - need << _COUNTER_BITS)) << _CONSTRAINT_BITS * constraint
         return state
 
     def finish(self, mines: int) -> int:
-        """The state with every purse empty."""
-        return self.guards + (mines << self.purse_bits)
+        """The state with every counter at zero."""
+        return self.guards + (mines << self.counter_bits)
 
 
 def _groups(scopes: Sequence[Cells], path: Iterable[int]) -> dict[int, list[int]]:
-    """The cells that touch the same clues, under a 1 in the mine purse of each of those clues."""
-    purses_of: dict[int, int] = {}
-    for clue in path:
-        purse = 1 << _CLUE * clue
-        for cell in scopes[clue]:
-            purses_of[cell] = purses_of.get(cell, 0) + purse
+    """The cells that touch the same constraints, keyed by a 1 in the mine counter of each."""
+    counters_of: dict[int, int] = {}
+    for constraint in path:
+        counter = 1 << _CONSTRAINT_BITS * constraint
+        for cell in scopes[constraint]:
+            counters_of[cell] = counters_of.get(cell, 0) + counter
     groups = defaultdict(list)
-    for cell, purses in purses_of.items():
-        groups[purses].append(cell)
+    for cell, counters in counters_of.items():
+        groups[counters].append(cell)
     return groups
 
 
-class Tally:
-    """A region's layouts, given the mines that each clue needs."""
+class CountedRegion:
+    """A region's layouts, given the mines that each constraint needs."""
 
     def __init__(self, region: Region, needs: Sequence[int], budget: Budget) -> None:
         self.region = region
         self.needs = needs
         guards = region.guards
         states = {region.start(needs): 1}  # each with the number of ways to reach it
-        self._steps: list[list[Step]] = []  # for each group
-        for moves in region.moves:
-            budget.spend(len(states) * len(moves) * region.step_cost)
-            steps = []
+        self._transitions: list[list[Transition]] = []  # for each group
+        for fillings in region.fillings:
+            budget.spend(len(states) * len(fillings) * region.step_cost)
+            transitions = []
             following: dict[int, int] = {}
             for state, count in states.items():
-                for move in moves:
-                    after = state - move[0]
+                for filling in fillings:
+                    after = state - filling[0]
                     if after & guards == guards:
-                        following[after] = following.get(after, 0) + count * move[1]
-                        steps.append((state, count, move, after))
+                        following[after] = following.get(after, 0) + count * filling[1]
+                        transitions.append((state, count, filling, after))
             if not following:
                 raise ImpossiblePosition
-            self._steps.append(steps)
+            self._transitions.append(transitions)
             states = following
         if max(states.values()) > _MAX_LAYOUTS:
             raise OverBudget
         #: The number of layouts for each number of mines.
-        self.layouts = {state >> region.purse_bits: count for state, count in states.items()}
+        self.layouts = {state >> region.counter_bits: count for state, count in states.items()}
         self._fixed_risks: list[float] = []  # kept if no other region can change them
 
     @classmethod
-    def of(cls, clues: Sequence[Clue], budget: Budget) -> "Tally":
-        scopes, needs = [cells for cells, _ in clues], [need for _, need in clues]
+    def of(cls, constraints: Sequence[Constraint], budget: Budget) -> "CountedRegion":
+        scopes, needs = [cells for cells, _ in constraints], [need for _, need in constraints]
         path = narrow_path(scopes) if len(scopes) > _SHORT else range(len(scopes))
         return cls(Region(scopes, path, budget), needs, budget)
 
@@ -120,10 +120,10 @@ class Tally:
         # Walking backwards: the chance that each single way of reaching a state is the true one.
         worth = {self.region.finish(n): share / self.layouts[n] for n, share in shares.items()}
         risks = []
-        for steps in reversed(self._steps):
+        for transitions in reversed(self._transitions):
             earlier: dict[int, float] = {}
             mined = clear = 0.0
-            for state, count, (_, ways, mines, safes), after in steps:
+            for state, count, (_, ways, mines, safes), after in transitions:
                 if after in worth:
                     value = worth[after] * ways
                     earlier[state] = earlier.get(state, 0.0) + value
@@ -147,9 +147,9 @@ class Tally:
         """Every layout that has this many mines, as the cells that hold them."""
         region = self.region
         endings: dict[int, list[Cells]] = {region.finish(mines): [frozenset()]}
-        for cells, steps in zip(region.groups[::-1], self._steps[::-1], strict=True):
+        for cells, transitions in zip(region.groups[::-1], self._transitions[::-1], strict=True):
             earlier = defaultdict(list)
-            for state, _, (_, _, held, _), after in steps:
+            for state, _, (_, _, held, _), after in transitions:
                 for ending, chosen in product(endings.get(after, ()), combinations(cells, held)):
                     earlier[state].append(ending.union(chosen))
             endings = earlier

@@ -3,32 +3,31 @@
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.solver.odds.budget import Budget
-from minesweeper.solver.odds.exact import Odds, Supposition
-from minesweeper.solver.odds.puzzle import Cells, ImpossiblePosition
+from minesweeper.solver.odds.constraints import Cells, ImpossiblePosition
+from minesweeper.solver.odds.exact import ROUNDING, Odds, Supposition
 from minesweeper.solver.odds.settle import settle
-from minesweeper.solver.odds.weigh import ROUNDING
 
 
-class Dilemma:
+class ForcedGuess:
     """The exact odds with the proven `mines` taken out, and the board that they lie on."""
 
     def __init__(self, position: Position, mines: Cells, budget: Budget) -> None:
-        puzzle = settle(position)
+        system = settle(position)
         self.position = position
         self.neighbours = neighbour_table(position.rows, position.cols)
-        self.puzzle = puzzle.deciding(frozenset(), mines - puzzle.mines)
-        self.odds = Odds.of(self.puzzle, budget)
+        self.system = system.deciding(frozenset(), mines - system.mines)
+        self.odds = Odds.of(self.system, budget)
         self.risk: dict[int, float] = {}
         for risk, cells in self.odds.groups():
             self.risk |= dict.fromkeys(cells, risk)
-        self.frontier = self.puzzle.undecided - self.odds.interior
+        self.frontier = self.system.undecided - self.odds.interior
         self.beside_frontier = self.odds.interior & frozenset().union(
             *map(self.around, self.frontier)
         )
 
     def around(self, cell: int) -> Cells:
         """The undecided cells that `cell` would count."""
-        return self.puzzle.undecided.intersection(self.neighbours[cell])
+        return self.system.undecided.intersection(self.neighbours[cell])
 
     def chance_of(self, supposed: Odds) -> float:
         """How likely a supposition is."""
