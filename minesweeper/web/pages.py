@@ -47,8 +47,8 @@ def home() -> HTMLResponse:
 
 @router.get("/games/{id}")
 def play(game_id: GameId, site: CurrentSite) -> HTMLResponse:
-    board = site.games.use(game_id, lambda hosted: hosted.session.game.settings)
-    return render("play", game=get_game(game_id, site), board=board)
+    settings = site.games.use(game_id, lambda hosted: hosted.session.game.settings)
+    return render("play", game=get_game(game_id, site), settings=settings)
 
 
 @router.get("/games/{id}/review")
