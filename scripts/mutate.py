@@ -18,7 +18,7 @@ from functools import cache
 from pathlib import Path
 
 from minesweeper.course.checker import check_file
-from minesweeper.course.child.outline import names_bound
+from minesweeper.course.child.source import names_bound
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.paths import SHIPPED_LOGIC
 

@@ -1,11 +1,10 @@
-"""Rewrites the stored public cases after a change to minesweeper/course/inputs.py.
+"""Rewrites the stored public cases after a change to minesweeper/course/reference.py.
 
 Run it from the root as `python -m scripts.public_cases`.
 """
 
 from minesweeper.course.cases import PUBLIC_FILE, Cases
-from minesweeper.course.inputs import bomb_cases
-from minesweeper.course.reference import solved_cases
+from minesweeper.course.reference import bomb_cases, solved_cases
 from minesweeper.engine.paths import SHIPPED_LOGIC
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import argparse
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from minesweeper.course.marking.gradebooks import read_gradebook
 from minesweeper.course.marking.intake.submissions import (
@@ -13,13 +12,11 @@ from minesweeper.course.marking.intake.submissions import (
 )
 from minesweeper.course.marking.marker import Marker, why_unmarked
 from minesweeper.course.marking.rubric_file import read_rubric
+from minesweeper.course.marking.summary import Summary
 from minesweeper.course.reference import FaultyReference, reference_cases
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import SHIPPED_LOGIC
-
-if TYPE_CHECKING:
-    from minesweeper.course.marking.reports.summary import Summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,11 +71,11 @@ def run(args: argparse.Namespace) -> int:
             each = bar.track(marker.mark_all(submissions), len(submissions), description="Marking")
             results = sorted(each, key=lambda marked: (marked.name.casefold(), marked.name))
 
-    uploads = reports.pages.moodle_feedback(results)
+    uploads = reports.moodle_feedback(results)
     warnings: list[str] = []
     if gradebook:
         uploads[gradebook.file_name], warnings = gradebook.fill_in(results)
-    summary = reports.Summary(results, intake.skipped, warnings)
+    summary = Summary(results, intake.skipped, warnings)
     reports.write(summary, args.out, uploads)
     console.print(_account(summary))
     if gradebook:
@@ -97,7 +94,7 @@ def _refuse_if_nothing_to_mark(submissions: list[Submission], paths: list[Path])
         raise InputError(f"nothing to mark in {first.location}. {why_unmarked(first)[1]}")
 
 
-def _account(summary: "Summary") -> str:
+def _account(summary: Summary) -> str:
     lines = [f"{each.status.value:<11} {each.name}: {each.remark}" for each in summary.irregular]
     lines += [f"{'gradebook':<11} {warning}" for warning in summary.warnings]
     lines += [f"{'skipped':<11} {location}" for location in summary.skipped]

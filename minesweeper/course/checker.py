@@ -1,22 +1,88 @@
-"""Checks one game_logic.py. Students' pytest, the window and the marker all start here."""
+"""Checks and marks one game_logic.py. Students' pytest, the window and `mark` all start here."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from minesweeper.course.cases import Cases, public_cases
-from minesweeper.course.judges import JUDGES
-from minesweeper.course.judges.base import listed
+from minesweeper.course.cases import Case, Cases, public_cases
+from minesweeper.course.judges import JUDGES, crashes
+from minesweeper.course.judges.base import Finding, listed
+from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.crashes import what_it_did
-from minesweeper.course.marks import Trial, mark_part, printable
-from minesweeper.course.results import PartResult, Report, State
-from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
+from minesweeper.course.judges.recursion import broken_rule
+from minesweeper.course.results import Failure, Mistake, PartResult, Report, State
+from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import Batch, Runner
-from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARTS
+from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
 
 MAX_NOTES = 10
 PROBE = "probe"  # the cases that are watched for recursion, not judged
 SEEDS_PER_CHECK = 10_000
+STATE_KEPT = Mistake(
+    "state-kept",
+    "Something is remembered from one call to the next",
+    "A variable outside the function, or a list or set as a parameter's default value, is made "
+    "only once and keeps what earlier calls put in it.",
+    "Call your function twice in a row. Make whatever it works on afresh in each call.",
+)
+TABULATED = Mistake(
+    "tabulated",
+    "The board is written out cell by cell",
+    "The neighbours have to be worked out from the cell's index, not typed in for each cell.",
+    "Compare a few cells with their neighbours in grid.xlsx. What stays the same?",
+)
+
+
+@dataclass
+class CheckRun:
+    """One check of one part: its cases, the calls made for them, and what was wrong."""
+
+    check: str
+    cases: list[Case]
+    batch: Batch
+
+    def __post_init__(self) -> None:
+        self.findings: dict[int, list[Finding]] = {}  # by the number of the case
+        self.leak: Finding | None = None
+        self.excused = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.batch.finished and all(finding.cost for finding in self.all_findings())
+
+    def all_findings(self) -> list[Finding]:
+        return [finding for findings in self.findings.values() for finding in findings]
+
+    def judge(self, runner: Runner) -> None:
+        judge, outcomes = JUDGES[self.batch.part], self.batch.outcomes
+        for number, (case, outcome) in enumerate(zip(self.cases, outcomes, strict=False)):
+            if not outcome.error:
+                findings = list(judge.judge(case, outcome))
+            elif case.optional and not self.batch.stopped:
+                findings = []
+                self.excused = f"{judge.describe(case)}, it {crashes.what_it_did(outcome.error)}."
+            else:
+                situation, sketch = judge.describe(case), judge.sketch(case)
+                findings = [crashes.crash(situation, outcome.error, sketch, runner.problems)]
+            if findings:
+                self.findings[number] = findings
+            if not all(finding.cost for finding in findings):
+                return
+        if self.batch.finished and (findings := list(judge.judge_together(self.check, outcomes))):
+            self.findings[len(outcomes) - 1] = findings
+
+    def defer_to(self, rerun: "CheckRun") -> None:
+        """Take the verdict of calls on a freshly loaded file, so that a leak costs marks once."""
+        if rerun.batch.stopped:
+            return
+        for number, (finding, *_) in self.findings.items():
+            reached = rerun.passed or number < max(rerun.findings)
+            if reached and number not in rerun.findings:
+                happened = f"{finding.happened}\nThe same call is right when it is the first one."
+                cost = MARKS[self.batch.part] // 3 + 1
+                self.leak = Finding(happened, STATE_KEPT, finding.picture, cost=cost)
+                break
+        self.findings = rerun.findings
 
 
 def check_file(
@@ -37,20 +103,20 @@ def check_file(
         )
         return Report(tuple(zeros), (str(cause),))
 
-    trials = {part: _trials(part, cases) for part in parts}
+    runs = {part: _runs(part, cases) for part in parts}
     probes = {
         part: Batch(part, [case.given for case in watched], fresh=True, traced=True)
         for part in parts
         if (watched := cases.of(part, PROBE))
     }
     batches = []
-    for part, (first, *rest) in trials.items():
+    for part, (first, *rest) in runs.items():
         # The probe comes early, so that it is not lost if a harder check never ends.
         batches += [first.batch, *([probes[part]] if part in probes else [])]
-        batches += [trial.batch for trial in rest]
+        batches += [run.batch for run in rest]
     runner.run(batches)
-    _judge([trial for part in parts for trial in trials[part]], runner)
-    results = (mark_part(part, trials[part], probes.get(part), runner, rubric) for part in parts)
+    _judge([run for part in parts for run in runs[part]], runner)
+    results = (mark_part(part, runs[part], probes.get(part), runner, rubric) for part in parts)
     return Report(tuple(results), _notes(runner))
 
 
@@ -67,32 +133,30 @@ def read_source(path: Path) -> str:
     return source
 
 
-def _trials(part: int, cases: Cases) -> list[Trial]:
-    trials = []
+def _runs(part: int, cases: Cases) -> list[CheckRun]:
+    runs = []
     for number, check in enumerate(JUDGES[part].checks):
         chosen = cases.of(part, check)
         batch = Batch(part, [case.given for case in chosen], seed=number * SEEDS_PER_CHECK)
-        trials.append(Trial(check, chosen, batch))
-    return trials
+        runs.append(CheckRun(check, chosen, batch))
+    return runs
 
 
-def _judge(trials: list[Trial], runner: Runner) -> None:
+def _judge(runs: list[CheckRun], runner: Runner) -> None:
     """The calls of a part share one module, as in the game. What fails gets a second chance
     with a new module for each call: if it passes then, the fault is state left by earlier calls.
     """
     reruns = []
-    for trial in trials:
-        trial.judge(runner)
-        error = trial.batch.error
+    for run in runs:
+        run.judge(runner)
+        error = run.batch.error
         unwritten = error and error.kind in ("missing", "NotImplementedError")
-        if trial.findings and not trial.batch.stopped and not unwritten:
-            reruns.append(
-                (trial, replace(trial, batch=replace(trial.batch, fresh=True, outcomes=[])))
-            )
+        if run.findings and not run.batch.stopped and not unwritten:
+            reruns.append((run, replace(run, batch=replace(run.batch, fresh=True, outcomes=[]))))
     runner.run([rerun.batch for _, rerun in reruns])
-    for trial, rerun in reruns:
+    for run, rerun in reruns:
         rerun.judge(runner)
-        trial.defer_to(rerun)
+        run.defer_to(rerun)
 
 
 def _notes(runner: Runner) -> tuple[str, ...]:
@@ -110,3 +174,84 @@ def _notes(runner: Runner) -> tuple[str, ...]:
             'the game starts, so move it under `if __name__ == "__main__":`.'
         )
     return tuple(notes)
+
+
+def mark_part(
+    part: int, runs: list[CheckRun], probe: Batch | None, runner: Runner, rubric: Rubric
+) -> PartResult:
+    function, checks = FUNCTIONS[part], JUDGES[part].checks
+    nothing = PartResult(part, function, 0, rubric.max(part), State.WRONG)
+    earned = sum(checks[run.check].marks for run in runs if run.passed)
+    first_error = runs[0].batch.error
+    missing = first_error is not None and first_error.kind == "missing"
+    if missing or (not earned and runner.outline.functions.get(function, {}).get("empty")):
+        cause = crashes.why_missing(function, runner.outline, runner.problems)
+        if cause and (missing or cause.mistake is crashes.SYNTAX):
+            return replace(nothing, failures=(_failure("is defined", cause, runner),))
+        return replace(nothing, state=State.NOT_STARTED, notes=(f"{function} is not written yet.",))
+
+    found = [(checks[t.check].title, finding) for t in runs for finding in t.all_findings()]
+    found += [("gives the same answer on a later call", t.leak) for t in runs if t.leak]
+    if part == 1 and probe and not found:
+        repeats = same_start(probe.outcomes, runner.outline.seed_line)
+        found += [("deals a new board in every run", finding) for finding in repeats]
+    found += _breaches_of_form(part, runner)
+    costs = {finding.mistake: finding.cost for _, finding in found if finding.cost}
+    score = rubric.scale(part, max(0, earned - sum(costs.values())))
+    if probe and (breach := broken_rule(probe, runner.outline)):
+        score = min(score, rubric.cap(part))
+        limit = f" That caps the part at {rubric.cap(part):g} of {rubric.max(part):g}."
+        if probe.outcomes and not (breach.vague and found):
+            found.append(("is recursive", replace(breach, happened=breach.happened + limit)))
+
+    notes = [f"Not marked, but worth a look. {t.excused}" for t in runs if t.excused]
+    if untried := sum(not run.batch.outcomes for run in runs):
+        notes.append(f"{function} had to be stopped, so {untried} of its checks were not tried.")
+    correct = not found and not untried
+    state = State.CORRECT if correct else State.PARTLY_RIGHT if score else State.WRONG
+    failures = tuple(_failure(title, finding, runner) for title, finding in _worth_showing(found))
+    return replace(nothing, score=score, state=state, notes=tuple(notes), failures=failures)
+
+
+def _breaches_of_form(part: int, runner: Runner) -> Iterator[tuple[str, Finding]]:
+    defined = runner.outline.functions.get(FUNCTIONS[part])
+    wanted = list(PARAMETERS[part])
+    if defined and defined["parameters"][: len(wanted)] != wanted:
+        happened = (
+            f"Its parameters are ({', '.join(defined['parameters'])}), "
+            f"but they should be ({', '.join(wanted)})."
+        )
+        finding = Finding(happened, crashes.CALL, line=defined["line"], cost=1)
+        yield "keeps the assignment's parameters", finding
+    if part == 2 and (line := runner.outline.table):
+        happened = "It relies on hundreds of cell numbers that are typed into the file."
+        yield "computes the neighbours", Finding(happened, TABULATED, line=line, cost=8)
+
+
+def _worth_showing(found: list[tuple[str, Finding]]) -> list[tuple[str, Finding]]:
+    """Each mistake once; and a vague one only if nothing comes before it."""
+    shown: dict[Mistake, tuple[str, Finding]] = {}
+    for title, finding in found:
+        if not (finding.vague and shown):
+            shown.setdefault(finding.mistake, (title, finding))
+    return list(shown.values())
+
+
+def _failure(title: str, finding: Finding, runner: Runner) -> Failure:
+    code = (
+        "".join(runner.source.split("\n")[finding.line - 1 : finding.line]) if finding.line else ""
+    )
+    happened = finding.happened.replace("\n, it", "\nit")  # after a quoted file
+    return Failure(
+        title,
+        printable(happened),
+        finding.mistake,
+        finding.line,
+        printable(code.strip()[:120]),
+        finding.picture,
+    )
+
+
+def printable(text: str) -> str:
+    """Student text must not carry escape codes into a terminal, or bytes that UTF-8 lacks."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

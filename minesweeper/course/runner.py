@@ -1,4 +1,4 @@
-"""Runs student code in a child process, and starts another when one is lost."""
+"""Runs student code in a child process, and reads back what each call did."""
 
 import json
 import os
@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from minesweeper.course.outcomes import STOPS, CallResult, Error, Outline
-
+# The ways in which a call can take the whole child process with it.
+STOPS = ("endless", "slow", "waiting", "memory", "died")
 SILENT_SECONDS = 45  # the last resort, for a child that cannot even stop itself
 MAX_TOP_LEVEL_STOPS = 5
 MAX_STOPS_IN_PART = 2
@@ -28,6 +28,57 @@ main(*sys.argv[1:])
 """
 
 
+@dataclass(frozen=True)
+class CallError:
+    """`kind` is the name of an exception, one of STOPS, "syntax", "missing" or "test code"."""
+
+    kind: str
+    message: str = ""
+    line: int | None = None
+    names: list[str] = field(default_factory=list)  # what a failed statement would have defined
+
+
+@dataclass(frozen=True)
+class CallResult:
+    """One call. Values are in the form of `child.calls.plain`."""
+
+    value: Any = None
+    argument: Any = None  # the first argument after the call
+    file: str | None = None  # the score file after the call
+    others: list[str] = field(default_factory=list)  # other files that appeared beside it
+    printed: bool = False
+    error: CallError | None = None
+    trace: dict[str, Any] | None = None
+
+
+@dataclass
+class Outline:
+    """The file as a whole. See `child.source.outline`."""
+
+    functions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    all_defs: dict[str, int] = field(default_factory=dict)
+    loops: list[tuple[int, int, str]] = field(default_factory=list)
+    seed_line: int | None = None
+    table: int | None = None
+
+
+def items_of(value: Any) -> list[Any] | None:
+    """The items of a list, a set or the like; None for anything else."""
+    return value.get("items") if isinstance(value, dict) and value["kind"] != "dict" else None
+
+
+def show(value: Any, most: int = 8) -> str:
+    """A value much as Python would print it, cut short."""
+    if not isinstance(value, dict):
+        return repr(value)
+    items = items_of(value)
+    brackets = {"list": "[]", "tuple": "()", "set": "{}"}.get(value["kind"])
+    if items is None or brackets is None:
+        return f"<{value['kind']}>"
+    texts = [show(item, 4) for item in items[:most]] + ["..."] * (len(items) > most)
+    return brackets[0] + ", ".join(texts) + brackets[1] if items else f"an empty {value['kind']}"
+
+
 @dataclass(eq=False)
 class Batch:
     """Calls of one function. They end at the first error, so `outcomes` may fall short."""
@@ -40,7 +91,7 @@ class Batch:
     outcomes: list[CallResult] = field(default_factory=list)
 
     @property
-    def error(self) -> Error | None:
+    def error(self) -> CallError | None:
         return self.outcomes[-1].error if self.outcomes else None
 
     @property
@@ -57,13 +108,13 @@ class Runner:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self._load_problems: list[Error] = []
-        self._skipped: list[Error] = []
+        self._load_problems: list[CallError] = []
+        self._skipped: list[CallError] = []
         self._began = False
         self.outline = Outline()
 
     @property
-    def problems(self) -> list[Error]:
+    def problems(self) -> list[CallError]:
         return sorted(self._load_problems + self._skipped, key=lambda problem: problem.line or 0)
 
     def run(self, batches: list[Batch]) -> None:
@@ -78,7 +129,7 @@ class Runner:
             part = [batch for batch in batches if batch.part == waiting[0].part]
             others = [batch for batch in waiting if batch not in part]
             if loading and len(self._skipped) < MAX_TOP_LEVEL_STOPS:
-                self._skipped.append(Error(error.kind, line=loading))
+                self._skipped.append(CallError(error.kind, line=loading))
             elif loading or not self._began:  # no call will ever be reached
                 for batch in waiting:
                     batch.outcomes.append(CallResult(error=error))
@@ -91,9 +142,9 @@ class Runner:
                 waiting[0].outcomes.append(CallResult(error=error))
                 waiting = others if _hopeless(part, error) else waiting[1:]
 
-    def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[Error, int | None]:
+    def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[CallError, int | None]:
         """Returns why the log ends where it does, and the top-level line it ends on, if any."""
-        error, loading = Error("died"), None
+        error, loading = CallError("died"), None
         unfinished = iter(batches)
         batch = next(unfinished)
         with suppress(ValueError, TypeError, KeyError, StopIteration):  # a torn or spoilt line
@@ -104,13 +155,13 @@ class Runner:
                     loading = facts["line"]
                 elif event == "loaded":
                     loading = None
-                    self._load_problems = [Error(**problem) for problem in facts["problems"]]
+                    self._load_problems = [CallError(**problem) for problem in facts["problems"]]
                 elif event == "outcome":
                     raised = facts.pop("error", None)
                     batch = next(unfinished) if batch.finished else batch
-                    batch.outcomes.append(CallResult(**facts, error=raised and Error(**raised)))
+                    batch.outcomes.append(CallResult(**facts, error=raised and CallError(**raised)))
                 elif event == "stopped":
-                    return Error(facts["kind"], line=self._loop_around(facts["lines"])), loading
+                    return CallError(facts["kind"], line=self._loop_around(facts["lines"])), loading
         return error, loading
 
     def _loop_around(self, stack: list[int]) -> int | None:
@@ -152,7 +203,7 @@ class Runner:
             return b""
 
 
-def _hopeless(part: list[Batch], error: Error) -> bool:
+def _hopeless(part: list[Batch], error: CallError) -> bool:
     """Whether a part that has just been stopped should be given up."""
     answered = any(batch.outcomes and not batch.outcomes[0].error for batch in part)
     stops = sum(batch.finished and batch.stopped for batch in part)

@@ -4,9 +4,8 @@ import pytest
 
 from minesweeper.course.cases import Cases, public_cases
 from minesweeper.course.child.calls import grid_from
-from minesweeper.course.inputs import bomb_cases
 from minesweeper.course.judges import JUDGES
-from minesweeper.course.reference import FaultyReference, reference_cases, solved_cases
+from minesweeper.course.reference import FaultyReference, bomb_cases, reference_cases, solved_cases
 from minesweeper.course.rubric import MARKS
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course import oracle
@@ -82,6 +81,5 @@ def test_a_reference_in_another_style_gives_cases_that_ours_passes(tmp_path, mar
 def test_a_reference_below_full_marks_is_refused_with_the_reason(tmp_path):
     reference = tmp_path / "model.py"
     reference.write_text(solution(part4=BASE[4].replace("range(256)", "range(255)")))
-    with pytest.raises(FaultyReference, match=r"59/60\. Part 4 .* cell 255 not pressed") as refusal:
+    with pytest.raises(FaultyReference, match=r"59/60\. Part 4 .* cell 255 not pressed"):
         reference_cases(reference)
-    assert refusal.value.report.total == 59

@@ -12,8 +12,7 @@ import pytest
 
 from minesweeper.cli import main
 from minesweeper.course.checker import check_file
-from minesweeper.course.handout import write_handout
-from minesweeper.course.handout.sheet import FIGURES
+from minesweeper.course.handout import FIGURES, write_handout
 from minesweeper.engine.contract import FUNCTIONS, PARAMETERS
 from minesweeper.engine.paths import PROJECT_FILES, SHIPPED_LOGIC
 from tests.course import oracle
@@ -101,7 +100,7 @@ def test_it_holds_no_solution(handout):
             assert not node.body[1:] or ast.unparse(node.body[1:]) not in bodies
             if node.name in FUNCTIONS.values():
                 assert ast.unparse(node.body[1:]) == "raise NotImplementedError"
-    unwanted = r"\.pyc$|oracle|gallery|/reference\.py|/inputs\.py|/marking/|/web/"
+    unwanted = r"\.pyc$|oracle|gallery|/reference\.py|/marking/|/web/"
     assert not [name for name in files(handout) if re.search(unwanted, name)]
 
 

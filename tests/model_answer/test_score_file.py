@@ -25,7 +25,22 @@ def scores(tmp_path, monkeypatch):
 
 def test_it_parses_as_python_3_7():
     tree = ast.parse(SHIPPED_LOGIC.read_text(encoding="utf-8"), feature_version=(3, 7))
-    assert tree.body[1].module == "__future__"  # without it, list[int] fails before 3.9
+    modules = [getattr(node, "module", None) for node in tree.body]
+    assert "__future__" in modules  # without it, list[int] fails before 3.9
+
+
+def test_a_file_from_release_1_is_read_and_added_to_in_the_same_form(scores, capsys):
+    released = (Path(__file__).with_name("samples") / "high_scores-v1.csv").read_bytes()
+    scores.write_bytes(released)
+    assert logic.get_top_five_scores() == [
+        f"{name} - WIN - {seconds} seconds | 2021-04-28"
+        for name, seconds in [("=1+1", 3), ("Lee, Jo", 9), ("a;b", 12), ("Zoë", 30)]
+    ]
+    assert capsys.readouterr().err == ""
+    games = [("Zoë", 30), ("Bo", 0), ("Lee, Jo", 9), ("=1+1", 3), ("a;b", 12)]
+    for name, seconds in games:
+        logic.write_score(name, DAY, seconds, seconds > 0)
+    assert scores.read_bytes() == released * 2
 
 
 def test_a_missing_or_empty_file_has_no_scores(scores):

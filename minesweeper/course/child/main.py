@@ -14,11 +14,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from minesweeper.course.child import calls, source
-from minesweeper.course.child.outline import is_test_code, names_bound, outline
-from minesweeper.course.child.surroundings import Surroundings
+from minesweeper.course.child import calls
+from minesweeper.course.child.limits import FIRST_CALL_SECONDS, StudentEnvironment, Watchdog
+from minesweeper.course.child.source import is_test_code, names_bound, outline, read_statements
 from minesweeper.course.child.tracing import Tracer
-from minesweeper.course.child.watchdog import FIRST_CALL_SECONDS, Watchdog
 from minesweeper.engine.contract import CALL_SECONDS, FUNCTIONS, LOGIC_FILE
 
 EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
@@ -30,12 +29,12 @@ def main(request_path: str, log_path: str) -> None:
     ours = [name for name in sys.modules if name.partition(".")[0] == "minesweeper"]
     for name in ours:
         sys.modules[name] = ModuleType(name)
-    child = Child(json.loads(Path(request_path).read_bytes()), Path(log_path))
+    child = StudentProcess(json.loads(Path(request_path).read_bytes()), Path(log_path))
     child.work()
     os._exit(0)  # without waiting for threads or exit handlers that the student left
 
 
-class Child:
+class StudentProcess:
     def __init__(self, request: dict[str, Any], log: Path) -> None:
         self._request = request
         self._log_file = log.open("ab", buffering=0)
@@ -44,9 +43,9 @@ class Child:
         self._path.write_text(request["source"], encoding="utf-8")
         calls.lay_out_scores(self._folder, {"file": EXAMPLE_SCORE})  # the top level may read it
         sys.argv[:], sys.path[0] = [str(self._path)], str(self._folder)
-        self._world = Surroundings(self._folder)
+        self._environment = StudentEnvironment(self._folder)
         self._watchdog = Watchdog(self._stop)
-        self._statements, self._problems = source.read(request["source"])
+        self._statements, self._problems = read_statements(request["source"])
         self._loaded_before = False
 
     def work(self) -> None:
@@ -57,7 +56,7 @@ class Child:
                 part, module = batch["part"], None
                 self._watchdog.begin_part()
             for number, given in enumerate(batch["inputs"]):
-                self._world.seed(batch["seed"] + number)
+                self._environment.seed(batch["seed"] + number)
                 seconds = CALL_SECONDS if module else FIRST_CALL_SECONDS
                 if batch["fresh"] or module is None:
                     calls.lay_out_scores(self._folder, given)
@@ -70,7 +69,7 @@ class Child:
 
     def _load(self) -> ModuleType:
         """Run the file one statement at a time, carrying on past any that fails."""
-        self._world.reset()
+        self._environment.reset()
         module = sys.modules["game_logic"] = ModuleType("game_logic")
         module.__file__ = str(self._path)
         problems = list(self._problems)
@@ -95,12 +94,12 @@ class Child:
         if is_test_code(node):
             return {"kind": "test code"}
         self._watchdog.begin_call()
-        self._world.printed = False
+        self._environment.printed = False
         try:
             exec(code, vars(module))
         except BaseException as error:
             return {key: self._describe(error)[key] for key in ("kind", "message")}
-        return {"kind": "test code"} if self._world.printed else None
+        return {"kind": "test code"} if self._environment.printed else None
 
     def _call(
         self, module: ModuleType, part: int, given: dict[str, Any], traced: bool
@@ -108,7 +107,7 @@ class Child:
         function = vars(module).get(FUNCTIONS[part])
         if not callable(function):
             return {"error": {"kind": "missing"}}
-        self._world.printed = False
+        self._environment.printed = False
         args = calls.arguments(part, given)
         tracer = Tracer() if traced else None
         result = None
@@ -122,7 +121,7 @@ class Child:
             outcome = {"error": self._describe(error)}
         if tracer:
             outcome["trace"] = tracer.report(result)
-        return {**outcome, "printed": self._world.printed}
+        return {**outcome, "printed": self._environment.printed}
 
     def _describe(self, error: BaseException) -> dict[str, Any]:
         if isinstance(error, MemoryError):

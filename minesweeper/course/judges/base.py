@@ -1,13 +1,14 @@
-"""What every part's judge has in common."""
+"""What every part's judge has in common: findings, wording and diagrams."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.outcomes import CallResult, show
-from minesweeper.course.results import Diagram, Mistake
+from minesweeper.course.results import Diagram, Mistake, Panel
+from minesweeper.course.runner import CallResult, show
+from minesweeper.engine.contract import SIDE
 
 
 @dataclass(frozen=True)
@@ -104,3 +105,31 @@ def quoted(lines: list[str], most: int = 8) -> str:
     """Lines of data, indented so that they are shown as they are."""
     shown = lines[:most] + ["..."] * (len(lines) > most)
     return "\n".join(f"    {line[:100]}" for line in shown or ["(nothing)"])
+
+
+def diagram(
+    panels: Mapping[str, Sequence[str]],
+    around: Iterable[int],
+    legend: str,
+    wrong: Iterable[int] = (),
+    margin: int = 1,
+) -> Diagram:
+    """The rows and columns within `margin` of the cells in `around`."""
+    rows, cols = zip(*(divmod(cell, SIDE) for cell in around), strict=True)
+    return Diagram(
+        rows=_stretches(rows, margin),
+        cols=_stretches(cols, margin),
+        panels=tuple(Panel(title, tuple(cells)) for title, cells in panels.items()),
+        wrong=frozenset(wrong),
+        legend=legend,
+    )
+
+
+def _stretches(centres: Sequence[int], margin: int) -> tuple[int | None, ...]:
+    near = [line for line in range(SIDE) if any(abs(line - c) <= margin for c in centres)]
+    lines: list[int | None] = []
+    for before, line in zip([near[0] - 1, *near], near, strict=False):
+        if line - before > 1:
+            lines.append(line - 1 if line - before == 2 else None)
+        lines.append(line)
+    return tuple(lines)

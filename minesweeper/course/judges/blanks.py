@@ -5,11 +5,10 @@ from typing import ClassVar
 
 from minesweeper.course.cases import Case
 from minesweeper.course.child.calls import grid_from
-from minesweeper.course.judges.base import Check, Finding, Judge, listed, unusable
+from minesweeper.course.judges.base import Check, Finding, Judge, diagram, listed, unusable
 from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
-from minesweeper.course.outcomes import CallResult, items_of, show
-from minesweeper.course.pictures import picture
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.course.runner import CallResult, items_of, show
 from minesweeper.engine.contract import CELLS, SIDE
 
 COLLECTIONS = ("list", "tuple", "set", "frozenset")
@@ -75,7 +74,7 @@ class BlanksJudge(Judge):
 
     def sketch(self, case: Case) -> Diagram:
         panel = _panel(case, set(case.expected))
-        return picture({"expected": panel}, case.expected, LEGEND)
+        return diagram({"expected": panel}, case.expected, LEGEND)
 
     def answer(self, case: Case, outcome: CallResult) -> list[int]:
         return sorted({case.given["start"], *outcome.value["items"]})
@@ -105,7 +104,7 @@ class BlanksJudge(Judge):
         at_edge = case.check in ("sides", "ends")
         mistake = _diagnose(case, extra) if extra else EDGE_MISSED if at_edge else STOPS_EARLY
         culprit = (extra or missed)[0] % CELLS
-        drawn = picture(
+        drawn = diagram(
             {"expected": _panel(case, expected), "yours": _panel(case, found)},
             [start, culprit] if len(expected) <= SIDE else [culprit],
             LEGEND,

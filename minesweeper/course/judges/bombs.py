@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
-from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.results import Mistake
+from minesweeper.course.runner import CallResult, items_of, show
 from minesweeper.engine.contract import CELLS, SIDE
 
 # A fair deal breaks the limits below less than once in ten billion runs: see docs/checks.md.

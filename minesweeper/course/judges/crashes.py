@@ -4,8 +4,8 @@ import difflib
 import re
 
 from minesweeper.course.judges.base import Finding
-from minesweeper.course.outcomes import Error, Outline
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.course.runner import CallError, Outline
 from minesweeper.engine.contract import FUNCTIONS, PART_SECONDS
 
 SYNTAX = Mistake(
@@ -132,7 +132,7 @@ RAISED = {
 }
 
 
-def what_it_did(error: Error) -> str:
+def what_it_did(error: CallError) -> str:
     """The end of a sentence that begins "it" or "line 3"."""
     if error.kind in STOPPED:
         return STOPPED[error.kind][0]
@@ -141,7 +141,9 @@ def what_it_did(error: Error) -> str:
     return f"raised {error.kind}" + f": {error.message}" * bool(error.message)
 
 
-def crash(situation: str, error: Error, sketch: Diagram | None, problems: list[Error]) -> Finding:
+def crash(
+    situation: str, error: CallError, sketch: Diagram | None, problems: list[CallError]
+) -> Finding:
     unknown = re.match(r"name '(\w+)' is not defined", error.message)
     if unknown and (cause := _undefined(unknown[1], problems)):
         return cause
@@ -151,7 +153,7 @@ def crash(situation: str, error: Error, sketch: Diagram | None, problems: list[E
     return Finding(f"{situation}, it {what_it_did(error)}.", mistake, sketch, error.line)
 
 
-def why_missing(function: str, outline: Outline, problems: list[Error]) -> Finding | None:
+def why_missing(function: str, outline: Outline, problems: list[CallError]) -> Finding | None:
     """Why the file has no such function. None means that it was never begun."""
     if cause := _undefined(function, problems):
         return cause
@@ -165,7 +167,7 @@ def why_missing(function: str, outline: Outline, problems: list[Error]) -> Findi
     return None
 
 
-def _undefined(name: str, problems: list[Error]) -> Finding | None:
+def _undefined(name: str, problems: list[CallError]) -> Finding | None:
     for problem in problems:
         if name in problem.names and problem.kind != "test code":
             happened = f"{name} could not be defined: line {problem.line} {what_it_did(problem)}."

@@ -5,10 +5,9 @@ from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
 from minesweeper.course.child.calls import grid_from
-from minesweeper.course.judges.base import Check, Finding, Judge, listed
-from minesweeper.course.outcomes import CallResult, items_of, show
-from minesweeper.course.pictures import picture
+from minesweeper.course.judges.base import Check, Finding, Judge, diagram, listed
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.course.runner import CallResult, items_of, show
 from minesweeper.engine.contract import BOMB, CELLS, SIDE
 
 LEGEND = "b is a bomb."
@@ -108,7 +107,7 @@ class NumbersJudge(Judge):
 
     def sketch(self, case: Case) -> Diagram | None:
         bombs = case.given["bombs"]
-        return picture({"expected": case.expected}, bombs, LEGEND) if 0 < len(bombs) <= 8 else None
+        return diagram({"expected": case.expected}, bombs, LEGEND) if 0 < len(bombs) <= 8 else None
 
     def answer(self, case: Case, outcome: CallResult) -> str:
         return "".join(cell if cell == BOMB else str(int(cell)) for cell in _grid(outcome))
@@ -141,7 +140,7 @@ class NumbersJudge(Judge):
     ) -> Finding:
         bombs, cell = case.given["bombs"], wrong[0]
         small = len(bombs) <= 8
-        drawn = picture(
+        drawn = diagram(
             {"expected": case.expected, "yours": [_symbol(value) for value in grid]},
             [cell, *bombs] if small else [cell],
             LEGEND,

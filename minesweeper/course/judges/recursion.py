@@ -6,9 +6,8 @@ Recursion counts when it does the work: there is more of it for a big job than f
 from typing import Any
 
 from minesweeper.course.judges.base import Finding
-from minesweeper.course.outcomes import Outline, items_of
 from minesweeper.course.results import Mistake
-from minesweeper.course.runner import Batch
+from minesweeper.course.runner import Batch, Outline, items_of
 from minesweeper.engine.contract import FUNCTIONS
 
 WHOLE_BOARD = 99  # recursion that visits every cell is as deep for a small job as for a big one

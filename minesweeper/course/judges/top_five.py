@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted, unusable
 from minesweeper.course.judges.writing import fields_of, lines_of
-from minesweeper.course.outcomes import CallResult, items_of, show
 from minesweeper.course.results import Mistake
+from minesweeper.course.runner import CallResult, items_of, show
 
 FORM = re.compile(r"(.*) - WIN - (0|[1-9]\d*) seconds \| (.*)")
 
@@ -75,7 +75,7 @@ FILE_CHANGED = Mistake(
 )
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     name: str
     date: str
     seconds: str
@@ -108,7 +108,7 @@ class TopFiveJudge(Judge):
             return
         if outcome.value["kind"] not in ("list", "tuple"):
             yield unusable(situation, outcome, "a list", cost=2)
-        rows = [Row(*fields_of(line)) for line in lines_of(case.given["file"])]
+        rows = [ScoreRow(*fields_of(line)) for line in lines_of(case.given["file"])]
         if [tuple(fields_of(line)) for line in lines_of(outcome.file)] != rows:
             yield Finding(f"{situation}, it changed the file.", FILE_CHANGED, cost=3)
         lines = _unranked(items)
@@ -144,15 +144,15 @@ def _unranked(items: list[Any]) -> list[Any]:
     return items
 
 
-def _is_exact(line: Any, row: Row) -> bool:
+def _is_exact(line: Any, row: ScoreRow) -> bool:
     match = FORM.fullmatch(line) if isinstance(line, str) else None
     return match is not None and match.groups() == (row.name, row.seconds, row.date)
 
 
-def _identify(lines: list[Any], rows: list[Row]) -> list[Row | None]:
+def _identify(lines: list[Any], rows: list[ScoreRow]) -> list[ScoreRow | None]:
     """The row that each line stands for, however it is formatted. No row is used twice."""
     left = list(rows)
-    meant: list[Row | None] = []
+    meant: list[ScoreRow | None] = []
     for line in lines[: len(rows) + 1]:
         text = line if isinstance(line, str) else show(line)
         numbers = re.findall(r"\d+", re.sub(r"\d+[-/]\d+[-/]\d+|^\d[:.)]", "", text))
@@ -164,12 +164,16 @@ def _identify(lines: list[Any], rows: list[Row]) -> list[Row | None]:
     return meant + [None] * (len(lines) - len(meant))
 
 
-def _times(rows: list[Row]) -> list[str]:
+def _times(rows: list[ScoreRow]) -> list[str]:
     return [row.seconds for row in rows]
 
 
 def _diagnose(
-    happened: str, case: Case, rows: list[Row], chosen: list[Row], expected: list[Row]
+    happened: str,
+    case: Case,
+    rows: list[ScoreRow],
+    chosen: list[ScoreRow],
+    expected: list[ScoreRow],
 ) -> Finding:
     times = _times(chosen)
     if any(row.result != "True" for row in chosen):

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
-from minesweeper.course.outcomes import CallResult
-from minesweeper.course.pictures import picture
+from minesweeper.course.judges.base import Check, Finding, Judge, counted, diagram, listed, unusable
 from minesweeper.course.results import Diagram, Mistake
+from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import BOMB, CELLS
 
 LEGEND = ". is pressed, # is not pressed, b is a bomb and X a pressed bomb."
@@ -61,7 +60,7 @@ class WinJudge(Judge):
     def sketch(self, case: Case) -> Diagram:
         symbols = _symbols(case)
         cells = [symbols.index(symbol) for symbol in "#X" if symbol in symbols]
-        return picture(
+        return diagram(
             {"the board": symbols}, cells or case.given["bombs"][:1] or [0], LEGEND, cells
         )
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted
-from minesweeper.course.outcomes import CallResult
 from minesweeper.course.results import Mistake
+from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import SCORES_FILE
 
 OVERWRITTEN = Mistake(

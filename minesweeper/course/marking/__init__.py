@@ -1,5 +1,4 @@
 """Marking a class: `intake` finds the work, `marker` checks it, and the rest reports on it.
 
-`intake`, `marker` and `gradescope.autograder` also run on Gradescope, so they need only the
-standard library of Python 3.10.
+`intake`, `marker` and `gradescope` also run on Gradescope, under a bare Python 3.10.
 """

@@ -9,7 +9,7 @@ from enum import Enum
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
 from minesweeper.course.marking.intake.names import stem
-from minesweeper.course.marking.intake.submissions import Submission, Version
+from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
@@ -18,7 +18,7 @@ MAX_VERSIONS_CHECKED = 5
 MAX_WORKERS = 8
 MAX_FILES_NAMED = 5
 
-Totals = Mapping[Version, float | None]  # None for a version that was not checked
+Totals = Mapping[SubmittedFile, float | None]  # None for a version that was not checked
 
 
 class MarkingStatus(Enum):
@@ -34,7 +34,7 @@ class Marked:
     status: MarkingStatus
     report: Report
     remark: str = ""  # the reason for any status but MARKED
-    counted: Version | None = None
+    counted: SubmittedFile | None = None
     uncounted: Totals = field(default_factory=dict)
 
     @property
@@ -120,7 +120,7 @@ def why_unmarked(submission: Submission) -> tuple[MarkingStatus, str]:
     return MarkingStatus.MISSING, f"No {LOGIC_FILE} was handed in, only {found}."
 
 
-def _notes_on_files(submission: Submission, counted: Version) -> Iterator[str]:
+def _notes_on_files(submission: Submission, counted: SubmittedFile) -> Iterator[str]:
     """What the student should know about which file was marked."""
     file = counted.shown.rpartition("/")[2]
     named_after_student = stem(file) == submission.name  # the instructor's doing
@@ -131,7 +131,7 @@ def _notes_on_files(submission: Submission, counted: Version) -> Iterator[str]:
     yield from _problems(submission.versions + submission.others)
 
 
-def _duplicate_remark(submission: Submission, counted: Version, totals: Totals) -> str:
+def _duplicate_remark(submission: Submission, counted: SubmittedFile, totals: Totals) -> str:
     described = {
         version: f"{version.shown} ({'not marked' if total is None else f'{total:g} marks'})"
         for version, total in totals.items()
@@ -143,7 +143,7 @@ def _duplicate_remark(submission: Submission, counted: Version, totals: Totals) 
     return " ".join(sentences)
 
 
-def _problems(versions: Sequence[Version]) -> list[str]:
+def _problems(versions: Sequence[SubmittedFile]) -> list[str]:
     unread = [version for version in versions if version.entry.problem][:MAX_FILES_NAMED]
     return [f"{version.shown} {version.entry.problem}." for version in unread]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 @dataclass
-class FoundFile:
+class GalleryEntry:
     part: int
     name: str
     source: str
@@ -24,7 +24,7 @@ def _read(name):
         yield heading.split(" | "), body.rstrip("\n") + "\n"
 
 
-CORRECT = [FoundFile(int(part), name, body) for (part, name), body in _read("correct.txt")]
+CORRECT = [GalleryEntry(int(part), name, body) for (part, name), body in _read("correct.txt")]
 BASE = {entry.part: entry.source for entry in reversed(CORRECT)}
 
 
@@ -40,7 +40,7 @@ def _edited(part, body):
 
 
 FAULTY = [
-    FoundFile(int(part), name, _edited(int(part), body), mistake, int(marks))
+    GalleryEntry(int(part), name, _edited(int(part), body), mistake, int(marks))
     for (part, name, mistake, marks), body in _read("faulty.txt")
 ]
 

@@ -5,7 +5,7 @@ import pytest
 
 from minesweeper.course.marking.gradebooks import read_gradebook
 from minesweeper.course.marking.intake.names import Label
-from minesweeper.course.marking.intake.submissions import Submission, Version
+from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
 from minesweeper.course.marking.marker import Marked, MarkingStatus
 from minesweeper.course.results import PartResult, Report, State
@@ -38,7 +38,7 @@ def marked(name, total, system=None, id=None):
     submission = Submission(name, name, label=system and Label(system, name, id, ""))
     report = Report((PartResult(1, "f", total, 60, State.PARTLY_RIGHT),))
     return Marked(
-        submission, MarkingStatus.MARKED, report, counted=Version(FoundFile(name, name), name)
+        submission, MarkingStatus.MARKED, report, counted=SubmittedFile(FoundFile(name, name), name)
     )
 
 

@@ -1,21 +1,26 @@
 """Reads folders and zips into one tree, within limits. What cannot be read stays, labelled."""
 
+import calendar
 import hashlib
+import os
 import re
 import shutil
+import stat
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import IO
 
 from minesweeper.course.marking.intake import names
-from minesweeper.course.marking.intake.storage import InZip, OnDisk, Unreadable, readable
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES
 
+ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flag bits of a zip member
 MB = 1_000_000
 MAX_FOLDER_DEPTH = 40
 # Bytes unpacked and files held: for a zip, a zip in it, and so on. Each counts all that lies
@@ -24,6 +29,94 @@ ZIP_LIMITS = ((4000 * MB, 500_000), (1000 * MB, 100_000), (250 * MB, 30_000), (5
 
 _DEFINITION = re.compile(f"^(\ufeff)?def +({'|'.join(FUNCTIONS.values())})".encode(), re.MULTILINE)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+class Unreadable(Exception):
+    """Its message completes a sentence that starts with the file's name."""
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    path: Path
+
+    def children(self) -> "dict[str, OnDisk] | None":
+        """What a folder holds, by name; None for a file."""
+        if self.path.is_symlink():
+            raise Unreadable("is a link, and links are not followed")
+        if not self.path.is_dir():
+            return None
+        return {readable(path.name): OnDisk(path) for path in self.path.iterdir()}
+
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    def modified(self) -> float:
+        return self.path.stat().st_mtime
+
+    def open(self) -> IO[bytes]:
+        if not stat.S_ISREG(self.path.stat().st_mode):
+            raise Unreadable("is not an ordinary file")
+        return self.path.open("rb")
+
+
+@dataclass
+class InZip:
+    """A member's name only ever labels it, so none can lead out of the scratch folder."""
+
+    archive: zipfile.ZipFile
+    member: zipfile.ZipInfo = field(default_factory=zipfile.ZipInfo)
+    inside: "dict[str, InZip] | None" = None
+
+    @classmethod
+    def root(cls, archive: zipfile.ZipFile, max_depth: int) -> "InZip":
+        top: dict[str, InZip] = {}
+        for member in archive.infolist():
+            # Some Windows tools separate folders with backslashes.
+            *folders, name = _name_of(member).replace("\\", "/").split("/")
+            here = top
+            for step in [step for step in folders if step.strip(".")][:max_depth]:
+                folder = here.setdefault(step, cls(archive))
+                here = folder.inside = folder.inside or {}
+            if name:
+                taken = name in here  # a zip can hold one name twice
+                stem, dot, suffix = name.partition(".")
+                here[f"{stem} ({len(here)}){dot}{suffix}" if taken else name] = cls(archive, member)
+        return cls(archive, inside=top)
+
+    def children(self) -> "dict[str, InZip] | None":
+        return self.inside
+
+    def size(self) -> int:
+        return self.member.file_size
+
+    def modified(self) -> float:
+        year, month, *rest = self.member.date_time
+        return calendar.timegm((year, min(max(month, 1), 12), *rest))  # some tools write month 0
+
+    def open(self) -> IO[bytes]:
+        if self.member.flag_bits & ENCRYPTED:
+            raise Unreadable("is locked with a password")
+        # For the rarer methods, zipfile sets no bound on what one read unpacks.
+        if self.member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Unreadable("is packed by a method other than zip's usual Deflate")
+        return self.archive.open(self.member)
+
+
+def readable(name: str) -> str:
+    """A name that can be shown and compared: one spelling of each accent, no control codes."""
+    return _tidy(os.fsencode(name).decode("utf-8", "replace"))
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    if not member.flag_bits & UTF8_NAME:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+            return _tidy(member.filename.encode("cp437").decode("utf-8"))
+    return _tidy(member.filename)
+
+
+def _tidy(name: str) -> str:
+    composed = unicodedata.normalize("NFC", name)
+    return "".join(" " if unicodedata.category(char) == "Cc" else char for char in composed)
 
 
 @dataclass(frozen=True)
@@ -46,7 +139,7 @@ class FoundFile:
 
 
 @dataclass(eq=False)
-class _Allowance:
+class _ZipBudget:
     max_bytes: int
     max_files: int
     bytes: int = 0
@@ -56,17 +149,17 @@ class _Allowance:
         self.bytes += size
         self.files += files
         if self.bytes > self.max_bytes:
-            raise _Spent(self, f"unpacks to more than {self.max_bytes // MB:,} MB")
+            raise _OverBudget(self, f"unpacks to more than {self.max_bytes // MB:,} MB")
         if self.files > self.max_files:
-            raise _Spent(self, f"holds more than {self.max_files:,} files")
+            raise _OverBudget(self, f"holds more than {self.max_files:,} files")
 
 
-class _Spent(Exception):
-    """Passes up to the zip whose allowance ran out."""
+class _OverBudget(Exception):
+    """Passes up to the zip whose budget ran out."""
 
-    def __init__(self, allowance: _Allowance, reason: str) -> None:
+    def __init__(self, budget: _ZipBudget, reason: str) -> None:
         super().__init__(reason)
-        self.allowance = allowance
+        self.budget = budget
 
 
 class TreeReader:
@@ -76,7 +169,7 @@ class TreeReader:
         self._scratch = scratch
         self._leave_out = [OnDisk(path.resolve()) for path in leave_out]
         self._numbers = count()
-        self._open_zips: list[_Allowance] = []
+        self._open_zips: list[_ZipBudget] = []
 
     def read(self, path: Path) -> FoundFile:
         item = OnDisk(path.resolve())
@@ -117,14 +210,14 @@ class TreeReader:
     def _read_zip(self, item: OnDisk | InZip, location: str, depth: int) -> tuple[FoundFile, ...]:
         if len(self._open_zips) == len(ZIP_LIMITS):
             raise Unreadable(f"is nested more than {len(ZIP_LIMITS)} zips deep")
-        allowance = _Allowance(*ZIP_LIMITS[len(self._open_zips)])
-        self._open_zips.append(allowance)
+        budget = _ZipBudget(*ZIP_LIMITS[len(self._open_zips)])
+        self._open_zips.append(budget)
         try:
             with self._seekable(item) as file, zipfile.ZipFile(file) as archive:
                 self._spend(files=len(archive.infolist()))
                 return self._read_folder(InZip.root(archive, MAX_FOLDER_DEPTH), location, depth)
-        except _Spent as spent:
-            if spent.allowance is allowance:
+        except _OverBudget as spent:
+            if spent.budget is budget:
                 raise Unreadable(str(spent)) from None
             raise
         finally:
@@ -160,5 +253,5 @@ class TreeReader:
 
     def _spend(self, size: int = 0, files: int = 0) -> None:
         # Innermost first: a zip that is refused costs the zips around it nothing more.
-        for allowance in reversed(self._open_zips):
-            allowance.spend(size, files)
+        for budget in reversed(self._open_zips):
+            budget.spend(size, files)

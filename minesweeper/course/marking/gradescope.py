@@ -1,0 +1,111 @@
+"""The Gradescope autograder: `autograder_zip` builds it, and `grade` runs inside it.
+
+The zip carries the checks and the expected results, but no solution.
+"""
+
+import io
+import json
+import stat
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import minesweeper
+from minesweeper.course.cases import Cases
+from minesweeper.course.marking.intake.submissions import one_submission
+from minesweeper.course.marking.marker import Marker
+from minesweeper.course.results import PartResult, Report, State
+from minesweeper.course.rubric import Rubric
+from minesweeper.course.text import explain
+
+PACKAGE = Path(minesweeper.__file__).parent
+LEFT_OUT = {"handout", "reports.py", "summary.py", "gradebooks.py"}
+UNIX = 3  # the zip format's number for the system whose permission bits a member has
+
+SCRIPTS = {
+    "setup.sh": """\
+#!/usr/bin/env bash
+set -e
+if ! python3 -c "import json, zipfile" 2>/dev/null; then
+    apt-get update
+    apt-get install -y python3
+fi
+""",
+    "run_autograder": """\
+#!/usr/bin/env bash
+set -e
+root="$(cd "${AUTOGRADER_ROOT:-/autograder}" && pwd)"
+cd "$root/source"
+exec python3 -m minesweeper.course.marking.gradescope "$root"
+""",
+}
+CASES_FILE = "cases.json"
+RUBRIC_FILE = "rubric.json"
+
+
+def autograder_zip(marker: Marker) -> bytes:
+    rubric = {"marks": list(marker.rubric.marks.items()), "caps": list(marker.rubric.caps.items())}
+    members: dict[str, str | bytes] = {
+        **SCRIPTS,
+        RUBRIC_FILE: json.dumps(rubric),
+        CASES_FILE: marker.cases.to_json(),
+        **{path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in _sources()},
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = UNIX
+            member.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _sources() -> Iterator[Path]:
+    yield from (
+        PACKAGE / name for name in ("__init__.py", "engine/__init__.py", "engine/contract.py")
+    )
+    course = PACKAGE / "course"
+    for path in sorted(course.rglob("*")):
+        needed = LEFT_OUT.isdisjoint(path.relative_to(course).parts)
+        if needed and path.suffix in (".py", ".json"):
+            yield path
+
+
+def grade(root: Path) -> None:
+    tables = json.loads((root / "source" / RUBRIC_FILE).read_bytes())
+    rubric = Rubric(marks=dict(tables["marks"]), caps=dict(tables["caps"]))
+    cases = Cases.from_json((root / "source" / CASES_FILE).read_text(encoding="utf-8"))
+    with tempfile.TemporaryDirectory() as scratch:
+        marked = Marker(rubric, cases).mark(one_submission(root / "submission", Path(scratch)))
+    results = root / "results" / "results.json"
+    results.parent.mkdir(exist_ok=True)
+    results.write_text(json.dumps(_results(marked.report), indent=2), encoding="utf-8")
+
+
+def _results(report: Report) -> dict[str, object]:
+    return {
+        "score": report.total,
+        "output": "\n".join([f"{report.total:g} out of {report.max:g}.", *report.notes]),
+        "output_format": "text",
+        "tests": [_test(part) for part in report.parts],
+    }
+
+
+def _test(part: PartResult) -> dict[str, object]:
+    paragraphs = [*part.notes, *map(explain, part.failures)]
+    return {
+        "name": f"Part {part.part}: {part.function}",
+        "score": part.score,
+        "max_score": part.max,
+        "status": "passed" if part.state is State.CORRECT else "failed",
+        "output": "\n\n".join(paragraphs) or f"{part.state}.".capitalize(),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+if __name__ == "__main__":
+    grade(Path(sys.argv[1]))

@@ -1,1 +1,0 @@
-"""The Gradescope autograder: `bundle` builds its zip, and `autograder` runs inside it."""

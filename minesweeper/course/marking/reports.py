@@ -1,0 +1,161 @@
+"""Everything that marking writes: the marks as data, a page per student and one for the class.
+
+Each page is one file that loads nothing and runs no script, so it can be sent on.
+"""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from minesweeper.course.marking.files import as_csv, inert, writing
+from minesweeper.course.marking.marker import Marked
+from minesweeper.course.marking.summary import FEEDBACK, Summary
+from minesweeper.course.results import Failure, PartResult, State
+from minesweeper.engine.contract import BOMB, PARTS, SIDE
+from minesweeper.engine.errors import InputError
+
+CLASS_PAGE = "index.html"
+TABLES = ("marks.json", "marks.csv")
+VERSION = 1  # of marks.json
+GENERATOR = "minesweeper mark"
+MOODLE_FEEDBACK = "moodle-feedback.zip"
+
+_templates = Environment(
+    loader=PackageLoader("minesweeper.course.marking"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State)
+_templates.filters["marks"] = lambda value: f"{round(value, 2):g}"
+
+
+def paths_in(out: Path) -> list[Path]:
+    """What a rerun must not take for submissions, if the results lie among them."""
+    return [out, *(out / name for name in (FEEDBACK, CLASS_PAGE, MOODLE_FEEDBACK, *TABLES))]
+
+
+def prepare(out: Path) -> None:
+    """Find out before the marking, not after it, that the results cannot be written."""
+    with writing(out):
+        if out.exists() and not out.is_dir():
+            raise InputError(f"{out} is a file, and --out needs a folder")
+        (out / FEEDBACK).mkdir(parents=True, exist_ok=True)
+        for path in (out / name for name in (CLASS_PAGE, *TABLES)):
+            if path.is_file():
+                path.open("ab").close()  # Excel locks a file that it has open
+
+
+def write(summary: Summary, out: Path, more: Mapping[str, bytes]) -> None:
+    with writing(out):
+        earlier = {page for page in (out / FEEDBACK).glob("*.html") if is_ours(page)}
+        for page in earlier:  # its student may be gone from the class
+            page.unlink()
+        for name, content in chain(_files(summary), more.items()):
+            (out / name).write_bytes(content)
+
+
+def _files(summary: Summary) -> Iterator[tuple[str, bytes]]:
+    yield from zip(TABLES, (marks_json(summary), marks_csv(summary)), strict=True)
+    yield CLASS_PAGE, _render("class.html", summary=summary)
+    for marked in summary.results:
+        yield summary.pages[marked.name], feedback_page(marked)
+
+
+def marks_json(summary: Summary) -> bytes:
+    document = {
+        "version": VERSION,
+        "submissions": [_submission(each, summary.pages[each.name]) for each in summary.results],
+        "identical": summary.identical,
+        "skipped": summary.skipped,
+    }
+    return f"{json.dumps(document, indent=2)}\n".encode()
+
+
+def marks_csv(summary: Summary) -> bytes:
+    header = ["name", "id", *(f"part {part}" for part in PARTS), "total", "max"]
+    return as_csv([[*header, "status", "late", "notes"], *map(_row, summary.results)])
+
+
+def _submission(marked: Marked, page: str) -> dict[str, object]:
+    label = marked.submission.label
+    return {
+        "name": marked.name,
+        "total": marked.report.total,
+        "max": marked.report.max,
+        "status": marked.status.value,
+        "remark": marked.remark,
+        "id": label.id if label else None,
+        "late": bool(label and label.late),
+        "file": marked.location or None,
+        "uncounted": [
+            {"file": version.entry.location, "total": total}
+            for version, total in marked.uncounted.items()
+        ],
+        "feedback": page,
+        "parts": [_part(part, marked.report.notes) for part in marked.report.parts],
+    }
+
+
+def _part(part: PartResult, notes_on_file: tuple[str, ...]) -> dict[str, object]:
+    return {
+        "part": part.part,
+        "score": part.score,
+        "max": part.max,
+        "state": part.state.value,
+        "notes": [*map(_note, part.failures), *part.notes, *notes_on_file],
+    }
+
+
+def _note(failure: Failure) -> str:
+    where = f" (line {failure.line})" if failure.line else ""
+    return f"{failure.mistake.title}{where}. {failure.happened}"
+
+
+def _row(marked: Marked) -> list[object]:
+    report, label = marked.report, marked.submission.label
+    scores = [*(part.score for part in report.parts), report.total]
+    notes = [marked.remark] if marked.remark else list(report.notes)
+    notes += [f"Part {p.part}: {p.failures[0].mistake.title}." for p in report.parts if p.failures]
+    return [
+        inert(marked.name),
+        label.id if label else "",
+        *(f"{score:g}" for score in (*scores, report.max)),
+        marked.status.value,
+        "late" if label and label.late else "",
+        inert(" ".join(notes)),
+    ]
+
+
+def feedback_page(marked: Marked) -> bytes:
+    return _render("feedback.html", marked=marked, report=marked.report)
+
+
+def moodle_feedback(results: Iterable[Marked]) -> dict[str, bytes]:
+    """For a class from Moodle, its pages in a zip that Moodle shares out by the folders' names."""
+    members = {
+        f"{label.name}_{label.id}_assignsubmission_file_/feedback.html": feedback_page(marked)
+        for marked in results
+        if marked.has_mark and (label := marked.submission.label) and label.system == "Moodle"
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, page in members.items():
+            archive.writestr(name, page)
+    return {MOODLE_FEEDBACK: packed.getvalue()} if members else {}
+
+
+def is_ours(page: Path) -> bool:
+    with page.open("rb") as file:
+        return f'<meta name="generator" content="{GENERATOR}">'.encode() in file.read(500)
+
+
+def _render(template: str, **values: object) -> bytes:
+    # A student's code can raise or return half a surrogate pair.
+    return _templates.get_template(template).render(values).encode(errors="backslashreplace")
