@@ -36,3 +36,10 @@ def test_board_types():
 def test_bad_settings_name_their_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         Settings(**arguments)
+
+
+def test_the_key_keeps_its_stored_form_and_leads_back():
+    board = Settings(16, 30, 99, "safe", no_guess=True, seed=3, flag_win=True)
+    assert (Settings().key, board.key) == ("[16,16,40,{}]", '[16,30,99,{"no_guess":true}]')
+    assert Settings.from_key(board.key) == Settings(16, 30, 99, no_guess=True)
+    assert Settings.from_data(board.to_data()) == board

@@ -1,11 +1,13 @@
 """The schema's version, expiry, and workers that share a database."""
 
+import re
+import secrets
 import sqlite3
 import time
 from contextlib import closing
 
 import pytest
-from sqlalchemy import event
+from sqlalchemy import create_engine, event, make_url
 from sqlalchemy.exc import OperationalError
 
 from minesweeper.dealing import deal_through
@@ -21,13 +23,58 @@ from tests.web.servers import ROOT
 DAY = 24 * 3600
 
 
-def test_a_database_of_version_1_opens(player_of, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old")) as old:
-        old.executescript((ROOT / "tests/web/schema-1.sql").read_text(encoding="utf-8"))
-    player = player_of(f"sqlite:///{tmp_path / 'old'}")
+@pytest.fixture
+def empty(database):
+    """The address of a database with no tables, and a way into it that makes none."""
+    url = make_url(database)
+    if url.drivername != "sqlite":
+        schema = f"old_{secrets.token_hex(4)}"
+        url = url.set(drivername="postgresql+psycopg", query={"options": f"-csearch_path={schema}"})
+    engine = create_engine(url)
+    if engine.name != "sqlite":
+        with engine.begin() as connection:
+            connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
+    yield url.render_as_string(hide_password=False), engine
+    engine.dispose()
+
+
+def restore(engine, version):
+    """The samples are SQLite's dumps. PostgreSQL words three things differently."""
+    script = (ROOT / f"tests/web/schema-{version}.sql").read_text(encoding="utf-8")
+    if engine.name != "sqlite":
+        script = script.replace("DOUBLE", "DOUBLE PRECISION").replace("WITHOUT ROWID", "")
+        script = re.sub(r",([01])(?=,'opening'|,[\d.]+,1\.\d+e)", r",'\1'", script)  # booleans
+    with engine.begin() as connection:
+        for statement in script.split(";")[1:-2]:
+            connection.exec_driver_sql(statement)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_database_of_each_version_opens(player_of, empty, version):
+    address, engine = empty
+    restore(engine, version)
+    player_of(address)
+    player = player_of(address)  # the second start finds it upgraded
     game = player.get("a" * 32)
     assert (game["name"], game["won"], game["ending"]["rank"]) == ("Ada", True, 1)
+    assert (game["board_type"], game["moves"]) == ("3x5/2", 4)
+    scores = player.client.get("/api/leaderboard?rows=3&cols=5&mines=2").json()["scores"]
+    assert [it["name"] for it in scores] == ["Ada"]
     player.move(player.new(), "dig", 0, 0)
+
+
+def test_an_upgrade_that_fails_leaves_version_1_whole(player_of, empty, monkeypatch):
+    def full_disk(_):
+        raise OperationalError("CREATE INDEX", None, OSError("the disk is full"))
+
+    address, engine = empty
+    restore(engine, 1)
+    with engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE minesweeper_games SET no_guess = true")
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="disk is full"):
+        patch.setattr("minesweeper.web.storage.database._by_score.create", full_disk)
+        open_database(address)
+    assert player_of(address).get("a" * 32)["board_type"] == "3x5/2 no-guess"
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
