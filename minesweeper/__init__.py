@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from minesweeper.dealing import deal
-    from minesweeper.engine.errors import NotInBoard
+    from minesweeper.engine.errors import InputError, NotInBoard
     from minesweeper.engine.logic import LogicFault
     from minesweeper.engine.position import Position
     from minesweeper.engine.settings import Settings
@@ -14,14 +14,18 @@ if TYPE_CHECKING:
     from minesweeper.solver.hints import hint
     from minesweeper.solver.odds import ImpossiblePosition, analyse
 
+__version__ = "1.0.0"  # pyproject.toml reads it from here
+
 __all__ = [
     "Game",
     "ImpossiblePosition",
+    "InputError",
     "LogicFault",
     "NotInBoard",
     "Position",
     "Settings",
     "Status",
+    "__version__",
     "analyse",
     "best_move",
     "deal",
@@ -32,6 +36,7 @@ __all__ = [
 _HOMES = {
     "Game": "game",
     "ImpossiblePosition": "solver.odds",
+    "InputError": "engine.errors",
     "LogicFault": "engine.logic",
     "NotInBoard": "engine.errors",
     "Position": "engine.position",

@@ -1,5 +1,6 @@
 """Sets up a development environment and runs every check: `python scripts/check.py`.
 
+`--quick` runs only the quick share of the tests, which scripts/quick_tests.py picks.
 Further arguments go to pytest in place of `tests`, as in `python scripts/check.py tests/engine`.
 """
 
@@ -24,12 +25,15 @@ def main() -> int:
         print(error, file=sys.stderr)
         return 1
 
+    selection = [word for word in sys.argv[1:] if word != "--quick"] or ["tests"]
+    if "--quick" in sys.argv:
+        selection += ["-p", "scripts.quick_tests"]
     checks = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
         ["lint-imports"],
-        ["pytest", *(sys.argv[1:] or ["tests"])],
+        ["pytest", *selection],
     ]
     failed = []
     for tool, *arguments in checks:

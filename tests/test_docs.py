@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.conftest import ROOT
+from tests.surface import library, parameters
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -13,6 +14,19 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_the_library_examples_run():
     failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
     assert attempted and not failed
+
+
+def test_the_library_page_lists_each_name_once_with_its_arguments():
+    """A new attribute has to be declared there, as public or as internal."""
+    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    first_cells = re.findall(r"^\| (`.*?) \|", page.partition("## Every name")[2], re.MULTILINE)
+    listed = re.findall(r"`([\w.]+)(?:\((.*?)\))?`", " ".join(first_cells))
+    names = library()
+    assert sorted(name for name, _ in listed) == sorted(names)
+    internal = page.partition("### Internal")[2]
+    for name, arguments in listed:
+        if f"`{name}`" not in internal:
+            assert re.findall(r"\w+", arguments) == [it.name for it in parameters(names[name])]
 
 
 def test_the_library_imports_no_front_end():

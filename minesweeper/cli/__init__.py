@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from typing import NoReturn
 
 from minesweeper.engine.errors import InputError, MinesweeperError
-from minesweeper.launcher.needs import extra_providing
+from minesweeper.extras import extra_providing
 from minesweeper.records.record import DEFAULT_NAME
 
 COMMANDS = ("play", "console", "serve", "solve", "replay", "handout", "mark", "gradescope")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
-from minesweeper.launcher.needs import is_installed, requirements_for
+from minesweeper.extras import is_installed, requirements_for
 
 
 def launch(script: str, player_name: str) -> int:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from minesweeper import __version__
 from tests.launcher.conftest import run
 
 
@@ -26,6 +27,14 @@ def test_it_plays_and_keeps_scores_in_the_data_folder(minesweeper, home, tmp_pat
 
 def test_it_does_not_shadow_a_students_file(minesweeper, bare_python, tmp_path):
     assert "No module" in run(bare_python, "-c", "import game_logic", cwd=tmp_path).stderr
+
+
+def test_it_has_its_version_and_its_types(minesweeper, bare_python, tmp_path):
+    code = (
+        "from importlib import metadata, resources; print(metadata.version('minesweeper-arcade'),"
+        " resources.files('minesweeper').joinpath('py.typed').is_file())"
+    )
+    assert run(bare_python, "-c", code, cwd=tmp_path).stdout.split() == [__version__, "True"]
 
 
 def test_a_missing_extra_is_named(minesweeper, tmp_path):

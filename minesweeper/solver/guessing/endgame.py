@@ -70,10 +70,10 @@ def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budg
                 for same, one_less in zip([*showing, 0], [0, *showing], strict=True)
             ]
         digs.append((safe, [outcome for outcome in showing if outcome], cell))
-    return _Search(budget).best(everything, digs, floor=0)[1]
+    return _GameTreeSearch(budget).best(everything, digs, floor=0)[1]
 
 
-class _Search:
+class _GameTreeSearch:
     """Branch and bound. A value at or below the `floor` asked for is only an upper limit."""
 
     def __init__(self, budget: Budget) -> None:

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from minesweeper.launcher.needs import ARCADE, EXTRAS, is_installed, requirements_for
+from minesweeper.extras import ARCADE, EXTRAS, is_installed, requirements_for
 from tests.conftest import ROOT
 
 
