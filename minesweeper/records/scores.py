@@ -104,8 +104,8 @@ def _whole_rows_only(path: Path) -> Iterator[None]:
 
 def _cause(logic: Logic, fault: Exception) -> str:
     """When the model answer fails, the file is at fault, and a line of code is no help."""
-    if isinstance(fault, LogicFault) and fault.file_problem and is_model_answer(logic):
-        return f"{fault.file_problem}."
+    if isinstance(fault, LogicFault) and fault.file_problem:
+        return f"{fault.file_problem}." + ("" if is_model_answer(logic) else f" See {fault.place}.")
     return str(fault)
 
 

@@ -29,10 +29,14 @@ class LogicFault(MinesweeperError):
         self.cause = cause
         self.file_problem = file_problem  # if it raised an OSError: what that said, in plain words
 
-    def __str__(self) -> str:
+    @property
+    def place(self) -> str:
         part = f", Part {self.part} ({self.function})" if self.part else ""
         line = f", line {self.line}" if self.line else ""
-        return f"{self.file}{part}{line}: {self.cause}"
+        return f"{self.file}{part}{line}"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
 
 
 class Reply(NamedTuple):
