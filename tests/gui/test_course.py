@@ -3,7 +3,6 @@
 import pytest
 
 from minesweeper import Status
-from minesweeper.engine.logic import digest
 from tests.gui.desktop import wait_for
 
 CRASH = "\n\ndef find_blanks(grid, blank_index):\n    return [grid[999]]\n"
@@ -29,9 +28,7 @@ def edit(logic_file):
     return save
 
 
-def test_the_model_answer_is_not_checked(sit, monkeypatch, logic_file):
-    recorded = digest(logic_file.read_bytes())  # the file may have been edited since
-    monkeypatch.setattr("minesweeper.engine.logic._model_digest", lambda: recorded)
+def test_the_model_answer_is_not_checked(sit, monkeypatch):
     monkeypatch.setattr("gui.screens.play.watcher.in_background", pytest.fail)
     player = sit()
     player.screen.tick()
