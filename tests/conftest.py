@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from minesweeper.engine.logic import digest
-
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -22,6 +20,8 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def logic_file(tmp_path, monkeypatch):
     """A copy of the model answer and the example scores, for games that are played to the end."""
+    from minesweeper.engine.logic import digest  # needs Python 3.11, and the checks only 3.10
+
     shutil.copy(ROOT / "high_scores.csv", tmp_path)
     model = digest((ROOT / "game_logic.py").read_bytes())  # even if edited since it was recorded
     monkeypatch.setattr("minesweeper.engine.logic._model_digest", lambda: model)
