@@ -1,23 +1,24 @@
-"""One game being played: its clock, its moves, the help taken, and whether it is ranked."""
+"""One game being played: its clock, its moves, the help on show, and its ending."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from minesweeper.display import Ending, Mark, Page, Risks, View, ending_page, hint_pages
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.logic import Logic
+from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Move, Status
 from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
-    from minesweeper.solver.grading import Verdict
     from minesweeper.solver.hints import Hint
     from minesweeper.solver.odds import Analysis
 
@@ -25,7 +26,7 @@ Clock = Callable[[], float]
 
 
 class Session:
-    """Front ends make their moves here, and draw `game`."""
+    """Front ends make their moves here, and draw its `view` and its `page`."""
 
     def __init__(
         self,
@@ -33,11 +34,15 @@ class Session:
         *,
         name: str,
         mines: Iterable[int] | None = None,
+        start: int | None = None,
         logic: Logic | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
         self.game = Game(settings, mines=mines, logic=logic)
         self.name = name
+        self.start = start  # the cell to begin a known board from
+        self.risks: Risks | None = None  # while the odds are on show
+        self._hint: tuple[Page, ...] = ()  # the page on show, and those to come
         self.started = datetime.now().astimezone()
         self.moves: list[Move] = []
         self.paused = False
@@ -103,7 +108,14 @@ class Session:
         """Make a move now, and return the cells that it changed."""
         if self.paused or self.game.over:
             return []
-        return self.replay(Move(action, cell, self.seconds))
+        changed = self.replay(Move(action, cell, self.seconds))
+        if changed and (action is not Action.FLAG or (self._hint and cell in self._hint[-1].marks)):
+            self._hint = ()
+        if changed and action is not Action.FLAG and self.risks:
+            self.risks = None
+            with suppress(InputError):  # the game is over, or its numbers have become impossible
+                self.toggle_odds()
+        return changed
 
     def replay(self, move: Move) -> list[int]:
         """Make a move at the time that it carries."""
@@ -121,7 +133,41 @@ class Session:
             self._running_since = self._clock()
         return changed
 
+    # What is shown
+
+    @property
+    def view(self) -> View:
+        return View.of(self.game, self.page, self.risks)
+
+    @property
+    def page(self) -> Page | None:
+        """What there is to say now: the ending, a step of a hint, or where to start."""
+        if self.game.over:
+            return self.ending.page
+        if self._hint:
+            return self._hint[0]
+        if self.start is not None and self.game.status is Status.READY:
+            why = "That is where this board was begun."
+            return Page("Start at the tick", why, {self.start: Mark.SAFE})
+        return None
+
     # Help. Taking any makes the game unranked.
+
+    def next_hint(self) -> Page:
+        self._hint = self._hint[1:] or self._hint or hint_pages(self.hint())
+        return self._hint[0]
+
+    def toggle_odds(self) -> None:
+        self.risks = None if self.risks else Risks.of(self.analysis())
+
+    def put_help_away(self) -> None:
+        self._hint, self.risks = (), None
+
+    def shared_record(self) -> Record:
+        """A code or a record tells where the mines are, which in mid-game is help."""
+        if self.game.status is Status.PLAYING:
+            self.unranked.add(Unranked.ASSISTED)
+        return self.record
 
     def hint(self) -> Hint:
         from minesweeper.solver.hints import hint
@@ -144,24 +190,27 @@ class Session:
     # The end
 
     @cached_property
-    def result(self) -> Result:
-        """The figures of the finished game. They give the board away, so not before."""
-        if not self.game.over:
+    def ending(self) -> Ending:
+        """Its figures give the board away, so there is none before the game is over."""
+        game, verdict = self.game, None
+        if not game.over:
             raise InputError("the game is not over yet")
-        return Result.of(self.game, self.moves, self.seconds)
+        if game.exploded:
+            from minesweeper.solver import grading
 
-    @cached_property
-    def verdict(self) -> Verdict:
-        """Why the lost game was lost."""
-        from minesweeper.solver.grading import verdict
-
-        if not self.game.exploded:
-            raise InputError("only a lost game has a verdict")
-        return verdict(self.game.position_before_loss, self.game.exploded[0])
+            verdict = grading.verdict(game.position_before_loss, game.exploded[0])
+        page = ending_page(game, verdict)
+        try:
+            return Ending(page, Result.of(game, self.moves, self.seconds), verdict, None)
+        except LogicFault as fault:
+            return Ending(page, None, verdict, fault)
 
     def again(self) -> Session:
-        """The same board from the start, unranked."""
-        return self.rewound(0)
+        """The same board, unranked, with its first dig marked: nothing protects the player now."""
+        session = self.rewound(0)
+        digs = (move.cell for move in self.moves if move.action is Action.DIG)
+        session.start = next((it for it in digs if it not in (self.game.mines or ())), self.start)
+        return session
 
     def retry(self) -> Session:
         """The same game from just before its last move, unranked."""

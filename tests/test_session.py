@@ -32,7 +32,7 @@ def test_the_clock_runs_from_the_first_dig_to_the_end(session, clock):
     clock.now += 4
     session.play(DIG, 8)
     clock.now += 30
-    assert session.seconds == session.result.seconds == 4
+    assert session.seconds == session.ending.result.seconds == 4
 
 
 def test_a_pause_stops_the_clock_and_the_moves(session, clock):
@@ -61,20 +61,20 @@ def test_the_clock_carries_over_a_quit(session, clock):
 def test_a_board_won_in_one_click_has_figures():
     session = Session(Settings(3, 3, 8), name="Ada")
     session.play(DIG, 4)
-    result = session.result
+    result = session.ending.result
     assert (result.won, result.seconds, result.speed, result.efficiency) == (True, 0, None, 1)
 
 
 def test_clicks_that_change_nothing_count_against_efficiency(session):
     for action, cell in [(DIG, 2), (DIG, 2), (CHORD, 1), (DIG, 6)]:
         session.play(action, cell)
-    assert (session.result.bbbv, session.result.efficiency) == (2, 0.5)
-    assert not session.result.used_flags
+    assert (session.ending.result.bbbv, session.ending.result.efficiency) == (2, 0.5)
+    assert not session.ending.result.used_flags
 
 
 def test_no_figures_before_the_end(session):
     with pytest.raises(ValueError, match="not over"):
-        _ = session.result
+        _ = session.ending.result
 
 
 @pytest.mark.parametrize("ask", [Session.hint, Session.analysis])
@@ -107,4 +107,4 @@ def test_retry_and_again_keep_the_mines_and_are_unranked():
 def test_the_verdict_on_a_chord_uses_what_was_seen_before_it(session):
     for action, cell in [(DIG, 1), (FLAG, 2), (CHORD, 1)]:
         session.play(action, cell)
-    assert session.verdict.risk == pytest.approx(1 / 5)
+    assert session.ending.verdict.risk == pytest.approx(1 / 5)

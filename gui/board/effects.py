@@ -8,7 +8,8 @@ from typing import Protocol
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas
-from gui.paint.tiles import Face, tile_art
+from gui.paint.tiles import tile_art
+from minesweeper.display import Face
 
 MAX_CELLS = 500  # more would cost frames
 

@@ -4,31 +4,30 @@ from collections.abc import Iterable
 from functools import partial
 
 from gui.board.effects import Effect
-from gui.board.faces import Marks, Shown, faces_of
 from gui.board.viewport import COMFORTABLE, Viewport
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
 from gui.paint.fonts import Font
-from gui.paint.tiles import Face
+from gui.paint.tiles import Tile, tiles_of
+from minesweeper.display import Face, Mark, View
 
 RULER = Font(10)
 _ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
 
 
 class BoardView:
-    def __init__(self, game: Shown) -> None:
-        self.viewport = Viewport(game.settings.rows, game.settings.cols)
+    def __init__(self, view: View) -> None:
+        self.viewport = Viewport(len(view.faces) // view.cols, view.cols)
         self.cursor: int | None = None
         self.hovered: int | None = None
         self._effects: dict[Effect, float | None] = {}  # and when each was first drawn
         self._sights: list[int] = []
-        self.show(game)
+        self.show(view)
 
-    def show(self, game: Shown, marks: Marks | None = None) -> None:
-        self.marks = marks or Marks()
-        self.faces = self.marks.laid_on(faces_of(game))
+    def show(self, view: View) -> None:
+        self.marks, self.faces = view.marks, tiles_of(view)
 
     def animate(self, effect: Effect) -> None:
         self._effects[effect] = None
@@ -59,20 +58,22 @@ class BoardView:
             viewport.bring_into_view(self._sights.pop(0))
         faces = bytearray(self.faces)
         for cell in pressed:
-            faces[cell] = Face.PRESSED
+            faces[cell] = Tile.PRESSED
         with canvas.clipped(area):
             canvas.grid(viewport.box, viewport.cols, bytes(faces))
             if self.hovered is not None and faces[self.hovered] in (Face.HIDDEN, Face.FLAG):
                 box = viewport.box_of(self.hovered).inset(viewport.side * 0.03)
                 canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
             self._draw_effects(canvas)
-            for cell in self.marks.clues:
-                self._outline(canvas, cell, "frame", theme.gold)
-            self._outline(canvas, self.marks.target, "frame", theme.text)
+            for cell, mark in self.marks.items():
+                if mark in (Mark.CLUE, Mark.SAFE, Mark.GUESS):
+                    self._outline(
+                        canvas, cell, "frame", theme.gold if mark is Mark.CLUE else theme.text
+                    )
             self._outline(canvas, self.cursor, "cursor", theme.text)
         if viewport.overflows:
             self._draw_scrollbars(canvas)
-        if self.marks.named:
+        if self.marks:
             self._draw_rulers(canvas)
 
     def draw_covered(self, canvas: Canvas, area: Box) -> None:
@@ -104,7 +105,7 @@ class BoardView:
     def _draw_rulers(self, canvas: Canvas) -> None:
         """Number the rows and columns, since hints and verdicts name cells by them."""
         viewport, seen, theme = self.viewport, self.viewport.seen, canvas.theme
-        named = [divmod(cell, viewport.cols) for cell in self.marks.named]
+        named = [divmod(cell, viewport.cols) for cell in self.marks]
         every = 1 if viewport.side >= 14 else 5
         for axis, count in enumerate((viewport.rows, viewport.cols)):
             lines = {place[axis] for place in named}

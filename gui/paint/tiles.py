@@ -1,6 +1,6 @@
 """What one cell of the board looks like. No two faces differ by colour alone."""
 
-from enum import IntEnum
+from enum import IntEnum, auto
 
 from PIL import Image, ImageDraw
 
@@ -8,40 +8,46 @@ from gui.paint.colours import mix
 from gui.paint.fonts import Font, typeface
 from gui.paint.icons import Pen, icon_mask
 from gui.theme import DARK, Theme
+from minesweeper.display import Face, Mark, View
 
 
-class Face(IntEnum):
-    """Faces 0 to 8 are dug cells with that number, and `RISK + n` shows n percent."""
+class Tile(IntEnum):
+    """The window's own tiles, numbered on from the faces. `RISK + n` shows n percent."""
 
-    HIDDEN = 9
-    PRESSED = 10
-    FLAG = 11
-    WRONG_FLAG = 12
-    MINE = 13
-    BLAST = 14
-    PROVEN_SAFE = 15
-    PROVEN_MINE = 16
-    RISK = 17
+    PRESSED = len(Face) + Face.HIDDEN
+    PROVEN_SAFE = auto()
+    PROVEN_MINE = auto()
+    GUESS = auto()
+    RISK = auto()
 
 
-FACES = Face.RISK + 100
+TILES = Tile.RISK + 100
+_CERTAIN = {0: Tile.PROVEN_SAFE, 100: Tile.PROVEN_MINE}
+_MARKED = {Mark.SAFE: Tile.PROVEN_SAFE, Mark.MINE: Tile.PROVEN_MINE, Mark.GUESS: Tile.GUESS}
 
 
-def risk_face(risk: float) -> int:
-    """Only a proof shows as certain, so a risk is never rounded to 0 or 100 percent."""
-    if risk in (0, 1):
-        return Face.PROVEN_MINE if risk else Face.PROVEN_SAFE
-    return Face.RISK + min(max(round(risk * 100), 1), 99)
+def tiles_of(view: View) -> bytes:
+    """Each cell's face, or what the help on show puts in its place."""
+    tiles, faces = bytearray(view.faces), view.faces
+    for cell, percent in enumerate(view.risks.percents if view.risks else ()):
+        if faces[cell] == Face.HIDDEN:
+            tiles[cell] = _CERTAIN.get(percent, Tile.RISK + percent)
+    for cell, mark in view.marks.items():
+        if mark is Mark.WRONG_FLAG:
+            tiles[cell] = Face.WRONG_FLAG
+        elif faces[cell] == Face.HIDDEN:
+            tiles[cell] = _MARKED[mark]
+    return bytes(tiles)
 
 
 def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
-    tile = _Tile(side, theme)
+    tile = _TilePainter(side, theme)
     match face:
         case 0:
             tile.flat(mix(theme.open, theme.background, 0.35))
         case Face.HIDDEN:
             tile.raised()
-        case Face.PRESSED:
+        case Tile.PRESSED:
             tile.flat(theme.line)
         case Face.FLAG:
             tile.raised()
@@ -57,15 +63,18 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
             tile.flat(theme.blast)
             tile.icon("burst", theme.flag, 0.92)
             tile.icon("mine", theme.ink, 0.56)
-        case Face.PROVEN_SAFE:
+        case Tile.PROVEN_SAFE:
             tile.raised(theme.safe)
             tile.icon("tick", theme.on_colour, 0.62)
-        case Face.PROVEN_MINE:
+        case Tile.PROVEN_MINE:
             tile.raised(mix(theme.blast, theme.ink, 0.25))
             tile.icon("mine", theme.on_colour, 0.58)
-        case _ if face > Face.RISK:
-            tile.raised(risk_colour(face - Face.RISK, theme))
-            tile.text(f"{face - Face.RISK}", theme.on_colour, 0.42)
+        case Tile.GUESS:
+            tile.raised(theme.flag)
+            tile.text("?", theme.ink, 0.6)
+        case _ if face > Tile.RISK:
+            tile.raised(risk_colour(face - Tile.RISK, theme))
+            tile.text(f"{face - Tile.RISK}", theme.on_colour, 0.42)
         case _:
             tile.flat(theme.open)
             tile.text(str(face), theme.digits[face - 1], 0.6)
@@ -80,7 +89,7 @@ def logo_art(side: int) -> Image.Image:
     return tile_art(Face.FLAG, side, DARK)
 
 
-class _Tile:
+class _TilePainter:
     def __init__(self, side: int, theme: Theme) -> None:
         self.image = Image.new("RGBA", (side, side))
         self._side = side

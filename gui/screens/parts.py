@@ -5,37 +5,11 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import Font
+from minesweeper import display
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import Result
 
 PROSE = Font(13)
-NOTHING = "–"
-
-
-def clock_text(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
-
-
-def time_text(seconds: float | None) -> str:
-    if seconds is None:
-        return NOTHING
-    return (
-        f"{seconds:.2f} s"
-        if seconds < 100
-        else f"{seconds:.1f} s"
-        if seconds < 600
-        else clock_text(seconds)
-    )
-
-
-def speed_text(speed: float | None) -> str:
-    return NOTHING if speed is None else f"{speed:.2f}"
-
-
-def share_text(share: float | None) -> str:
-    return NOTHING if share is None else f"{share:.0%}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -48,7 +22,10 @@ def shape_text(board: Settings) -> str:
 
 def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float) -> None:
     theme = canvas.theme
-    shown = ("flag", theme.gold, str(mines_left)), ("clock", theme.accent, clock_text(seconds))
+    shown = (
+        ("flag", theme.gold, str(mines_left)),
+        ("clock", theme.accent, display.clock_text(seconds)),
+    )
     for place, (icon, colour, text) in zip(box.columns(2, 10), shown, strict=True):
         widgets.card(canvas, place)
         picture, words = place.inset(14, 0).cut_left(26, 4)
@@ -58,13 +35,7 @@ def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float) -> None:
 
 
 def figures(flow: Flow, result: Result) -> None:
-    done = "" if result.bbbv_done == result.bbbv else f"{result.bbbv_done}/"
-    shown = {
-        "Time": time_text(result.seconds),
-        "3BV": f"{done}{result.bbbv}",
-        "3BV/s": speed_text(result.speed),
-        "Efficiency": share_text(result.efficiency),
-    }
+    shown = display.figures(result)
     row = flow.row(46, gap=8)
     for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
         size = min(17, int(place.width / len(value) * 1.8))

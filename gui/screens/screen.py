@@ -1,4 +1,4 @@
-"""What the stage expects of a screen."""
+"""What the UI expects of a screen."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -5,11 +5,11 @@ from arcade.gl import Texture2D, geometry
 from PIL import Image
 
 from gui.paint.canvas import TileGrid
-from gui.paint.tiles import FACES, tile_art
+from gui.paint.tiles import TILES, tile_art
 from gui.theme import Theme
 
 ACROSS = 11  # faces in a row of the sheet
-DOWN = -(-FACES // ACROSS)
+DOWN = -(-TILES // ACROSS)
 
 _VERTEX = """#version 330
 uniform vec4 place;

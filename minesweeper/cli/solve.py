@@ -5,10 +5,12 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from minesweeper.display import whole_percent
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import read_board_file
 from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.hints import percent
 from minesweeper.solver.odds import Analysis, analyse
 
 LEGEND = "S is safe, M is a mine, and 25% is the chance of one. F marks your flags."
@@ -42,7 +44,7 @@ def _grid(position: Position, analysis: Analysis) -> Iterator[str]:
         flag = "F" if cell in position.flags else ""
         if cell in analysis.safe or cell in analysis.mines:
             return flag + ("S" if cell in analysis.safe else "M")
-        return f"{flag}{min(max(analysis.risk[cell], 0.01), 0.99):.0%}"  # only proof is certain
+        return f"{flag}{whole_percent(analysis.risk[cell])}%"
 
     labels = [label(cell) for cell in range(len(position.numbers))]
     cols = position.cols
@@ -68,8 +70,8 @@ def _findings(position: Position, analysis: Analysis, move: int | None) -> Itera
     elif move in analysis.safe:
         yield f"Best move: dig {cell_name(move, position.cols)}, which is safe."
     else:
-        risk = min(max(analysis.risk[move], 0.001), 0.999)
-        yield f"Best move: guess {cell_name(move, position.cols)}, where the risk is {risk:.1%}."
+        risk = percent(analysis.risk[move])
+        yield f"Best move: guess {cell_name(move, position.cols)}, where the risk is {risk}."
 
 
 def _as_json(position: Position, analysis: Analysis, move: int | None) -> dict[str, object]:

@@ -1,11 +1,10 @@
 """The board as text. Every state has its own symbol, so colour is only an aid."""
 
-from collections.abc import Collection, Sequence
-
-from minesweeper.engine.board import CellStatus, CellType
-from minesweeper.game import Game, Status
+from minesweeper.display import Face, View
 
 LOSS_KEY = "X is the mine that was dug, * another mine, ! a wrong flag."
+_SYMBOLS = {0: ".", Face.HIDDEN: "#", Face.FLAG: "F"}
+_SYMBOLS |= {Face.WRONG_FLAG: "!", Face.MINE: "*", Face.BLAST: "X"}
 _SHARED = {"  ": " ", "] ": "]", " [": "[", "][": " "}
 # ANSI styles that read on light and dark terminals alike.
 _STYLES = {
@@ -14,19 +13,13 @@ _STYLES = {
 }
 
 
-def draw_board(
-    game: Game,
-    *,
-    colour: bool,
-    marked: Collection[int] = (),
-    risks: Sequence[float] | None = None,
-    room: int | None = None,
-) -> str:
-    """`marked` cells stand in brackets; with `risks`, hidden cells show theirs.
+def draw_board(view: View, *, colour: bool, room: int | None = None) -> str:
+    """Marked cells stand in brackets.
 
     A board wider than `room` is drawn closer together and, if need be, some columns at a time.
     """
-    rows, cols = game.board.rows, game.board.cols
+    cols, marked, risks = view.cols, view.marks, view.risks
+    rows = len(view.faces) // cols
     margin = len(str(rows)) + 1
     width, gap = 4 if risks else len(str(cols)), 2
     at_a_time = cols
@@ -40,9 +33,9 @@ def draw_board(
     def line(cells: range) -> str:
         text = ""
         for index in cells:
-            symbol = _symbol(game, index)
+            symbol = _SYMBOLS.get(view.faces[index]) or str(view.faces[index])
             if risks and symbol in "#F":
-                symbol = _per_cent(risks[index])
+                symbol = f"{risks.percents[index]}%"
             shown = painted(symbol, "1;7" if index in marked else _STYLES.get(symbol))
             before, after = "[]" if index in marked else "  "
             if gap == 1 and text:  # neighbours share the place between them
@@ -66,20 +59,3 @@ def _heading(start: int, stop: int, width: int, gap: int) -> list[str]:
     numbers = [str(col + 1).rjust(max(width, len(str(stop)))) for col in range(start, stop)]
     lines = [numbers] if width > 1 else zip(*numbers, strict=True)
     return [(" " + (" " * gap).join(line)).rstrip() for line in lines]
-
-
-def _symbol(game: Game, index: int) -> str:
-    cell = game.board[index]
-    is_mine, is_lost = cell.type is CellType.MINE, game.status is Status.LOST
-    match cell.status:
-        case CellStatus.DUG:
-            return "X" if is_mine else str(cell.value or ".")
-        case CellStatus.FLAG:
-            return "!" if is_lost and not is_mine else "F"
-        case CellStatus.UNKNOWN:
-            return "*" if is_lost and is_mine else "#"
-
-
-def _per_cent(risk: float) -> str:
-    """0% and 100% are kept for what is proven."""
-    return f"{risk:.0%}" if risk in (0, 1) else f"{min(max(risk, 0.01), 0.99):.0%}"

@@ -4,11 +4,10 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Sequence
 
-from minesweeper.console.commands import HELP, TypedMove, parse
 from minesweeper.console.drawing import LOSS_KEY, draw_board
-from minesweeper.console.prompts import ask, warn
+from minesweeper.console.prompts import HELP, TypedMove, ask, parse, warn
+from minesweeper.display import figures, ranking_note
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
 from minesweeper.game import Action, Status
@@ -20,7 +19,6 @@ class ConsoleGame:
     def __init__(self, session: Session, store: GameStore) -> None:
         self._session = session
         self._store = store
-        self._hint_step = 0
         self._colour = _wants_colour()
 
     def play(self) -> None:
@@ -58,7 +56,6 @@ class ConsoleGame:
         if not self._session.play(*move):
             print(self._why_nothing_happened(move))
             return
-        self._hint_step = 0
         if not self._session.game.over:
             self._show()
 
@@ -80,44 +77,36 @@ class ConsoleGame:
         return f"That {cell.value} has {flags} flagged around it, and a chord needs {cell.value}."
 
     def _hint(self) -> None:
-        hint = self._session.hint()
-        step = self._hint_step
-        if step:
-            self._show(marked=[*hint.clues, hint.cell] if step == 2 else hint.clues)
-        _say(f"Hint {step + 1} of 3: {hint.steps[step]}")
-        self._hint_step = min(step + 1, 2)
+        page = self._session.next_hint()
+        if page.marks:
+            self._show()
+        _say(f"{page.title} {page.count}: {page.text}")
 
     def _odds(self) -> None:
-        analysis = self._session.analysis()
-        self._show(risks=analysis.risk)
-        if not analysis.exact:
-            print("These are estimates: the position is too tangled to count exactly.")
+        self._session.toggle_odds()
+        self._show()
+        if self._session.risks:
+            _say(self._session.risks.note)
+        self._session.toggle_odds()
 
-    def _show(self, marked: Collection[int] = (), risks: Sequence[float] | None = None) -> None:
-        game = self._session.game
-        room = _terminal_width()
-        print(f"\n{draw_board(game, colour=self._colour, marked=marked, risks=risks, room=room)}")
+    def _show(self) -> None:
+        session, game = self._session, self._session.game
+        print(f"\n{draw_board(session.view, colour=self._colour, room=_terminal_width())}")
         if not game.over:
-            print(f"Mines left: {game.mines_left}   Time: {int(self._session.seconds)} s")
+            print(f"Mines left: {game.mines_left}   Time: {int(session.seconds)} s")
 
     def _report(self) -> None:
-        session, result = self._session, self._session.result
+        session, ending = self._session, self._session.ending
         outcome = self._store.finish(session.record, session.game)
-        if result.won:
-            self._show()
-            print("You won!", *["That is a personal best."] * outcome.personal_best)
+        self._show()
+        if session.game.status is Status.WON:
+            print(ending.page.title, *["That is a personal best."] * outcome.personal_best)
         else:
-            verdict = session.verdict
-            better = () if verdict.better is None else (verdict.better,)
-            self._show(marked=(*verdict.clues, *better))
             print(f"You lost. {LOSS_KEY}")
-            _say(f"{verdict.title}: {verdict.text}")
-        bbbv = result.bbbv if result.won else f"{result.bbbv_done} of {result.bbbv}"
-        speed = "-" if result.speed is None else f"{result.speed:.2f}"
-        print(f"Time {result.seconds:.2f} s   3BV {bbbv}   3BV/s {speed}", end="   ")
-        print(f"Efficiency {result.efficiency:.0%}")
-        if session.unranked:
-            print(f"Unranked: {', '.join(sorted(session.unranked))}.")
+            _say(f"{ending.page.title}: {ending.page.text}" if ending.verdict else ending.page.text)
+        if ending.result:
+            print(*(f"{name} {value}" for name, value in figures(ending.result).items()), sep="   ")
+        _say(ranking_note(session.unranked))
         print(f"\n{outcome.top_five}", flush=True)
         for problem in outcome.problems:
             warn(problem)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from minesweeper.engine.errors import InputError, NotInBoard
 from minesweeper.engine.geometry import cell_name
@@ -11,7 +12,7 @@ from minesweeper.solver.hints.advice import lowest_risk, prove_safe
 from minesweeper.solver.hints.phrases import capital, percent
 from minesweeper.solver.hints.proof import Allowance, prove
 from minesweeper.solver.hints.wording import explain
-from minesweeper.solver.odds import Analysis, analyse
+from minesweeper.solver.odds import Analysis, ImpossiblePosition, analyse
 
 
 class Grade(StrEnum):
@@ -77,10 +78,17 @@ def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = 
     return Judgement(kind, cell, risk, lowest_risk(position, analysis), analysis.exact)
 
 
-def verdict(position: Position, cell: int) -> Verdict:
-    """Explain a fatal dig at `cell`, given the position just before it."""
+@lru_cache(maxsize=1)  # the history and the ending both ask
+def verdict(position: Position, cell: int) -> Verdict | None:
+    """Explain a fatal dig at `cell`, given the position just before it.
+
+    There is no verdict if a faulty game_logic.py has shown numbers that no mines could give.
+    """
     time = Allowance()
-    analysis = analyse(position)
+    try:
+        analysis = analyse(position)
+    except ImpossiblePosition:
+        return None
     move = grade(position, [cell], analysis)
     facts = move.grade, cell, move.risk, move.lowest_risk
     about = "" if move.exact else "about "

@@ -80,7 +80,7 @@ async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> sch
     """The easiest safe cell and why it is safe, or the best guess. Makes the game unranked."""
 
     def advise(hosted: HostedGame) -> schemas.HintReply:
-        return views.hint(_unfinished(hosted).hint(), hosted.session.game.board.cols)
+        return views.hint(_unfinished(hosted).hint(), hosted.session)
 
     return await site.solve(request, "hint", lambda: site.games.use(game_id, advise))
 
@@ -90,7 +90,7 @@ async def take_odds(game_id: GameId, site: CurrentSite, request: Request) -> sch
     """The chance of a mine under each cell. Makes the game unranked."""
 
     def analyse(hosted: HostedGame) -> schemas.OddsReply:
-        return views.odds(_unfinished(hosted).analysis(), hosted.session.game.board.cols)
+        return views.odds(_unfinished(hosted))
 
     return await site.solve(request, "odds", lambda: site.games.use(game_id, analyse))
 
@@ -136,10 +136,10 @@ async def get_past_hint(
     """The hint for a finished game's position after that many moves."""
 
     def advise() -> schemas.HintReply:
-        record = site.games.use(game_id, _finished).record
-        timeline = Timeline(record)
-        timeline.seek(_checked_move(moves, record))
-        return views.hint(hint(timeline.position), record.settings.cols)
+        session = site.games.use(game_id, _finished)
+        timeline = Timeline(session.record)
+        timeline.seek(_checked_move(moves, session.record))
+        return views.hint(hint(timeline.position), session)
 
     return await site.solve(request, "hint", advise)
 

@@ -15,6 +15,7 @@ from pydantic import (
 )
 from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
 
+from minesweeper.display import Mark
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import CLASSIC, PER_GAME, Settings
 from minesweeper.game import Action
@@ -108,6 +109,25 @@ class CellReply(Place):
     ]
 
 
+Faces = Annotated[
+    dict[int, str],
+    Field(
+        description="What to draw, by the cell's index, row * cols + col: 0 to 8, hidden, flag"
+        " or, after a loss, wrong_flag, mine or blast."
+    ),
+]
+
+
+class PageReply(_Reply):
+    title: str
+    text: str
+    """One paragraph to a line."""
+    marks: list[tuple[int, Mark]]
+    """A cell's index, and what the text says of it. The last one matters most."""
+    count: str
+    has_next: bool
+
+
 class ProgressReply(_Reply):
     status: Literal["ready", "playing", "won", "lost"]
     game_over: bool
@@ -122,6 +142,9 @@ class ProgressReply(_Reply):
     """Why the game cannot enter the leaderboard. Empty if it can."""
     cells: list[CellReply]
     """After a move, the cells that it changed. In a game, every cell dug or flagged."""
+    faces: Faces
+    ranking: str
+    """`unranked` in words."""
 
 
 class VerdictReply(_Reply):
@@ -153,6 +176,10 @@ class EndingReply(_Reply):
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""
     verdict: VerdictReply | None
     """Why a lost game was lost."""
+    page: PageReply
+    """What to say of the ending, with or without a verdict."""
+    figures: dict[str, str]
+    """The time, 3BV, speed and efficiency, as they are shown."""
 
 
 class GameReply(ProgressReply):
@@ -180,6 +207,9 @@ class HintReply(_Reply):
     mines: list[Place]
     """Mines that the proof finds on its way."""
     wrong_flags: list[Place]
+    pages: list[PageReply]
+    """The steps, each with its marks on the board."""
+    ranking: str
 
 
 class OddsReply(_Reply):
@@ -187,6 +217,10 @@ class OddsReply(_Reply):
     """The chance of a mine, by row and then column. 0 on open cells."""
     exact: bool
     """False if the position was too tangled, and some risks are estimates."""
+    percents: list[int]
+    """Each cell's label, by its index. Only a proof shows as 0 or 100."""
+    note: str
+    ranking: str
 
 
 class ReviewedMoveReply(_Reply):
@@ -201,6 +235,7 @@ class ReviewedMoveReply(_Reply):
     mines_left: int
     cells: list[CellReply]
     """The cells that the move changed."""
+    faces: Faces
 
 
 class ReviewReply(_Reply):

@@ -1,25 +1,28 @@
-"""What a player may see of a game. Everything that the API says about a board is chosen here."""
+"""Turns what is shown of a game into the API's replies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from minesweeper import display
 from minesweeper.engine.board import Board, CellStatus, CellType
-from minesweeper.engine.errors import InputError
-from minesweeper.game import Status
+from minesweeper.engine.errors import InputError, MinesweeperError
+from minesweeper.game import Game, Status
 from minesweeper.records import codes
 from minesweeper.records.review import Review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
+from minesweeper.solver.grading import Verdict
 from minesweeper.solver.hints import Hint
-from minesweeper.solver.odds import Analysis
 from minesweeper.web import schemas
+
+_FACE_NAMES = [*"012345678", *(face.name.lower() for face in display.Face)]
 
 
 def touched_cells(board: Board) -> list[int]:
     return [index for index, it in enumerate(board.cells) if it.status is not CellStatus.UNKNOWN]
 
 
-def progress(session: Session, changed: Iterable[int]) -> schemas.ProgressReply:
+def progress(session: Session, changed: Sequence[int]) -> schemas.ProgressReply:
     return schemas.ProgressReply(**_progress(session, changed))
 
 
@@ -38,7 +41,8 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
     )
 
 
-def hint(advice: Hint, cols: int) -> schemas.HintReply:
+def hint(advice: Hint, session: Session) -> schemas.HintReply:
+    cols = session.game.board.cols
     return schemas.HintReply(
         steps=list(advice.steps),
         cell=_place(advice.cell, cols),
@@ -48,13 +52,21 @@ def hint(advice: Hint, cols: int) -> schemas.HintReply:
         uses_mine_count=advice.uses_mine_count,
         mines=_places(advice.mines, cols),
         wrong_flags=_places(advice.wrong_flags, cols),
+        pages=list(map(_page, display.hint_pages(advice))),
+        ranking=display.ranking_note(session.unranked),
     )
 
 
-def odds(analysis: Analysis, cols: int) -> schemas.OddsReply:
-    risk = analysis.risk
-    rows = [list(risk[start : start + cols]) for start in range(0, len(risk), cols)]
-    return schemas.OddsReply(risk=rows, exact=analysis.exact)
+def odds(session: Session) -> schemas.OddsReply:
+    analysis, cols = session.analysis(), session.game.board.cols
+    risk, shown = analysis.risk, display.Risks.of(analysis)
+    return schemas.OddsReply(
+        risk=[list(risk[start : start + cols]) for start in range(0, len(risk), cols)],
+        exact=analysis.exact,
+        percents=list(shown.percents),
+        note=shown.note,
+        ranking=display.ranking_note(session.unranked),
+    )
 
 
 def review(found: Review) -> schemas.ReviewReply:
@@ -72,6 +84,7 @@ def review(found: Review) -> schemas.ReviewReply:
                 text=step.text,
                 mines_left=timeline.mines_left,
                 cells=_cells(timeline.board, changed),
+                faces=_faces(timeline, changed),
             )
         )
     return schemas.ReviewReply(
@@ -82,7 +95,7 @@ def review(found: Review) -> schemas.ReviewReply:
     )
 
 
-def _progress(session: Session, changed: Iterable[int]) -> dict[str, Any]:
+def _progress(session: Session, changed: Sequence[int]) -> dict[str, Any]:
     game = session.game
     return {
         "status": game.status.value,
@@ -93,11 +106,15 @@ def _progress(session: Session, changed: Iterable[int]) -> dict[str, Any]:
         "moves": len(session.moves),
         "unranked": sorted(session.unranked),
         "cells": _cells(game.board, changed),
+        "faces": _faces(game, changed),
+        "ranking": display.ranking_note(session.unranked),
     }
 
 
 def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
-    game, result = session.game, session.result
+    game, ending = session.game, session.ending
+    if (result := ending.result) is None:
+        raise MinesweeperError(ending.fault)
     return schemas.EndingReply(
         mines=_places(sorted(game.mines or ()), game.board.cols),
         bbbv=result.bbbv,
@@ -106,7 +123,9 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         efficiency=result.efficiency,
         rank=rank,
         code=_code(session),
-        verdict=_verdict(session),
+        verdict=_verdict(ending.verdict, game.board.cols) if ending.verdict else None,
+        page=_page(ending.page),
+        figures=display.figures(result),
     )
 
 
@@ -117,11 +136,15 @@ def _code(session: Session) -> str | None:
         return None
 
 
-def _verdict(session: Session) -> schemas.VerdictReply | None:
-    try:
-        verdict, cols = session.verdict, session.game.board.cols
-    except InputError:  # the game was won, or a faulty game_logic.py gave impossible numbers
-        return None
+def _page(page: display.Page) -> schemas.PageReply:
+    return schemas.PageReply.model_validate(vars(page) | {"marks": list(page.marks.items())})
+
+
+def _faces(game: Game | Timeline, changed: Iterable[int]) -> dict[int, str]:
+    return {cell: _FACE_NAMES[face] for cell, face in display.faces_changed(game, changed).items()}
+
+
+def _verdict(verdict: Verdict, cols: int) -> schemas.VerdictReply:
     return schemas.VerdictReply(
         grade=verdict.grade,
         title=verdict.title,

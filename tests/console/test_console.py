@@ -10,13 +10,18 @@ from pathlib import Path
 import pytest
 
 from minesweeper import Game, Settings
-from minesweeper.console.commands import parse
 from minesweeper.console.drawing import draw_board
+from minesweeper.console.prompts import parse
+from minesweeper.display import Mark, Page, Risks, View
 from minesweeper.game import Action
 from tests.conftest import ROOT
 
 # -S: the console must run with no package installed.
 COMMAND = [sys.executable, "-S", str(ROOT / "main.py"), "console"]
+
+
+def marked(game, *cells):
+    return View.of(game, Page("", "", dict.fromkeys(cells, Mark.CLUE)))
 
 
 @pytest.fixture
@@ -60,13 +65,13 @@ def test_the_board_shows_every_state_without_colour():
     game.flag(2)
     game.flag(3)
     game.dig(0)
-    assert draw_board(game, colour=False, marked=[4]).splitlines() == [
+    assert draw_board(marked(game, 4), colour=False).splitlines() == [
         "   1  2  3  4",
         "1| X  #  !  F",
         "2|[1] 1  2  #",
         "3| .  .  1  *",
     ]
-    assert "\x1b[" in draw_board(game, colour=True)
+    assert "\x1b[" in draw_board(View.of(game), colour=True)
 
 
 def test_a_won_game_prints_the_top_five(console):
@@ -117,7 +122,14 @@ def test_a_bad_entry_says_why_and_asks_again(console):
 
 def test_hints_odds_verdict_and_retry(console):
     done = console("1,3\nhint\nhint\nhint\nodds\n1,1\nr\n3,1\n", "--layout", "small.txt")
-    for text in ["Hint 1 of 3", "Hint 3 of 3", "%", "You lost", "You won!", "assisted, repeated"]:
+    for text in [
+        "Hint 1 of 3",
+        "Hint 3 of 3",
+        "%",
+        "You lost",
+        "You won!",
+        "help taken, played before",
+    ]:
         assert text in done.stdout
 
 
@@ -166,7 +178,7 @@ def test_ctrl_c_leaves_cleanly():
 def test_a_wide_board_closes_up_to_fit_the_terminal():
     game = Game.from_layout("*.........../...........*")
     game.dig(1)
-    assert draw_board(game, colour=False, marked=[1, 2, 11], room=30).splitlines() == [
+    assert draw_board(marked(game, 1, 2, 11), colour=False, room=30).splitlines() == [
         "                     1 1 1",
         "   1 2 3 4 5 6 7 8 9 0 1 2",
         "1| #[1 #]# # # # # # # #[#]",
@@ -177,8 +189,8 @@ def test_a_wide_board_closes_up_to_fit_the_terminal():
 @pytest.mark.parametrize("cols", [30, 100])
 @pytest.mark.parametrize("symbol", ["#", "50%"])
 def test_no_line_wraps_and_no_cell_is_lost(cols, symbol):
-    risks = None if symbol == "#" else [0.5] * 16 * cols
-    text = draw_board(Game(Settings(16, cols)), colour=False, risks=risks, room=80)
+    risks = None if symbol == "#" else Risks((50,) * 16 * cols, "")
+    text = draw_board(View.of(Game(Settings(16, cols)), risks=risks), colour=False, room=80)
     assert max(map(len, text.splitlines())) <= 80
     assert text.count(symbol) == 16 * cols
 
@@ -198,6 +210,15 @@ def test_a_terminal_has_colour_and_line_editing(logic_file, tmp_path):
     os.close(ours)
     assert b"\x1b[94m1" in seen
     assert b"already open" in seen, "the up arrow brings back 1,2"
+
+
+def test_a_loss_under_a_faulty_part_2_still_has_its_ending(console, logic_file):
+    with logic_file.open("a", encoding="utf-8") as file:
+        file.write("\ndef number_values(grid, bombs):\n    return [8] * 256\n")
+    done = console("1,3\n1,1\n", "--layout", "small.txt")
+    assert (done.returncode, done.stderr) == (0, "")
+    for text in ["You lost", "contradict each other", "3BV 1/7", "---HIGH SCORES---"]:
+        assert text in done.stdout
 
 
 def test_a_win_granted_too_soon_is_unranked(console, logic_file):

@@ -13,7 +13,7 @@ NO_KEYS = frozenset()
 
 
 class Player:
-    """Sits at the real screens, in place of both the person and the arcade window."""
+    """Uses the real screens, in place of both the person and the arcade window."""
 
     def __init__(self, logic_file, board=None, name=None):
         self.now = 1000.0
@@ -117,7 +117,7 @@ class Player:
 
 
 @pytest.fixture
-def sit(logic_file):
+def start_window(logic_file):
     """Starts the program: on a layout, on `Settings`, or as it starts with no options."""
     players = []
 

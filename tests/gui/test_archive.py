@@ -2,15 +2,16 @@
 
 import pytest
 
-from gui.paint.tiles import Face
+from gui.paint.tiles import Tile
 from minesweeper import Settings, Status
+from minesweeper.display import Face
 from minesweeper.records.files import open_record
 
 
 @pytest.fixture
-def loser(sit):
+def loser(start_window):
     """Has dug, flagged at 1 s, dug safely at 6 s, and dug a provable mine at 6.5 s."""
-    player = sit(".../.../.*./*.*")
+    player = start_window(".../.../.*./*.*")
     player.click(0)
     player.now += 1
     player.flag(9)
@@ -28,8 +29,8 @@ def watcher(loser):
     return loser
 
 
-def test_statistics_count_the_games_of_each_board(sit):
-    player = sit(Settings(9, 9, 30))
+def test_statistics_count_the_games_of_each_board(start_window):
+    player = start_window(Settings(9, 9, 30))
     for seconds in 20, 10:
         player.clear_board(seconds)
         player.keys("f2")
@@ -55,9 +56,9 @@ def test_the_history_lists_marks_and_opens_a_replay(loser):
     assert loser.ui.top is loser.screen
 
 
-def test_a_long_history_has_pages(sit, monkeypatch):
+def test_a_long_history_has_pages(start_window, monkeypatch):
     monkeypatch.setattr("gui.screens.archive.statistics.PAGE", 2)
-    player = sit("*.*")
+    player = start_window("*.*")
     for _ in range(3):
         player.now += 1
         player.click(0)
@@ -66,9 +67,9 @@ def test_a_long_history_has_pages(sit, monkeypatch):
     assert "3 to 3" in player.words and "Game 1" in player.draw().controls
 
 
-def test_a_damaged_history_is_reported_in_place_of_the_figures(sit, home):
+def test_a_damaged_history_is_reported_in_place_of_the_figures(start_window, home):
     (home / "history.sqlite3").write_bytes(b"not a database" * 100)
-    player = sit()
+    player = start_window()
     player.keys("s")
     assert "damaged" in player.words and "Win rate" not in player.words
 
@@ -99,7 +100,7 @@ def test_a_replay_steps_and_scrubs(watcher):
 def test_jumping_stops_before_the_mistake_and_shows_the_hint(watcher):
     watcher.keys("end", "b")
     assert "Next: move 4" in watcher.words and "Provable mine: the numbers" in watcher.words
-    assert watcher.faces[8] == Face.PROVEN_SAFE and "THE HINT HERE" in watcher.words
+    assert watcher.faces[8] == Tile.PROVEN_SAFE and "THE HINT HERE" in watcher.words
     watcher.keys("b")
     assert "Next: move 3" in watcher.words and "after 5.0 s" in watcher.words
 
@@ -109,7 +110,7 @@ def test_taking_over_goes_on_from_the_move_shown(watcher, steps, board):
     watcher.keys("end", *["left"] * steps, "enter")
     assert watcher.ui.top is watcher.screen and watcher.board == board
     watcher.click(8)
-    assert watcher.game.status is Status.PLAYING and "repeated" in watcher.words
+    assert watcher.game.status is Status.PLAYING and "played before" in watcher.words
 
 
 def test_a_saved_game_says_where_it_is_and_opens_when_dropped(loser, home):
@@ -122,26 +123,26 @@ def test_a_saved_game_says_where_it_is_and_opens_when_dropped(loser, home):
     assert "Replay: 4x3/3" in loser.words and len(loser.ui.screens) == 2
 
 
-def test_a_dropped_file_that_is_no_record_is_refused(sit, logic_file):
-    player = sit()
+def test_a_dropped_file_that_is_no_record_is_refused(start_window, logic_file):
+    player = start_window()
     player.ui.attempt(lambda: player.ui.drop(logic_file))
     assert "Cannot open" in player.words and player.ui.top is player.screen
 
 
-def test_a_board_code_carries_the_mines_and_the_start(sit):
-    player, friend = sit(), sit(Settings(9, 9, 10))
+def test_a_board_code_carries_the_mines_and_the_start(start_window):
+    player, friend = start_window(), start_window(Settings(9, 9, 10))
     player.click(77)
     player.keys("ctrl+c")
-    assert "Unranked: assisted" in player.words  # the code gives the mines away
+    assert "Unranked: help taken" in player.words  # the code gives the mines away
     friend.clipboard = player.clipboard
     friend.keys("ctrl+v")
-    assert friend.game.mines == player.game.mines and friend.faces[77] == Face.PROVEN_SAFE
+    assert friend.game.mines == player.game.mines and friend.faces[77] == Tile.PROVEN_SAFE
     friend.keys("space")
     assert friend.board == player.board
 
 
-def test_pasting_something_else_leaves_the_game_alone(sit):
-    player = sit("*../.../..*")
+def test_pasting_something_else_leaves_the_game_alone(start_window):
+    player = start_window("*../.../..*")
     player.click(1)
     player.clipboard = "milk, eggs"
     player.keys("ctrl+v")

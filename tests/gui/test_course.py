@@ -28,19 +28,19 @@ def edit(logic_file):
     return save
 
 
-def test_the_model_answer_is_not_checked(sit, monkeypatch):
+def test_the_model_answer_is_not_checked(start_window, monkeypatch):
     monkeypatch.setattr("gui.screens.play.watcher.in_background", pytest.fail)
-    player = sit()
+    player = start_window()
     player.screen.tick()
     assert "Part 1" not in player.words
 
 
 @pytest.mark.parametrize("addition, cause", [(CRASH, "IndexError"), (HANG, "endless loop")])
 def test_a_fault_shows_its_part_line_and_cause_and_changes_nothing(
-    sit, edit, capsys, addition, cause
+    start_window, edit, capsys, addition, cause
 ):
     line = edit(addition)
-    player = sit()
+    player = start_window()
     before = player.faces
     player.click(0)
     for text in "Part 3 failed", f"line {line}", cause, addition.splitlines()[-1].strip():
@@ -50,9 +50,9 @@ def test_a_fault_shows_its_part_line_and_cause_and_changes_nothing(
 
 
 @pytest.mark.parametrize("size", [(1272, 686), (800, 686)], ids=["own column", "in the card"])
-def test_the_panel_shows_each_part_and_explains_a_failure(sit, edit, size):
+def test_the_panel_shows_each_part_and_explains_a_failure(start_window, edit, size):
     edit(WRAPS)
-    player = sit()
+    player = start_window()
     player.size = size
     player.wait_to_read("Rows wrap round")
     assert "Part 1 correct 10 / 10" in player.words and "Part 2 partly right" in player.words
@@ -60,9 +60,9 @@ def test_the_panel_shows_each_part_and_explains_a_failure(sit, edit, size):
     assert "expected" in player.words and "WHAT TO TRY" in player.words
 
 
-def test_saving_reloads_the_rules_under_the_game_and_clears_the_panel(sit, edit):
+def test_saving_reloads_the_rules_under_the_game_and_clears_the_panel(start_window, edit):
     edit(WRAPS)
-    player = sit("/".join(["." * 15 + "*", "*" * 16, "." * 16]))
+    player = start_window("/".join(["." * 15 + "*", "*" * 16, "." * 16]))
     player.click(0)
     player.wait_to_read("Rows wrap round")
     assert player.faces[0] == 3
@@ -71,8 +71,8 @@ def test_saving_reloads_the_rules_under_the_game_and_clears_the_panel(sit, edit)
     assert player.faces[0] == 2 and "Part 2" not in player.words
 
 
-def test_a_file_that_is_saved_in_two_steps_is_read_once_it_is_whole(sit, edit, logic_file):
-    player = sit()
+def test_a_file_that_is_saved_in_two_steps_is_read_once_it_is_whole(start_window, edit, logic_file):
+    player = start_window()
     logic_file.unlink()
     player.screen.tick()
     player.screen.tick()
@@ -81,21 +81,21 @@ def test_a_file_that_is_saved_in_two_steps_is_read_once_it_is_whole(sit, edit, l
     assert "Reloaded" not in player.words
     edit(CRASH)
     player.wait_to_read("Reloaded")
-    wait_for(lambda: player.screen.tick() or player.screen.course.report, "the report")
+    wait_for(lambda: player.screen.tick() or player.screen.watcher.report, "the report")
     assert "Part 3 wrong" in player.words
 
 
-def test_a_save_that_breaks_the_game_under_way_is_not_announced_as_good_news(sit, edit):
-    player = sit()
+def test_a_save_that_breaks_the_game_under_way_is_not_announced_as_good_news(start_window, edit):
+    player = start_window()
     player.click(0)
     edit(CRASH)
     player.wait_to_read("Part 3 failed")
     assert "Reloaded" not in player.words
 
 
-def test_an_empty_file_still_opens(sit, logic_file):
+def test_an_empty_file_still_opens(start_window, logic_file):
     logic_file.write_text("")
-    player = sit()
+    player = start_window()
     player.wait_to_read("0 / 60")
     player.click(0)
     assert "Part 1 failed" in player.words and player.words.count("not started") == 6

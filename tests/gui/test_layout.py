@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.screens.archive.chart import ticks
-from gui.screens.layout import Layout, natural_size
+from gui.screens.layout import ScreenLayout, natural_size
 from gui.ui import SMALLEST
 from minesweeper.engine.settings import PRESETS
 
@@ -21,14 +21,14 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
 
 def placed(rows, cols, window, ratio=1):
     viewport = Viewport(rows, cols)
-    viewport.place(Layout.of(window, rows, cols).board, ratio)
+    viewport.place(ScreenLayout.of(window, rows, cols).board, ratio)
     return viewport
 
 
 @seeded
 @given(windows, sides, sides, st.booleans())
 def test_the_parts_of_the_window_lie_inside_it_and_apart(window, rows, cols, with_course):
-    boxes = [box for box in vars(Layout.of(window, rows, cols, with_course)).values() if box]
+    boxes = [box for box in vars(ScreenLayout.of(window, rows, cols, with_course)).values() if box]
     assert all(min(box[2:]) >= 50 and box.overlap(window) == pytest.approx(box) for box in boxes)
     assert not any(one.touches(other) for one, other in combinations(boxes, 2))
 
@@ -60,7 +60,7 @@ def test_a_preset_shows_whole_in_any_window_and_large_in_its_own(board):
 @pytest.mark.parametrize("size", [(1920, 1050), (2560, 1400)])
 def test_in_a_large_window_the_cards_stay_beside_the_board(board, size):
     window = Box(0, 0, *size)
-    layout, viewport = Layout.of(window, *board.shape[:2]), placed(*board.shape[:2], window)
+    layout, viewport = ScreenLayout.of(window, *board.shape[:2]), placed(*board.shape[:2], window)
     assert viewport.side >= 52
     assert layout.card.x - viewport.box.right < 32
     assert abs(layout.counters.y - viewport.box.y) < 16
@@ -68,7 +68,7 @@ def test_in_a_large_window_the_cards_stay_beside_the_board(board, size):
 
 def test_in_a_tall_window_the_card_has_the_height_that_the_board_leaves():
     window = Box(0, 0, 700, 1200)
-    assert Layout.of(window, 16, 16).card.height > 400
+    assert ScreenLayout.of(window, 16, 16).card.height > 400
     assert placed(16, 16, window).side == (700 - 32) // 16
 
 

@@ -59,8 +59,8 @@ def sketch(canvas):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_nothing_crashes_and_every_change_lies_in_the_damage(sit, seed):
-    dice, player = random.Random(seed), sit(Settings(9, 9, 15, seed=seed))
+def test_nothing_crashes_and_every_change_lies_in_the_damage(start_window, seed):
+    dice, player = random.Random(seed), start_window(Settings(9, 9, 15, seed=seed))
     random.seed(seed)
     old = player.draw()
     before = sketch(old)
@@ -76,8 +76,8 @@ def test_nothing_crashes_and_every_change_lies_in_the_damage(sit, seed):
         old, before = new, after
 
 
-def test_a_flag_damages_only_its_cell_and_the_counter(sit):
-    player = sit()
+def test_a_flag_damages_only_its_cell_and_the_counter(start_window):
+    player = start_window()
     player.ui.prefer(animations=False)
     player.draw()
     old = player.draw()

@@ -5,8 +5,9 @@ from PIL import Image, ImageChops, ImageFilter
 
 from gui.paint import fonts
 from gui.paint.colours import rgb
-from gui.paint.tiles import Face, risk_colour, risk_face, tile_art
+from gui.paint.tiles import Tile, risk_colour, tile_art
 from gui.theme import THEMES
+from minesweeper.display import whole_percent
 
 themes = pytest.mark.parametrize("theme", THEMES.values(), ids=list(THEMES))
 
@@ -46,7 +47,7 @@ def test_tiles_differ_in_shape_and_not_only_in_colour(theme):
         return inside.point(lambda level: 255 * (level > 40))
 
     # A pressed cell is meant to look like an empty one, and lasts only while a button is down.
-    faces = [face for face in (*range(Face.RISK), Face.RISK + 20) if face != Face.PRESSED]
+    faces = [face for face in (*range(Tile.RISK), Tile.RISK + 20) if face != Tile.PRESSED]
     shapes = {face: edges(face) for face in faces}
     for one, other in combinations(faces, 2):
         differing = ImageChops.difference(shapes[one], shapes[other]).histogram()[255]
@@ -56,12 +57,11 @@ def test_tiles_differ_in_shape_and_not_only_in_colour(theme):
 @themes
 @pytest.mark.parametrize("side", [2, 3, 5, 144])
 def test_tiles_can_be_drawn_at_the_extremes_of_zoom(theme, side):
-    assert {tile_art(face, side, theme).size for face in range(Face.RISK)} == {(side, side)}
+    assert {tile_art(face, side, theme).size for face in range(Tile.RISK)} == {(side, side)}
 
 
 def test_only_a_proof_shows_as_certain():
-    assert (risk_face(0), risk_face(1)) == (Face.PROVEN_SAFE, Face.PROVEN_MINE)
-    assert (risk_face(1e-9), risk_face(1 - 1e-9)) == (Face.RISK + 1, Face.RISK + 99)
+    assert [whole_percent(risk) for risk in (0, 1e-9, 1 - 1e-9, 1)] == [0, 1, 99, 100]
 
 
 def test_wrapping_loses_nothing_and_breaks_a_word_that_is_too_long():

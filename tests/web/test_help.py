@@ -34,7 +34,16 @@ def test_a_hint_names_a_safe_cell_its_clues_and_wrong_flags(player, opened):
 
 def test_odds(player, opened):
     odds = player.client.post(f"/api/games/{opened}/odds").json()
-    assert odds == {"risk": [[0] * 5, [0] * 5, [0, 1, 0, 1, 0]], "exact": True}
+    assert (odds["risk"], odds["exact"]) == ([[0] * 5, [0] * 5, [0, 1, 0, 1, 0]], True)
+    assert odds["percents"] == [0] * 10 + [0, 100, 0, 100, 0]
+
+
+def test_a_loss_sends_the_faces_to_draw(player, opened):
+    player.move(opened, "flag", 2, 0)
+    faces = player.move(opened, "dig", 2, 1)["faces"]
+    last_row = [faces[str(cell)] for cell in range(10, 15)]
+    assert last_row == ["wrong_flag", "blast", "hidden", "mine", "hidden"]
+    assert player.get(opened)["faces"] == faces
 
 
 @pytest.mark.parametrize("kind", ["hint", "odds"])

@@ -4,10 +4,10 @@ from gui.paint.flow import Flow
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from gui.theme import Theme
+from minesweeper.display import Page
 from minesweeper.engine.geometry import cell_name
 from minesweeper.records.review import Review
 from minesweeper.solver.grading import Grade
-from minesweeper.solver.hints import Hint
 
 HESITATION = "clock"
 
@@ -22,7 +22,7 @@ def grade_look(grade: Grade, theme: Theme) -> tuple[str, str, str]:
     }[grade]
 
 
-def write(flow: Flow, review: Review, index: int, is_to_come: bool, hint: Hint | None) -> None:
+def write(flow: Flow, review: Review, index: int, is_to_come: bool, hint: Page | None) -> None:
     top = flow.y
     if index < 0:
         flow.heading("Before the first move", "play", flow.canvas.theme.accent)

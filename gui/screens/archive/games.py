@@ -8,8 +8,8 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, SMALL, Font
-from gui.screens import parts
 from gui.screens.parts import PROSE
+from minesweeper import display
 from minesweeper.records.history import Entry, Outcome
 from minesweeper.solver.grading import TITLES, Grade
 
@@ -71,9 +71,9 @@ def _texts(entry: Entry, is_wide: bool) -> dict[str, str]:
         "Result": TITLES[Grade(entry.verdict)] if entry.verdict else entry.outcome.capitalize(),
         "Board": entry.board.board_type,
         "Played": entry.played.strftime("%Y-%m-%d %H:%M" if is_wide else "%Y-%m-%d"),
-        "Time": parts.time_text(result.seconds),
+        "Time": display.time_text(result.seconds),
         "3BV": str(result.bbbv),
-        "3BV/s": parts.speed_text(result.speed),
-        "Efficiency": parts.share_text(result.efficiency),
+        "3BV/s": display.speed_text(result.speed),
+        "Efficiency": display.share_text(result.efficiency),
         "Notes": ", ".join(entry.marks),
     }

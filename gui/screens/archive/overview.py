@@ -13,6 +13,7 @@ from gui.screens.archive import chart
 from gui.screens.archive.commentary import grade_look
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
+from minesweeper import display
 from minesweeper.records.history import Entry
 from minesweeper.records.statistics import Statistics
 from minesweeper.solver.grading import TITLES, Grade
@@ -65,7 +66,7 @@ class Overview:
                 canvas.icon("star", number.centre, 18, theme.gold)
             else:
                 canvas.text(str(rank), number, PROSE, theme.muted, "centre")
-            canvas.text(parts.time_text(entry.result.seconds), time, STRONG)
+            canvas.text(display.time_text(entry.result.seconds), time, STRONG)
             canvas.text(", ".join(entry.marks), row, SMALL, theme.accent)
             canvas.text(f"{entry.played:%Y-%m-%d}", row, SMALL, theme.muted, "right")
         if not statistics.best:
@@ -85,14 +86,14 @@ def _card(canvas: Canvas, box: Box, title: str) -> Flow:
 def _headlines(flow: Flow, it: Statistics, across: int) -> None:
     figures = [
         (f"{it.played:,}", "Played", f"{it.won:,} won"),
-        (parts.share_text(it.win_rate), "Win rate", f"{it.abandoned:,} abandoned"),
+        (display.share_text(it.win_rate), "Win rate", f"{it.abandoned:,} abandoned"),
         (f"{it.streak:,}", "Streak", f"best {it.best_streak:,}"),
-        (parts.time_text(it.mean_seconds), "Mean time", "of wins"),
-        (parts.speed_text(it.mean_speed), "3BV/s", f"best {parts.speed_text(it.best_speed)}"),
+        (display.time_text(it.mean_seconds), "Mean time", "of wins"),
+        (display.speed_text(it.mean_speed), "3BV/s", f"best {display.speed_text(it.best_speed)}"),
         (
-            parts.share_text(it.mean_efficiency),
+            display.share_text(it.mean_efficiency),
             "Efficiency",
-            f"best {parts.share_text(it.best_efficiency)}",
+            f"best {display.share_text(it.best_efficiency)}",
         ),
     ]
     boxes = [box for _ in range(6 // across) for box in flow.row(92, GAP).columns(across, GAP)]

@@ -5,28 +5,28 @@ from dataclasses import replace
 from functools import partial
 
 from gui.background import in_background
-from gui.board.faces import Marks
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Scroller
 from gui.screens import parts
-from gui.screens.archive import commentary, sharing, transport
-from gui.screens.archive.playback import Playback
+from gui.screens.archive import commentary, sharing
+from gui.screens.archive.playback import CONTROLS_HEIGHT, Playback, draw_controls
 from gui.screens.layout import ScreenLayout, natural_size
 from gui.screens.screen import Screen
 from gui.ui import UI
+from minesweeper.display import Page, View, hint_pages
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.game import Status
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
 from minesweeper.session import Session
-from minesweeper.solver.hints import Hint, hint
+from minesweeper.solver.hints import hint
 
 FRAME = 1 / 30
-FOOTER = transport.HEIGHT + 14
+FOOTER = CONTROLS_HEIGHT + 14
 
 
 class ReplayScreen(Screen):
@@ -35,11 +35,11 @@ class ReplayScreen(Screen):
     ) -> None:
         self.ui = ui
         self.playback = Playback(record, logic)
-        self.view = BoardView(self.playback.timeline)
+        self.view = BoardView(View.of(self.playback.timeline))
         self.grading = in_background(partial(review, record, logic))
         self._record, self._logic, self._hand_over = record, logic, take_over
         self._card = Scroller("Scroll the review")
-        self._hint: Hint | None = None
+        self._hint: Page | None = None
         self._shown = 0  # the number of moves that the view and the hint are of
         self._jumped_to: int | None = None
 
@@ -96,7 +96,7 @@ class ReplayScreen(Screen):
         self._follow()
         if self._hint:
             self._hint = None
-            self.view.show(self.playback.timeline)
+            self.view.show(View.of(self.playback.timeline))
         elif self.playback.timeline.status is Status.PLAYING:
             self._show_hint()
         else:
@@ -105,9 +105,10 @@ class ReplayScreen(Screen):
     def _show_hint(self) -> None:
         timeline = self.playback.timeline
         if timeline.status is Status.PLAYING:
-            self._hint = hint(timeline.position)
-            self.view.show(timeline, Marks.of_hint(self._hint, 3))
-            self.view.look_at(self._hint.cell)
+            self._hint = hint_pages(hint(timeline.position))[-1]
+            self.view.show(View.of(timeline, self._hint))
+            for cell in self._hint.marks:
+                self.view.look_at(cell)
 
     def _take_over(self) -> None:
         """From here, or from just before the end."""
@@ -121,7 +122,7 @@ class ReplayScreen(Screen):
         if timeline.made != self._shown:
             self._shown, self._hint, self._jumped_to = timeline.made, None, None
             self._card.offset = 0
-            self.view.show(timeline)
+            self.view.show(View.of(timeline))
             if timeline.made:
                 self.view.look_at(self._record.moves[timeline.made - 1].cell)
 
@@ -138,9 +139,9 @@ class ReplayScreen(Screen):
         layout = ScreenLayout.of(
             canvas.box, record.settings.rows, record.settings.cols, footer=FOOTER
         )
-        strip, board = layout.board.cut_bottom(transport.HEIGHT, FOOTER - transport.HEIGHT)
+        strip, board = layout.board.cut_bottom(CONTROLS_HEIGHT, FOOTER - CONTROLS_HEIGHT)
         self.view.draw(canvas, board)
-        transport.draw(canvas, strip, playback, self.review)
+        draw_controls(canvas, strip, playback, self.review)
         parts.counters(canvas, layout.counters, playback.timeline.mines_left, playback.seconds)
         self._actions(canvas, layout.actions)
         widgets.card(canvas, layout.card)

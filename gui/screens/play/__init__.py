@@ -1,1 +1,1 @@
-"""The game itself. `table` is its state, `screen` takes the input, and `panels` draws the cards."""
+"""The game itself. `screen` takes commands, `current` holds the game, and `drawing` draws it."""

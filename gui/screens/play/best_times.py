@@ -8,8 +8,8 @@ from typing import NamedTuple
 from gui.paint.colours import mix
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL
-from gui.screens import parts
 from gui.screens.parts import PROSE
+from minesweeper import display
 from minesweeper.engine.settings import CLASSIC, Settings
 from minesweeper.records.history import History, HistoryError
 from minesweeper.records.record import Record
@@ -74,7 +74,7 @@ def _best_times(history: History, board: Settings) -> list[Win]:
 
 
 def _win(name: str, seconds: float, played: date) -> Win:
-    return Win(name, parts.time_text(seconds), f"{played:%Y-%m-%d}")
+    return Win(name, display.time_text(seconds), f"{played:%Y-%m-%d}")
 
 
 def _parsed(line: str) -> Win | str:

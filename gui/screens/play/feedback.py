@@ -3,8 +3,8 @@
 from gui.board.effects import Confetti, Effect, Pulse, Uncover
 from gui.board.mouse import Gesture
 from gui.board.view import BoardView
-from gui.paint.tiles import Face
 from gui.ui import UI
+from minesweeper.display import Face
 from minesweeper.game import Action, Game, Status
 from minesweeper.records.store import GameSummary
 
@@ -31,7 +31,7 @@ def on_move(ui: UI, view: BoardView, game: Game, move: Gesture, changed: list[in
 def on_ending(ui: UI, view: BoardView, game: Game, outcome: GameSummary) -> None:
     if game.status is Status.WON:
         _animate(ui, view, Confetti(160, 2.2) if outcome.personal_best else Confetti(50, 1.4))
-    for cell in (*game.exploded[:1], *view.marks.clues):
+    for cell in (*game.exploded[:1], *view.marks):
         view.look_at(cell)
 
 

@@ -1,4 +1,4 @@
-"""The player's hands on the board: turns the mouse and the keyboard into moves."""
+"""Turns the mouse and the keyboard into moves on the board."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,7 @@ from gui.board.mouse import Button, Gesture, Mouse
 from gui.board.view import BoardView
 from gui.paint.box import Point
 from gui.paint.canvas import Command
-from gui.paint.tiles import Face
+from minesweeper.display import Face
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.game import Action, Game

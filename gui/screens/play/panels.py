@@ -8,9 +8,11 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
 from gui.screens import parts
 from gui.screens.parts import PROSE
-from gui.screens.play.current import CurrentGame, Ending
+from gui.screens.play.current import CurrentGame
+from minesweeper import display
 from minesweeper.engine.logic import LogicFault
 from minesweeper.game import Status
+from minesweeper.records.store import GameSummary
 
 GUIDE_HEIGHT = 240
 
@@ -18,9 +20,7 @@ GUIDE_HEIGHT = 240
 def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
     canvas, theme, settings = flow.canvas, flow.canvas.theme, current.game.settings
     if current.game.status is Status.READY:
-        if current.start is not None:
-            title, advice = "Start at the tick", "That is where this board was begun."
-        elif current.game.mines is not None:
+        if current.game.mines is not None:
             title, advice = "Dig with care", "This board is fixed: even the first dig can lose."
         else:
             title, advice = "Dig anywhere", "The first dig is safe, and starts the clock."
@@ -36,8 +36,8 @@ def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
 
 
 def ranking(flow: Flow, current: CurrentGame) -> None:
-    if reasons := ", ".join(sorted(current.session.unranked)):
-        flow.paragraph(f"Unranked: {reasons}", SMALL, flow.canvas.theme.muted)
+    if note := display.ranking_note(current.session.unranked):
+        flow.paragraph(note, SMALL, flow.canvas.theme.muted)
 
 
 def guide(flow: Flow) -> None:
@@ -54,26 +54,23 @@ def guide(flow: Flow) -> None:
     flow.shortcut("Everything else", "F1")
 
 
-def hint(flow: Flow, current: CurrentGame) -> None:
-    assert current.hint
-    theme, step = flow.canvas.theme, current.hint_step
-    flow.heading("Hint", "bulb", theme.gold, f"{step} of 3")
-    parts.paragraphs(flow, current.hint.steps[step - 1])
-    if step < 3:
+def page(flow: Flow, current: CurrentGame, page: display.Page) -> None:
+    flow.heading(page.title, "bulb", flow.canvas.theme.gold, page.count)
+    parts.paragraphs(flow, page.text)
+    if page.has_next:
         flow.shortcut("Tell me more", "H")
-    flow.shortcut("Put the hint away", "Esc")
+    if page.count:
+        flow.shortcut("Put the hint away", "Esc")
     flow.y += 6
     ranking(flow, current)
 
 
-def odds(flow: Flow, current: CurrentGame) -> None:
+def odds(flow: Flow, risks: display.Risks) -> None:
     flow.rule()
     flow.label("Odds")
     legend = "Each hidden cell shows its chance of a mine, in percent. A tick or a mine is certain."
     flow.paragraph(legend, PROSE)
-    if not current.odds_are_exact:
-        warning = "This position is too tangled to count, so the percentages are estimates."
-        flow.paragraph(warning, PROSE, flow.canvas.theme.warning)
+    flow.paragraph(risks.note, PROSE, flow.canvas.theme.warning)
 
 
 def fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
@@ -99,13 +96,13 @@ def code(flow: Flow, text: str) -> None:
         Flow(flow.canvas, box.inset(8, 6)).paragraph(text, CODE)
 
 
-def result(flow: Flow, current: CurrentGame, ending: Ending) -> None:
-    theme, outcome = flow.canvas.theme, ending.outcome
+def result(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
+    theme, ending = flow.canvas.theme, current.session.ending
     if current.game.status is Status.WON:
         streak = f"{outcome.streak} in a row" if outcome.streak > 1 else ""
-        flow.heading("You won!", "tick", theme.good, streak)
+        flow.heading(ending.page.title, "tick", theme.good, streak)
     else:
-        flow.heading(ending.verdict.title if ending.verdict else "You lost", "mine", theme.bad)
+        flow.heading(ending.page.title, "mine", theme.bad)
     if ending.result:
         parts.figures(flow, ending.result)
     if outcome.personal_best:
@@ -113,11 +110,10 @@ def result(flow: Flow, current: CurrentGame, ending: Ending) -> None:
             flow.canvas, flow.row(60, gap=10), current.session.seconds, outcome.previous_best
         )
     elif current.game.status is Status.WON and outcome.previous_best is not None:
-        flow.paragraph(f"Your best is {parts.time_text(outcome.previous_best)}.", PROSE)
+        flow.paragraph(f"Your best is {display.time_text(outcome.previous_best)}.", PROSE)
     for problem in outcome.problems:
         flow.paragraph(problem, SMALL, theme.warning)
-    if ending.verdict:
-        parts.paragraphs(flow, ending.verdict.text)
+    parts.paragraphs(flow, ending.page.text)
     ranking(flow, current)
 
 

@@ -1,11 +1,8 @@
 """The screen that the game is played on: its commands, and the keys that give them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gui.board.mouse import Button
 from gui.board.view import BoardView
@@ -23,46 +20,44 @@ from gui.screens.play.input import BoardInput
 from gui.screens.play.watcher import LogicWatcher
 from gui.screens.screen import Screen
 from gui.ui import UI
+from minesweeper.display import View
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.game import Action, Status
 from minesweeper.records import codes
 from minesweeper.records.record import Record
 from minesweeper.session import Session
 
-if TYPE_CHECKING:
-    from minesweeper.course.results import PartResult
-
 
 class PlayScreen(Screen):
     def __init__(self, ui: UI, current: CurrentGame) -> None:
         self.ui = ui
         self.current = current
-        self.course = LogicWatcher(current.logic)
-        self._drawing = PlayDrawing(self)
+        self.watcher = LogicWatcher(current.logic)
+        self._drawing = PlayDrawing(ui, current, self.watcher, self.show_part)
         self._paused_for_dialog = False
         self._lay_board()
 
     @property
     def natural_size(self) -> Point:
         board = self.current.game.board
-        return natural_size(board.rows, board.cols, self.course.has_work)
+        return natural_size(board.rows, board.cols, self.watcher.has_work)
 
     def draw(self, canvas: Canvas) -> None:
-        self._drawing.draw(canvas)
+        self._drawing.draw(canvas, self.view, self.input.pressed, self.keys)
 
     def tick(self) -> None:
         """Called a few times a second."""
         session = self.current.session
         if session.game.status is Status.PLAYING and not session.paused:
             self.current.save()
-        if logic := self.course.reloaded():
+        if logic := self.watcher.reloaded():
             self.current.change_logic(logic)
             if not self.current.fault:  # the card tells of that
                 self.ui.tell(f"Reloaded {logic.path.name}")
             self._refresh()
-        had_work = self.course.has_work
-        if self.course.check():
-            if had_work and not self.course.has_work:
+        had_work = self.watcher.has_work
+        if self.watcher.check():
+            if had_work and not self.watcher.has_work:
                 self.ui.tell("All six parts are correct")
             self.ui.changed()
 
@@ -133,27 +128,28 @@ class PlayScreen(Screen):
     def _play(self, action: Action, cell: int) -> None:
         current = self.current
         changed = current.play(action, cell)
-        self._refresh()
+        # A verdict takes time to work out, so the end of a game shows without it first.
+        self.view.show(View.of(current.game) if current.game.over else current.session.view)
         if changed:
             feedback.on_move(self.ui, self.view, current.game, (action, cell), changed)
         self._drawing.show_board_at_once()
-        self.ui.attempt(current.settle)
-        if changed and current.ending:
+        self.ui.attempt(current.store_move)
+        if current.summary:
             self._refresh()
-            feedback.on_ending(self.ui, self.view, current.game, current.ending.outcome)
+            if changed:
+                feedback.on_ending(self.ui, self.view, current.game, current.summary)
 
     def _lay_board(self) -> None:
-        self.view = BoardView(self.current.game)
+        self.view = BoardView(self.current.session.view)
         self.input = BoardInput(self.current.game, self.view, self._play)
-        self.view.show(self.current.game, self.current.marks)
 
     def _refresh(self) -> None:
-        """Bring the picture into line with the table. A board of the same size keeps its zoom."""
+        """Show the current game. A board of the same size keeps its zoom."""
         game, viewport = self.current.game, self.view.viewport
         if (game.board.rows, game.board.cols) != (viewport.rows, viewport.cols):
             self._lay_board()
         self.input.game = game
-        self.view.show(game, self.current.marks)
+        self.view.show(self.current.session.view)
         self.ui.changed()
 
     # Commands
@@ -168,7 +164,7 @@ class PlayScreen(Screen):
         self._begin()
 
     def same_board(self) -> None:
-        self.current.again()
+        self.current.switch_to(self.current.session.again())
         self._begin()
 
     def retry(self) -> None:
@@ -188,9 +184,9 @@ class PlayScreen(Screen):
         self._refresh()
         self.view.settle()
         self.input.let_go()
-        if self.current.start is not None:
-            self.input.rest_on(self.current.start)
-            self.view.look_at(self.current.start)
+        if (start := self.current.session.start) is not None:
+            self.input.rest_on(start)
+            self.view.look_at(start)
 
     def toggle_pause(self) -> None:
         if self.current.session.paused:
@@ -200,24 +196,32 @@ class PlayScreen(Screen):
             self.blur()
 
     def hint(self) -> None:
-        self.current.next_hint()
-        self._refresh()
-        for cell in self.view.marks.named:
+        for cell in self.current.session.next_hint().marks:
             self.view.look_at(cell)
+        self._help_changed()
 
     def toggle_odds(self) -> None:
-        self.current.toggle_odds()
-        self._refresh()
+        self.current.session.toggle_odds()
+        self._help_changed()
 
     def put_help_away(self) -> None:
-        self.current.hint = self.current.odds = None
+        self.current.session.put_help_away()
+        self._refresh()
+
+    def _help_changed(self) -> None:
+        self.current.save()
         self._refresh()
 
     def copy_code(self) -> None:
-        sharing.copy_code(self.ui, self.current.given_away())
+        sharing.copy_code(self.ui, self._shared_record())
 
     def save_record(self) -> None:
-        sharing.save(self.ui, self.current.given_away())
+        sharing.save(self.ui, self._shared_record())
+
+    def _shared_record(self) -> Record:
+        record = self.current.session.shared_record()
+        self.current.save()
+        return record
 
     # Other screens. Those that need the solver or the checks are imported when asked for.
 
@@ -231,10 +235,10 @@ class PlayScreen(Screen):
     def show_help(self) -> None:
         self.ui.open(HelpDialog(self.ui))
 
-    def show_part(self, part: PartResult) -> None:
+    def show_part(self, part: int) -> None:
         from gui.screens.dialogs.part import PartDialog
 
-        self.ui.open(PartDialog(self.ui, self.course, part.part))
+        self.ui.open(PartDialog(self.ui, self.watcher, part))
 
     def show_statistics(self) -> None:
         from gui.screens.archive.statistics import StatisticsScreen

@@ -55,7 +55,7 @@ class LogicWatcher:
             self._checking = in_background(partial(_check, self.logic.path))
         return finished is not None
 
-    def draw(self, flow: Flow, explain: Callable[[PartResult], object]) -> None:
+    def draw(self, flow: Flow, explain: Callable[[int], object]) -> None:
         assert self.report
         canvas, theme = flow.canvas, flow.canvas.theme
         row = flow.row(24, gap=6)
@@ -66,7 +66,7 @@ class LogicWatcher:
         advice = "Checking…" if busy else "Saving reloads it. Click a part for details."
         flow.paragraph(advice, SMALL, theme.muted, gap=6)
         for part in self.report.parts:
-            _draw_part(flow, part, partial(explain, part))
+            _draw_part(flow, part, partial(explain, part.part))
         for note in self.report.notes:
             flow.paragraph(note, SMALL, theme.warning)
 

@@ -94,7 +94,7 @@ def test_typed_moves(tab):
 def test_a_hint_in_three_steps_and_the_odds(tab):
     game = tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("flag", 2, 4))
     marked = tab.page.locator("[data-mark]")
-    for step, marks in enumerate([set(), {"clue"}, {"clue", "safe", "wrong"}], 1):
+    for step, marks in enumerate([set(), {"clue"}, {"clue", "safe", "wrong_flag"}], 1):
         tab.press("h")
         expect(tab.page.locator("#advice")).to_contain_text(f"Step {step} of 3")
         assert set(marked.evaluate_all("all => all.map(it => it.dataset.mark)")) - {"mine"} == marks

@@ -5,9 +5,9 @@ import { element, plural, shortcuts, stored } from "./page.js";
 const FACE_NAMES = {
   hidden: "hidden",
   flag: "flag",
-  wrong: "wrong flag",
+  wrong_flag: "wrong flag",
   mine: "mine",
-  fatal: "exploded mine",
+  blast: "exploded mine",
   0: "empty",
 };
 const MARK_NAMES = {
@@ -15,19 +15,11 @@ const MARK_NAMES = {
   safe: "proven safe",
   guess: "best guess",
   mine: "proven mine",
-  wrong: "wrong flag",
+  wrong_flag: "wrong flag",
   move: "next move",
 };
 const LARGE = 2000; // cells
 const ZOOMS = [0.5, 0.7, 0.85, 1, 1.25, 1.5, 2];
-
-export function faceOf({ status, value }) {
-  if (status === "dug") return value < 0 ? "fatal" : String(value);
-  return status === "flag" ? "flag" : "hidden";
-}
-
-/** 0 and 100 are kept for what is certain. */
-const percent = (risk) => (risk % 1 ? Math.min(Math.max(Math.round(risk * 100), 1), 99) : risk * 100);
 
 export class Board {
   #tiles = [];
@@ -73,30 +65,24 @@ export class Board {
     this.#caption(index);
   }
 
-  update(cells) {
-    for (const cell of cells) this.setFace(this.index(cell), faceOf(cell));
+  /** `faces` maps a cell's index to what it shows. */
+  update(faces) {
+    for (const [index, face] of Object.entries(faces)) this.setFace(Number(index), face);
   }
 
-  /** Show these cells and hide the rest. Given the `mines`, uncover them and the wrong flags. */
-  show(cells, mines) {
-    const faces = this.#tiles.map(() => "hidden");
-    for (const cell of cells) faces[this.index(cell)] = faceOf(cell);
-    const mined = new Set(mines?.map(this.index));
-    faces.forEach((face, index) => {
-      if (face === "hidden" && mined.has(index)) face = "mine";
-      if (face === "flag" && mines && !mined.has(index)) face = "wrong";
-      this.setFace(index, face);
-    });
+  /** Show these faces, and hide every other cell. */
+  show(faces) {
+    this.#tiles.forEach((_, index) => this.setFace(index, faces[index] ?? "hidden"));
   }
 
-  /** Replace all marks. `marks` maps a key of MARK_NAMES to its places; later keys win. */
-  mark(marks = {}) {
-    const marked = ([kind, places]) => places.map((place) => [this.index(place), kind]);
-    this.#layer("mark", Object.entries(marks).flatMap(marked));
+  /** Replace all marks with these pairs of a cell and a key of MARK_NAMES, and bring the last into view. */
+  mark(marks = []) {
+    this.#layer("mark", marks);
+    if (marks.length) this.bringIntoView(this.place(marks.at(-1)[0]));
   }
 
-  showRisks(rows = []) {
-    this.#layer("risk", rows.flat().map((risk, index) => [index, percent(risk)]));
+  showRisks(percents = []) {
+    this.#layer("risk", percents.entries());
   }
 
   showPending(moves) {

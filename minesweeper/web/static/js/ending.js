@@ -4,35 +4,15 @@ import { get } from "./api.js";
 import { notify, reporting } from "./hud.js";
 import { $, announce, element, writeProse } from "./page.js";
 
-const REASONS = {
-  assisted: "help taken",
-  seeded: "shared board",
-  repeated: "played before",
-};
-const NO_VERDICT = { title: "Lost", text: "The numbers on this board contradict each other." };
-
-export const whyUnranked = (reasons) =>
-  `Unranked: ${reasons.map((reason) => REASONS[reason] ?? reason).join(", ")}`;
-
-export function verdictMarks(verdict) {
-  if (!verdict) return {};
-  const better = verdict.better ? [verdict.better] : [];
-  const kind = verdict.lowest_risk === 0 ? "safe" : "guess";
-  return { clue: verdict.clues, mine: verdict.mines, [kind]: better };
-}
-
 export function showEnding(game, board) {
-  const { verdict, rank, bbbv, bbbv_done, speed, efficiency, code } = game.ending;
-  const standing = rank ? `Number ${rank} on the leaderboard.` : `${whyUnranked(game.unranked)}.`;
-  const { title, text } = game.won ? { title: "You won", text: standing } : (verdict ?? NO_VERDICT);
-  board.mark(verdictMarks(verdict));
+  const { page, verdict, rank, figures, code } = game.ending;
+  const { title } = page;
+  const text = game.won ? (rank ? `Number ${rank} on the leaderboard.` : `${game.ranking}.`) : page.text;
+  board.mark(page.marks);
   $("ending").classList.add(game.status);
   $("ending-title").textContent = title;
   writeProse($("ending-text"), text);
-  $("time").textContent = `${game.seconds.toFixed(2)} s`;
-  $("bbbv").textContent = game.won ? bbbv : `${bbbv_done}/${bbbv}`;
-  $("speed").textContent = speed?.toFixed(2) ?? "–";
-  $("efficiency").textContent = `${Math.round(100 * efficiency)}%`;
+  for (const figure of $("figures").children) figure.lastChild.textContent = figures[figure.firstChild.textContent];
   $("code").value = code;
   $("sharing").hidden = !code;
   $("retry").hidden = game.won;

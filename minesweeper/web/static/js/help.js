@@ -3,23 +3,13 @@
 import { post } from "./api.js";
 import { $, announce, writeProse } from "./page.js";
 
-export const LAST_STEP = 2;
-
-/** What a hint marks on the board at each step: nothing, then its clues, then the answer. */
-export function hintMarks(hint, step) {
-  if (step === 0) return {};
-  if (step < LAST_STEP) return { clue: hint.clues };
-  const answer = { [hint.safe ? "safe" : "guess"]: [hint.cell] };
-  return { clue: hint.clues, mine: hint.mines, ...answer, wrong: hint.wrong_flags };
-}
-
 export class Help {
   #path;
   #board;
   #queue;
   #onTaken;
   #hint = null; // a promise, so that quick presses share one request
-  #step = -1;
+  #page = null;
   #position = 0; // rises with every change, so that an answer about an old position is dropped
   overlay = false;
 
@@ -36,17 +26,15 @@ export class Help {
       this.#hint = null;
       throw error;
     });
-    this.#onTaken();
+    this.#onTaken(hint.ranking);
     if (position !== this.#position) return;
-    const step = (this.#step = Math.min(this.#step + 1, LAST_STEP));
-    this.#board.mark(hintMarks(hint, step));
+    const page = (this.#page = hint.pages[hint.pages.indexOf(this.#page) + 1] ?? this.#page);
+    this.#board.mark(page.marks);
     $("advice").hidden = false;
-    $("advice-step").textContent = `Step ${step + 1} of ${LAST_STEP + 1}`;
-    writeProse($("advice-text"), hint.steps[step]);
-    $("advice-more").hidden = step === LAST_STEP;
-    const focus = step === LAST_STEP ? hint.cell : step > 0 && hint.clues[0];
-    if (focus) this.#board.bringIntoView(focus);
-    announce(hint.steps[step]);
+    $("advice-step").textContent = `Step ${page.count}`;
+    writeProse($("advice-text"), page.text);
+    $("advice-more").hidden = !page.has_next;
+    announce(page.text);
   }
 
   async toggleOverlay() {
@@ -71,10 +59,10 @@ export class Help {
       this.setOverlay(false);
       throw error;
     });
-    this.#onTaken();
+    if (odds) this.#onTaken(odds.ranking);
     if (!this.overlay || position !== this.#position) return;
-    this.#board.showRisks(odds.risk);
-    $("estimated").hidden = odds.exact;
+    this.#board.showRisks(odds.percents);
+    Object.assign($("estimated"), { textContent: odds.note, hidden: !odds.note });
   }
 
   putAway() {
@@ -84,7 +72,7 @@ export class Help {
 
   positionChanged() {
     this.#position++;
-    [this.#hint, this.#step] = [null, -1];
+    this.#hint = this.#page = null;
     this.#board.mark();
     $("advice").hidden = true;
   }

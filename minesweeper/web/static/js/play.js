@@ -2,7 +2,7 @@
 
 import { named, openGame, unfinishedGame } from "./api.js";
 import { Board } from "./board.js";
-import { copyCode, showEnding, whyUnranked } from "./ending.js";
+import { copyCode, showEnding } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
 import { listenToMouse } from "./mouse.js";
@@ -21,10 +21,7 @@ const queue = new MoveQueue(game, {
   waiting: (moves) => board.showPending(moves),
   settled: reporting(() => help.refreshOverlay()),
 });
-const help = new Help(game, board, queue, () => {
-  game.unranked = [...new Set([...game.unranked, "assisted"])];
-  showRanking();
-});
+const help = new Help(game, board, queue, showRanking);
 let online = true;
 let flagMode = false;
 
@@ -32,14 +29,14 @@ let flagMode = false;
 
 function loaded(fresh) {
   if (fresh.moves !== game.moves) help.positionChanged();
-  board.show(fresh.cells, fresh.ending?.mines);
+  board.show(fresh.faces);
   progressed(fresh);
   if (game.ending) showEnding(game, board);
 }
 
 function moved(move, reply) {
   if (reply.cells.length) help.positionChanged();
-  board.update(reply.cells);
+  board.update(reply.faces);
   progressed(reply);
   const dug = reply.cells.filter((cell) => cell.status === "dug").length;
   let outcome = reply.cells.length ? "" : "Nothing changed.";
@@ -51,15 +48,15 @@ function moved(move, reply) {
 function progressed(progress) {
   Object.assign(game, progress);
   showHud(game);
-  showRanking();
+  showRanking(game.ranking);
   board.grid.classList.toggle("playable", !game.game_over);
   if (game.game_over) help.setOverlay(false);
   if (game.status === "playing") unfinishedGame.set(game.id);
   else if (unfinishedGame.get() === game.id) unfinishedGame.set(null);
 }
 
-function showRanking() {
-  $("note").textContent = game.unranked.length ? whyUnranked(game.unranked) : "";
+function showRanking(note) {
+  $("note").textContent = note;
 }
 
 function connected(now) {

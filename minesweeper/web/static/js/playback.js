@@ -1,7 +1,5 @@
 // Where a review stands in its game, and the clock that carries it forward.
 
-import { faceOf } from "./board.js";
-
 export class Playback {
   #game;
   #board;
@@ -14,15 +12,12 @@ export class Playback {
 
   constructor(game, steps, board, onChange) {
     [this.#game, this.steps, this.#board, this.#onChange] = [game, steps, board, onChange];
-    const faces = new Map();
-    this.#undo = steps.map(({ cells }) =>
-      cells.map((cell) => {
-        const index = board.index(cell);
-        const before = faces.get(index) ?? "hidden";
-        faces.set(index, faceOf(cell));
-        return [index, before];
-      }),
-    );
+    const shown = {};
+    this.#undo = steps.map(({ faces }) => {
+      const before = Object.keys(faces).map((index) => [index, shown[index] ?? "hidden"]);
+      Object.assign(shown, faces);
+      return Object.fromEntries(before);
+    });
   }
 
   get playing() {
@@ -66,11 +61,7 @@ export class Playback {
   }
 
   #draw(made) {
-    if (made === this.made) return;
-    const { cells, ending } = this.#game;
-    if (this.ended) this.#board.show(cells); // covers the mines again
-    while (this.made < made) this.#board.update(this.steps[this.made++].cells);
-    while (this.made > made) for (const was of this.#undo[--this.made]) this.#board.setFace(...was);
-    if (this.ended) this.#board.show(cells, ending.mines);
+    while (this.made < made) this.#board.update(this.steps[this.made++].faces);
+    while (this.made > made) this.#board.update(this.#undo[--this.made]);
   }
 }

@@ -2,8 +2,6 @@
 
 import { get, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { verdictMarks } from "./ending.js";
-import { LAST_STEP, hintMarks } from "./help.js";
 import { clockText, reporting, showHud } from "./hud.js";
 import { $, announce, element, shortcuts, writeProse } from "./page.js";
 import { Playback } from "./playback.js";
@@ -42,10 +40,9 @@ function draw() {
 }
 
 function describe(made) {
-  const [step, { verdict }] = [steps[made], game.ending];
+  const [step, { verdict, page }] = [steps[made], game.ending];
   const place = step ? `Move ${made + 1} of ${steps.length}` : "The end";
-  const outcome = { title: game.won ? "Won" : "Lost", text: `In ${game.seconds.toFixed(2)} s.` };
-  const { title, text } = step ? { title: moveName(step), text: step.text } : (verdict ?? outcome);
+  const { title, text } = step ? { title: moveName(step), text: step.text } : page;
   $("step").dataset.grade = (step ? step.grade : (verdict?.grade ?? "safe")) ?? "";
   $("step-place").textContent = place;
   $("step-title").textContent = title;
@@ -57,8 +54,7 @@ function describe(made) {
   for (const button of $("moments").querySelectorAll("button")) {
     button.setAttribute("aria-current", Number(button.value) === made);
   }
-  board.mark(step ? { move: [step.cell] } : verdictMarks(verdict));
-  if (step) board.bringIntoView(step.cell);
+  board.mark(step ? [[board.index(step.cell), "move"]] : page.marks);
   if (!playback.playing) announce(`${place}. ${title}. ${text}`);
 }
 
@@ -66,13 +62,12 @@ async function showHint() {
   const { made } = playback;
   if (playback.ended) return;
   playback.seek(made);
-  const hint = await get(`${path}/review/${made}/hint`);
+  const page = (await get(`${path}/review/${made}/hint`)).pages.at(-1);
   if (made !== playback.made) return;
-  board.mark({ move: [steps[made].cell], ...hintMarks(hint, LAST_STEP) });
-  board.bringIntoView(hint.cell);
+  board.mark([[board.index(steps[made].cell), "move"], ...page.marks]);
   $("advice").hidden = false;
-  writeProse($("advice-text"), hint.steps[LAST_STEP]);
-  announce(hint.steps[LAST_STEP]);
+  writeProse($("advice-text"), page.text);
+  announce(page.text);
 }
 
 function goToMoment(made) {
