@@ -29,6 +29,7 @@ def main() -> int:
     if "--quick" in sys.argv:
         selection += ["-p", "scripts.quick_tests"]
     checks = [
+        ["python", "-m", "scripts.model_answer"],
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
@@ -38,7 +39,7 @@ def main() -> int:
     failed = []
     for tool, *arguments in checks:
         print(f"\n$ {tool}", *arguments, flush=True)
-        if subprocess.call([environment.python.with_name(tool), *arguments], cwd=ROOT):
+        if subprocess.call([environment.python.with_stem(tool), *arguments], cwd=ROOT):
             failed.append(tool)
     if failed:
         print("Failed:", ", ".join(failed))

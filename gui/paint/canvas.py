@@ -15,9 +15,8 @@ from PIL import Image
 
 from gui.paint import fonts, icons
 from gui.paint.box import Box, Point
-from gui.paint.colours import WHITE, rgb
 from gui.paint.fonts import BODY, Font
-from gui.theme import Theme
+from gui.theme import WHITE, Theme, rgb
 
 Command = Callable[[], object]
 Align = Literal["left", "centre", "right"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from gui.paint.colours import WHITE
+from gui.theme import WHITE
 
 _OVERHANG = 2  # pixels beside a line, for letters that lean out of their place
 # Liberation lacks these scripts, in which many players of the community's replays are named.

@@ -4,10 +4,9 @@ from enum import IntEnum, auto
 
 from PIL import Image, ImageDraw
 
-from gui.paint.colours import mix
 from gui.paint.fonts import Font, typeface
 from gui.paint.icons import Pen, icon_mask
-from gui.theme import DARK, Theme
+from gui.theme import DARK, Theme, mix
 from minesweeper.display import Face, Mark, View
 
 

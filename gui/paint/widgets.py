@@ -6,8 +6,8 @@ from typing import Literal, TypeVar
 
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
-from gui.paint.colours import mix
 from gui.paint.fonts import SMALL, STRONG, Font
+from gui.theme import mix
 
 T = TypeVar("T")
 Look = Literal["plain", "primary", "bare", "raised"]

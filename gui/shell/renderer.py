@@ -10,9 +10,9 @@ from pyglet.math import Mat4
 
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas, Stamp
-from gui.paint.colours import rgb
 from gui.paint.damage import damage
 from gui.shell.tilemap import Tilemap
+from gui.theme import rgb
 
 ATLAS = 1024
 MAX_TEXTURES = 1500

@@ -100,13 +100,10 @@ class Entry:
 
 
 def _verdict(game: Game) -> str | None:
-    from minesweeper.solver.grading import grade  # games start without the solver
-    from minesweeper.solver.odds import ImpossiblePosition
+    from minesweeper.solver.grading import verdict  # games start without the solver
 
-    try:
-        return grade(game.position_before_loss, game.exploded[:1]).grade.value
-    except ImpossiblePosition:  # game_logic.py numbered the board wrongly
-        return None
+    found = verdict(game.position_before_loss, game.exploded[0])
+    return found.grade.value if found else None
 
 
 class Standing(NamedTuple):

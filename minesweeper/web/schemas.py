@@ -191,6 +191,8 @@ class GameReply(ProgressReply):
     mines: int
     no_guess: bool
     board_type: str
+    variant: dict[str, Any]
+    """The settings, besides its shape, that make its type of board."""
     ending: EndingReply | None
     """Null until the game is over."""
 

@@ -31,10 +31,8 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
     return schemas.GameReply(
         id=game_id,
         name=session.name,
-        rows=settings.rows,
-        cols=settings.cols,
-        mines=settings.mines,
-        no_guess=settings.no_guess,
+        **settings.to_data(),  # the schema leaves out what is not its own, such as a seed
+        variant=settings.variant,
         board_type=settings.board_type,
         ending=_ending(session, rank) if session.game.over else None,
         **_progress(session, touched_cells(session.game.board)),

@@ -4,9 +4,8 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 
 from gui.paint import fonts
-from gui.paint.colours import rgb
 from gui.paint.tiles import Tile, risk_colour, tile_art
-from gui.theme import THEMES
+from gui.theme import THEMES, rgb
 from minesweeper.display import whole_percent
 
 themes = pytest.mark.parametrize("theme", THEMES.values(), ids=list(THEMES))

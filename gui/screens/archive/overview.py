@@ -1,6 +1,7 @@
 """The cards of figures for one type of board."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from gui.paint import widgets
@@ -9,18 +10,24 @@ from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL, STRONG
 from gui.screens import parts
-from gui.screens.archive import chart
 from gui.screens.archive.commentary import grade_look
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
 from minesweeper import display
 from minesweeper.records.history import Entry
-from minesweeper.records.statistics import Statistics
+from minesweeper.records.statistics import ProgressPoint, Statistics
 from minesweeper.solver.grading import TITLES, Grade
 
 TWO_COLUMNS = 760
 LOSSES = 150
 BEST_TIMES = 380
+# How to read each measure from a point, and how to write it on the axis.
+MEASURES: dict[str, tuple[Callable[[ProgressPoint], float | None], str]] = {
+    "Time": (lambda point: point.seconds, "{:g} s"),
+    "3BV/s": (lambda point: point.speed, "{:g}"),
+    "Efficiency": (lambda point: point.efficiency, "{:.0%}"),
+}
+MAX_DOTS = 40
 
 
 class Overview:
@@ -44,9 +51,9 @@ class Overview:
     def _progress(self, canvas: Canvas, box: Box, statistics: Statistics) -> None:
         _card(canvas, box, "Progress")
         head, plot = box.inset(16, 12).cut_top(30, 14)
-        measures = {name: name for name in chart.MEASURES}
+        measures = {name: name for name in MEASURES}
         widgets.choice(canvas, head.cut_right(250)[0], measures, self._measure, self._choose)
-        chart.draw(canvas, plot, statistics.progress, self._measure)
+        _chart(canvas, plot, statistics.progress, self._measure)
 
     def _choose(self, measure: str) -> None:
         self._measure = measure
@@ -116,3 +123,42 @@ def _losses(flow: Flow, statistics: Statistics) -> None:
         canvas.text(TITLES[grade], name, PROSE)
         widgets.meter(canvas, bar.inset(0, 10), count / (total or 1), colour)
         canvas.text(f"{count:,}", number, PROSE.bold, align="right")
+
+
+def _chart(canvas: Canvas, box: Box, progress: Sequence[ProgressPoint], measure: str) -> None:
+    theme, (read, wording) = canvas.theme, MEASURES[measure]
+    values = [(it.wins, value) for it in progress if (value := read(it)) is not None]
+    if len(values) < 2:
+        canvas.text("Win twice to start the chart.", box, PROSE, theme.muted, "centre")
+        return
+    axis, plot = box.cut_left(44, 10)
+    footer, plot = plot.cut_bottom(18, 8)
+    levels = ticks(max(value for _, value in values))
+    first, last = values[0][0], values[-1][0]
+
+    def place(wins: int, value: float) -> tuple[float, float]:
+        x = plot.x + (wins - first) / (last - first) * plot.width
+        return x, plot.bottom - value / levels[-1] * plot.height
+
+    for level in levels:
+        _, y = place(first, level)
+        canvas.fill(Box(plot.x, y, plot.width, 1), theme.control)
+        label = axis._replace(y=y - 8, height=16)
+        canvas.text(wording.format(level), label, SMALL, theme.muted, "right")
+    canvas.text(f"Win {first:,}", footer, SMALL, theme.muted)
+    canvas.text(f"Win {last:,}", footer, SMALL, theme.muted, "right")
+    if measure == "Time":
+        canvas.curve(plot, [place(it.wins, it.best) for it in progress], theme.gold, 1.5)
+        canvas.text("The lower line is your best so far", footer, SMALL, theme.warning, "centre")
+    points = [place(*value) for value in values]
+    canvas.curve(plot, points, theme.accent, 2.5)
+    for point in points if len(points) <= MAX_DOTS else ():
+        canvas.icon("disc", point, 7, theme.accent)
+
+
+def ticks(highest: float) -> list[float]:
+    """Round levels from zero, the last of them no lower than `highest`."""
+    highest = highest or 1
+    power = 10 ** math.floor(math.log10(highest / 5))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * 5 >= highest)
+    return [round(step * level, 6) for level in range(math.ceil(highest / step) + 1)]

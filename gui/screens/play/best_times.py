@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from gui.paint.colours import mix
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL
 from gui.screens.parts import PROSE
+from gui.theme import mix
 from minesweeper import display
 from minesweeper.engine.settings import CLASSIC, Settings
 from minesweeper.records.history import History, HistoryError

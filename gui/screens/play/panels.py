@@ -3,12 +3,12 @@
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas
-from gui.paint.colours import mix
 from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from gui.screens.play.current import CurrentGame
+from gui.theme import mix
 from minesweeper import display
 from minesweeper.engine.logic import LogicFault
 from minesweeper.game import Status

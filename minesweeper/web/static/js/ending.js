@@ -27,8 +27,8 @@ export function showEnding(game, board) {
   reporting(() => showTopFive(game))();
 }
 
-async function showTopFive({ rows, cols, mines, no_guess, ending }) {
-  const query = new URLSearchParams({ rows, cols, mines, no_guess, limit: 5 });
+async function showTopFive({ rows, cols, mines, variant, ending }) {
+  const query = new URLSearchParams({ rows, cols, mines, ...variant, limit: 5 });
   const { scores } = await get(`/leaderboard?${query}`);
   const line = ({ rank, name, seconds }) =>
     element(

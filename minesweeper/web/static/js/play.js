@@ -100,7 +100,7 @@ $("typed").onsubmit = (event) => {
 };
 
 const start = ({ rows, cols, mines }) =>
-  openGame("/games", named({ rows, cols, mines, no_guess: game.no_guess }));
+  openGame("/games", named({ rows, cols, mines, ...game.variant }));
 
 function replay(moves) {
   if (!game.game_over) return notify("A board can be played again once its game is over.");
