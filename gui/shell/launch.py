@@ -16,7 +16,7 @@ _INSTEAD = 'To play in the terminal instead, use the "console" command.'
 
 
 def run(ui: UI, tick: Callable[[], None]) -> None:
-    """Show the stage until the window is closed."""
+    """Show the UI until the window is closed."""
     window = open_window(ui)
     import pyglet
 

@@ -1,4 +1,4 @@
-"""The arcade window. It passes input to the stage, and draws only when the picture changes."""
+"""The arcade window. It passes input to the UI, and draws only when the picture changes."""
 
 import math
 import sys
@@ -62,7 +62,7 @@ class Window(arcade.Window, _TakesFiles):
         ui.host = self
         self.redraw()
 
-    # What the stage asks of its host
+    # What the UI asks of its host
 
     def redraw(self, delay: float = 0) -> None:
         pyglet.clock.unschedule(self.draw)
