@@ -22,7 +22,8 @@ def test_the_library_page_lists_each_name_once_with_its_arguments():
     first_cells = re.findall(r"^\| (`.*?) \|", page.partition("## Every name")[2], re.MULTILINE)
     listed = re.findall(r"`([\w.]+)(?:\((.*?)\))?`", " ".join(first_cells))
     names = library()
-    assert sorted(name for name, _ in listed) == sorted(names)
+    assert {name for name, _ in listed} == set(names)
+    assert len(listed) == len(names)
     internal = page.partition("### Internal")[2]
     for name, arguments in listed:
         if f"`{name}`" not in internal:
