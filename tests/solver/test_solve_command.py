@@ -34,7 +34,7 @@ def test_it_shows_proofs_and_a_wrong_flag(solve):
 def test_a_small_risk_is_not_shown_as_none(solve):
     _, out, _ = solve("/".join(["#" * 50] * 50), "--mines", "1")
     assert " 0%" not in out
-    assert "the risk is 0.1%" in out
+    assert "the risk is under 0.1%" in out
 
 
 def test_a_finished_board_is_not_an_error(solve):
