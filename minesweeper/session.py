@@ -109,7 +109,7 @@ class Session:
         if self.paused or self.game.over:
             return []
         changed = self.replay(Move(action, cell, self.seconds))
-        if changed and (action is not Action.FLAG or (self._hint and cell in self._hint[-1].marks)):
+        if changed:
             self._hint = ()
         if changed and action is not Action.FLAG and self.risks:
             self.risks = None

@@ -118,7 +118,8 @@ class Settings:
     def board_type(self) -> str:
         """The title that people see, and nothing stores: 'Expert', '10x12/30 no-guess'."""
         size = self.preset.title() if self.preset else f"{self.rows}x{self.cols}/{self.mines}"
-        return f"{size} no-guess" if self.no_guess else size
+        words = (name if it is True else str(it) for name, it in self.variant.items())
+        return " ".join([size, *words]).replace("_", "-")
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

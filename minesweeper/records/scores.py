@@ -35,8 +35,7 @@ class TopFive:
 
 def counts_for_high_scores(record: Record) -> bool:
     """The file's four columns cannot tell boards apart, so it holds one kind only."""
-    settings = record.settings
-    return settings.shape == CLASSIC.shape and not settings.no_guess and not record.unranked
+    return record.settings.key == CLASSIC.key and not record.unranked
 
 
 class HighScores:

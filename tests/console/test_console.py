@@ -221,6 +221,11 @@ def test_a_loss_under_a_faulty_part_2_still_has_its_ending(console, logic_file):
         assert text in done.stdout
 
 
+def test_a_flag_starts_the_hint_again(console):
+    typed = "5,5\nhint\nf 3,3\nhint\nhint\nhint\n"
+    assert "column 3 is wrong" in console(typed, "--preset", "beginner", "--seed", "3").stdout
+
+
 def test_a_win_granted_too_soon_is_unranked(console, logic_file):
     scores = logic_file.with_name("high_scores.csv")
     before = scores.read_bytes()

@@ -78,7 +78,7 @@ class PlayScreen(Screen):
             "ctrl+s": self.save_record,
         }
         for number, preset in enumerate(PRESETS.values(), 1):
-            board = replace(preset, no_guess=self.current.game.settings.no_guess)
+            board = replace(preset, **self.current.game.settings.variant)
             keys[str(number)] = partial(self.choose_board, board)
         if self.current.session.paused:
             return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
