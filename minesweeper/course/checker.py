@@ -65,7 +65,7 @@ class CheckRun:
                 situation, sketch = judge.describe(case), judge.sketch(case)
                 findings = [crashes.crash(situation, outcome.error, sketch, runner.problems)]
             if findings:
-                self.findings[number] = findings
+                self.findings[number] = [replace(it, given=case.given) for it in findings]
             if not all(finding.cost for finding in findings):
                 return
         if self.batch.finished and (findings := list(judge.judge_together(self.check, outcomes))):
@@ -249,6 +249,8 @@ def _failure(title: str, finding: Finding, runner: Runner) -> Failure:
         finding.line,
         printable(code.strip()[:120]),
         finding.picture,
+        finding.given,
+        printable(finding.printed),
     )
 
 

@@ -1,7 +1,8 @@
 """What checking one file yields. Every report, from the terminal to the web page, draws on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
+from typing import Any
 
 
 class State(str, Enum):
@@ -57,6 +58,19 @@ class Failure:
     line: int | None = None
     code: str = ""  # the student's own text at `line`
     picture: Diagram | None = None
+    given: dict[str, Any] | None = field(default=None, compare=False)  # the failing case's input
+    printed: str = ""  # by the student's code, on that input
+    calls: tuple[str, ...] = ()  # of Parts 1 and 3 on that input: a line each, folded to a screen
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A small change to the student's code. Students are told only its `line` and `kind`."""
+
+    line: int
+    kind: str  # the slip that it mends, such as "a missing return"
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -70,6 +84,7 @@ class PartResult:
     state: State
     notes: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
+    near_miss: tuple[Edit, ...] = ()  # one or two edits that together pass every check
 
 
 @dataclass(frozen=True)

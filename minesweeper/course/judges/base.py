@@ -31,6 +31,8 @@ class Finding:
     line: int | None = None
     cost: int = 0
     vague: bool = False  # not worth showing beside a finding that names a cause
+    given: dict[str, Any] | None = None  # these two are added by the checker
+    printed: str = ""
 
 
 class Judge(ABC):
