@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from minesweeper.cli.mark import add_marker_options, chosen_marker
-from minesweeper.course.marking.files import writing
+from minesweeper.course.files import writing
 from minesweeper.course.marking.gradescope import autograder_zip
 from minesweeper.engine.errors import InputError
 

@@ -11,10 +11,10 @@ from minesweeper.course.marking.intake.submissions import (
     with_distinct_names,
 )
 from minesweeper.course.marking.marker import Marker, why_unmarked
-from minesweeper.course.marking.rubric_file import read_rubric
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.reference import FaultyReference, reference_cases
 from minesweeper.course.rubric import DEFAULT_RUBRIC
+from minesweeper.course.rubric_file import read_rubric
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import SHIPPED_LOGIC
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from minesweeper.course.marking.files import as_csv, inert, read_text
+from minesweeper.course.files import as_csv, inert, read_text
 from minesweeper.course.marking.intake.names import Label
 from minesweeper.course.marking.intake.submissions import Submission
 from minesweeper.course.marking.marker import Marked

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from minesweeper.course.marking.files import as_csv, inert, writing
+from minesweeper.course.files import as_csv, inert, writing
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.summary import FEEDBACK, Summary
 from minesweeper.course.results import Failure, PartResult, State

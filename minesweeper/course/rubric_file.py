@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tomllib
 
-from minesweeper.course.marking.files import read_text
+from minesweeper.course.files import read_text
 from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import PART_OF, PARTS
 from minesweeper.engine.errors import InputError
