@@ -25,6 +25,12 @@ _REASONS = {
     Unranked.SEEDED: "known board",
     Unranked.REPEATED: "played before",
 }
+_WITHOUT_PART = {
+    1: "Part 1 places the bombs of the 16x16 board. The other boards bring their own.",
+    2: "Part 2 numbers the cells. Until then, a dig shows you where the bombs are.",
+    3: "Part 3 opens a patch of blanks. Until then, a dig opens one cell.",
+    4: "Part 4 spots a win. Until then, a game cannot be won.",
+}
 
 
 class Face(IntEnum):
@@ -99,20 +105,25 @@ class View:
 
 def faces_changed(game: Game | Timeline, cells: Iterable[int]) -> dict[int, int]:
     """The new faces after a move that changed these cells. A loss can change any cell's face."""
-    every = list(range(len(game.board.cells)) if game.status is Status.LOST else cells)
+    every = list(range(len(game.board.cells)) if _shows_mines(game) else cells)
     return dict(zip(every, _faces(game, map(game.board.cells.__getitem__, every)), strict=True))
 
 
+def _shows_mines(game: Game | Timeline) -> bool:
+    """Until Part 2 is written, its bombs are all that a game has to show."""
+    return game.status is Status.LOST or (2 in game.absent_parts and game.status is Status.PLAYING)
+
+
 def _faces(game: Game | Timeline, cells: Iterable[Cell]) -> bytes:
-    if game.status is Status.LOST:
-        return bytes(map(_face_after_a_loss, cells))
+    if _shows_mines(game):
+        return bytes(map(_face_with_mines, cells))
     dug, flag, hidden, flagged = CellStatus.DUG, CellStatus.FLAG, Face.HIDDEN, Face.FLAG
     return bytes(
         it.value if it.status is dug else flagged if it.status is flag else hidden for it in cells
     )
 
 
-def _face_after_a_loss(cell: Cell) -> int:
+def _face_with_mines(cell: Cell) -> int:
     is_mine = cell.type is CellType.MINE
     if cell.status is CellStatus.DUG:
         return Face.BLAST if is_mine else cell.value
@@ -173,9 +184,17 @@ def hint_pages(hint: Hint) -> tuple[Page, ...]:
     return tuple(Page("Hint", text, marks, f"{n} of 3", n < 3) for n, (text, marks) in steps)
 
 
+def absent_parts_page(game: Game) -> Page | None:
+    if not game.absent_parts:
+        return None
+    return Page("Not written yet", "\n".join(_WITHOUT_PART[it] for it in sorted(game.absent_parts)))
+
+
 def ending_page(game: Game, verdict: Verdict | None) -> Page:
     if game.status is Status.WON:
         return Page("You won!", "")
+    if 2 in game.absent_parts:
+        return Page("You lost", "Part 2 is not written yet, so no number warned you.")
     if verdict is None:
         return Page("You lost", "The numbers on this board contradict each other.")
     marks = dict.fromkeys(verdict.clues, Mark.CLUE)

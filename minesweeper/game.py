@@ -54,6 +54,7 @@ class Game:
     ) -> None:
         self.settings = settings
         self.logic = logic or default_logic()
+        self.skips_unwritten = False  # otherwise a part that is not written is a `LogicFault`
         self.board = Board(settings.rows, settings.cols)
         self.status = Status.READY
         self.mines = None if mines is None else frozenset(mines)  # None until dealt
@@ -87,6 +88,11 @@ class Game:
     def mines_left(self) -> int:
         """Mines less flags; below zero when there are too many flags."""
         return self.settings.mines - len(self._flags)
+
+    @property
+    def absent_parts(self) -> frozenset[int]:
+        """Those of Parts 1 to 4 that this game goes without."""
+        return self.logic.unwritten - {5, 6} if self.skips_unwritten else frozenset()
 
     @property
     def won_too_soon(self) -> bool:
@@ -151,7 +157,7 @@ class Game:
         return self.board.neighbours(index, CellStatus.UNKNOWN)
 
     def _open(self, digs: list[int]) -> list[int]:
-        answers = Answers(self.logic)
+        answers = Answers(self.logic, self.absent_parts)
         mines = self.mines or deal_through(answers, self.settings, digs[0])
         rules = Rules(answers, self.board.rows, self.board.cols, mines)
         numbers = self._numbers or rules.numbers()
@@ -200,4 +206,6 @@ class Game:
         return Position(*self.settings.shape, tuple(numbers), frozenset(self._flags))
 
     def _rules(self, mines: frozenset[int]) -> Rules:
-        return Rules(Answers(self.logic), self.board.rows, self.board.cols, mines)
+        return Rules(
+            Answers(self.logic, self.absent_parts), self.board.rows, self.board.cols, mines
+        )

@@ -10,7 +10,16 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from minesweeper.display import Ending, Mark, Page, Risks, View, ending_page, hint_pages
+from minesweeper.display import (
+    Ending,
+    Mark,
+    Page,
+    Risks,
+    View,
+    absent_parts_page,
+    ending_page,
+    hint_pages,
+)
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
@@ -39,6 +48,7 @@ class Session:
         clock: Clock = time.monotonic,
     ) -> None:
         self.game = Game(settings, mines=mines, logic=logic)
+        self.game.skips_unwritten = True
         self.name = name
         self.start = start  # the cell to begin a known board from
         self.risks: Risks | None = None  # while the odds are on show
@@ -65,6 +75,8 @@ class Session:
         )
         session.started = record.started
         session.unranked = set(record.unranked)
+        # Moves that were made under whole rules would go wrong under unfinished ones.
+        session.game.skips_unwritten = Unranked.FAULTY_RULES in record.unranked or not record.moves
         for move in record.moves:
             session.replay(move)
         session._banked = record.seconds
@@ -125,7 +137,7 @@ class Session:
         changed = move.apply(self.game)
         if changed or move.action is not Action.FLAG:  # a flag that fell on an open cell is none
             self.moves.append(move)
-        if self.game.won_too_soon:
+        if self.game.won_too_soon or self.game.absent_parts - {1}:
             self.unranked.add(Unranked.FAULTY_RULES)
         if self.game.over:
             self._banked, self._running_since = move.seconds, None
@@ -141,7 +153,7 @@ class Session:
 
     @property
     def page(self) -> Page | None:
-        """What there is to say now: the ending, a step of a hint, or where to start."""
+        """What there is to say now: the ending, a hint, where to start, or what is not written."""
         if self.game.over:
             return self.ending.page
         if self._hint:
@@ -149,7 +161,7 @@ class Session:
         if self.start is not None and self.game.status is Status.READY:
             why = "That is where this board was begun."
             return Page("Start at the tick", why, {self.start: Mark.SAFE})
-        return None
+        return absent_parts_page(self.game)
 
     # Help. Taking any makes the game unranked.
 
@@ -184,6 +196,8 @@ class Session:
             raise InputError("the game is over")
         if self.game.status is Status.READY and self.game.mines is None:
             raise InputError("the first dig is always safe: dig anywhere")
+        if 2 in self.game.absent_parts:
+            raise InputError("there are no numbers to reason from until Part 2 is written")
         self.unranked.add(Unranked.ASSISTED)
         return self.game.position
 
@@ -195,7 +209,7 @@ class Session:
         game, verdict = self.game, None
         if not game.over:
             raise InputError("the game is not over yet")
-        if game.exploded:
+        if game.exploded and 2 not in game.absent_parts:
             from minesweeper.solver import grading
 
             verdict = grading.verdict(game.position_before_loss, game.exploded[0])

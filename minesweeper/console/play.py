@@ -33,6 +33,8 @@ class ConsoleGame:
     def _play_to_the_end(self) -> bool:
         game = self._session.game
         self._show()
+        if page := self._session.page:
+            _say(f"{page.title}:\n{page.text}")
         while not game.over:
             if not (line := ask("Your move: ")):
                 continue

@@ -1,6 +1,6 @@
-"""pytest's `--logic FILE` option.
+"""pytest's `--logic FILE` and `--rubric FILE` options.
 
-It is a plugin of its own because pytest must know the option before it reads the command line:
+It is a plugin of its own because pytest must know an option before it reads the command line:
 otherwise it takes FILE for a test, and looks for its configuration beside that.
 """
 
@@ -8,6 +8,6 @@ from typing import Any
 
 
 def pytest_addoption(parser: Any) -> None:
-    parser.getgroup("minesweeper").addoption(
-        "--logic", metavar="FILE", help="check this file instead of game_logic.py"
-    )
+    add = parser.getgroup("minesweeper").addoption
+    add("--logic", metavar="FILE", help="check this file instead of game_logic.py")
+    add("--rubric", metavar="FILE", help="mark by this rubric instead of the handout's")

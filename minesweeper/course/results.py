@@ -72,6 +72,15 @@ class Edit:
     before: str
     after: str
 
+    @property
+    def clue(self) -> str:
+        return f"line {self.line}: {self.kind}"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.clue} ({self.before.strip() or 'nothing'} -> {self.after.strip() or 'nothing'})"
+        )
+
 
 @dataclass(frozen=True)
 class PartResult:
@@ -85,6 +94,13 @@ class PartResult:
     notes: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
     near_miss: tuple[Edit, ...] = ()  # one or two edits that together pass every check
+
+    @property
+    def near_miss_note(self) -> str:
+        """For the student: where to look, but not what to type. Empty unless it is a near miss."""
+        edits = ("One small edit", "Two small edits")[len(self.near_miss) > 1]
+        where = ", and at ".join(edit.clue for edit in self.near_miss)
+        return where and f"A near miss. {edits} would make this part right. Look at {where}."
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,21 @@ from pathlib import Path
 import tomllib
 
 from minesweeper.course.files import read_text
-from minesweeper.course.rubric import Rubric
+from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.engine.contract import PART_OF, PARTS
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import PROJECT_FILES
 
 VERSION = 1
+RUBRIC_FILE = "rubric.toml"
 MAX_BYTES = 10_000
 MAX_MARKS = 10_000
+
+
+def project_rubric() -> Rubric:
+    """The one that came with the handout, if any did."""
+    path = PROJECT_FILES / RUBRIC_FILE
+    return read_rubric(path) if path.exists() else DEFAULT_RUBRIC
 
 
 def read_rubric(path: Path) -> Rubric:

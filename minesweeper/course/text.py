@@ -2,7 +2,7 @@
 
 import textwrap
 
-from minesweeper.course.results import Diagram, Failure, Panel, Report
+from minesweeper.course.results import Diagram, Failure, Panel, PartResult, Report
 from minesweeper.engine.contract import SIDE
 
 WIDTH = 78
@@ -51,6 +51,9 @@ def explain(failure: Failure) -> str:
         paragraphs.append(f"  line {failure.line}:  {failure.code}")
     if failure.picture:
         paragraphs.append(draw(failure.picture))
+    for title, lines in ("It printed", failure.printed.splitlines()), ("Its calls", failure.calls):
+        if lines:
+            paragraphs.append("\n".join([f"{title}:", *(f"  {line}" for line in lines)]))
     mistake = failure.mistake
     paragraphs.append(
         wrap(f"Likely cause: {mistake.title}. {mistake.explanation}\nNext: {mistake.next_step}")
@@ -58,10 +61,16 @@ def explain(failure: Failure) -> str:
     return "\n\n".join(paragraphs)
 
 
+def explain_part(part: PartResult) -> list[str]:
+    """Paragraphs on all that is wrong with a part."""
+    return [wrap(part.near_miss_note)] * bool(part.near_miss) + list(map(explain, part.failures))
+
+
 def table(report: Report) -> str:
     """The marks, one part a line, then the total."""
     lines = [
         f"Part {part.part}  {part.function:<22} {part.score:>3g}/{part.max:<3g} {part.state}"
+        + ", a near miss" * bool(part.near_miss)
         for part in report.parts
     ]
     return "\n".join([*lines, f"{'Total':<30} {report.total:>3g}/{report.max:g}"])

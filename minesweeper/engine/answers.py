@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from minesweeper.engine.contract import BOMB, CELLS
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 
 Grid = list[int | str]
@@ -15,8 +16,9 @@ Grid = list[int | str]
 class Answers:
     """The calls of one move. They share a time limit, and each is given its own copies."""
 
-    def __init__(self, logic: Logic) -> None:
+    def __init__(self, logic: Logic, absent: Collection[int] = ()) -> None:
         self._logic = logic
+        self.absent = absent  # parts that are not called: what they would do does not happen
 
     @cached_property
     def _started(self) -> float:
@@ -24,6 +26,8 @@ class Answers:
         return time.monotonic()
 
     def bomb_positions(self, number: int) -> frozenset[int]:
+        if 1 in self.absent:
+            raise InputError("Part 1 is not written yet, so this board has no bombs to dig among.")
         function = "define_bomb_positions"
         reply = self._logic.call(function, set(), number, [*range(CELLS)], started=self._started)
         bombs = frozenset(self._indices(function, reply.value, "a set"))

@@ -26,6 +26,8 @@ class Rules:
     def numbers(self) -> list[int]:
         """The number on each cell; 0 on a mine."""
         numbers = [0] * (self._rows * self._cols)
+        if 2 in self._answers.absent:
+            return numbers
         windows = product(overlapping_windows(self._rows), overlapping_windows(self._cols))
         for (top, rows), (left, cols) in windows:
             cells = tile_cells(self._rows, self._cols, top, left)
@@ -41,7 +43,7 @@ class Rules:
     ) -> list[int]:
         """The cells that these digs open. Openings stop at `closed` cells: flags and open ones."""
         zeros = [cell for cell in digs if numbers[cell] == 0]
-        openings = self._openings(numbers, closed).around(zeros) if zeros else ()
+        openings = self._openings(numbers, closed, zeros) if zeros else ()
         return [*digs, *sorted(set[int]().union(*openings).difference(digs))]
 
     def bbbv(self, numbers: Sequence[int], dug: Set[int] = frozenset()) -> int:
@@ -50,11 +52,13 @@ class Rules:
         With `dug`, only what is still to be dug is counted.
         """
         safe = [cell for cell in range(len(numbers)) if cell not in self._mines]
-        openings = list(self._openings(numbers, closed=()).around(safe))
+        openings = list(self._openings(numbers, (), safe))
         unfinished = sum(not opening <= dug for opening in openings)
         return unfinished + len(set(safe).difference(dug, *openings))
 
     def is_won(self, dug: Collection[int]) -> bool:
+        if 4 in self._answers.absent:
+            return False
         size = self._rows * self._cols
         for start in range(0, size, CELLS):
             cells = range(start, start + CELLS)
@@ -64,8 +68,12 @@ class Rules:
                 return False
         return True
 
-    def _openings(self, numbers: Sequence[int], closed: Collection[int]) -> "Openings":
-        return Openings(self._answers, self._cols, numbers, self._mines, closed)
+    def _openings(
+        self, numbers: Sequence[int], closed: Collection[int], starts: Iterable[int]
+    ) -> Iterable[set[int]]:
+        if 2 in self._answers.absent or 3 in self._answers.absent:
+            return ()
+        return Openings(self._answers, self._cols, numbers, self._mines, closed).around(starts)
 
 
 class Openings:

@@ -23,7 +23,7 @@ class Unranked(StrEnum):
     REPEATED = "repeated"  # the same board again, a retry, or taken over from a replay
     IMPORTED = "imported"
     FLAG_WIN = "flag win"
-    FAULTY_RULES = "faulty rules"  # game_logic.py granted a win with safe cells still hidden
+    FAULTY_RULES = "faulty rules"  # game_logic.py was unfinished, or granted a win too soon
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,10 @@ from minesweeper.records.record import Record
 from minesweeper.records.retry import RetryQueue
 
 MAX_WARNINGS = 5
+_WITHOUT_PART = {
+    5: f"Part 5 is not written yet, so no game is added to {SCORES_FILE}.",
+    6: "Part 6 is not written yet, so there are no high scores to show.",
+}
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,15 @@ class HighScores:
 
     def log(self, logic: Logic, record: Record, won: bool) -> TopFive:
         """Log a finished game if it counts, and fetch the top five either way."""
-        if counts_for_high_scores(record):
+        if counts_for_high_scores(record) and 5 not in logic.unwritten:
             today, seconds = datetime.date.today().isoformat(), int(record.seconds)
             row = {"name": record.name, "date": today, "seconds": seconds, "won": won}
             self._waiting(logic).add(row)
         started = time.monotonic()
         problems = self.flush(logic)
+        problems += [said for part, said in _WITHOUT_PART.items() if part in logic.unwritten]
+        if 6 in logic.unwritten:
+            return TopFive((), tuple(problems))
         try:
             timed_out = time.monotonic() - started > 1  # the two calls share the window's 3 s
             lines, warnings = ((), []) if timed_out and problems else _read_top_five(logic)

@@ -22,6 +22,7 @@ class Timeline:
     def __init__(self, record: Record, logic: Logic | None = None) -> None:
         self.settings = record.settings
         self.mines = record.mines
+        self.absent_parts = frozenset[int]()
         self.made = 0  # how many of the moves the board shows
         self._times = [move.seconds for move in record.moves]
         self._changes: list[list[_Change]] = []

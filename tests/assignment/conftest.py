@@ -9,8 +9,10 @@ import pytest
 
 from minesweeper.course.checker import check_file
 from minesweeper.course.results import Report, State
-from minesweeper.course.text import explain, table, wrap
+from minesweeper.course.rubric_file import project_rubric, read_rubric
+from minesweeper.course.text import explain_part, table, wrap
 from minesweeper.engine.contract import LOGIC_FILE
+from minesweeper.engine.errors import InputError
 
 REPORT = pytest.StashKey[Report]()
 
@@ -26,12 +28,17 @@ def check(request):
     path = logic_file(request.config)
     if not path.is_file():
         pytest.exit(f"there is no file {path}", returncode=pytest.ExitCode.USAGE_ERROR)
+    try:
+        chosen = request.config.getoption("rubric")
+        rubric = read_rubric(Path(chosen)) if chosen else project_rubric()
+    except InputError as error:
+        pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
     tests = [test for test in request.session.items if "check" in test.fixturenames]
     parts = sorted(
         int(match[1]) for test in tests if (match := re.match(r"test_part(\d)", test.name))
     )
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        reports = list(pool.map(lambda part: check_file(path, parts=[part]), parts))
+        reports = list(pool.map(lambda part: check_file(path, rubric=rubric, parts=[part]), parts))
     results = {part: report.parts[0] for part, report in zip(parts, reports, strict=True)}
     request.config.stash[REPORT] = Report(tuple(results.values()), reports[0].notes)
 
@@ -39,7 +46,7 @@ def check(request):
         result = results[part]
         if result.state is not State.CORRECT:
             paragraphs = [f"{result.state}: {result.score:g} of {result.max:g} marks"]
-            paragraphs += [explain(failure) for failure in result.failures]
+            paragraphs += explain_part(result)
             pytest.fail("\n\n".join(paragraphs), pytrace=False)
 
     return check_part

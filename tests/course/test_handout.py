@@ -1,6 +1,7 @@
 """The starter project, used as a student would use it."""
 
 import ast
+import html
 import os
 import re
 import shutil
@@ -138,6 +139,44 @@ def test_the_examples_on_the_sheet_are_right(handout):
     sheet = (handout / "ASSIGNMENT.html").read_text(encoding="utf-8")
     wins = oracle.ranked_wins((handout / "high_scores.csv").read_text(encoding="utf-8"))
     assert "\n".join(f"{rank}: {win}" for rank, win in enumerate(wins[:5], 1)) in sheet
+
+
+def test_the_sheet_the_stub_and_pytest_follow_the_rubric(tmp_path):
+    (tmp_path / "mine.toml").write_text("[marks]\npart1 = 20\npart4 = 1\n[caps]\npart3 = 2\n")
+    assert main(["handout", str(tmp_path / "A3"), "--rubric", str(tmp_path / "mine.toml")]) == 0
+    sheet = " ".join((tmp_path / "A3" / "ASSIGNMENT.html").read_text(encoding="utf-8").split())
+    for text in ["66 marks together", ">20 marks<", ">1 mark<", "most 6 marks", "most 2 marks"]:
+        assert text in sheet
+    assert "# Part 1 (20 marks)" in (tmp_path / "A3" / "game_logic.py").read_text(encoding="utf-8")
+    assert marks(run(tmp_path / "A3", "-m", "pytest").stdout)[-1] == "0/66"
+    (tmp_path / "A3" / "other.toml").write_text("[marks]\npart4 = 9\n")
+    ran = run(tmp_path / "A3", "-m", "pytest", "-k", "part4", "--rubric=other.toml")
+    assert marks(ran.stdout)[-1] == "0/9"
+
+
+def test_the_warm_up_does_what_the_sheet_says(handout):
+    sheet = (handout / "ASSIGNMENT.html").read_text(encoding="utf-8")
+    code = html.unescape(re.search(r'<pre id="warm-up">(.*?)</pre>', sheet, re.DOTALL)[1])
+
+    def answer(old="", new=""):
+        names = {}
+        exec(code.replace(old, new), names)
+        return names["digit_sum"](472)
+
+    assert answer() == 13
+    for old, new, error in [
+        ("number < 10", "False", RecursionError),
+        ("number // 10", "number", RecursionError),
+        ("return rest", "rest", TypeError),
+    ]:
+        with pytest.raises(error):
+            answer(old, new)
+
+
+def test_it_carries_the_students_guide(handout):
+    guide = (handout / "GUIDE.md").read_text(encoding="utf-8")
+    assert guide == (PROJECT_FILES / "docs" / "students.md").read_text(encoding="utf-8")
+    assert "](" not in guide, "a link would lead nowhere from the handout"
 
 
 def test_a_zip_holds_the_same_files_in_one_folder(handout, tmp_path):

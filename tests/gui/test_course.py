@@ -98,4 +98,4 @@ def test_an_empty_file_still_opens(start_window, logic_file):
     player = start_window()
     player.wait_to_read("0 / 60")
     player.click(0)
-    assert "Part 1 failed" in player.words and player.words.count("not started") == 6
+    assert "Part 1 is not written yet" in player.words and player.words.count("not started") == 6

@@ -107,8 +107,9 @@ def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> N
 
 def _check(path: Path) -> Report:
     from minesweeper.course.checker import check_file
+    from minesweeper.course.rubric_file import project_rubric
 
-    return check_file(path)
+    return check_file(path, rubric=project_rubric())
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

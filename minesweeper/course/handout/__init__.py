@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
-from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, SCORES_FILE, SIDE
+from minesweeper.course.rubric import DEFAULT_RUBRIC, RECURSION_CAPS, Rubric
+from minesweeper.course.rubric_file import RUBRIC_FILE, read_rubric
+from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, PARTS, SCORES_FILE, SIDE
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import PROJECT_FILES
 
@@ -54,9 +56,11 @@ FIGURES = {
 }
 
 
-def write_handout(target: Path) -> None:
+def write_handout(target: Path, rubric: Path | None = None) -> None:
     """Write a folder, or an archive if the name ends in .zip. Nothing is ever overwritten."""
-    files = _contents()
+    files = _contents(read_rubric(rubric) if rubric else DEFAULT_RUBRIC)
+    if rubric:
+        files[RUBRIC_FILE] = rubric.read_bytes()
     try:
         if target.is_file() or (target.is_dir() and any(target.iterdir())):
             raise InputError(f"{target} already exists; give a new name or an empty folder")
@@ -73,12 +77,18 @@ def write_handout(target: Path) -> None:
         raise InputError(f"cannot write {target}: {error.strerror}") from error
 
 
-def _contents() -> dict[str, bytes]:
+def _contents(rubric: Rubric) -> dict[str, bytes]:
     main = (PROJECT_FILES / "main.py").read_bytes()
+    blanks = _marks(rubric) | {name: _figure(*figure) for name, figure in FIGURES.items()}
+
+    def filled_in(name: str) -> bytes:
+        return Template((OWN_FILES / name).read_text(encoding="utf-8")).substitute(blanks).encode()
+
     return {
-        "README.md": (OWN_FILES / "README.md").read_bytes(),
-        SHEET: illustrate((OWN_FILES / SHEET).read_text(encoding="utf-8")).encode("utf-8"),
-        LOGIC_FILE: (OWN_FILES / f"{LOGIC_FILE}.txt").read_bytes(),
+        "README.md": filled_in("README.md"),
+        SHEET: filled_in(SHEET),
+        LOGIC_FILE: filled_in(f"{LOGIC_FILE}.txt"),
+        "GUIDE.md": (PROJECT_FILES / "docs" / "students.md").read_bytes(),
         # The instructor may have played since, and under their own name.
         SCORES_FILE: (OWN_FILES / SCORES_FILE).read_bytes(),
         "main.py": re.sub(rb"(?m)^PLAYER_NAME = .*", b'PLAYER_NAME = "UPDATE_ME"', main),
@@ -96,8 +106,11 @@ def _tree(root: Path, folder: str) -> Iterator[tuple[str, bytes]]:
             yield name, path.read_bytes()
 
 
-def illustrate(sheet: str) -> str:
-    return Template(sheet).substitute({name: _figure(*figure) for name, figure in FIGURES.items()})
+def _marks(rubric: Rubric) -> dict[str, str]:
+    marks = {f"marks{part}": rubric.max(part) for part in PARTS}
+    marks |= {"total": round(sum(marks.values()), 2), "table": rubric.scale(2, 8)}
+    marks |= {f"cap{part}": rubric.cap(part) for part in RECURSION_CAPS}
+    return {name: f"{value:g} mark{'s' * (value != 1)}" for name, value in marks.items()}
 
 
 def _figure(drawing: str, caption: str) -> str:

@@ -18,7 +18,7 @@ from minesweeper.course.marking.intake.submissions import one_submission
 from minesweeper.course.marking.marker import Marker
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
-from minesweeper.course.text import explain
+from minesweeper.course.text import explain_part
 
 PACKAGE = Path(minesweeper.__file__).parent
 LEFT_OUT = {"handout", "reports.py", "summary.py", "gradebooks.py"}
@@ -95,7 +95,7 @@ def _results(report: Report) -> dict[str, object]:
 
 
 def _test(part: PartResult) -> dict[str, object]:
-    paragraphs = [*part.notes, *map(explain, part.failures)]
+    paragraphs = [*part.notes, *explain_part(part)]
     return {
         "name": f"Part {part.part}: {part.function}",
         "score": part.score,

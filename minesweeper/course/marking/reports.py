@@ -110,6 +110,7 @@ def _part(part: PartResult, notes_on_file: tuple[str, ...]) -> dict[str, object]
         "max": part.max,
         "state": part.state.value,
         "notes": [*map(_note, part.failures), *part.notes, *notes_on_file],
+        "near_miss": list(map(vars, part.near_miss)),
     }
 
 
@@ -123,6 +124,7 @@ def _row(marked: Marked) -> list[object]:
     scores = [*(part.score for part in report.parts), report.total]
     notes = [marked.remark] if marked.remark else list(report.notes)
     notes += [f"Part {p.part}: {p.failures[0].mistake.title}." for p in report.parts if p.failures]
+    notes += [f"Part {p.part} near miss, {edit}." for p in report.parts for edit in p.near_miss]
     return [
         inert(marked.name),
         label.id if label else "",

@@ -1,5 +1,6 @@
 """Calls a game_logic.py in this process, and says what went wrong in it."""
 
+import ast
 import io
 import re
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from minesweeper.engine.contract import PART_OF
+from minesweeper.engine.contract import FUNCTIONS, PART_OF
 from minesweeper.engine.errors import MinesweeperError
 
 
@@ -78,6 +79,21 @@ class Logic:
             problem = _file_problem(error) if isinstance(error, OSError) else ""
             raise self.fault(function, _describe(error), self._line_of(error), problem) from error
 
+    @cached_property
+    def unwritten(self) -> frozenset[int]:
+        """The parts that the file never names, or that are still only a placeholder."""
+        try:
+            statements = ast.parse(self.source).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return frozenset()  # a call will say what is wrong
+        bodies = {it.name: it.body for it in statements if isinstance(it, ast.FunctionDef)}
+        return frozenset(
+            part
+            for part, name in FUNCTIONS.items()
+            if (name in bodies and all(map(_is_placeholder, bodies[name])))
+            or (name.encode() not in self.source and b"import *" not in self.source)
+        )
+
     def close(self) -> None:
         """Let go of whatever runs the file. A later call starts it again."""
 
@@ -119,6 +135,13 @@ class Logic:
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
         return lines[-1] if lines else None
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+    return isinstance(statement, ast.Raise) and "NotImplemented" in ast.dump(statement)
 
 
 def _collected(value: object) -> object:
