@@ -9,7 +9,8 @@ from minesweeper.course.judges import JUDGES, crashes
 from minesweeper.course.judges.base import Finding, listed
 from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.crashes import what_it_did
-from minesweeper.course.judges.recursion import broken_rule
+from minesweeper.course.judges.recursion import LOOP, NO_RECURSION, broken_rule
+from minesweeper.course.near_miss.proposals import has_code, proposals
 from minesweeper.course.results import Failure, Mistake, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import Batch, Runner
@@ -24,6 +25,12 @@ STATE_KEPT = Mistake(
     "A variable outside the function, or a list or set as a parameter's default value, is made "
     "only once and keeps what earlier calls put in it.",
     "Call your function twice in a row. Make whatever it works on afresh in each call.",
+)
+UNUSED = Mistake(
+    "work-not-used",
+    "The work is written, but never used",
+    "The game calls only the six functions of the assignment, by their exact names.",
+    "Start at that function, and follow what it calls.",
 )
 TABULATED = Mistake(
     "tabulated",
@@ -49,6 +56,11 @@ class CheckRun:
     @property
     def passed(self) -> bool:
         return self.batch.finished and all(finding.cost for finding in self.all_findings())
+
+    def failed(self) -> list[Case]:
+        if self.leak or not self.batch.finished:
+            return self.cases
+        return [self.cases[number] for number in self.findings]
 
     def all_findings(self) -> list[Finding]:
         return [finding for findings in self.findings.values() for finding in findings]
@@ -96,13 +108,26 @@ def check_file(
     parts = sorted(set(parts))
     cases = cases or public_cases()
     try:
-        runner = Runner(read_source(Path(path)))
+        source = read_source(Path(path))
     except ValueError as cause:
         zeros = (
             PartResult(part, FUNCTIONS[part], 0, rubric.max(part), State.WRONG) for part in parts
         )
         return Report(tuple(zeros), (str(cause),))
 
+    report, failed = _check(source, rubric, cases, parts)
+    results = (
+        _with_near_miss(result, source, rubric, cases, failed[result.part])
+        for result in report.parts
+    )
+    return replace(report, parts=tuple(results))
+
+
+def _check(
+    source: str, rubric: Rubric, cases: Cases, parts: list[int]
+) -> tuple[Report, dict[int, list[Case]]]:
+    """The marks before any near miss, and for each part the cases that showed a fault."""
+    runner = Runner(source)
     runs = {part: _runs(part, cases) for part in parts}
     probes = {
         part: Batch(part, [case.given for case in watched], fresh=True, traced=True)
@@ -117,7 +142,48 @@ def check_file(
     runner.run(batches)
     _judge([run for part in parts for run in runs[part]], runner)
     results = (mark_part(part, runs[part], probes.get(part), runner, rubric) for part in parts)
-    return Report(tuple(results), _notes(runner))
+    failed = {part: [case for run in runs[part] for case in run.failed()] for part in parts}
+    return Report(tuple(results), _notes(runner)), failed
+
+
+def _with_near_miss(
+    result: PartResult, source: str, rubric: Rubric, cases: Cases, failed: list[Case]
+) -> PartResult:
+    """Raise the mark of a part that small edits make right. Every check confirms them."""
+    part = result.part
+    most = sum(share > 0 for share in rubric.near_misses)
+    if result.score >= rubric.near_miss(part, 2):
+        most = min(most, 1)  # one edit may gain nothing either, but it does show the line
+    if not failed or not most or (result.state is State.NOT_STARTED and not has_code(source)):
+        return result
+    for edits, mended_source in proposals(source, part, failed, most):
+        report, still_failed = _check(mended_source, rubric, cases, [part])
+        if still_failed[part]:
+            continue
+        (mended,) = report.parts
+        earned = min(rubric.near_miss(part, len(edits)), mended.score)
+        if any(failure.mistake is LOOP for failure in result.failures):
+            earned = min(earned, rubric.cap(part))  # the loop ran, whatever an edit does to it
+        # It is the mended code that shows whether the method is recursive.
+        failures = [each for each in result.failures if each.mistake is not NO_RECURSION]
+        if result.state is State.NOT_STARTED:
+            happened = f"{result.function} gives no answer, though the file has code for the job."
+            failures = [Failure("is defined", happened, UNUSED, edits[0].line)]
+        shown = {failure.mistake for failure in failures}
+        failures += [each for each in mended.failures if each.mistake not in shown]
+        score = max(result.score, earned)
+        return replace(
+            result,
+            score=score,
+            state=State.PARTLY_RIGHT if score else State.WRONG,
+            notes=() if result.state is State.NOT_STARTED else result.notes,
+            failures=tuple(failures),
+            near_miss=tuple(
+                replace(edit, before=printable(edit.before), after=printable(edit.after))
+                for edit in edits
+            ),
+        )
+    return result
 
 
 def read_source(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""The instructor's rubric, as a small TOML file with the tables [marks] and [caps]."""
+"""The instructor's rubric, as a small TOML file of [marks], [caps] and [near_misses]."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import tomllib
 
 from minesweeper.course.files import read_text
-from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
+from minesweeper.course.rubric import DEFAULT_RUBRIC, NEAR_MISS_SHARES, Rubric
 from minesweeper.engine.contract import PART_OF, PARTS
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import PROJECT_FILES
@@ -39,12 +39,29 @@ def _rubric(document: dict[str, object]) -> Rubric:
         raise ValueError("a table is given twice")
     if tables.pop("version", VERSION) != VERSION:
         raise ValueError(f"this release reads only version {VERSION} rubrics")
+    shares = _shares(tables.pop("near_misses", {}))
     if unknown := sorted(tables.keys() - {"marks", "caps"}):
-        raise ValueError(f"{unknown[0]!r} is not known: a rubric has the tables [marks] and [caps]")
-    rubric = Rubric(**{name: _by_part(name, table) for name, table in tables.items()})
+        raise ValueError(
+            f"{unknown[0]!r} is not known: a rubric has [marks], [caps] and [near_misses]"
+        )
+    marks, caps = (_by_part(name, tables.get(name, {})) for name in ("marks", "caps"))
+    rubric = Rubric(marks, caps, shares)
     if not any(map(rubric.max, PARTS)):
         raise ValueError("at least one part must be worth some marks")
     return rubric
+
+
+def _shares(table: object) -> tuple[float, float]:
+    if not isinstance(table, dict):
+        raise ValueError("near_misses must be a table: write [near_misses], then one_edit = 0.75")
+    shares = {key.strip().lower(): share for key, share in table.items()}
+    for key, share in shares.items():
+        if key not in ("one_edit", "two_edits"):
+            raise ValueError(f"{key!r} in [near_misses] is not known: write one_edit or two_edits")
+        if type(share) not in (int, float):
+            raise ValueError(f"{key} must be a share such as 0.75, or 0 for off, not {share!r}")
+    one = shares.get("one_edit", NEAR_MISS_SHARES[0])
+    return one, shares.get("two_edits", min(one, NEAR_MISS_SHARES[1]))
 
 
 def _by_part(name: str, table: object) -> dict[int, float]:

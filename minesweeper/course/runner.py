@@ -23,8 +23,8 @@ START = f"""
 import sys
 package = sys.modules["minesweeper"] = type(sys)("minesweeper")
 package.__path__ = [{str(Path(__file__).resolve().parents[1])!a}]
-from minesweeper.course.child.main import main
-main(*sys.argv[1:])
+import importlib
+importlib.import_module("minesweeper.course." + sys.argv.pop()).main(*sys.argv[1:])
 """
 
 
@@ -122,7 +122,7 @@ class Runner:
         waiting = batches
         while waiting:
             first_part = waiting[0].part
-            error, loading = self._read_log(self._run_child(waiting), waiting)
+            error, loading = self._read_log(self.run_child(waiting), waiting)
             waiting = [batch for batch in waiting if not batch.finished]
             if not waiting:
                 break
@@ -174,7 +174,7 @@ class Runner:
         ]
         return min(loops, key=lambda loop: loop[0])[1] if loops else None
 
-    def _run_child(self, batches: list[Batch]) -> bytes:
+    def run_child(self, batches: list[Batch], entry: str = "child.main", **more: Any) -> bytes:
         with tempfile.TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as name:
             request, log, folder = (Path(name, leaf) for leaf in ("request", "log", "project"))
             folder.mkdir()
@@ -184,9 +184,9 @@ class Runner:
                 "skip": [problem.line for problem in self._skipped],
                 "batches": [vars(batch) for batch in batches],
             }
-            request.write_text(json.dumps(orders), encoding="ascii")
+            request.write_text(json.dumps(orders | more), encoding="ascii")
             child = subprocess.Popen(
-                [sys.executable, "-c", START, request, log],
+                [sys.executable, "-c", START, request, log, entry],
                 cwd=folder,
                 env=_environment(folder),
                 stdin=subprocess.DEVNULL,

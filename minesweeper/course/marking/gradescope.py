@@ -46,7 +46,11 @@ RUBRIC_FILE = "rubric.json"
 
 
 def autograder_zip(marker: Marker) -> bytes:
-    rubric = {"marks": list(marker.rubric.marks.items()), "caps": list(marker.rubric.caps.items())}
+    rubric = {
+        "marks": list(marker.rubric.marks.items()),
+        "caps": list(marker.rubric.caps.items()),
+        "near_misses": marker.rubric.near_misses,
+    }
     members: dict[str, str | bytes] = {
         **SCRIPTS,
         RUBRIC_FILE: json.dumps(rubric),
@@ -76,7 +80,7 @@ def _sources() -> Iterator[Path]:
 
 def grade(root: Path) -> None:
     tables = json.loads((root / "source" / RUBRIC_FILE).read_bytes())
-    rubric = Rubric(marks=dict(tables["marks"]), caps=dict(tables["caps"]))
+    rubric = Rubric(dict(tables["marks"]), dict(tables["caps"]), tuple(tables["near_misses"]))
     cases = Cases.from_json((root / "source" / CASES_FILE).read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as scratch:
         marked = Marker(rubric, cases).mark(one_submission(root / "submission", Path(scratch)))

@@ -1,0 +1,441 @@
+"""The small edits that mend slips. None adds a condition, a loop or a formula.
+
+An edit replaces a stretch of the file's text. Its rank says how unlikely it is: 0 is tried first.
+"""
+
+import ast
+import builtins
+import datetime
+import io
+import keyword
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from itertools import accumulate, combinations, islice, product
+from typing import Any, NamedTuple
+
+from minesweeper.course.near_miss.program import WORD, Piece, Program
+from minesweeper.engine.contract import FUNCTIONS
+
+RETURN = "a missing return"
+PRINT = "printing instead of returning"
+LEFTOVER = "a leftover statement"
+NUMBER = "a number that is slightly off"
+OPERATOR = "a wrong operator or truth value"
+NAME = "a wrong or misspelt name"
+ORDER = "two things in the wrong order"
+INDENT = "wrong indentation"
+IMPORT = "a missing import"
+PUNCTUATION = "a missing or wrong colon, bracket, comma or quote"
+RESULT = "a result that is lost or wrongly kept"
+UNCALLED = "a helper that is never called"
+
+# Strings and comments come first, so that nothing is found inside them.
+TOKEN = re.compile(
+    r"""("{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*)"""
+    r"|\bnot in\b|\bis not\b|\w+|->|=[<>+]|&&|\|\||//=?|[-+*/%|&<>=!]=|\S"
+)
+# For each token, what may have been meant: the likeliest first.
+MEANT = {
+    "<": "<=,>,>=,==,!=", "<=": "<,>=,>,==,!=", ">": ">=,<,<=,==,!=", ">=": ">,<=,<,==,!=",
+    "==": "!=,>=,<=,<,>,=,in", "!=": "==,<,>,<=,>=,not in", "=<": "<=", "=>": ">=", "=+": "+=",
+    "is": "==,is not", "is not": "!=,is", "in": "not in,==", "not in": "in,!=", "not": "",
+    "and": "or", "or": "and", "&": "|,and,-", "|": "&,or,-", "&&": "and", "||": "or",
+    "+": "-,*,|", "-": "+,,*", "*": "+,//,-,%", "/": "//,%,*", "//": "%,*,/", "%": "//,*",
+    "=": "+=,==,-=", "+=": "=,-=,*=,|=", "-=": "+=,=", "*=": "+=,=", "|=": "=,&=", "&=": "|=",
+    "True": "False", "False": "True", "break": "continue", "continue": "break", "elif": "if",
+}  # fmt: skip
+CONFUSED = [
+    *["add append extend update", "pop remove discard", "choice choices", "randint randrange"],
+    *["write writelines", "writerow writerows", "read readline readlines", "reader writer"],
+    *["min max", "any all", "set list", "int str float", "len sum", "union intersection"],
+    *["sort reverse", "sorted reversed", "strip split", "nsmallest nlargest"],
+]
+MODULES = (
+    "random csv os math datetime sys re pathlib collections itertools functools operator heapq "
+    "copy secrets shutil tempfile time contextlib dataclasses typing os.path"
+)
+KINDS = (list, set, dict, str, io.TextIOWrapper, datetime.datetime)
+METHODS = {name for kind in KINDS for name in dir(kind) if name[0] != "_"} | {"writerow"}
+MAX_CALLS = 400  # ways of calling one helper
+
+
+class Change(NamedTuple):
+    rank: int
+    line: int
+    kind: str
+    start: int
+    end: int
+    text: str
+
+    def applied(self, source: str) -> str:
+        return source[: self.start] + self.text + source[self.end :]
+
+
+@cache
+def _exports(module: str) -> frozenset[str]:
+    return frozenset(name for name in dir(import_module(module)) if name[0] != "_")
+
+
+def _alike(word: str, words: Iterable[str]) -> list[str]:
+    return get_close_matches(word, sorted(set(words) - {word}), 3, 0.6)
+
+
+def _confused(word: str) -> list[str]:
+    groups = (group.split() for group in CONFUSED)
+    return [other for group in groups if word in group for other in group if other != word]
+
+
+def _bound(tree: ast.AST) -> list[str]:
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                names.add(name)
+            case ast.FunctionDef(name) if node is not tree:
+                names.add(name)
+    return sorted(names)
+
+
+class Editor:
+    def __init__(self, program: Program, ran: set[int]) -> None:
+        """`ran` holds the lines that ran on a failing case. Others are only moved."""
+        self.program, self.source, self.ran = program, program.source, ran
+        self.lines = self.source.split("\n")
+        self.starts = [0, 0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.defined = {name for piece in program.pieces for name in piece.binds}
+        self.shared = {name for piece in program.needed for name in piece.binds}
+        self.local: list[str] = []
+
+    def changes(self) -> Iterator[Change]:
+        needed, cut_off = self.program.needed, self.program.cut_off
+        broken = [piece for piece in needed + cut_off if piece.error]
+        for piece in broken:
+            yield from self._syntax(piece)
+        for piece in dict.fromkeys(needed + cut_off):
+            for line in piece.lines:
+                if not broken or any(abs(line - each.error_line) < 3 for each in broken):
+                    yield from self._indents(line, 0 if broken else 3)
+        yield from self._lost_definitions()
+        for piece in needed if all(piece.code for piece in needed) else []:
+            yield from self._tokens(piece)
+            for top in self._parsed(piece):
+                self.local = _bound(top)
+                yield from self._uncalled(top)
+                yield from self._imports(top, piece)
+                for node in ast.walk(top):
+                    if isinstance(node, ast.stmt) and self._ran(node):
+                        yield from self._statement(node)
+                        yield from self._expressions(node)
+
+    def _parsed(self, piece: Piece) -> list[ast.stmt]:
+        return ast.parse("\n" * (piece.line - 1) + piece.text).body if piece.code else []
+
+    def _ran(self, node: Any) -> bool:
+        return not self.ran.isdisjoint(range(node.lineno, node.end_lineno + 1))
+
+    def _span(self, node: Any) -> tuple[int, int]:
+        start, end = (
+            self.starts[line] + len(self.lines[line - 1].encode()[:column].decode(errors="ignore"))
+            for line, column in [
+                (node.lineno, node.col_offset),
+                (node.end_lineno, node.end_col_offset),
+            ]
+        )
+        return start, end
+
+    def _text(self, node: ast.AST) -> str:
+        return self.source[slice(*self._span(node))]
+
+    def _put(self, rank: int, kind: str, node: Any, *texts: str) -> Iterator[Change]:
+        return (Change(rank, node.lineno, kind, *self._span(node), text) for text in texts)
+
+    def _margin(self, line: int) -> str:
+        text = self.lines[line - 1]
+        return text[: len(text) - len(text.lstrip())]
+
+    def _is_code(self, line: int) -> bool:
+        return self.lines[line - 1].strip()[:1] not in ("", "#")
+
+    def _found(self, start: int, end: int) -> Iterator[tuple[int, re.Match[str]]]:
+        for token in TOKEN.finditer(self.source, start, end):
+            yield self.source.count("\n", 0, token.start()) + 1, token
+
+    def _tokens(self, piece: Piece) -> Iterator[Change]:
+        start = self.starts[piece.line]
+        for line, token in self._found(start, start + len(piece.text)):
+            if line in self.ran and token[0] in MEANT:
+                for place, meant in enumerate(MEANT[token[0]].split(",")):
+                    rank = 4 if token[0] == "=" else 1
+                    yield Change(rank + min(place * 2, 5), line, OPERATOR, *token.span(), meant)
+
+    def _syntax(self, piece: Piece) -> Iterator[Change]:
+        """Python reports some errors a line late, so the line before is tried too."""
+        before = [line for line in piece.lines if line < piece.error_line and self._is_code(line)]
+        for far, line in enumerate([min(piece.error_line, piece.lines[-1]), *before[:-3:-1]]):
+            start, end = self.starts[line], self.starts[line + 1] - 1
+            yield Change(6, line, LEFTOVER, start + len(self._margin(line)), end, "pass")
+            tokens = [token for _, token in self._found(start, end) if token[0][0] != "#"]
+            for token in reversed(tokens):
+                rank = far + 2 * (token is not tokens[-1])
+                for mark in ":)]}\"',([{":
+                    yield Change(rank, line, PUNCTUATION, token.end(), token.end(), mark)
+                for mark in "\"'([":
+                    yield Change(rank + 1, line, PUNCTUATION, token.start(), token.start(), mark)
+                if not token[0][0].isalnum():
+                    for mark in ("", *":)],"):
+                        yield Change(rank + 2, line, PUNCTUATION, *token.span(), mark)
+                for meant in MEANT.get(token[0], token[0]).split(","):
+                    yield Change(far + 1, line, OPERATOR, *token.span(), meant)
+                for meant in _alike(token[0], keyword.kwlist):
+                    yield Change(far + 3, line, NAME, *token.span(), meant)
+            # A lost quote turns text into code and code into text, so tokens are no guide.
+            for at, mark in product(range(end, start, -1), "\"'}"):
+                if mark in self.source[start:end].replace("{", "}"):
+                    yield Change(far + 5, line, PUNCTUATION, at, at, mark)
+            for match in re.finditer(r"\belse if\b", self.lines[line - 1]):
+                yield Change(0, line, NAME, start + match.start(), start + match.end(), "elif")
+
+    def _indents(self, line: int, rank: int) -> Iterator[Change]:
+        """Move a line to a neighbouring level: alone, with its block, or with those after it."""
+        if not self._is_code(line):
+            return
+        margin = self._margin(line)
+        above = [n for n in range(max(1, line - 60), line) if self._is_code(n)]
+        below = [n for n in range(line + 1, len(self.lines) + 1)[:60] if self._is_code(n)]
+        levels = {self._margin(n) for n in above + below[:1]}
+        targets = sorted((level for level in levels if len(level) < len(margin)), key=len)[-1:]
+        last = self._margin(above[-1]) if above else ""
+        opens = above and self.lines[above[-1] - 1].partition("#")[0].rstrip().endswith(":")
+        if opens and rank and len(margin) > len(last):
+            return  # the first line of a block has nowhere to go
+        if len(last) > len(margin) or not rank:
+            deeper = sorted((level for level in levels if len(level) > len(margin)), key=len)
+            targets += deeper[:2] or [margin + (margin[:4] or "    ")]
+        ends = [] if rank else [line]
+        for previous, n in zip([line, *below], [*below, 0], strict=True):
+            if not n or len(self._margin(n)) <= len(margin):
+                ends.append(previous)
+            if not n or len(self._margin(n)) < len(margin) or not self._margin(n):
+                break
+        for target, end in product(targets, dict.fromkeys(ends)):
+            if not rank or len(target) > len(margin) or end == ends[-1]:
+                span = self.starts[line], self.starts[end + 1] - 1
+                moved = re.sub(f"(?m)^{margin}", target, self.source[slice(*span)])
+                yield Change(rank + (end > line), line, INDENT, *span, moved)
+
+    def _lost_definitions(self) -> Iterator[Change]:
+        """A function or constant that is needed, but is misspelt or indented where it is made."""
+        missing = self.program.names - self.defined - set(dir(builtins))
+        for line, text in enumerate(self.lines, start=1):
+            if match := re.match(r"\s*def (\w+)|(\w+) *=|\s*(?:import|from) (\w+)", text):
+                name, start = match[match.lastindex or 0], self.starts[line]
+                if name in missing and text[0].isspace():
+                    yield from self._indents(line, 0)
+                if name not in self.program.names and name not in FUNCTIONS.values():
+                    first, end = match.span(match.lastindex or 0)
+                    for meant in _alike(name, missing):
+                        yield Change(2, line, NAME, start + first, start + end, meant)
+
+    def _imports(self, top: ast.stmt, piece: Piece) -> Iterator[Change]:
+        known = {*self.defined, *self.local, *dir(builtins), "__file__"} - {"datetime", "random"}
+        at = self.starts[piece.line]
+        for node in ast.walk(top):
+            match node:
+                case ast.Attribute(ast.Name(name), used) if name not in known:
+                    forms = {f"import {module} as {name}": used for module in MODULES.split()}
+                case ast.Name(name) if name not in known:
+                    forms = {f"from {module} import {name}": name for module in MODULES.split()}
+                case _:
+                    continue
+            for form, wanted in forms.items():
+                if wanted in _exports(form.split()[1]):
+                    form = form.replace(f" {name} as ", " ")
+                    yield Change(
+                        6 * (name in self.defined), node.lineno, IMPORT, at, at, form + "\n"
+                    )
+
+    def _uncalled(self, caller: ast.stmt) -> Iterator[Change]:
+        if not isinstance(caller, ast.FunctionDef):
+            return
+        used = {name for piece in self.program.pieces for name in piece.reads - piece.binds}
+        spare = [piece for piece in self.program.pieces if not piece.binds & used]
+        outer = [top for piece in spare for top in self._parsed(piece)]
+        last, margin = caller.body[-1], self._margin(caller.body[-1].lineno)
+        called = {
+            node.id
+            for s in caller.body
+            if type(s) is not ast.FunctionDef
+            for node in ast.walk(s)
+            if isinstance(node, ast.Name)
+        }
+        for helper in [*caller.body, *outer]:
+            if not isinstance(helper, ast.FunctionDef) or helper.name in {
+                *FUNCTIONS.values(),
+                *called,
+            }:
+                continue
+            if isinstance(helper.body[-1], ast.Raise | ast.Pass) and len(helper.body) < 3:
+                continue
+            given = [arg.arg for arg in caller.args.args]
+            wanted = [arg.arg for arg in helper.args.args]
+            wanted = wanted[: len(wanted) - len(helper.args.defaults)]
+            free = [name for name in self.local if name not in wanted and name != helper.name]
+            pool = ["[]", *(f"[{name}]" for name in given if name in free), "set()", *free, "0"]
+            choices = product(*([name] if name in self.local else pool for name in wanted))
+            for place, arguments in enumerate(islice(choices, MAX_CALLS)):
+                call, rank = f"{helper.name}({', '.join(arguments)})", 2 + place // 25
+                if isinstance(last, ast.Return | ast.Raise | ast.Pass):
+                    yield from self._put(rank, UNCALLED, last, f"return {call}")
+                else:
+                    yield from self._put(
+                        rank, UNCALLED, last, f"{self._text(last)}\n{margin}return {call}"
+                    )
+                if isinstance(last, ast.Return):
+                    yield from self._put(
+                        rank, UNCALLED, last, f"{call}\n{margin}{self._text(last)}"
+                    )
+
+    def _statement(self, node: ast.stmt) -> Iterator[Change]:
+        text, values = self._text(node), [*self.local, "True", "False"]
+        returns = [f"return {value}" for value in values]
+        match node:
+            case ast.Expr(ast.Call(ast.Name("print"), arguments)):
+                yield from self._put(
+                    1, PRINT, node, *(f"return {self._text(a)}" for a in arguments)
+                )
+            case ast.Expr(ast.Constant(str())):
+                return
+            case ast.Expr(value):
+                yield from self._put(1, RETURN, node, f"return {text}")
+                kept = [word for word in WORD.findall(text) if word in self.local][:2]
+                yield from self._put(5, RESULT, node, *(f"{name} = {text}" for name in kept))
+                if isinstance(value, ast.BinOp):
+                    yield from self._put(1, RESULT, node, f"{self._text(value.left)} = {text}")
+            case ast.Assign([target], ast.Call(ast.Attribute(owner)) as call):
+                yield from self._put(2, RESULT, node, self._text(call))
+                keep = f"{self._text(call)}; {self._text(target)} = {self._text(owner)}"
+                yield from self._put(4, RESULT, node, keep)
+            case ast.Return(None | ast.Constant(None)) | ast.Pass() | ast.Raise() | ast.Break():
+                yield from self._put(3, RETURN, node, *returns)
+                yield from self._put(3, LEFTOVER, node, "continue")
+            case ast.Return(ast.Call() as call):
+                yield from self._put(3, LEFTOVER, node, self._text(call))
+                if isinstance(call.func, ast.Attribute):
+                    keep = f"{self._text(call)}; return {self._text(call.func.value)}"
+                    yield from self._put(3, RESULT, node, keep)
+        if not hasattr(node, "body"):
+            abrupt = isinstance(node, ast.Raise | ast.Return | ast.Break | ast.Continue)
+            yield from self._put(0 if abrupt else 3, LEFTOVER, node, "pass")
+        elif isinstance(node, ast.FunctionDef) and self.source.count(f"def {node.name}(") > 1:
+            yield from self._put(1, LEFTOVER, node, "pass")
+        if isinstance(node, ast.FunctionDef | ast.If):
+            for last in node.body[-1:] + getattr(node, "orelse", [])[-1:]:
+                if not isinstance(last, ast.Return | ast.Raise | ast.Continue | ast.Break):
+                    end, margin = self._span(last)[1], self._margin(last.lineno)
+                    rank = 2 if isinstance(node, ast.FunctionDef) else 7
+                    for added in [*returns, "return"]:
+                        yield Change(
+                            rank, last.end_lineno or 0, RETURN, end, end, f"\n{margin}{added}"
+                        )
+
+    def _expressions(self, parent: ast.AST) -> Iterator[Change]:
+        for field, value in ast.iter_fields(parent):
+            for node in value if isinstance(value, list) else [value]:
+                if not isinstance(node, ast.AST) or isinstance(node, ast.stmt):
+                    continue
+                if field not in ("annotation", "returns"):
+                    if isinstance(node, ast.expr) and type(parent) is not ast.JoinedStr:
+                        yield from self._in_context(node, parent, field)
+                        yield from self._expression(node, field == "func")
+                    elif isinstance(node, ast.arg | ast.keyword) and node.arg:
+                        start, words = self._span(node)[0], [*self.program.names, "key", "reverse"]
+                        for meant in _alike(node.arg, words)[:2]:
+                            yield Change(6, node.lineno, NAME, start, start + len(node.arg), meant)
+                    yield from self._expressions(node)
+
+    def _in_context(self, node: ast.expr, parent: ast.AST, field: str) -> Iterator[Change]:
+        text = self._text(node)
+        if field in ("test", "ifs") or isinstance(parent, ast.BoolOp | ast.Return):
+            yield from self._put(4, OPERATOR, node, f"not ({text})")
+        amount = field in ("args", "slice", "lower", "upper") or isinstance(parent, ast.Compare)
+        if amount and isinstance(node, ast.Name | ast.BinOp | ast.Call):
+            rank = 4 if re.match(r"[\w.]*ran", ast.unparse(parent)) else 8
+            yield from self._put(rank, NUMBER, node, f"{text} + 1", f"{text} - 1")
+            grids = [name for name in self.local if f"{name}[" in self.source or name == "grid"]
+            yield from self._put(8, NAME, node, *(f"{name}[{text}]" for name in grids))
+
+    def _expression(self, node: ast.expr, called: bool) -> Iterator[Change]:
+        text = self._text(node)
+        match node:
+            case ast.Constant(bool()):
+                yield from self._put(4, PUNCTUATION, node, f'"{text}"')
+            case ast.Constant(int(number)):
+                yield from self._put(2, NUMBER, node, str(number + 1), str(number - 1))
+                yield from self._put(4, NUMBER, node, str(number + 2), str(number - 2))
+            case ast.Constant(str(word)) if word.isdecimal() or word in (
+                "True",
+                "False",
+                *self.local,
+            ):
+                yield from self._put(4, PUNCTUATION, node, word)
+            case ast.Name(name) if name == text:
+                known = {*self.local, *self.defined, *dir(builtins), "__file__"}
+                yield from self._put(4, NAME, node, *_confused(name))
+                if name not in known:
+                    yield from self._put(0, NAME, node, *_alike(name, known))
+                    yield from self._put(3, PUNCTUATION, node, f'"{name}"')
+                elif name in self.local and len(re.findall(rf"\b{name}\b", self.source)) == 1:
+                    yield from self._put(2, NAME, node, *_alike(name, self.program.names))
+                if name in self.local or name in self.defined or name not in known:
+                    functions = {n for n in known if f"def {n}(" in self.source}
+                    if called:
+                        yield from self._put(5, NAME, node, *sorted(functions - {name}))
+                    else:
+                        yield from self._put(
+                            6, NAME, node, *sorted({*self.local} - functions - {name})
+                        )
+                        constants = {
+                            n
+                            for n in self.defined
+                            if re.search(rf"(?m)^{re.escape(n)}\b", self.source)
+                        }
+                        rank = 5 if name in constants else 8
+                        yield from self._put(rank, NAME, node, *sorted(constants - {name}))
+                if not called and name not in self.local:
+                    yield from self._put(4, PUNCTUATION, node, f"{name}()")
+            case ast.Attribute(owner, name):
+                module = self._text(owner)
+                known = METHODS | (
+                    _exports(module) if module in MODULES.split() else _exports("random")
+                )
+                rank = 7 if name in known else 1
+                stem = text.removesuffix(name)
+                alike = _alike(name, known | set(re.findall(r"(?:\.|def )(\w+)", self.source)))
+                yield from self._put(3, NAME, node, *(stem + meant for meant in _confused(name)))
+                yield from self._put(rank, NAME, node, *(stem + meant for meant in alike))
+                if not called:
+                    yield from self._put(2, PUNCTUATION, node, f"{text}()")
+            case ast.Subscript(owner, index):
+                yield from self._put(5, NAME, node, self._text(index), self._text(owner))
+                yield from self._put(
+                    8, PUNCTUATION, node, f"{self._text(owner)}({self._text(index)})"
+                )
+            case ast.Call(ast.Name(name), [index]) if name in self.local:
+                yield from self._put(2, PUNCTUATION, node, f"{name}[{self._text(index)}]")
+            case ast.Call(_, items) | ast.Tuple(items) if len(items) < 7:
+                yield from self._swaps(items)
+            case ast.BinOp(left, ast.Sub() | ast.Mod() | ast.FloorDiv(), right):
+                yield from self._swaps([left, right])
+            case ast.List([]):
+                yield from self._put(6, NAME, node, *(f"[{name}]" for name in self.local))
+            case ast.Dict([]):
+                yield from self._put(3, PUNCTUATION, node, "set()", "[]")
+
+    def _swaps(self, items: list[ast.expr]) -> Iterator[Change]:
+        for one, other in combinations(items, 2):
+            (start, gap), (after, end) = self._span(one), self._span(other)
+            swapped = self._text(other) + self.source[gap:after] + self._text(one)
+            yield Change(5, one.lineno, ORDER, start, end, swapped)
