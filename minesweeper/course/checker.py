@@ -14,6 +14,7 @@ from minesweeper.course.near_miss.proposals import has_code, proposals
 from minesweeper.course.results import Failure, Mistake, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import Batch, Runner
+from minesweeper.course.stepping.listing import with_calls
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
 
 MAX_NOTES = 10
@@ -77,7 +78,8 @@ class CheckRun:
                 situation, sketch = judge.describe(case), judge.sketch(case)
                 findings = [crashes.crash(situation, outcome.error, sketch, runner.problems)]
             if findings:
-                self.findings[number] = [replace(it, given=case.given) for it in findings]
+                given = {**case.given, "seed": self.batch.seed + number}
+                self.findings[number] = [replace(it, given=given) for it in findings]
             if not all(finding.cost for finding in findings):
                 return
         if self.batch.finished and (findings := list(judge.judge_together(self.check, outcomes))):
@@ -117,7 +119,7 @@ def check_file(
 
     report, failed = _check(source, rubric, cases, parts)
     results = (
-        _with_near_miss(result, source, rubric, cases, failed[result.part])
+        _with_near_miss(with_calls(result, source), source, rubric, cases, failed[result.part])
         for result in report.parts
     )
     return replace(report, parts=tuple(results))

@@ -88,6 +88,7 @@ class Batch:
     seed: int = 0
     fresh: bool = False  # load the file anew for each call, not once for the part
     traced: bool = False
+    recorded: str = ""  # "calls" or "lines": the steps that `child.recorder` is to note
     outcomes: list[CallResult] = field(default_factory=list)
 
     @property

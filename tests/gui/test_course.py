@@ -1,9 +1,12 @@
 """The window with a student's game_logic.py."""
 
+import subprocess
+import sys
+
 import pytest
 
 from minesweeper import Status
-from tests.gui.desktop import wait_for
+from tests.gui.desktop import ROOT, wait_for
 
 CRASH = "\n\ndef find_blanks(grid, blank_index):\n    return [grid[999]]\n"
 HANG = "\n\ndef find_blanks(grid, blank_index):\n    while True: pass\n"
@@ -99,3 +102,52 @@ def test_an_empty_file_still_opens(start_window, logic_file):
     player.wait_to_read("0 / 60")
     player.click(0)
     assert "Part 1 is not written yet" in player.words and player.words.count("not started") == 6
+
+
+def test_the_failing_input_is_stepped_from_the_dialog_and_follows_the_file(start_window, edit):
+    line = edit(CRASH)
+    player = start_window()
+    player.wait_to_read("Part 3 wrong")
+    player.click("Part 3")
+    assert "find_blanks(grid, 165)" in player.words
+    player.click("Watch it run, step by step")
+    player.wait_to_read("step 1 of 3")
+    assert "The failing input" in player.words
+    player.click("Go to the trouble")
+    assert f"Line {line} crashes here with IndexError" in player.words
+    edit("\n# mended\n")
+    player.wait_to_read("to_visit")
+    player.keys("end")
+    assert "It returned [165]" in player.words
+
+
+@pytest.mark.parametrize("size", [(1366, 688), (520, 500)])
+def test_a_correct_search_is_stepped_both_ways_from_any_blank(start_window, edit, size):
+    edit("\nMINE = True\n")
+    player = start_window()
+    player.size = size
+    wait_for(lambda: player.screen.tick() or player.screen.watcher.report, "the report")
+    player.draw()
+    player.click("Step through your code")
+    blank = player.ui.top.given["grid"].index("0")
+    player.click(f"Cell {blank}")
+    player.wait_to_read(f"find_blanks(grid, {blank}) is called")
+    first = player.words
+    player.keys("right", "right", "left")
+    assert "step 2 of" in player.words
+    player.keys("space")
+    player.now += 1.1
+    assert "step 5 of" in player.words
+    player.keys("home")
+    assert player.words == first
+    player.keys("1")
+    player.wait_to_read("Bombs: 0")
+    player.keys("down", "down")
+    assert "Bombs: 2" in player.words
+    player.keys("up")
+    assert "Bombs: 1" in player.words
+
+
+def test_the_window_starts_without_the_checks_or_the_recorder():
+    code = "import sys, gui.app; print([it for it in sys.modules if 'course' in it])"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"

@@ -42,6 +42,7 @@ COLUMNS = (
             "Retry the fatal move (unranked)": "R",
             "Review the finished game": "V",
             "Statistics and history": "S",
+            "Step through game_logic.py": "C",
         },
         "Window": {"Settings": "Comma", "Light or dark": "T", "Next button": "Tab"},
     },

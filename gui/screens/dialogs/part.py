@@ -1,15 +1,20 @@
 """One part of game_logic.py: its first failure in full, with the piece of the grid at fault."""
 
+from collections.abc import Callable
+from functools import partial
+
+from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
-from gui.paint.fonts import SMALL, STRONG, Font
+from gui.paint.fonts import CODE, SMALL, STRONG, Font
 from gui.screens.dialogs.dialog import Dialog
 from gui.screens.parts import PROSE
 from gui.screens.play import panels
 from gui.screens.play.watcher import LogicWatcher, state_look
 from gui.ui import UI
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult
+from minesweeper.course.stepping.recording import RECORDED_PARTS
 from minesweeper.engine.contract import SIDE
 
 CELL = 24
@@ -19,9 +24,12 @@ GUTTER = 28  # for the labels of the rows
 class PartDialog(Dialog):
     width = 680
 
-    def __init__(self, ui: UI, course: LogicWatcher, number: int) -> None:
+    def __init__(
+        self, ui: UI, course: LogicWatcher, number: int, step_through: Callable[[int], None]
+    ) -> None:
         super().__init__(ui)
         self._course, self._number = course, number
+        self._step_through = partial(step_through, number) if number in RECORDED_PARTS else None
         self.title = f"Part {number}: {self._part.function}"
 
     @property
@@ -30,10 +38,24 @@ class PartDialog(Dialog):
         assert self._course.report
         return self._course.report.parts[self._number - 1]
 
+    @property
+    def keys(self) -> dict[str, Command]:
+        return super().keys | ({"c": self._step_through} if self._step_through else {})
+
     def fill(self, flow: Flow) -> None:
         part, theme = self._part, flow.canvas.theme
         marks = f"{part.score:g} of {part.max:g} marks"
         flow.heading(part.state.value.capitalize(), *state_look(part, theme), marks)
+        if self._step_through:
+            box, name = flow.row(36, gap=12), "Watch it run, step by step"
+            box = box._replace(width=230)
+            widgets.button(
+                flow.canvas, box, name, self._step_through, icon="play", key="C", look="primary"
+            )
+        if part.near_miss:
+            flow.label("Nearly right")
+            for edit in part.near_miss:
+                flow.paragraph(f"Look at line {edit.line}: {edit.kind}.", STRONG)
         if part.failures:
             _explain(flow, part.failures[0])
         for note in part.notes:
@@ -59,6 +81,20 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.paragraph(failure.mistake.explanation, PROSE)
     flow.label("What to try")
     flow.paragraph(failure.mistake.next_step, PROSE)
+    _listing(flow, "What your code printed", failure.printed.splitlines())
+    _listing(flow, "The calls", list(failure.calls))
+
+
+def _listing(flow: Flow, title: str, lines: list[str]) -> None:
+    """In smaller type if need be, since wrapping would spoil its columns."""
+    if lines:
+        flow.label(title)
+        font = CODE._replace(size=min(CODE.size, (flow.box.width - 16) / 48))
+        box = flow.row(len(lines) * font.leading + 12, gap=8)
+        flow.canvas.fill(box, flow.canvas.theme.control, 6)
+        inner = Flow(flow.canvas, box.inset(8, 6))
+        for line in lines:
+            flow.canvas.text(line, inner.row(font.leading), font)
 
 
 def _picture(flow: Flow, picture: Diagram) -> None:

@@ -99,6 +99,8 @@ class PlayDrawing:
         bar = widgets.tool(canvas, bar, "Help", "help", "F1", keys["f1"])
         bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", keys["comma"])
         bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self._ui.switch_theme)
+        if self._watcher.report:
+            bar = widgets.tool(canvas, bar, "Step through your code", "next", "C", keys["c"])
         return widgets.tool(canvas, bar, "Statistics", "chart", "S", keys["s"])
 
     def _actions(self, canvas: Canvas, box: Box, keys: Keys) -> None:

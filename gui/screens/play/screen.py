@@ -71,6 +71,7 @@ class PlayScreen(Screen):
             "f3": self.same_board,
             "b": self.show_boards,
             "s": self.show_statistics,
+            "c": self.show_stepping,
             "comma": self.show_settings,
             "p": self.toggle_pause,
             "ctrl+c": self.copy_code,
@@ -238,7 +239,12 @@ class PlayScreen(Screen):
     def show_part(self, part: int) -> None:
         from gui.screens.dialogs.part import PartDialog
 
-        self.ui.open(PartDialog(self.ui, self.watcher, part))
+        self.ui.open(PartDialog(self.ui, self.watcher, part, self.show_stepping))
+
+    def show_stepping(self, part: int = 3) -> None:
+        from gui.screens.stepping import SteppingScreen
+
+        self.ui.open(SteppingScreen(self.ui, self.watcher, part))
 
     def show_statistics(self) -> None:
         from gui.screens.archive.statistics import StatisticsScreen

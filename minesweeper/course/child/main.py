@@ -16,6 +16,7 @@ from typing import Any
 
 from minesweeper.course.child import calls
 from minesweeper.course.child.limits import FIRST_CALL_SECONDS, StudentEnvironment, Watchdog
+from minesweeper.course.child.recorder import RECORDING_SECONDS, Recorder
 from minesweeper.course.child.source import is_test_code, names_bound, outline, read_statements
 from minesweeper.course.child.tracing import Tracer
 from minesweeper.engine.contract import CALL_SECONDS, FUNCTIONS, LOGIC_FILE
@@ -61,8 +62,8 @@ class StudentProcess:
                 if batch["fresh"] or module is None:
                     calls.lay_out_scores(self._folder, given)
                     module = self._load()
-                self._watchdog.begin_call(seconds)
-                outcome = self._call(module, batch["part"], given, batch["traced"])
+                self._watchdog.begin_call(RECORDING_SECONDS if batch["recorded"] else seconds)
+                outcome = self._call(module, batch["part"], given, self._tracer(batch))
                 self._log("outcome", **outcome)
                 if "error" in outcome:
                     break
@@ -101,15 +102,23 @@ class StudentProcess:
             return {key: self._describe(error)[key] for key in ("kind", "message")}
         return {"kind": "test code"} if self._environment.printed else None
 
+    def _tracer(self, batch: dict[str, Any]) -> Tracer | Recorder | None:
+        def give_up(trace: dict[str, Any]) -> None:
+            self._log("outcome", trace=trace)
+            os._exit(0)
+
+        if batch["recorded"]:
+            return Recorder(self._request["source"], batch["recorded"] == "lines", give_up)
+        return Tracer() if batch["traced"] else None
+
     def _call(
-        self, module: ModuleType, part: int, given: dict[str, Any], traced: bool
+        self, module: ModuleType, part: int, given: dict[str, Any], tracer: Tracer | Recorder | None
     ) -> dict[str, Any]:
         function = vars(module).get(FUNCTIONS[part])
         if not callable(function):
             return {"error": {"kind": "missing"}}
         self._environment.printed = False
         args = calls.arguments(part, given)
-        tracer = Tracer() if traced else None
         result = None
         try:
             calls.lay_out_scores(self._folder, given)

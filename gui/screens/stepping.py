@@ -1,0 +1,314 @@
+"""Steps through the student's Part 1 or Part 3, forwards and back, on the board."""
+
+import random
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from gui.background import in_background
+from gui.paint import widgets
+from gui.paint.box import Box, Point
+from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.flow import Flow, Scroller
+from gui.paint.fonts import CODE, SMALL, STRONG, Font
+from gui.screens import parts
+from gui.screens.play.watcher import LogicWatcher
+from gui.screens.screen import Screen
+from gui.theme import Theme, mix
+from gui.ui import UI
+from minesweeper.course.stepping.inputs import describe, examples, failing_input
+from minesweeper.course.stepping.moments import Moment, Walkthrough, walk_through
+from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
+
+SPEEDS = 3, 10, 30, 100  # steps a second
+GUTTER = 24  # for the labels of the rows
+WIDE = 860  # a narrower window has no room for the variables
+
+
+class SteppingScreen(Screen):
+    def __init__(self, ui: UI, watcher: LogicWatcher, part: int) -> None:
+        self.ui, self._watcher = ui, watcher
+        self.walk: Walkthrough | None = None
+        self.step, self._speed = 0, 0
+        self._played_at: float | None = None
+        self._recording: Future[Walkthrough] | None = None
+        self._recorded: object = None  # what the latest recording is of
+        self._card = Scroller("Scroll the step")
+        self._choose_part(part)
+
+    @property
+    def natural_size(self) -> Point:
+        return 1180, 686
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        return {
+            "escape": self.ui.close,
+            "space": self._toggle,
+            "left": lambda: self._go(self.step - 1),
+            "right": lambda: self._go(self.step + 1),
+            "up": partial(self._next_cell, -1),
+            "down": partial(self._next_cell, 1),
+            "home": partial(self._go, 0),
+            "end": lambda: self._go(len(self.walk.moments) if self.walk else 0),
+            "w": self._go_to_trouble,
+            "s": self._next_speed,
+            "n": self._next_input,
+            "1": partial(self._choose_part, 1),
+            "3": partial(self._choose_part, 3),
+        }
+
+    # What is recorded
+
+    def _choose_part(self, part: int) -> None:
+        self._part, self._failing = part, failing_input(self._watcher.report, part)
+        self._inputs = [it for it in (self._failing, *examples(part)) if it]
+        self._choose(self._inputs[0])
+
+    def _next_input(self) -> None:
+        self._inputs.append(self._inputs.pop(0))
+        given = self._inputs[0]
+        self._choose(given if given is self._failing else given | {"seed": random.getrandbits(30)})
+
+    def _choose(self, given: dict[str, Any]) -> None:
+        self.given, self.walk = given, None
+        self._go(0)
+
+    def _keep_recording(self) -> None:
+        """One recording at a time, and a new one whenever the input or the file has changed."""
+        wanted = self._watcher.logic.source, self._part, self.given
+        if self._recording and self._recording.done():
+            if wanted == self._recorded:
+                self.walk = self._recording.result()
+                self._go(self.step)
+            self._recording = None
+        if not self._recording and (wanted != self._recorded or not self.walk):
+            self._recorded = wanted
+            self._recording = in_background(partial(walk_through, *wanted))
+
+    # Moving about
+
+    def _go(self, step: int) -> None:
+        self.step = max(min(step, len(self.walk.moments) - 1), 0) if self.walk else 0
+        self._played_at = None
+
+    def _go_to_trouble(self) -> None:
+        if self.walk and self.walk.trouble:
+            self._go(self.walk.trouble[0])
+
+    def _next_cell(self, direction: int) -> None:
+        if moments := self.walk and self.walk.moments:
+            ahead = range(self.step, len(moments) if direction > 0 else -1, direction)
+            here = None, moments[self.step].current
+            self._go(next((it for it in ahead if moments[it].current not in here), ahead[-1]))
+
+    def _toggle(self) -> None:
+        was_playing = self._played_at is not None
+        self._go(0 if self.walk and self.step == len(self.walk.moments) - 1 else self.step)
+        self._played_at = None if was_playing else self.ui.clock()
+
+    def _next_speed(self) -> None:
+        self._speed = (self._speed + 1) % len(SPEEDS)
+
+    def _play(self, canvas: Canvas, last: int) -> None:
+        if (since := self._played_at) is not None:
+            speed = SPEEDS[self._speed]
+            steps = int((canvas.now - since) * speed)
+            self._go(self.step + steps)
+            self._played_at = since + steps / speed if self.step < last else None
+            canvas.again_in(1 / 30)
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        self._keep_recording()
+        if self._recording:
+            canvas.again_in(0.05)
+        walk = self.walk
+        self._play(canvas, len(walk.moments) - 1 if walk else 0)
+        moment = walk.moments[self.step] if walk and walk.moments else None
+        bar, body = canvas.box.inset(16, 0).cut_top(56)
+        strip, body = body.cut_bottom(12)[1].cut_bottom(48, 10)
+        if body.width >= WIDE:
+            left, right = body.cut_left(min(body.height - 52, body.width / 2), 12)
+            card, code = right.cut_top(right.height * 0.46, 10)
+        else:
+            code, upper = body.cut_bottom(body.height * 0.24, 8)
+            left, card = upper.cut_left(min(upper.height - 52, upper.width / 2), 8)
+        board, legend = left.cut_top(left.width, 6)
+        self._draw_board(canvas, board, moment)
+        widgets.card(canvas, card)
+        widgets.card(canvas, code)
+        with self._card.flow(canvas, card.inset(0, 10), 14) as flow:
+            if walk and moment:
+                self._explain(flow, walk, moment)
+                _draw_code(canvas, code.inset(8), walk.source, moment)
+                _draw_legend(canvas, legend, walk, moment)
+            else:
+                flow.paragraph(walk.ending if walk else "Running your code…", parts.PROSE)
+        self._draw_controls(canvas, strip)
+        self._draw_bar(canvas, bar)
+
+    def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
+        place, bar = bar.cut_right(124, 8)
+        choices = {"Part 1": 1, "Part 3": 3}
+        widgets.choice(canvas, place.inset(0, 10), choices, self._part, self._choose_part)
+        place, bar = bar.cut_right(108, 8)
+        another = partial(widgets.button, canvas, key="N", look="raised")
+        another(place.inset(0, 10), "Another board", self._next_input)
+        detail = describe(self.given, self.given == self._failing)
+        parts.title_bar(canvas, bar, FUNCTIONS[self._part], detail, self.ui.close)
+
+    def _draw_board(self, canvas: Canvas, box: Box, moment: Moment | None) -> None:
+        theme, grid = canvas.theme, self.given.get("grid", " " * CELLS)
+        side = (box.width - GUTTER) // SIDE
+        label, font = Font(min(side * 0.55, 10)), Font(side * 0.5).bold
+        for cell in range(CELLS):
+            row, col = divmod(cell, SIDE)
+            place = Box(box.x + GUTTER + col * side, box.y + 18 + row * side, side, side)
+            if not col:
+                margin = Box(box.x - 4, place.y, GUTTER, side)
+                canvas.text(str(cell), margin, label, theme.muted, "right")
+            if not row:
+                margin = Box(place.x - 4, box.y, side + 8, 16)
+                canvas.text("+" * (side > 20) + str(col), margin, label, theme.muted, "centre")
+            ground, is_blank = theme.open if grid[cell] in "0 " else theme.line, grid[cell] == "0"
+            start = partial(self._choose, self.given | {"start": cell}) if is_blank else None
+            tip = f"Cell {cell}" + ": click to start here" * is_blank
+            canvas.control(Control(f"Cell {cell}", place, start, tip=tip, takes_focus=False))
+            roles = [it for it in moment.cells if cell in moment.cells[it]] if moment else []
+            roles += ["current"] * bool(moment and moment.current == cell)
+            _draw_cell(canvas, place, ground, roles, self._part)
+            if grid[cell] == BOMB:
+                canvas.icon("mine", place.centre, side * 0.55, theme.muted)
+            elif grid[cell] not in "0 ":
+                ink = theme.ink if "found" in roles else theme.text
+                canvas.text(grid[cell], place, font, ink, "centre")
+            elif cell == self.given.get("start"):
+                ink = theme.ink if "found" in roles else theme.text
+                canvas.text("S", place, font, ink, "centre")
+
+    def _explain(self, flow: Flow, walk: Walkthrough, moment: Moment) -> None:
+        canvas, theme = flow.canvas, flow.canvas.theme
+        canvas.text(moment.call, flow.row(20), STRONG)
+        where = f"Depth {moment.depth:,}  ·  step {self.step + 1:,} of {len(walk.moments):,}"
+        canvas.text(where, flow.row(18, gap=6), SMALL, theme.muted)
+        step, remark = walk.trouble or (None, "")
+        if step == self.step:
+            flow.paragraph(remark, parts.PROSE.bold, theme.bad, gap=4)
+        flow.paragraph(moment.text, parts.PROSE, gap=4)
+        if self.step == len(walk.moments) - 1:
+            flow.paragraph(walk.ending, parts.PROSE.bold, gap=4)
+        if remark and step != self.step:
+            box = flow.row(28, gap=6)._replace(width=min(flow.box.width, 210))
+            widgets.button(
+                canvas, box, "Go to the trouble", self.keys["w"], icon="warning", key="W"
+            )
+        flow.rule()
+        before = walk.moments[max(self.step - 1, 0)]
+        for name, value in moment.variables.items():
+            is_new = before.call == moment.call and before.variables.get(name) != value
+            colour = theme.accent if is_new else theme.text
+            canvas.text(f"{name} = {value}", flow.row(CODE.leading), CODE, colour)
+
+    def _draw_controls(self, canvas: Canvas, box: Box) -> None:
+        theme, keys, walk = canvas.theme, self.keys, self.walk
+        widgets.card(canvas, box)
+        thing = "bomb" if self._part == 1 else "cell"
+        buttons = [
+            ("To the start", "previous", "Home"),
+            ("Step back", "back", "Left"),
+            ("Play or pause", "play" if self._played_at is None else "pause", "Space"),
+            ("Step forward", "forward", "Right"),
+            ("To the end", "next", "End"),
+        ]
+        row, box = box.inset(8).cut_left(32 * len(buttons), 6)
+        for place, (name, icon, key) in zip(row.columns(len(buttons), 0), buttons, strict=True):
+            look: widgets.Look = "primary" if key == "Space" else "bare"
+            click = keys[key.lower()]
+            widgets.button(
+                canvas, place, name, click, icon=icon, key=key, look=look, labelled=False
+            )
+        place, box = box.cut_left(84, 16)
+        widgets.button(canvas, place, f"Next {thing}", keys["down"], key="Down")
+        place, track = box.cut_right(52, 16)
+        speed = Control("Speed", place, self._next_speed, tip="Steps a second (S)")
+        widgets.surface(canvas, speed, theme.control)
+        canvas.text(f"{SPEEDS[self._speed]}/s", place, widgets.LABEL, align="centre")
+        if not walk or len(walk.moments) < 2:
+            return
+        last = len(walk.moments) - 1
+
+        def scrub(point: Point) -> None:
+            self._go(round((point[0] - track.x) / track.width * last))
+
+        canvas.control(Control("Timeline", track.inset(-8), drag=scrub))
+        # The depth over time: a recursion is seen to go down, and to come back or not.
+        depths = [walk.moments[round(it * last / 120)].depth for it in range(121)]
+        rise = (track.height - 12) / max(depths)
+        for column, depth in zip(track.columns(len(depths), 0), depths, strict=True):
+            canvas.fill(column.cut_bottom(8)[1].cut_bottom(depth * rise)[0], theme.line)
+        rail = track.cut_bottom(8)[0].inset(0, 1)
+        widgets.meter(canvas, rail, self.step / last, theme.tile_top)
+        if walk.trouble:
+            mark = track.x + walk.trouble[0] / last * track.width, track.y + 8
+            canvas.icon("warning", mark, 16, theme.bad)
+        canvas.icon(
+            "disc", (rail.x + self.step / last * rail.width, rail.centre[1]), 14, theme.text
+        )
+
+
+def _draw_cell(canvas: Canvas, box: Box, ground: str, roles: list[str], part: int) -> None:
+    """Each role has a shape and a place of its own, since a cell can have all four."""
+    theme, side = canvas.theme, box.width
+    canvas.fill(box.inset(0.5), mix(ground, theme.gold, 0.25) if "waiting" in roles else ground)
+    if "found" in roles and part == 1:
+        canvas.icon("mine", box.centre, side * 0.75, theme.mine)
+    elif "found" in roles:
+        canvas.icon("disc", box.centre, side * 0.66, _green(theme))
+    if "visited" in roles:
+        canvas.fill(box.inset(side * 0.14, 1).cut_bottom(max(side * 0.1, 2))[0], theme.accent)
+    if "waiting" in roles:
+        corner = box.right - side * 0.24, box.y + side * 0.24
+        canvas.icon("diamond", corner, side * 0.52, theme.gold)
+    if "current" in roles:
+        canvas.icon("frame", box.centre, side, theme.text)
+
+
+def _green(theme: Theme) -> str:
+    """Light enough in both themes for dark digits to be read on it."""
+    return mix(theme.good, "#5ad795", 0.7)
+
+
+def _draw_legend(canvas: Canvas, box: Box, walk: Walkthrough, moment: Moment) -> None:
+    part = 3 if "waiting" in walk.names else 1
+    at = "none" if moment.current is None else f"cell {moment.current}"
+    entries = {"current": ("Current" if part == 3 else "Latest", at)}
+    for role, name in walk.names.items():
+        title = role.capitalize() if part == 3 else "Bombs"
+        entries[role] = f"{title}: {len(moment.cells[role])}", name
+    is_wide = box.width > 400
+    rows = [box] if is_wide else box.cut_top(box.height / 2)
+    places = [it for row in rows for it in row.columns(4 // len(rows), 4)]
+    for place, (role, (title, name)) in zip(places, entries.items(), strict=False):
+        sample, words = place.cut_left(24 if is_wide else 18, 5)
+        sample = Box.around(sample.centre, sample.width, sample.width)
+        _draw_cell(canvas, sample, canvas.theme.open, [role], part)
+        upper, lower = Box.around(words.centre, words.width, 32).cut_top(16)
+        canvas.text(title, upper if is_wide else words, SMALL.bold)
+        if is_wide:
+            canvas.text(name, lower, Font(11), canvas.theme.muted)
+
+
+def _draw_code(canvas: Canvas, box: Box, source: list[str], moment: Moment) -> None:
+    """The function stays put while it runs, unless it is too long to show whole."""
+    theme, room = canvas.theme, int(box.height // CODE.leading)
+    first = max(moment.first_line, moment.line - room + 1 + room // 4)
+    for number, text in enumerate(source[first - 1 : first - 1 + room], first):
+        row, box = box.cut_top(CODE.leading)
+        margin, words = row.cut_left(44, 10)
+        if number == moment.line:
+            canvas.fill(row, mix(theme.card, theme.accent, 0.25), 4)
+            canvas.icon("play", (row.x + 9, row.centre[1]), 12, theme.accent)
+        canvas.text(str(number), margin, CODE, theme.muted, "right")
+        canvas.text(text.expandtabs(4).rstrip()[:200], words, CODE)

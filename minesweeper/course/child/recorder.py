@@ -1,0 +1,253 @@
+"""Notes each step of one call, with the variables and the collections of cells at that step.
+
+It stops after a counted amount of work, never a time, so every run gives the same recording.
+"""
+
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import chain, islice
+from types import FrameType
+from typing import Any
+
+from minesweeper.engine.contract import CELLS, LOGIC_FILE, SIDE
+
+RECORDING_SECONDS = 5  # only for one line that never ends, which no count can stop
+MAX_STEPS = 20_000
+MAX_LINES = 400_000
+MAX_DEPTH = 2_500
+MAX_ITEMS = 2_000
+MAX_REPEATS = 25  # of one state, or of each cell in one list
+MAX_PASSES = 12  # after these, a loop's line is a step only if a collection has changed size
+COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
+GENERATOR = 0x20  # inspect.CO_GENERATOR, without the time that importing inspect takes
+
+
+class CellHolder:
+    """One collection of the student's, followed through every name and copy that it has."""
+
+    def __init__(self, number: int, name: str) -> None:
+        self.number, self.name = number, name
+        self.items: tuple[Any, ...] | None = None
+        self.digest = 0
+        self.unmarked: tuple[Any, ...] = ()  # of one with an entry for each cell: as first seen
+        self.carried = False  # into a recursive call
+
+    def changed_cells(self, value: Any) -> list[int] | None:
+        items = tuple(filter(value.get, value) if isinstance(value, dict) else value)
+        if items and type(items[0]) is list:
+            items = tuple(chain(*items) if len(items[0]) == SIDE else map(tuple, items))
+        if items == self.items:
+            return None
+        self.items, self.digest = items, hash(items)
+        if not (self.unmarked or self.carried) and _is_grid(items):
+            self.unmarked = items
+        if self.unmarked and len(items) == CELLS:
+            return [cell for cell in range(CELLS) if items[cell] != self.unmarked[cell]]
+        return sorted({cell % CELLS for cell in cells_in(set(items))})
+
+
+class Recorder:
+    """With `lines` off, only calls, returns and the passes of `while` loops are steps."""
+
+    def __init__(self, source: str, lines: bool, give_up: Callable[[dict[str, Any]], None]) -> None:
+        numbered = enumerate(source.split("\n"), 1)
+        self._whiles = {n for n, text in numbered if text.lstrip().startswith(("while ", "while("))}
+        self._lines, self._give_up = lines, give_up
+        self._steps: list[dict[str, Any]] = []
+        self._calls: list[dict[str, Any]] = []
+        self._numbers: dict[FrameType, int] = {}
+        self._stack: list[int] = []
+        self._active = Counter[object]()
+        self._holders: list[CellHolder] = []
+        self._known: dict[object, tuple[CellHolder, object]] = {}  # by id, and by variable
+        self._passes = Counter[object]()
+        self._sizes: list[int] = []
+        self._states: dict[object, list[int]] = {}
+        self._repeat: tuple[int, int] | None = None
+        self._lines_run = 0
+        self._raising = False
+
+    def __enter__(self) -> None:
+        sys.settrace(self._on_event)
+
+    def __exit__(self, *error: object) -> None:
+        sys.settrace(None)
+
+    def report(self, result: object = None) -> dict[str, Any]:
+        holders = [
+            {"name": it.name, "is_grid": bool(it.unmarked), "carried": it.carried}
+            for it in self._holders
+        ]
+        return {"steps": self._steps, "calls": self._calls, "holders": holders}
+
+    def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        code = frame.f_code
+        if code.co_filename != LOGIC_FILE:
+            return None
+        self._lines_run += 1
+        if code.co_name.startswith("<") and code.co_name != "<lambda>":
+            pass  # a comprehension is part of the line that it is on
+        elif event == "call":
+            self._on_call(frame)
+        elif event == "line":
+            self._on_line(frame)
+        elif event == "return":
+            self._on_return(frame, arg)
+        elif not self._raising and arg[0] not in (StopIteration, GeneratorExit):
+            self._raising = True
+            self._note(frame, "raise")
+        counts = len(self._steps) / MAX_STEPS, len(self._stack) / MAX_DEPTH
+        if self._lines_run >= MAX_LINES or max(counts) >= 1:
+            self._stop()
+        return self._on_event
+
+    def _on_call(self, frame: FrameType) -> None:
+        code, number = frame.f_code, self._numbers.setdefault(frame, len(self._calls))
+        self._stack.append(number)
+        self._active[code] += 1
+        if number == len(self._calls):  # else a generator is carrying on
+            values = [(n, frame.f_locals.get(n)) for n in code.co_varnames[: code.co_argcount]]
+            call = {
+                "function": code.co_name,
+                "caller": self._stack[-2] if len(self._stack) > 1 else None,
+                "line": code.co_firstlineno,
+                "depth": len(self._stack),
+                "recursive": self._active[code] > 1,
+                "arguments": [
+                    ", ".join(brief(value, most, name) for name, value in values)
+                    for most in (4, 1, 0)
+                ],
+            }
+            self._calls.append(call)
+            self._note(frame, "call", may_repeat=self._active[code] > 1)
+
+    def _on_line(self, frame: FrameType) -> None:
+        self._raising = False
+        if frame.f_lineno in self._whiles:
+            self._note(frame, "line", may_repeat=True)
+        elif self._lines:
+            place = self._stack[-1], frame.f_lineno
+            self._passes[place] += 1
+            sizes = [len(it) for it in frame.f_locals.values() if type(it) in COLLECTIONS]
+            if self._passes[place] <= MAX_PASSES or sizes != self._sizes:
+                self._note(frame, "line")
+            self._sizes = sizes
+
+    def _on_return(self, frame: FrameType, value: Any) -> None:
+        call = self._calls[self._stack[-1]]
+        if frame.f_code.co_flags & GENERATOR:
+            call["result"] = ["<generator>"] * 3
+            given = sorted(cell % CELLS for cell in cells_in([value]))
+            if given and self._steps[-1].get("cells") != given:  # else it is only passed outwards
+                self._note(frame, "yield")
+                self._steps[-1]["cells"] = given
+        elif not self._raising:
+            call["result"] = [brief(value, most) for most in (4, 1, 0)]
+            call["end"] = frame.f_lineno
+            self._note(frame, "return")
+            if isinstance(value, COLLECTIONS) and self._lines:
+                cells = cells_in(islice(value, MAX_ITEMS))
+                self._steps[-1]["cells"] = sorted({cell % CELLS for cell in cells})
+        self._stack.pop()
+        self._active[frame.f_code] -= 1
+
+    def _note(self, frame: FrameType, event: str, may_repeat: bool = False) -> None:
+        variables = _variables(frame)
+        step: dict[str, Any] = {"event": event, "line": frame.f_lineno, "call": self._stack[-1]}
+        step |= {"changes": [], "numbers": {}, "shown": {}}
+        # On the way out, each call still has its old copies, which would seem to undo the work.
+        unwinding = event == "return" == self._steps[-1]["event"]
+        self._steps.append(step)
+        for name, value in variables.items():
+            if self._lines:
+                step["shown"][name] = brief(value, 6)
+            if (type(value) is int and abs(value) < 10**9) or _is_pair(value):
+                step["numbers"][name] = value
+            elif isinstance(value, COLLECTIONS) and not unwinding:
+                with suppress(TypeError, ValueError):  # it holds something other than cells
+                    self._follow(frame, name, value, may_repeat and event == "call")
+        if may_repeat:
+            held = (holder.digest for holder in self._holders)
+            self._count((frame.f_lineno, str(step["numbers"]), *held))
+
+    def _follow(self, frame: FrameType, name: str, value: Any, carried: bool) -> None:
+        variable = frame.f_code, name
+        if known := self._known.get(id(value)) or self._known.get(variable):
+            holder = known[0]
+        elif len(value) > MAX_ITEMS:
+            return
+        else:
+            self._holders.append(holder := CellHolder(len(self._holders), name))
+        self._known.setdefault(variable, (holder, None))
+        if not isinstance(value, tuple | frozenset):  # Python shares equal ones between names
+            self._known[id(value)] = holder, value  # kept, so that its id is not used again
+        if (cells := holder.changed_cells(value)) is not None:
+            self._steps[-1]["changes"].append((holder.number, cells, len(value)))
+            swollen = cells and not holder.unmarked and len(value) > MAX_REPEATS * len(cells)
+            if holder.carried and (swollen or len(value) > MAX_ITEMS):
+                self._stop()
+        holder.carried |= carried
+
+    def _count(self, state: object) -> None:
+        """`_repeat` is the step from which no state was new, and the step that it repeats."""
+        seen = self._states.setdefault(state, [])
+        seen.append(len(self._steps) - 1)
+        self._repeat = (self._repeat or (seen[-1], seen[0])) if len(seen) > 1 else None
+        if len(seen) >= MAX_REPEATS:
+            self._stop(self._repeat)
+
+    def _stop(self, repeat: tuple[int, int] | None = None) -> None:
+        """By ending the process: a bare `except:` would swallow an exception."""
+        self._give_up(self.report() | {"stopped": True, "repeat": repeat})
+
+
+def _variables(frame: FrameType) -> dict[str, Any]:
+    """The call's own, the attributes of its objects, and the globals that it names."""
+    found: dict[str, Any] = {}
+    for name, value in frame.f_locals.items():
+        if type(value).__module__ == frame.f_globals["__name__"] and hasattr(value, "__dict__"):
+            found |= {f"{name}.{key}": it for key, it in vars(value).items()}
+        elif not callable(value):
+            found[name] = value
+    outer = ((name, frame.f_globals.get(name)) for name in frame.f_code.co_names)
+    return found | {name: it for name, it in outer if isinstance(it, (int, *COLLECTIONS))}
+
+
+def _is_pair(value: Any) -> bool:
+    return type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int
+
+
+def _is_grid(items: Any) -> bool:
+    """A list of cells has many different items, and a grid of counts or marks has few."""
+    return len(items) == CELLS and len(set(items)) < SIDE
+
+
+def cells_in(items: Iterable[Any]) -> list[int]:
+    """The indices that Python would accept, and (row, column) pairs on the board as indices."""
+    return [
+        item if type(item) is int else item[0] * SIDE + item[1]
+        for item in items
+        if (type(item) is int and -CELLS <= item < CELLS)
+        or (_is_pair(item) and min(item) >= 0 and max(item) < SIDE)
+    ]
+
+
+def brief(value: Any, most: int, name: str = "") -> str:
+    """Such as [3, 4, +7], or `name` for a whole board. It runs none of the student's code."""
+    kind = type(value)
+    if value is None or kind in (bool, float, range) or (kind is int and abs(value) < 10**9):
+        return repr(value)
+    if kind is str:
+        return ascii(value[:12])
+    if not isinstance(value, COLLECTIONS):
+        return f"<{kind.__name__}>"
+    if name and kind is list and len(value) == CELLS:
+        return name
+    if _is_pair(value):
+        return f"({', '.join(brief(item, 0) for item in value)})"
+    texts = [brief(item, 0) for item in islice(value, most)]
+    texts += [f"+{len(value) - most}"] * (len(value) > most)
+    ends = "{}" if isinstance(value, set | frozenset | dict) else "()" if kind is tuple else "[]"
+    return ends[0] + ", ".join(texts) + ends[1]

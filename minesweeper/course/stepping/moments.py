@@ -1,0 +1,205 @@
+"""Turns a recording into what the board shows at each step.
+
+What a variable is for is told from how it behaves, so its name never matters.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from io import BytesIO, TextIOWrapper
+from itertools import pairwise
+from typing import Any
+
+from minesweeper.course.runner import Runner
+from minesweeper.course.stepping.recording import Recording, record, trouble
+from minesweeper.engine.contract import CELLS, SIDE
+
+NO_CELLS = frozenset[int]()
+Place = int | tuple[int, int]  # an index, or a row and a column; either may be off the board
+
+
+@dataclass(frozen=True)
+class Moment:
+    line: int
+    first_line: int  # of the function
+    depth: int
+    call: str
+    text: str
+    variables: dict[str, str]
+    current: int | None
+    cells: dict[str, frozenset[int]]  # by role: "waiting", "visited" and "found"
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    moments: list[Moment]
+    names: dict[str, str]  # for each role, the student's variable or what stands in for one
+    trouble: tuple[int, str] | None
+    ending: str
+    source: list[str]
+
+
+def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough:
+    text = TextIOWrapper(BytesIO(source), "utf-8-sig", "replace").read()
+    run = record(Runner(text), part, given, lines=True)
+    roles, places, recursive = _roles(run), _places(run), run.recursive
+    names = {"found": "the results so far"}
+    if run.part == 3:
+        names = {"waiting": "calls not finished", "visited": "not in a variable"} | names
+    names |= {role: run.holders[holder]["name"] for role, holder in roles.items()}
+    held: dict[int, frozenset[int]] = {}
+    at: dict[int | None, Place | None] = {}  # by call
+    above: dict[int | None, frozenset[int]] = {None: NO_CELLS}  # the cells of a call's callers
+    cells = dict.fromkeys(names, NO_CELLS)
+    moments, current = [], None
+    for step in run.steps:
+        number, call = step["call"], run.calls[step["call"]]
+        held |= {holder: frozenset(now) for holder, now, _ in step["changes"]}
+        if step["event"] == "call":
+            above[number] = _with(above[call["caller"]], _cell(at.get(call["caller"])))
+        variable = places.get(call["function"])
+        at[number] = _candidates(step).get(variable) if variable else at.get(call["caller"])
+        before, cells = cells, cells | {role: held.get(it, NO_CELLS) for role, it in roles.items()}
+        returned = frozenset(step.get("cells", ()))
+        if returned and number == 0 and step["event"] == "return":
+            cells["found"] = returned
+        elif run.part == 1 or "found" not in roles:  # the answer may be built on the way out
+            cells["found"] |= before["found"]
+            if call["function"] in recursive:
+                cells["found"] |= returned
+        if run.part == 1:
+            current = min(cells["found"] - before["found"], default=current)
+        else:
+            current = _cell(at[number])
+            if "waiting" not in roles:
+                cells["waiting"] = above[number]
+            if "visited" not in roles:
+                cells["visited"] = _with(cells["visited"], current)
+        text = " ".join(
+            [*_news(before, cells, roles, names), _event(step, call), _aside(at[number])]
+        )
+        title = f"Call {number + 1}: {call['function']}"
+        place = step["line"], call["line"], call["depth"]
+        moments.append(Moment(*place, title, text.strip(), step["shown"], current, cells))
+    return Walkthrough(moments, names, trouble(run), _ending(run), run.source)
+
+
+def _roles(run: Recording) -> dict[str, int]:
+    """Cells leave only the waiting collection. Of those that grow, the found one lags behind."""
+    history = defaultdict[int, list[frozenset[int]]](list)
+    shrinks, weight = set(), defaultdict[int, int](int)
+    for number, step in enumerate(run.steps):
+        for holder, cells, _ in step["changes"]:
+            past = history[holder]
+            change = len(cells) - len(past[-1] if past else ())
+            weight[holder] += change * (len(run.steps) - number)
+            if past and past[-1].difference(cells) and run.steps[number - 1]["event"] != "return":
+                shrinks.add(holder)
+            past.append(frozenset(cells))
+    start = run.given.get("start")
+    answer = frozenset(run.steps[-1].get("cells", ()) if run.steps else ())
+    waiting, growing = [], []
+    for holder, past in history.items():
+        first, facts = next(filter(None, past), NO_CELLS), run.holders[holder]
+        lasting = run.part == 1 or facts["carried"] or first == {start}
+        if lasting and first and holder in shrinks and not facts["is_grid"]:
+            waiting.append(holder)
+        elif lasting and first and (len(set(past)) > 1 or first == {start}):
+            growing.append(holder)
+    growing.sort(key=weight.__getitem__)
+    if run.part == 1:
+        return {"found": growing[-1]} if growing else {}
+    waiting.sort(key=lambda holder: start not in history[holder][0])
+    roles = {"waiting": waiting[0]} if waiting else {}
+    if len(growing) > 1:
+        return roles | {"visited": growing[-1], "found": growing[0]}
+    for holder in growing:
+        most = max(history[holder], key=len)
+        is_answer = most == answer or all(run.given["grid"][cell] == "0" for cell in most)
+        roles["found" if is_answer else "visited"] = holder
+    return roles
+
+
+def _places(run: Recording) -> dict[str, str]:
+    """For each function, the variable that begins on the start cell, and best one that moves."""
+    if run.part == 1:
+        return {}
+    values = defaultdict[tuple[str, str], list[Place]](list)
+    for step in run.steps:
+        for name, place in _candidates(step).items():
+            values[run.calls[step["call"]]["function"], name].append(place)
+    start, recursive = run.given["start"], run.recursive
+    ranked = []
+    for order, ((function, name), places) in enumerate(values.items()):
+        first, distinct = _cell(places[0]), set(places)
+        if first is None or any(type(it) is tuple and max(it) > SIDE for it in distinct):
+            continue
+        if first == start or (function in recursive and abs(first - start) in (1, SIDE)):
+            ranked.append((first == start, len(distinct) > 1, -order, function, name))
+    return {function: name for *_, function, name in sorted(ranked)}
+
+
+def _candidates(step: dict[str, Any]) -> dict[str, Place]:
+    """Two whole numbers side by side may be a row and a column."""
+    numbers = step["numbers"]
+    whole = [name for name in numbers if type(numbers[name]) is int]
+    pairs = {f"{row} {col}": (numbers[row], numbers[col]) for row, col in pairwise(whole)}
+    return pairs | {name: it if type(it) is int else tuple(it) for name, it in numbers.items()}
+
+
+def _cell(place: Place | None) -> int | None:
+    if isinstance(place, tuple):
+        return place[0] * SIDE + place[1] if min(place) >= 0 and max(place) < SIDE else None
+    return place % CELLS if place is not None and -CELLS <= place < CELLS else None
+
+
+def _with(cells: frozenset[int], cell: int | None) -> frozenset[int]:
+    return cells if cell is None or cell in cells else cells | {cell}
+
+
+def _news(
+    before: dict[str, frozenset[int]],
+    now: dict[str, frozenset[int]],
+    roles: dict[str, int],
+    names: dict[str, str],
+) -> list[str]:
+    news = []
+    for role in (role for role in roles if before[role] is not now[role]):
+        for verb, cells in ("left", before[role] - now[role]), ("joined", now[role] - before[role]):
+            if cells:
+                who = f"Cell {min(cells)}" if len(cells) == 1 else f"{len(cells)} cells"
+                news.append(f"{who} {verb} {names[role]}.")
+    return news
+
+
+def _event(step: dict[str, Any], call: dict[str, Any]) -> str:
+    match step["event"]:
+        case "call":
+            return f"{call['function']}({call['arguments'][0]}) is called."
+        case "return":
+            caller = "the game" if call["caller"] is None else f"call {call['caller'] + 1}"
+            return f"It returns {call['result'][0]} to {caller}."
+        case "yield":
+            return f"It yields cell {step['cells'][0]}."
+        case "raise":
+            return f"Line {step['line']} raises an error."
+    return f"Line {step['line']} is next."
+
+
+def _aside(place: Place | None) -> str:
+    if place is not None and _cell(place) is None:
+        return f"{place} is off the board."
+    if isinstance(place, int) and place < 0:
+        return f"Python reads index {place} as cell {_cell(place)}."
+    return ""
+
+
+def _ending(run: Recording) -> str:
+    if run.stopped:
+        return f"It had not ended after {len(run.steps):,} steps, so it was stopped."
+    if not run.steps:
+        if run.error and run.error.kind == "missing":
+            return "The function is missing, or Python cannot read it. Mend the file and save it."
+        return "It could not be recorded: one line never ends, or takes all the memory."
+    if run.error:
+        return f"It crashed with {run.error.kind}."
+    return f"It returned {run.calls[0].get('result', ['nothing'])[0]}."

@@ -1,0 +1,103 @@
+"""One recorded call, and the place in it where things go wrong."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from minesweeper.course.runner import Batch, CallError, Runner
+
+RECORDED_PARTS = (1, 3)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`steps`, `calls` and `holders` are as `child.recorder` notes them. There may be none."""
+
+    part: int
+    given: dict[str, Any]
+    source: list[str]
+    error: CallError | None
+    steps: list[dict[str, Any]]
+    calls: list[dict[str, Any]]
+    holders: list[dict[str, Any]]
+    stopped: bool = False
+    repeat: list[int] | None = None
+
+    @property
+    def recursive(self) -> set[str]:
+        return {call["function"] for call in self.calls if call["recursive"]}
+
+
+def record(runner: Runner, part: int, given: dict[str, Any], lines: bool) -> Recording:
+    batch = Batch(part, [given], given.get("seed", 0), recorded="lines" if lines else "calls")
+    runner.run([batch])
+    trace = batch.outcomes[0].trace or {"steps": [], "calls": [], "holders": []}
+    return Recording(part, given, runner.source.split("\n"), batch.error, **trace)
+
+
+def trouble(run: Recording) -> tuple[int, str] | None:
+    """The step at which None appears, progress stops or the crash comes, and a sentence on it."""
+    if not run.steps:
+        return None
+    if run.stopped:
+        return _no_progress(run)
+    if not run.error:
+        return _first_none(run, 0)
+    raised = (n for n in reversed(range(len(run.steps))) if run.steps[n]["event"] == "raise")
+    crash = next(raised, len(run.steps) - 1)
+    inner = _last_inner_call(run, run.steps[crash]["call"])
+    if "NoneType" in run.error.message and inner and (none := _first_none(run, inner)):
+        return none
+    cause = f"{run.error.kind}: {run.error.message}".rstrip(": .")
+    return crash, f"Line {run.steps[crash]['line']} crashes here with {cause}."
+
+
+def _last_inner_call(run: Recording, caller: int) -> int | None:
+    later = reversed(range(caller, len(run.calls)))
+    return next((number for number in later if run.calls[number]["caller"] == caller), None)
+
+
+def _first_none(run: Recording, number: int) -> tuple[int, str] | None:
+    """Follow a None inwards. A helper whose result nobody wanted is not to blame for it."""
+    results = [call.get("result", [""])[0] for call in run.calls]
+    if results[number] != "None":
+        return None
+    last_inner = {call["caller"]: inner for inner, call in enumerate(run.calls)}
+    while True:
+        call, inner = run.calls[number], last_inner.get(number)
+        returns = re.search(r"\breturn\b", run.source[call["end"] - 1].partition("#")[0])
+        if (
+            inner is None
+            or results[inner] != "None"
+            or not (returns or call["function"] in run.recursive)
+        ):
+            break
+        number = inner
+    how = "returns None on" if returns else "ends with no return, after"
+    text = f"None starts here: {call['function']} {how} line {call['end']}."
+    if inner and results[inner] != "None" and run.calls[inner]["function"] in run.recursive:
+        text += f" The call that it made gave back {results[inner]}, which is lost."
+    return max(n for n, step in enumerate(run.steps) if step["call"] == number), text
+
+
+def _no_progress(run: Recording) -> tuple[int, str]:
+    changes = [(n, *change) for n, step in enumerate(run.steps) for change in step["changes"]]
+    first = {holder: size for _, holder, _, size in reversed(changes)}
+    last = {holder: size for _, holder, _, size in changes}
+    for number, holder, _, size in changes:
+        name, wanted = run.holders[holder]["name"], run.given.get("number")
+        if wanted is not None and not first[holder] and last[holder] >= size > wanted + 1:
+            return number, f"{name} has {size} cells here, with {wanted} wanted, and it goes on."
+    if run.repeat:
+        again, before = (run.steps[number] for number in run.repeat)
+        what = f"this call starts just as call {before['call'] + 1} did"
+        if again["event"] == "line":
+            what = f"the loop on line {again['line']} comes round with nothing changed"
+        return run.repeat[0], f"It begins repeating here: {what}, so it never ends."
+    for number, holder, cells, size in changes:
+        facts = run.holders[holder]
+        if 0 < len(cells) < size < last[holder] / 4 and not facts["is_grid"]:
+            growth = f"It keeps growing, to {last[holder]:,} items."
+            return number, f"It begins repeating here: {facts['name']} holds a cell twice. {growth}"
+    step = run.steps[-1]
+    return len(run.steps) - 1, f"It is still going here, on line {step['line']}, with no end near."

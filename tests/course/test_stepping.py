@@ -1,0 +1,130 @@
+"""Recording a student's recursion: the list of calls, and what the board shows at each step."""
+
+import pytest
+
+from minesweeper.course.cases import public_cases
+from minesweeper.course.checker import check_file
+from minesweeper.course.stepping.inputs import examples
+from minesweeper.course.stepping.moments import walk_through
+from tests.course.gallery import BASE, CORRECT, FAULTY, solution
+
+BOARD = examples(3)[0]
+PATCH = set(next(case.expected for case in public_cases().all if case.given == BOARD))
+ODD = {entry.name: entry.source for entry in FAULTY if entry.part == 3}
+AROUND = """
+def around(i):
+    return [j for j in (i-16, i+16, i-1, i+1) if 0 <= j < 256 and abs(j % 16 - i % 16) < 2]
+"""
+IMMUTABLE = """
+def find_blanks(grid, blank_index):
+    return go(grid, (), frozenset(), (blank_index,))
+def go(grid, a, b, c):
+    if not c:
+        return list(a)
+    i = c[0]
+    if grid[i] != 0:
+        return go(grid, a, b | {i}, c[1:])
+    return go(grid, a + (i,), b | {i}, c[1:] + tuple(j for j in around(i) if j not in {*b, *c}))
+"""
+BOOLEANS = """
+def find_blanks(grid, blank_index):
+    a, b = [], [False] * 256
+    go(grid, blank_index, a, b)
+    return a
+def go(grid, i, a, b):
+    b[i] = True
+    if grid[i] == 0:
+        a.append(i)
+        for j in around(i):
+            if not b[j]:
+                go(grid, j, a, b)
+"""
+NO_MEMORY = """
+def find_blanks(grid, blank_index):
+    for j in around(blank_index):
+        try:
+            if grid[j] == 0:
+                find_blanks(grid, j)
+        except:
+            pass
+"""
+
+
+def walk(source, part=3, given=BOARD):
+    return walk_through((source + AROUND).encode(), part, given)
+
+
+def calls_of(tmp_path, source, part=3):
+    path = tmp_path / "game_logic.py"
+    path.write_text(source + AROUND, "utf-8")
+    return check_file(path, parts=[part]).parts[0].failures[0].calls
+
+
+@pytest.mark.parametrize("entry", [it for it in CORRECT if it.part == 3], ids=str)
+def test_every_style_of_search_is_seen_to_find_the_patch(entry):
+    seen = walk(entry.source)
+    under_way = [moment.cells["found"] for moment in seen.moments[:-1]]
+    assert set().union(*under_way) == PATCH and len(set(under_way)) > 3
+    assert seen.trouble is None and max(moment.depth for moment in seen.moments) > 2
+
+
+@pytest.mark.parametrize("entry", [it for it in CORRECT if it.part == 1], ids=str)
+def test_every_style_of_dealing_is_seen_bomb_by_bomb(entry):
+    moments = walk(entry.source, 1, {"number": 5}).moments
+    assert {len(moment.cells["found"]) for moment in moments} == {0, 1, 2, 3, 4, 5}
+
+
+def test_roles_come_from_behaviour_even_when_the_names_mislead():
+    source = BASE[3].replace("to_visit", "@").replace("visited", "to_visit").replace("@", "visited")
+    assert walk(source).names == {"waiting": "visited", "visited": "to_visit", "found": "blanks"}
+    assert walk(IMMUTABLE).names == {"waiting": "c", "visited": "b", "found": "a"}
+
+
+def test_a_depth_first_search_waits_in_its_unfinished_calls():
+    seen = walk(BOOLEANS)
+    assert (seen.names["visited"], seen.names["found"]) == ("b", "a")
+    for moment in seen.moments:
+        if moment.call.endswith("go") and moment.depth > 2:
+            assert moment.current == int(moment.variables["i"])
+            assert len(moment.cells["waiting"]) == moment.depth - 2
+
+
+@pytest.mark.parametrize(
+    "source, words",
+    [
+        (ODD["the inner result is dropped"], "gave back [165], which is lost"),
+        (BOOLEANS.replace("return a", "pass"), "None starts here: find_blanks"),
+        (ODD["forgets what it visited"], "blanks holds a cell twice"),
+        (ODD["the queue fills with repeats"], "to_visit holds a cell twice"),
+        (BASE[3].replace(".pop(0)", "[0]").replace("blanks.append(index)", ""), "repeating"),
+        (BASE[3].replace("if not to_visit:", "if False:"), "crashes here with IndexError"),
+        ("def find_blanks(grid, blank_index):\n    while True:\n        pass", "loop on line 2"),
+    ],
+    ids=range(7),
+)
+def test_the_calls_fit_a_screen_and_point_at_the_trouble(tmp_path, source, words):
+    calls = calls_of(tmp_path, source)
+    assert words in " ".join(" ".join(calls).split())
+    assert len(calls) <= 15 and all(line.isascii() and len(line) <= 78 for line in calls)
+
+
+def test_a_recursion_that_swallows_every_error_is_still_stopped():
+    seen = walk(NO_MEMORY)
+    assert "was stopped" in seen.ending and "begins repeating here" in seen.trouble[1]
+    assert seen.moments[seen.trouble[0]].depth < 15
+
+
+def test_part_1_is_recorded_with_the_picks_that_failed(tmp_path):
+    source = BASE[1].replace("random.choice(possibilities)", "random.randint(0, 256)")
+    calls = calls_of(tmp_path, source, 1)
+    assert calls == calls_of(tmp_path, source, 1)
+    failure = check_file(tmp_path / "game_logic.py", parts=[1]).parts[0].failures[0]
+    moments = walk(source.replace("positions.add(", "positions.add(pick := "), 1, failure.given)
+    assert "256" in {moment.variables.get("pick") for moment in moments.moments}
+
+
+def test_a_correct_file_is_not_recorded(tmp_path, monkeypatch):
+    monkeypatch.setattr("minesweeper.course.stepping.listing.record", pytest.fail)
+    path = tmp_path / "game_logic.py"
+    path.write_text(solution(), "utf-8")
+    assert check_file(path).total == 60
