@@ -17,12 +17,12 @@ from gui.screens.screen import Screen
 from gui.theme import Theme, mix
 from gui.ui import UI
 from minesweeper.course.stepping.inputs import describe, examples, failing_input
-from minesweeper.course.stepping.moments import Moment, Walkthrough, walk_through
+from minesweeper.course.stepping.moments import UNKEPT, Moment, Walkthrough, walk_through
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
 
 SPEEDS = 3, 10, 30, 100  # steps a second
 GUTTER = 24  # for the labels of the rows
-WIDE = 860  # a narrower window has no room for the variables
+WIDE = 860  # in a narrower window the code goes under the board
 
 
 class SteppingScreen(Screen):
@@ -38,7 +38,7 @@ class SteppingScreen(Screen):
 
     @property
     def natural_size(self) -> Point:
-        return 1180, 686
+        return 1272, 686
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -130,11 +130,11 @@ class SteppingScreen(Screen):
         bar, body = canvas.box.inset(16, 0).cut_top(56)
         strip, body = body.cut_bottom(12)[1].cut_bottom(48, 10)
         if body.width >= WIDE:
-            left, right = body.cut_left(min(body.height - 52, body.width / 2), 12)
-            card, code = right.cut_top(right.height * 0.46, 10)
+            left, right = body.cut_left(min(body.height - 44, body.width / 2), 12)
+            card, code = right.cut_top(right.height * 0.52, 10)
         else:
             code, upper = body.cut_bottom(body.height * 0.24, 8)
-            left, card = upper.cut_left(min(upper.height - 52, upper.width / 2), 8)
+            left, card = upper.cut_left(min(upper.height - 42, upper.width * 0.52), 8)
         board, legend = left.cut_top(left.width, 6)
         self._draw_board(canvas, board, moment)
         widgets.card(canvas, card)
@@ -142,10 +142,11 @@ class SteppingScreen(Screen):
         with self._card.flow(canvas, card.inset(0, 10), 14) as flow:
             if walk and moment:
                 self._explain(flow, walk, moment)
-                _draw_code(canvas, code.inset(8), walk.source, moment)
-                _draw_legend(canvas, legend, walk, moment)
             else:
                 flow.paragraph(walk.ending if walk else "Running your code…", parts.PROSE)
+        if walk and moment:
+            _draw_code(canvas, code.inset(8), walk.source, moment)
+            _draw_legend(canvas, legend, walk, moment)
         self._draw_controls(canvas, strip)
         self._draw_bar(canvas, bar)
 
@@ -181,35 +182,35 @@ class SteppingScreen(Screen):
             _draw_cell(canvas, place, ground, roles, self._part)
             if grid[cell] == BOMB:
                 canvas.icon("mine", place.centre, side * 0.55, theme.muted)
-            elif grid[cell] not in "0 ":
-                ink = theme.ink if "found" in roles else theme.text
-                canvas.text(grid[cell], place, font, ink, "centre")
-            elif cell == self.given.get("start"):
-                ink = theme.ink if "found" in roles else theme.text
-                canvas.text("S", place, font, ink, "centre")
+            elif grid[cell] not in "0 " or cell == self.given.get("start"):
+                ink = theme.ink if "found" in roles else theme.text if roles else theme.muted
+                canvas.text("S" if is_blank else grid[cell], place, font, ink, "centre")
 
     def _explain(self, flow: Flow, walk: Walkthrough, moment: Moment) -> None:
         canvas, theme = flow.canvas, flow.canvas.theme
+        step, remark = walk.trouble or (None, "")
+        if remark and flow.box.width > 400:
+            box, name = flow.box.cut_top(32)[0].cut_right(160)[0], "Go to the trouble"
+            widgets.button(canvas, box, name, self._go_to_trouble, icon="warning", key="W")
         canvas.text(moment.call, flow.row(20), STRONG)
         where = f"Depth {moment.depth:,}  ·  step {self.step + 1:,} of {len(walk.moments):,}"
         canvas.text(where, flow.row(18, gap=6), SMALL, theme.muted)
-        step, remark = walk.trouble or (None, "")
         if step == self.step:
             flow.paragraph(remark, parts.PROSE.bold, theme.bad, gap=4)
         flow.paragraph(moment.text, parts.PROSE, gap=4)
         if self.step == len(walk.moments) - 1:
             flow.paragraph(walk.ending, parts.PROSE.bold, gap=4)
-        if remark and step != self.step:
-            box = flow.row(28, gap=6)._replace(width=min(flow.box.width, 210))
-            widgets.button(
-                canvas, box, "Go to the trouble", self.keys["w"], icon="warning", key="W"
-            )
         flow.rule()
         before = walk.moments[max(self.step - 1, 0)]
         for name, value in moment.variables.items():
             is_new = before.call == moment.call and before.variables.get(name) != value
             colour = theme.accent if is_new else theme.text
             canvas.text(f"{name} = {value}", flow.row(CODE.leading), CODE, colour)
+        if moment.callers:
+            flow.y += 8
+            flow.label(f"{parts.counted(moment.depth - 1, 'call')} waiting for this one")
+            for caller in moment.callers:
+                canvas.text(caller, flow.row(CODE.leading), CODE, theme.muted)
 
     def _draw_controls(self, canvas: Canvas, box: Box) -> None:
         theme, keys, walk = canvas.theme, self.keys, self.walk
@@ -253,6 +254,8 @@ class SteppingScreen(Screen):
         if walk.trouble:
             mark = track.x + walk.trouble[0] / last * track.width, track.y + 8
             canvas.icon("warning", mark, 16, theme.bad)
+            spot, tip = Box.around(mark, 20, 20), "Go to the trouble (W)"
+            canvas.control(Control("Trouble", spot, self._go_to_trouble, tip=tip))
         canvas.icon(
             "disc", (rail.x + self.step / last * rail.width, rail.centre[1]), 14, theme.text
         )
@@ -286,6 +289,7 @@ def _draw_legend(canvas: Canvas, box: Box, walk: Walkthrough, moment: Moment) ->
     entries = {"current": ("Current" if part == 3 else "Latest", at)}
     for role, name in walk.names.items():
         title = role.capitalize() if part == 3 else "Bombs"
+        title = "Looked at" if name == UNKEPT else title
         entries[role] = f"{title}: {len(moment.cells[role])}", name
     is_wide = box.width > 400
     rows = [box] if is_wide else box.cut_top(box.height / 2)

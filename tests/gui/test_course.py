@@ -134,7 +134,7 @@ def test_a_correct_search_is_stepped_both_ways_from_any_blank(start_window, edit
     player.wait_to_read(f"find_blanks(grid, {blank}) is called")
     first = player.words
     player.keys("right", "right", "left")
-    assert "step 2 of" in player.words
+    assert "step 2 of" in player.words and "Waiting: 0" in player.words
     player.keys("space")
     player.now += 1.1
     assert "step 5 of" in player.words

@@ -13,6 +13,8 @@ from minesweeper.course.runner import Runner
 from minesweeper.course.stepping.recording import Recording, record, trouble
 from minesweeper.engine.contract import CELLS, SIDE
 
+MOST_CALLERS = 3
+UNKEPT = "not in a variable"
 NO_CELLS = frozenset[int]()
 Place = int | tuple[int, int]  # an index, or a row and a column; either may be off the board
 
@@ -23,6 +25,7 @@ class Moment:
     first_line: int  # of the function
     depth: int
     call: str
+    callers: tuple[str, ...]  # the nearest few of the calls that wait for this one
     text: str
     variables: dict[str, str]
     current: int | None
@@ -44,11 +47,12 @@ def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough
     roles, places, recursive = _roles(run), _places(run), run.recursive
     names = {"found": "the results so far"}
     if run.part == 3:
-        names = {"waiting": "calls not finished", "visited": "not in a variable"} | names
+        names = {"waiting": "calls not finished", "visited": UNKEPT} | names
     names |= {role: run.holders[holder]["name"] for role, holder in roles.items()}
     held: dict[int, frozenset[int]] = {}
     at: dict[int | None, Place | None] = {}  # by call
     above: dict[int | None, frozenset[int]] = {None: NO_CELLS}  # the cells of a call's callers
+    stacks: dict[int | None, tuple[str, ...]] = {None: ()}
     cells = dict.fromkeys(names, NO_CELLS)
     moments, current = [], None
     for step in run.steps:
@@ -56,6 +60,8 @@ def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough
         held |= {holder: frozenset(now) for holder, now, _ in step["changes"]}
         if step["event"] == "call":
             above[number] = _with(above[call["caller"]], _cell(at.get(call["caller"])))
+            written = f"{number + 1}: {call['function']}({call['arguments'][0]})"
+            stacks[number] = written, *stacks[call["caller"]][: MOST_CALLERS - 1]
         variable = places.get(call["function"])
         at[number] = _candidates(step).get(variable) if variable else at.get(call["caller"])
         before, cells = cells, cells | {role: held.get(it, NO_CELLS) for role, it in roles.items()}
@@ -79,7 +85,8 @@ def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough
         )
         title = f"Call {number + 1}: {call['function']}"
         place = step["line"], call["line"], call["depth"]
-        moments.append(Moment(*place, title, text.strip(), step["shown"], current, cells))
+        callers = stacks[call["caller"]]
+        moments.append(Moment(*place, title, callers, text.strip(), step["shown"], current, cells))
     return Walkthrough(moments, names, trouble(run), _ending(run), run.source)
 
 
