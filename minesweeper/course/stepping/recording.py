@@ -81,10 +81,12 @@ def _first_none(run: Recording, number: int) -> tuple[int, str] | None:
 
 
 def _no_progress(run: Recording) -> tuple[int, str]:
-    changes = [(n, *change) for n, step in enumerate(run.steps) for change in step["changes"]]
+    changes: list[Any] = [
+        (n, *change) for n, step in enumerate(run.steps) for change in step["changes"]
+    ]
     first = {holder: size for _, holder, _, size in reversed(changes)}
     last = {holder: size for _, holder, _, size in changes}
-    for number, holder, _cells, size in changes:
+    for number, holder, _, size in changes:
         name, wanted = run.holders[holder]["name"], run.given.get("number")
         if wanted is not None and not first[holder] and last[holder] >= size > wanted + 1:
             return number, f"{name} has {size} cells here, with {wanted} wanted, and it goes on."
