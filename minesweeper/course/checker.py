@@ -77,9 +77,12 @@ class CheckRun:
             else:
                 situation, sketch = judge.describe(case), judge.sketch(case)
                 findings = [crashes.crash(situation, outcome.error, sketch, runner.problems)]
+            findings = [judge.refine(it, outcome, self.batch, runner.outline) for it in findings]
             if findings:
                 given = {**case.given, "seed": self.batch.seed + number}
-                self.findings[number] = [replace(it, given=given) for it in findings]
+                self.findings[number] = [
+                    replace(it, given=given, printed=outcome.printed) for it in findings
+                ]
             if not all(finding.cost for finding in findings):
                 return
         if self.batch.finished and (findings := list(judge.judge_together(self.check, outcomes))):
@@ -264,7 +267,7 @@ def mark_part(
         repeats = same_start(probe.outcomes, runner.outline.seed_line)
         found += [("deals a new board in every run", finding) for finding in repeats]
     found += _breaches_of_form(part, runner)
-    costs = {finding.mistake: finding.cost for _, finding in found if finding.cost}
+    costs = {finding.kind: finding.cost for _, finding in found if finding.cost}
     score = rubric.scale(part, max(0, earned - sum(costs.values())))
     if probe and (breach := broken_rule(probe, runner.outline)):
         score = min(score, rubric.cap(part))
@@ -273,6 +276,7 @@ def mark_part(
             found.append(("is recursive", replace(breach, happened=breach.happened + limit)))
 
     notes = [f"Not marked, but worth a look. {t.excused}" for t in runs if t.excused]
+    notes += JUDGES[part].notes([outcome for run in runs for outcome in run.batch.outcomes])
     if untried := sum(not run.batch.outcomes for run in runs):
         notes.append(f"{function} had to be stopped, so {untried} of its checks were not tried.")
     correct = not found and not untried
@@ -301,7 +305,7 @@ def _worth_showing(found: list[tuple[str, Finding]]) -> list[tuple[str, Finding]
     shown: dict[Mistake, tuple[str, Finding]] = {}
     for title, finding in found:
         if not (finding.vague and shown):
-            shown.setdefault(finding.mistake, (title, finding))
+            shown.setdefault(finding.kind, (title, finding))
     return list(shown.values())
 
 

@@ -1,22 +1,28 @@
 """Runs student code in a child process, and reads back what each call did."""
 
+import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from minesweeper.course.child.limits import FILE_BYTES, NO_ROOM_STATUS
 
 # The ways in which a call can take the whole child process with it.
 STOPS = ("endless", "slow", "waiting", "memory", "died")
 SILENT_SECONDS = 45  # the last resort, for a child that cannot even stop itself
 MAX_TOP_LEVEL_STOPS = 5
 MAX_STOPS_IN_PART = 2
+MIN_FREE_BYTES = 4 * 2**20  # with less, a write may have failed where the student's code hid it
 
 # An empty `minesweeper` package stands in for the real one, which would import the whole game.
 START = f"""
@@ -26,6 +32,10 @@ package.__path__ = [{str(Path(__file__).resolve().parents[1])!a}]
 import importlib
 importlib.import_module("minesweeper.course." + sys.argv.pop()).main(*sys.argv[1:])
 """
+
+
+class ScratchError(OSError):
+    """The temporary folder failed. That is no student's fault, so there are no marks."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,10 @@ class CallResult:
     argument: Any = None  # the first argument after the call
     file: str | None = None  # the score file after the call
     others: list[str] = field(default_factory=list)  # other files that appeared beside it
-    printed: bool = False
+    unflushed: bool = False  # some of `file` was still waiting in a file left open
+    full_path: str = ""  # these two are what it called the score file, if not by its name
+    other_case: str = ""
+    printed: str = ""
     error: CallError | None = None
     trace: dict[str, Any] | None = None
 
@@ -58,6 +71,8 @@ class Outline:
     functions: dict[str, dict[str, Any]] = field(default_factory=dict)
     all_defs: dict[str, int] = field(default_factory=dict)
     loops: list[tuple[int, int, str]] = field(default_factory=list)
+    working_loops: list[tuple[int, int, str]] = field(default_factory=list)  # not just printing
+    clues: dict[str, dict[str, Any]] = field(default_factory=dict)  # by function
     seed_line: int | None = None
     table: int | None = None
 
@@ -123,7 +138,7 @@ class Runner:
         waiting = batches
         while waiting:
             first_part = waiting[0].part
-            error, loading = self._read_log(self.run_child(waiting), waiting)
+            error, loading, printed = self._read_log(self.run_child(waiting), waiting)
             waiting = [batch for batch in waiting if not batch.finished]
             if not waiting:
                 break
@@ -140,11 +155,11 @@ class Runner:
                     batch.outcomes.clear()
                 waiting = part + others
             else:
-                waiting[0].outcomes.append(CallResult(error=error))
+                waiting[0].outcomes.append(CallResult(error=error, printed=printed))
                 waiting = others if _hopeless(part, error) else waiting[1:]
 
-    def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[CallError, int | None]:
-        """Returns why the log ends where it does, and the top-level line it ends on, if any."""
+    def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[CallError, int | None, str]:
+        """Returns why the log ends, the top-level line that it ends on, and the last prints."""
         error, loading = CallError("died"), None
         unfinished = iter(batches)
         batch = next(unfinished)
@@ -162,8 +177,9 @@ class Runner:
                     batch = next(unfinished) if batch.finished else batch
                     batch.outcomes.append(CallResult(**facts, error=raised and CallError(**raised)))
                 elif event == "stopped":
-                    return CallError(facts["kind"], line=self._loop_around(facts["lines"])), loading
-        return error, loading
+                    error = CallError(facts["kind"], line=self._loop_around(facts["lines"]))
+                    return error, loading, facts["printed"]
+        return error, loading, ""
 
     def _loop_around(self, stack: list[int]) -> int | None:
         """The outermost loop that was running, a while loop if there is one."""
@@ -176,7 +192,7 @@ class Runner:
         return min(loops, key=lambda loop: loop[0])[1] if loops else None
 
     def run_child(self, batches: list[Batch], entry: str = "child.main", **more: Any) -> bytes:
-        with tempfile.TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as name:
+        with _scratch() as name:
             request, log, folder = (Path(name, leaf) for leaf in ("request", "log", "project"))
             folder.mkdir()
             log.touch()
@@ -199,9 +215,32 @@ class Runner:
                 _wait(child, log)
             finally:
                 _kill(child)
+            if child.returncode == NO_ROOM_STATUS and log.stat().st_size < FILE_BYTES:
+                raise OSError(errno.ENOSPC, "there is no room for more")
             with suppress(OSError):
                 return log.read_bytes()
             return b""
+
+
+@contextmanager
+def _scratch() -> Iterator[str]:
+    """A temporary folder that had room from start to end."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as name:
+            _require_room()
+            yield name
+            _require_room()
+    except OSError as error:
+        raise ScratchError(
+            f"the checks cannot run in the temporary folder {tempfile.tempdir or ''}: "
+            f"{error.strerror}. Nothing was marked. Free some space there, or set TMPDIR to "
+            "another folder."
+        ) from error
+
+
+def _require_room() -> None:
+    if (free := shutil.disk_usage(tempfile.gettempdir()).free) < MIN_FREE_BYTES:
+        raise OSError(errno.ENOSPC, f"it is full, with {free // 1000:,} kB free")
 
 
 def _hopeless(part: list[Batch], error: CallError) -> bool:

@@ -10,6 +10,7 @@ import pytest
 from minesweeper.course.checker import check_file
 from minesweeper.course.results import Report, State
 from minesweeper.course.rubric_file import project_rubric, read_rubric
+from minesweeper.course.runner import ScratchError
 from minesweeper.course.text import explain_part, table, wrap
 from minesweeper.engine.contract import LOGIC_FILE
 from minesweeper.engine.errors import InputError
@@ -38,7 +39,12 @@ def check(request):
         int(match[1]) for test in tests if (match := re.match(r"test_part(\d)", test.name))
     )
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        reports = list(pool.map(lambda part: check_file(path, rubric=rubric, parts=[part]), parts))
+        try:
+            reports = list(
+                pool.map(lambda part: check_file(path, rubric=rubric, parts=[part]), parts)
+            )
+        except ScratchError as error:
+            pytest.exit(str(error), returncode=pytest.ExitCode.INTERNAL_ERROR)
     results = {part: report.parts[0] for part, report in zip(parts, reports, strict=True)}
     request.config.stash[REPORT] = Report(tuple(results.values()), reports[0].notes)
 

@@ -245,7 +245,7 @@ def test_the_real_score_file_is_never_touched(marked, tmp_path):
     real = tmp_path / "high_scores.csv"
     real.write_text("Ann,2024-01-02,3,True\n")
     assert marked(solution(), parts=[5, 6]).total == 15
-    assert marked(BASE[5].replace('"high_scores.csv"', repr(str(real))), parts=[5]).total == 0
+    assert marked(BASE[5].replace('"high_scores.csv"', repr(str(real))), parts=[5]).total == 4
     assert real.read_text() == "Ann,2024-01-02,3,True\n"
 
 

@@ -1,11 +1,12 @@
 """A dropped-in game_logic.py: right ones play, wrong ones show, broken ones are named."""
 
+import time
 from textwrap import dedent
 
 import pytest
 
 from minesweeper import Game, LogicFault, Settings, Status
-from minesweeper.engine.logic import is_model_answer, load_logic
+from minesweeper.engine.logic import guarded, is_model_answer, load_logic
 from minesweeper.engine.logic.guarded import GuardedLogic
 from scripts.model_answer import record
 from tests.course.gallery import solution
@@ -173,3 +174,25 @@ def test_a_missing_function_is_not_replaced_by_ours(logic_with):
 def test_only_a_live_breakpoint_lifts_the_guard(logic_with):
     assert not isinstance(logic_with("def unused(): breakpoint()"), GuardedLogic)
     assert isinstance(logic_with("# breakpoint()"), GuardedLogic)
+
+
+def test_a_slow_start_of_python_is_not_held_against_the_move(logic_with, monkeypatch):
+    monkeypatch.setattr(guarded, "MOVE_SECONDS", 1)
+    monkeypatch.setattr(guarded, "_START", f"import time; time.sleep(1.1); {guarded._START}")
+    logic = logic_with("import time\ndef find_blanks(grid, start): time.sleep(0.05); return [7]")
+    started = time.monotonic()
+    for _ in range(2):
+        assert logic.call("find_blanks", [], 0, started=started).value == [7]
+
+
+def test_a_plain_open_writes_utf8_whatever_the_locale(logic_with, tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
+    logic_with("").call("write_score", "Łukasz", "2024-01-02", 3, True, folder=tmp_path)
+    assert (tmp_path / "high_scores.csv").read_text("utf-8") == "Łukasz,2024-01-02,3,True\n"
+
+
+def test_an_unusable_temporary_folder_is_a_fault_not_a_crash(logic_with, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    with pytest.raises(LogicFault, match="through no fault of its own"):
+        logic_with("").call("find_blanks", [], 0)

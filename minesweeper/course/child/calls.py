@@ -3,14 +3,12 @@
 import datetime
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, SCORES_FILE
+from minesweeper.engine.contract import BOMB, CELLS
 
 MAX_ITEMS = 5_000
 MAX_TEXT = 200
-MAX_FILE_TEXT = 100_000
 ORDINARY = {*range(CELLS), BOMB}
 KINDS = (list, tuple, set, frozenset, dict)
 _VALUES: dict[str, int | str] = {BOMB: BOMB, **{str(count): count for count in range(9)}}
@@ -36,25 +34,6 @@ def arguments(part: int, given: dict[str, Any]) -> list[Any]:
             name, date, seconds, is_win = given["game"]
             return [name, datetime.date.fromisoformat(date), seconds, is_win]
     return []
-
-
-def lay_out_scores(folder: Path, given: dict[str, Any]) -> None:
-    if "file" in given:  # always removed first: some file systems flush a file that is overwritten
-        (folder / SCORES_FILE).unlink(missing_ok=True)
-    if given.get("file") is not None:
-        (folder / SCORES_FILE).write_bytes(given["file"].encode("utf-8"))
-
-
-def effects(folder: Path, given: dict[str, Any], args: list[Any]) -> dict[str, Any]:
-    """What the call left behind: in the score file if it has one, else in its first argument."""
-    if "file" not in given:
-        return {} if "pressed" in given else {"argument": plain(args[0])}
-    scores = folder / SCORES_FILE
-    text = scores.read_bytes().decode("utf-8-sig", "replace") if scores.is_file() else None
-    return {
-        "file": text and text[:MAX_FILE_TEXT],
-        "others": sorted({path.name for path in folder.iterdir()} - {LOGIC_FILE, SCORES_FILE})[:3],
-    }
 
 
 def plain(value: Any, depth: int = 2) -> Any:

@@ -4,6 +4,7 @@ This stops accidents, such as a full path to the real score file. It is no sandb
 """
 
 import builtins
+import io
 import os
 import random
 import signal
@@ -21,6 +22,8 @@ from minesweeper.engine.contract import CALL_SECONDS, LOGIC_FILE, PART_SECONDS, 
 
 MEMORY_BYTES = 512 * 2**20
 FILE_BYTES = 16 * 2**20
+PRINTED_BYTES = 2_000  # kept of each call
+NO_ROOM_STATUS = 117  # the child's exit status when it cannot write to the scratch folder
 MAX_RECURSION_LIMIT = 15_000  # for a file that asks for more
 
 WRITE_FLAGS = os.O_WRONLY | os.O_RDWR
@@ -38,11 +41,32 @@ class AskedForInput(BaseException):
     """Not an Exception, so that a loop that asks again after bad input lets it through."""
 
 
+class Printout(io.RawIOBase):
+    """Stands in for the console, and keeps the start of what is printed."""
+
+    kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """Later calls print here too."""
+
+    def write(self, data: Any) -> int:
+        if len(self.kept) <= PRINTED_BYTES:
+            self.kept += data[: PRINTED_BYTES + 1]
+        return len(data)
+
+    def take(self) -> str:
+        kept, self.kept = self.kept, b""
+        text = kept[:PRINTED_BYTES].decode("utf-8", "ignore").replace("\r\n", "\n")
+        return text + "..." * (len(kept) > PRINTED_BYTES)
+
+
 class StudentEnvironment:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
-        self.printed = False
-        self._print = print
+        self.printout = Printout()
         self._set_depth = sys.setrecursionlimit
         self._entropy = random.Random()
         self._patch()
@@ -58,6 +82,8 @@ class StudentEnvironment:
         vars(random).update(self._random)
         self._set_depth(RECURSION_LIMIT)
         os.chdir(self.folder)
+        console: Any = self.printout
+        sys.stdout = io.TextIOWrapper(console, "utf-8", "backslashreplace", write_through=True)
 
     def seed(self, number: int) -> None:
         """Chance falls the same way on every run, so a rerun gives the same marks."""
@@ -65,10 +91,6 @@ class StudentEnvironment:
         random.seed(self._entropy.getrandbits(32))
 
     def _patch(self) -> None:
-        def noted_print(*args: Any, **options: Any) -> None:
-            self.printed |= options.get("file") is None
-            self._print(*args, **options)
-
         def no_input(prompt: object = "") -> str:
             raise AskedForInput
 
@@ -80,7 +102,6 @@ class StudentEnvironment:
 
         real_seed = random.Random.seed
         for owner, name, replacement in [
-            (builtins, "print", noted_print),
             (builtins, "input", no_input),
             (time, "sleep", lambda seconds: None),
             (sys, "setrecursionlimit", set_depth),

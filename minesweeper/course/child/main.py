@@ -1,8 +1,10 @@
 """The child's work: load the file, make the calls it is asked to, and log what happens.
 
-The log is a file of JSON lines. Whatever the student prints goes to the null device.
+The log is a file of JSON lines. What the student prints is a field of it, so no print can pass
+for a result.
 """
 
+import errno
 import json
 import os
 import re
@@ -15,13 +17,20 @@ from types import ModuleType
 from typing import Any
 
 from minesweeper.course.child import calls
-from minesweeper.course.child.limits import FIRST_CALL_SECONDS, StudentEnvironment, Watchdog
+from minesweeper.course.child.files import ScratchFolder
+from minesweeper.course.child.limits import (
+    FIRST_CALL_SECONDS,
+    NO_ROOM_STATUS,
+    StudentEnvironment,
+    Watchdog,
+)
 from minesweeper.course.child.recorder import RECORDING_SECONDS, Recorder
 from minesweeper.course.child.source import is_test_code, names_bound, outline, read_statements
 from minesweeper.course.child.tracing import Tracer
 from minesweeper.engine.contract import CALL_SECONDS, FUNCTIONS, LOGIC_FILE
 
 EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
 def main(request_path: str, log_path: str) -> None:
@@ -30,19 +39,21 @@ def main(request_path: str, log_path: str) -> None:
     ours = [name for name in sys.modules if name.partition(".")[0] == "minesweeper"]
     for name in ours:
         sys.modules[name] = ModuleType(name)
-    child = StudentProcess(json.loads(Path(request_path).read_bytes()), Path(log_path))
-    child.work()
+    try:
+        StudentProcess(json.loads(Path(request_path).read_bytes()), Path(log_path)).work()
+    except OSError as error:
+        os._exit(NO_ROOM_STATUS if error.errno in (*NO_ROOM, errno.EFBIG) else 1)
     os._exit(0)  # without waiting for threads or exit handlers that the student left
 
 
 class StudentProcess:
     def __init__(self, request: dict[str, Any], log: Path) -> None:
         self._request = request
-        self._log_file = log.open("ab", buffering=0)
+        self._log_file = log.open("ab")
         self._folder = Path.cwd()
         self._path = self._folder / LOGIC_FILE
         self._path.write_text(request["source"], encoding="utf-8")
-        calls.lay_out_scores(self._folder, {"file": EXAMPLE_SCORE})  # the top level may read it
+        self._files = ScratchFolder(self._folder)
         sys.argv[:], sys.path[0] = [str(self._path)], str(self._folder)
         self._environment = StudentEnvironment(self._folder)
         self._watchdog = Watchdog(self._stop)
@@ -60,17 +71,18 @@ class StudentProcess:
                 self._environment.seed(batch["seed"] + number)
                 seconds = CALL_SECONDS if module else FIRST_CALL_SECONDS
                 if batch["fresh"] or module is None:
-                    calls.lay_out_scores(self._folder, given)
-                    module = self._load()
+                    module = self._load(given.get("file", EXAMPLE_SCORE))
                 self._watchdog.begin_call(RECORDING_SECONDS if batch["recorded"] else seconds)
                 outcome = self._call(module, batch["part"], given, self._tracer(batch))
                 self._log("outcome", **outcome)
                 if "error" in outcome:
                     break
 
-    def _load(self) -> ModuleType:
+    def _load(self, scores: str | None) -> ModuleType:
         """Run the file one statement at a time, carrying on past any that fails."""
         self._environment.reset()
+        self._files.clear()
+        self._files.lay_out_scores(scores)  # the top level may read it
         module = sys.modules["game_logic"] = ModuleType("game_logic")
         module.__file__ = str(self._path)
         problems = list(self._problems)
@@ -95,12 +107,12 @@ class StudentProcess:
         if is_test_code(node):
             return {"kind": "test code"}
         self._watchdog.begin_call()
-        self._environment.printed = False
+        self._printed()
         try:
             exec(code, vars(module))
         except BaseException as error:
             return {key: self._describe(error)[key] for key in ("kind", "message")}
-        return {"kind": "test code"} if self._environment.printed else None
+        return {"kind": "test code"} if self._printed() else None
 
     def _tracer(self, batch: dict[str, Any]) -> Tracer | Recorder | None:
         def give_up(trace: dict[str, Any]) -> None:
@@ -117,25 +129,40 @@ class StudentProcess:
         function = vars(module).get(FUNCTIONS[part])
         if not callable(function):
             return {"error": {"kind": "missing"}}
-        self._environment.printed = False
+        self._printed()
         args = calls.arguments(part, given)
         result = None
         try:
-            calls.lay_out_scores(self._folder, given)
+            if "file" in given:
+                self._files.lay_out_scores(given["file"])
             with tracer or nullcontext():
                 result = function(*args)
                 value = calls.plain(result)  # a generator does its work only now
-            outcome = {"value": value, **calls.effects(self._folder, given, args)}
+            outcome = {"value": value}
+            if "file" in given:
+                outcome |= self._files.report()
+            elif "pressed" not in given:
+                outcome["argument"] = calls.plain(args[0])
         except BaseException as error:
             outcome = {"error": self._describe(error)}
         if tracer:
             outcome["trace"] = tracer.report(result)
-        return {**outcome, "printed": self._environment.printed}
+        return {**outcome, "printed": self._printed()}
+
+    def _printed(self) -> str:
+        """What was printed since this was last asked."""
+        return self._repeatable(self._environment.printout.take())
+
+    def _repeatable(self, text: str) -> str:
+        """Without the folder and the addresses, which differ from run to run."""
+        return re.sub(r" at 0x\w+", "", text.replace(str(self._folder), "."))
 
     def _describe(self, error: BaseException) -> dict[str, Any]:
         if isinstance(error, MemoryError):
             error.__traceback__ = None  # frees the student's variables
             self._stop("memory", [])
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
+            os._exit(NO_ROOM_STATUS)
         lines = []
         step = error.__traceback__
         while step:
@@ -147,18 +174,20 @@ class StudentProcess:
             lines = [line for line, _ in Counter(lines).most_common(1)]
         else:
             with suppress(Exception):
-                message = str(error).replace(str(self._folder), ".")[: calls.MAX_TEXT]
+                message = self._repeatable(str(error))[: calls.MAX_TEXT]
         return {
             "kind": type(error).__name__,
-            "message": re.sub(r" at 0x\w+", "", message),
+            "message": message,
             "line": lines[-1] if lines else None,
         }
 
     def _stop(self, reason: str, lines: list[int]) -> None:
         try:
-            self._log("stopped", kind=reason, lines=list(dict.fromkeys(lines)))
+            lines = list(dict.fromkeys(lines))
+            self._log("stopped", kind=reason, lines=lines, printed=self._printed())
         finally:
             os._exit(1)
 
     def _log(self, event: str, **facts: Any) -> None:
         self._log_file.write(json.dumps([event, facts]).encode("ascii") + b"\n")
+        self._log_file.flush()

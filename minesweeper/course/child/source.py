@@ -10,6 +10,7 @@ import re
 from collections import namedtuple
 from typing import Any
 
+from minesweeper.course.child.clues import called, clues, only_for_printing
 from minesweeper.engine.contract import CELLS, FUNCTIONS, LOGIC_FILE
 
 Statement = namedtuple("Statement", "node code")
@@ -101,6 +102,12 @@ def _problem(error: Exception, text: str, first_line: int) -> Problem:
 def outline(statements: list[ast.stmt]) -> dict[str, Any]:
     contents = {statement: list(ast.walk(statement)) for statement in statements}
     nodes: list[Any] = [node for inside in contents.values() for node in inside]
+    reached = {name: _reached(name, contents) for name in FUNCTIONS.values()}
+    parts = {
+        name: [node for statement in used for node in contents[statement]]
+        for name, used in reached.items()
+    }
+    printing = only_for_printing(parts[FUNCTIONS[1]])
     return {
         "functions": {
             node.name: {
@@ -112,14 +119,26 @@ def outline(statements: list[ast.stmt]) -> dict[str, Any]:
             if isinstance(node, ast.FunctionDef)
         },
         "all_defs": {node.name: node.lineno for node in nodes if type(node) is ast.FunctionDef},
-        "loops": sorted(
-            (node.lineno, node.end_lineno, LOOPS[type(node)])
-            for node in nodes
-            if type(node) in LOOPS
-        ),
+        "loops": _loops(nodes),
+        "working_loops": _loops([node for node in nodes if node not in printing]),
+        "clues": {name: clues(inside) for name, inside in parts.items()},
         "seed_line": next((node.lineno for node in nodes if _sets_seed(node)), None),
-        "table": _table_line(contents),
+        "table": _table_line(contents, reached[FUNCTIONS[2]]),
     }
+
+
+def _loops(nodes: list[Any]) -> list[tuple[int, int, str]]:
+    return sorted((n.lineno, n.end_lineno, LOOPS[type(n)]) for n in nodes if type(n) in LOOPS)
+
+
+def _reached(function: str, contents: dict[ast.stmt, list[ast.AST]]) -> list[ast.stmt]:
+    """The top-level statements that define a function, and all that it refers to."""
+    reached: list[ast.stmt] = []
+    wanted = {function}
+    while fresh := [s for s in contents if s not in reached and wanted & set(names_bound(s))]:
+        reached += fresh
+        wanted = set().union(*(_outer_names(contents[statement]) for statement in fresh))
+    return reached
 
 
 def names_bound(statement: ast.stmt) -> list[str]:
@@ -137,12 +156,8 @@ def names_bound(statement: ast.stmt) -> list[str]:
 def is_test_code(statement: ast.stmt) -> bool:
     """Whether this is a bare print, assert or call of one of the six functions."""
     if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
-        return _called(statement.value) in ("print", *FUNCTIONS.values())
+        return called(statement.value) in ("print", *FUNCTIONS.values())
     return isinstance(statement, ast.Assert)
-
-
-def _called(call: ast.Call) -> str:
-    return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
 
 
 def _is_placeholder(statement: ast.stmt) -> bool:
@@ -161,11 +176,11 @@ def _is_placeholder(statement: ast.stmt) -> bool:
 def _sets_seed(node: ast.AST) -> bool:
     match node:
         case ast.Call(args=[_]):
-            return _called(node) in ("seed", "Random")
+            return called(node) in ("seed", "Random")
     return False
 
 
-def _table_line(contents: dict[ast.stmt, list[ast.AST]]) -> int | None:
+def _table_line(contents: dict[ast.stmt, list[ast.AST]], reached: list[ast.stmt]) -> int | None:
     """Where number_values, or what it uses, spells out the board cell by cell.
 
     Lists of the corner, edge and inner cells name each cell once; a table names it over and over.
@@ -173,18 +188,11 @@ def _table_line(contents: dict[ast.stmt, list[ast.AST]]) -> int | None:
     numbers = {
         statement: [
             node.value
-            for node in inside
+            for node in contents[statement]
             if isinstance(node, ast.Constant) and type(node.value) is int
         ]
-        for statement, inside in contents.items()
+        for statement in reached
     }
-    if sum(map(len, numbers.values())) < 2 * CELLS:
-        return None
-    reached: list[ast.stmt] = []
-    wanted = {FUNCTIONS[2]}
-    while fresh := [s for s in contents if s not in reached and wanted & set(names_bound(s))]:
-        reached += fresh
-        wanted = set().union(*(_outer_names(contents[statement]) for statement in fresh))
     typed = [number for statement in reached for number in numbers[statement]]
     if len(typed) < 2 * CELLS or len(set(typed)) < CELLS * 3 // 4:
         return None

@@ -1,14 +1,15 @@
 """What every part's judge has in common: findings, wording and diagrams."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
 from minesweeper.course.results import Diagram, Mistake, Panel
-from minesweeper.course.runner import CallResult, show
-from minesweeper.engine.contract import SIDE
+from minesweeper.course.runner import Batch, CallResult, Outline, show
+from minesweeper.engine.contract import FUNCTIONS, SIDE
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,8 @@ class Check:
 class Finding:
     """Something wrong with one call.
 
-    It fails the whole check, unless it has a `cost`. Then it is a slip: the rest of the answer is
-    still judged, and the cost is taken once, however many checks the slip shows in.
+    It fails the whole check, unless it has a `cost`. Then it is a deduction: the rest of the answer
+    is still judged, and the cost is taken once, however many checks it shows in.
     """
 
     happened: str
@@ -33,6 +34,15 @@ class Finding:
     vague: bool = False  # not worth showing beside a finding that names a cause
     given: dict[str, Any] | None = None  # these two are added by the checker
     printed: str = ""
+    symptom: Mistake | None = None  # what was seen, when `mistake` is the cause behind it
+
+    @property
+    def kind(self) -> Mistake:
+        """Findings of one kind are shown and charged once, even if only some reveal the cause."""
+        return self.symptom or self.mistake
+
+    def caused_by(self, mistake: Mistake, line: int | None = None) -> "Finding":
+        return replace(self, mistake=mistake, symptom=self.kind, line=line or self.line)
 
 
 class Judge(ABC):
@@ -48,6 +58,22 @@ class Judge(ABC):
 
     def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
         """What shows only across all the calls of a check."""
+        return iter(())
+
+    def refine(
+        self, finding: Finding, outcome: CallResult, batch: Batch, outline: Outline
+    ) -> Finding:
+        """Name the cause of a finding, if the code or the check's other calls single it out."""
+        use = outline.clues.get(FUNCTIONS[batch.part], {}).get("uses_none")
+        met_none = outcome.error and "NoneType" in outcome.error.message
+        if use and (met_none or finding.kind is NO_RETURN):
+            line, method = use
+            happened = f"{finding.happened} Line {line} uses the result of {method}()."
+            return replace(finding.caused_by(GIVES_NONE, line), happened=happened)
+        return finding
+
+    def notes(self, outcomes: list[CallResult]) -> Iterator[str]:
+        """What is worth saying about a part's calls, apart from its failures."""
         return iter(())
 
     def sketch(self, case: Case) -> Diagram | None:
@@ -72,6 +98,12 @@ PRINTED = Mistake(
     "Printing shows a value to a person. The game only sees what the function returns.",
     "Hand the value back to the caller, and leave the printing to the game.",
 )
+GIVES_NONE = Mistake(
+    "method-returns-none",
+    "A method that returns None is used as a value",
+    "Methods such as add, append and sort change their set or list in place, and return None.",
+    "Call the method on a line of its own, then go on using the set or list itself.",
+)
 WRONG_TYPE = Mistake(
     "wrong-type",
     "The wrong kind of value is returned",
@@ -80,13 +112,21 @@ WRONG_TYPE = Mistake(
 )
 
 
-def unusable(situation: str, outcome: CallResult, wanted: str, cost: int = 0) -> Finding:
-    """For a result that is not even the right kind of thing."""
-    mistake = WRONG_TYPE
-    if outcome.value is None:
-        mistake = PRINTED if outcome.printed else NO_RETURN
+def unusable(
+    situation: str, outcome: CallResult, wanted: str, cost: int = 0, answer: Sequence[Any] = ()
+) -> Finding:
+    """For a result that is not even the right kind of thing. `answer` has the right one's items."""
     happened = f"{situation}, it returned {show(outcome.value)} instead of {wanted}."
-    return Finding(happened, mistake, cost=cost)
+    if outcome.value is not None:
+        return Finding(happened, WRONG_TYPE, cost=cost)
+    finding = Finding(happened, NO_RETURN, cost=cost)
+    # Prints that only follow the work show an item many times, or not at all.
+    is_printed = answer and all(
+        len(re.findall(rf"(?<!\w){re.escape(str(item))}(?!\w)", outcome.printed))
+        == answer.count(item)
+        for item in answer
+    )
+    return finding.caused_by(PRINTED) if is_printed else finding
 
 
 def listed(cells: list[int], noun: str = "cell", most: int = 8) -> str:

@@ -35,20 +35,32 @@ DIAGONAL = Mistake(
 NOT_JOINED = Mistake(
     "not-joined",
     "Zeros that are not joined to the start are listed",
-    "The search must not carry on through a numbered cell, or jump over one.",
+    "A zero belongs only if steps north, south, east and west over zeros lead to it.",
     "Look at which cells get to add their neighbours to the search.",
 )
 STOPS_EARLY = Mistake(
     "search-stops-early",
     "The search misses joined zeros",
-    "It leaves out a direction, or it ends at a numbered cell while others still wait their turn.",
+    "Every zero that steps north, south, east and west can reach belongs in the list.",
     "Print the cells still to visit on each call, and see where the marked cell drops out.",
 )
 EDGE_MISSED = Mistake(
     "edge-not-reached",
     "The search does not reach a cell at the edge",
-    "The test that keeps steps on the board also rejects a cell that is on it.",
+    "The cells of the first and last rows and columns are on the board like any other.",
     "Check each comparison at its limit: 0 and 15 are rows and columns, 0 and 255 are cells.",
+)
+VALUES = Mistake(
+    "values-for-indices",
+    "The list holds the cells' values, not their indices",
+    "Every blank cell holds 0, so a list of values does not say which cells they are.",
+    "Look at what you add to the list: the cell's place in the grid, or what the grid holds there?",
+)
+NOT_BEGUN = Mistake(
+    "nothing-found",
+    "The search finds nothing, not even the start",
+    "The start is a zero with zeros beside it, yet the list comes back empty.",
+    "Print what the first call is given and what it hands back. Is the start ever looked at?",
 )
 STRAY = Mistake(
     "stray-cell",
@@ -56,7 +68,7 @@ STRAY = Mistake(
     "It should hold the indices of the zeros joined to the start, and nothing else.",
     "Print each cell as it joins the list, with the cell that led to it.",
 )
-VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED)  # beyond the first check
+VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED, NOT_BEGUN)  # beyond the first check
 
 
 class BlanksJudge(Judge):
@@ -83,7 +95,8 @@ class BlanksJudge(Judge):
         situation, grid, start = self.describe(case), case.given["grid"], case.given["start"]
         cells = items_of(outcome.value)
         if cells is None or any(type(cell) is not int for cell in cells):
-            yield unusable(situation, outcome, "a list of cell indices")
+            others = [cell for cell in case.expected if cell != start]
+            yield unusable(situation, outcome, "a list of cell indices", answer=others or [start])
             return
         if outcome.value["kind"] not in COLLECTIONS:
             yield unusable(situation, outcome, "a list", cost=3)
@@ -95,6 +108,11 @@ class BlanksJudge(Judge):
         found, expected = {start, *cells}, set(case.expected)
         if found == expected:
             return
+        if set(cells) == {0} and len(cells) >= len(expected) - 1 and 0 not in expected:
+            yield Finding(
+                f"{situation}, it returned {show(outcome.value)}.", VALUES, self.sketch(case)
+            )
+            return
         extra, missed = (
             _nearest_first(found - expected, start),
             _nearest_first(expected - found, start),
@@ -102,7 +120,12 @@ class BlanksJudge(Judge):
         faults = [f"wrongly lists {listed(extra)}"] if extra else []
         faults += [f"misses {listed(missed)}"] if missed else []
         at_edge = case.check in ("sides", "ends")
-        mistake = _diagnose(case, extra) if extra else EDGE_MISSED if at_edge else STOPS_EARLY
+        if extra:
+            mistake = _diagnose(case, extra, missed)
+        elif at_edge and all({*divmod(cell, SIDE)} & {0, SIDE - 1} for cell in missed):
+            mistake = EDGE_MISSED
+        else:
+            mistake = NOT_BEGUN if not cells and case.check == "patch" else STOPS_EARLY
         culprit = (extra or missed)[0] % CELLS
         drawn = diagram(
             {"expected": _panel(case, expected), "yours": _panel(case, found)},
@@ -129,15 +152,25 @@ def _panel(case: Case, cells: set[int]) -> list[str]:
     return panel
 
 
-def _diagnose(case: Case, extra: list[int]) -> Mistake:
+def _diagnose(case: Case, extra: list[int], missed: list[int]) -> Mistake:
     """The built grids each hold one trap, and a far-off zero that no trap leads to."""
     grid = case.given["grid"]
+    if missed or max(extra) >= CELLS or min(extra) < -CELLS:
+        return STRAY  # it is not the right search with something added
     if min(extra) < 0:
-        return NEGATIVE_INDEX
-    if max(extra) >= CELLS:
-        return STRAY
+        return NEGATIVE_INDEX if min(case.expected) < SIDE else STRAY
     if any(grid[cell] != "0" for cell in extra):
         return NUMBERED
     if case.check == "patch" or len(extra) + len(case.expected) >= grid.count("0"):
         return NOT_JOINED
-    return {"diagonal": DIAGONAL, "sides": ROWS_WRAP, "ends": NEGATIVE_INDEX}.get(case.check, STRAY)
+    moves = {
+        (abs(cell // SIDE - inside // SIDE), abs(cell % SIDE - inside % SIDE))
+        for cell in extra
+        for inside in case.expected
+    }
+    trap, move = {
+        "diagonal": (DIAGONAL, (1, 1)),
+        "sides": (ROWS_WRAP, (1, SIDE - 1)),
+        "ends": (NEGATIVE_INDEX, (SIDE - 1, 0)),
+    }.get(case.check, (STRAY, None))
+    return trap if move in moves else STRAY

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, listed, unusable
 from minesweeper.course.results import Mistake
-from minesweeper.course.runner import CallResult, items_of, show
-from minesweeper.engine.contract import CELLS, SIDE
+from minesweeper.course.runner import Batch, CallResult, Outline, items_of, show
+from minesweeper.engine.contract import CELLS, FUNCTIONS, SIDE
 
 # A fair deal breaks the limits below less than once in ten billion runs: see docs/checks.md.
 DEALS = 180
@@ -25,7 +25,7 @@ HALVES = {
 
 ZERO = Mistake(
     "bomb-before-base-case",
-    "A bomb is placed before the base case is tested",
+    "A bomb is placed when none is wanted",
     "When no bombs are wanted, there is nothing to pick.",
     "Trace the call by hand with number = 0. What is the first thing that it does?",
 )
@@ -37,9 +37,16 @@ REPEATS = Mistake(
 )
 COUNT = Mistake(
     "bomb-count",
-    "The recursion stops at the wrong moment",
+    "The wrong number of bombs is placed",
     "The set has to end up with exactly `number` cells, whatever `number` is.",
     "Trace the calls by hand with number = 1, and watch the base case.",
+)
+COUNTS_TWICE = Mistake(
+    "counts-down-and-compares",
+    "It counts down and also compares the length",
+    "The set grows while the number that it is compared with shrinks, so they meet half-way, or "
+    "pass each other.",
+    "Decide what `number` means: the bombs still to place, or the size of the finished set.",
 )
 OFF_BOARD = Mistake(
     "bomb-off-board",
@@ -57,7 +64,7 @@ SAME_BOARD = Mistake(
 NEVER_PICKED = Mistake(
     "cell-never-picked",
     "Some cells can never hold a bomb",
-    "The range that you pick from is too small, often by one at either end.",
+    "Every cell from 0 to 255 needs its chance, the first and the last included.",
     "Work out the smallest and the largest cell that your pick can give.",
 )
 UNEVEN = Mistake(
@@ -85,7 +92,7 @@ class BombsJudge(Judge):
             yield unusable(asked, outcome, "a set")
             return
         if outcome.value is None:
-            yield unusable(asked, outcome, "the set", cost=5)
+            yield unusable(asked, outcome, "the set", cost=5, answer=picks)
         elif outcome.value["kind"] not in ("set", "frozenset"):
             yield unusable(asked, outcome, "a set", cost=2)
         if strays := [pick for pick in picks if type(pick) is not int or not 0 <= pick < CELLS]:
@@ -103,8 +110,18 @@ class BombsJudge(Judge):
             elif abs(placed - number) > max(1, number // 2):
                 yield Finding(f"{happened}.", COUNT)
             else:
-                repeats = 0 < placed < number
-                yield Finding(f"{happened}.", REPEATS if repeats else COUNT, cost=4)
+                yield Finding(f"{happened}.", COUNT, cost=4)
+
+    def refine(
+        self, finding: Finding, outcome: CallResult, batch: Batch, outline: Outline
+    ) -> Finding:
+        overshot = outcome.error and outcome.error.kind in ("RecursionError", "IndexError")
+        line = outline.clues.get(FUNCTIONS[1], {}).get("counts_twice")
+        if line and (finding.mistake is COUNT or overshot):
+            return finding.caused_by(COUNTS_TWICE, line)
+        if finding.mistake is COUNT and _is_short_by_chance(batch):
+            return finding.caused_by(REPEATS)
+        return super().refine(finding, outcome, batch, outline)
 
     def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
         if check != "random":
@@ -134,6 +151,18 @@ def _picks(outcome: CallResult) -> list[Any] | None:
     return items_of(outcome.argument if outcome.value is None else outcome.value)
 
 
+def _is_short_by_chance(batch: Batch) -> bool:
+    """Whether the sets are as big as `number` picks with repeats would make them."""
+    sizes = [
+        (given["number"], len({pick for pick in _picks(outcome) or () if type(pick) is int}))
+        for given, outcome in zip(batch.inputs, batch.outcomes, strict=False)
+    ]
+    lost = sum(number - placed for number, placed in sizes)
+    repeats = sum(number - CELLS * (1 - (1 - 1 / CELLS) ** number) for number, _ in sizes)
+    varies = len(set(sizes)) > len(dict(sizes))
+    return varies and all(n >= placed for n, placed in sizes) and 0.6 < lost / repeats < 1.4
+
+
 def _unevenness(boards: list[frozenset[int]], times: Counter[int]) -> str:
     favourite, most = times.most_common(1)[0]
     if most > len(boards) // 2:
@@ -143,6 +172,7 @@ def _unevenness(boards: list[frozenset[int]], times: Counter[int]) -> str:
         if abs(inside - times.total() / 2) > LOPSIDED:
             return f"{inside / times.total():.0%} of the bombs were in {name}"
     touching = sum(cell + 1 in board for board in boards for cell in board)
-    if touching not in TOUCHING_PAIRS:
+    full_boards = abs(times.total() / len(boards) - BOMBS) < BOMBS / 8  # else chance gives another
+    if full_boards and touching not in TOUCHING_PAIRS:
         return f"bombs stood side by side {touching} times, where chance gives about 1100"
     return ""

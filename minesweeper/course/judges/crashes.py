@@ -41,7 +41,7 @@ TOO_SLOW = Mistake(
 MEMORY = Mistake(
     "out-of-memory",
     "Something grows without end",
-    "A list or a string is added to for ever, or is made far too large.",
+    "The function used up all the memory that it is allowed.",
     "Print the length of your lists as the function runs.",
 )
 EXITS = Mistake(
@@ -59,14 +59,13 @@ WAITS = Mistake(
 RUNAWAY = Mistake(
     "runaway-recursion",
     "The recursion does not end",
-    "The base case is never reached, or the same cells come up again and again.",
+    "Thousands of calls went by without reaching a base case.",
     "Print the arguments at the start of each call. Is every call closer to the end?",
 )
 PAST_THE_END = Mistake(
     "index-out-of-range",
     "An index is past the end of a list",
-    "The last index is one less than the length. On the board, a step from the bottom row can "
-    "fall off the end; among the scores, there may be fewer than five wins.",
+    "The last index is one less than the length, and an empty list has none.",
     "Print the index and the length of the list just before this line.",
 )
 UNKNOWN_NAME = Mistake(
@@ -78,7 +77,7 @@ UNKNOWN_NAME = Mistake(
 MIXED_TYPES = Mistake(
     "mixed-types",
     "A value is not of the type that the code expects",
-    'The grid mixes numbers with "b", a set has no order, and what is read from a file is text.',
+    "Python's message above names the type that it met.",
     "Print each value on this line with repr(), just before it runs.",
 )
 CALL = Mistake(
@@ -132,6 +131,20 @@ RAISED = {
 }
 
 
+# Messages that show an exception not to mean what its name suggests.
+OTHER_CAUSE = re.compile(
+    r"empty (sequence|list|deque)|^module |cannot import name|argument|not callable"
+)
+
+
+def _mistake(error: CallError) -> Mistake:
+    if error.kind in STOPPED:
+        return STOPPED[error.kind][1]
+    if error.kind != "syntax" and OTHER_CAUSE.search(error.message):
+        return CRASH
+    return RAISED.get(error.kind, CRASH)
+
+
 def what_it_did(error: CallError) -> str:
     """The end of a sentence that begins "it" or "line 3"."""
     if error.kind in STOPPED:
@@ -147,7 +160,7 @@ def crash(
     unknown = re.match(r"name '(\w+)' is not defined", error.message)
     if unknown and (cause := _undefined(unknown[1], problems)):
         return cause
-    mistake = STOPPED[error.kind][1] if error.kind in STOPPED else RAISED.get(error.kind, CRASH)
+    mistake = _mistake(error)
     if error.kind == "TypeError" and error.line is None:  # raised before the body began
         mistake = CALL
     return Finding(f"{situation}, it {what_it_did(error)}.", mistake, sketch, error.line)
@@ -171,5 +184,5 @@ def _undefined(name: str, problems: list[CallError]) -> Finding | None:
     for problem in problems:
         if name in problem.names and problem.kind != "test code":
             happened = f"{name} could not be defined: line {problem.line} {what_it_did(problem)}."
-            return Finding(happened, RAISED.get(problem.kind, CRASH), line=problem.line)
+            return Finding(happened, _mistake(problem), line=problem.line)
     return None

@@ -46,8 +46,8 @@ AS_FLOAT = Mistake(
 UNTOUCHED = Mistake(
     "grid-untouched",
     "The grid is not filled in",
-    "Giving the name `grid`, or a loop variable, a new value does not change the caller's list.",
-    "Assign to the cells of the list that you were given, or return the new list.",
+    "After the call, the list that was passed in has no counts, and no other was returned.",
+    "Print each count as you store it. Is that line reached, and does it change the given list?",
 )
 SHAPE = Mistake(
     "grid-shape",
@@ -76,7 +76,7 @@ NOT_ADDED = Mistake(
 EDGE_MISSED = Mistake(
     "edge-too-strict",
     "A real neighbour at the edge is left out",
-    "The test that keeps steps on the board also rejects a cell that is on it.",
+    "The cells of the first and last rows and columns count, and are counted, like any other.",
     "Check each comparison at its limit: 0 and 15 are rows and columns, 0 and 255 are cells.",
 )
 MISCOUNT = Mistake(
@@ -85,7 +85,8 @@ MISCOUNT = Mistake(
     "Each cell without a bomb holds the number of bombs that touch it.",
     "Count the marked cell by hand, then print the cells that your code looks at for it.",
 )
-VAGUE = (OFFSETS, EDGE_MISSED, MISCOUNT)
+VAGUE = (OFFSETS, EDGE_MISSED, MISCOUNT, NOT_ADDED)
+STEPS = (1, SIDE - 1, SIDE, SIDE + 1)  # between neighbours in the flat list
 
 
 class NumbersJudge(Judge):
@@ -173,6 +174,8 @@ def _diagnose(case: Case, grid: list[Any], expected: list[Any], wrong: list[int]
     too_high = [cell for cell in wrong if grid[cell] > expected[cell]]
     bombs = case.given["bombs"]
     if case.check in ("straight", "one"):
+        if len(wrong) > SIDE or any(grid[cell] not in (0, 1) for cell in wrong):
+            return MISCOUNT
         row, col = divmod(bombs[0], SIDE)
         slanted = all(cell // SIDE != row and cell % SIDE != col for cell in wrong)
         return NO_DIAGONALS if slanted and len(wrong) == 4 and not too_high else OFFSETS
@@ -181,10 +184,12 @@ def _diagnose(case: Case, grid: list[Any], expected: list[Any], wrong: list[int]
         return NOT_ADDED if capped else MISCOUNT
     if len(bombs) != 1:
         return MISCOUNT
+    if not too_high:
+        return EDGE_MISSED
     row, col = divmod(bombs[0], SIDE)
+    gaps = [abs(cell - bombs[0]) for cell in too_high]
+    if not all(min(gap, CELLS - gap) in STEPS for gap in gaps):
+        return MISCOUNT  # no step between neighbours leads there, even round an edge
     if any(abs(cell // SIDE - row) >= SIDE - 2 for cell in too_high):
         return NEGATIVE_INDEX
-    if any(abs(cell % SIDE - col) == SIDE - 1 for cell in too_high):
-        return ROWS_WRAP
-
-    return MISCOUNT if too_high else EDGE_MISSED
+    return ROWS_WRAP if any(abs(cell % SIDE - col) == SIDE - 1 for cell in too_high) else MISCOUNT

@@ -30,7 +30,7 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
     """`probe` runs from the smallest job to the biggest."""
     traces = [outcome.trace for outcome in probe.outcomes if outcome.trace]
     ran = {line for trace in traces for line in trace["lines"]}
-    loops = [(first, kind) for first, _, kind in outline.loops if first in ran]
+    loops = [(first, kind) for first, _, kind in outline.working_loops if first in ran]
     if probe.part == 1:
         if loops:
             first, kind = loops[0]
@@ -40,25 +40,40 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
                 if picked == given["number"] > 2:
                     happened = f"On line {caller}, random.sample does the whole job."
                     return Finding(happened, LOOP, line=caller)
-    if traces and _recursion_works(probe, traces):
-        return None
     function = FUNCTIONS[probe.part]
+    recursed = any(trace["recursion"] for trace in traces)
+    done = _did_the_big_job(probe)
+    if done and _recursion_works(probe, traces):
+        return None
+    # Another fault cut the work short, so how much recursion there was says nothing.
+    if not done and (recursed or outline.clues.get(function, {}).get("recursive")):
+        return None
     line = next((first for first, kind in loops if kind == "while loop"), None)
-    if any(trace["recursion"] for trace in traces):
+    if recursed:
         happened = "A function calls itself, but that is not how the cells are found."
     else:
         happened = f"While {function} ran, no function called itself."
     if line:
         happened += f" The loop on line {line} does the repeating."
     line = line or outline.functions.get(function, {}).get("line")
-    return Finding(happened, NO_RECURSION, line=line, vague=bool(probe.error))
+    return Finding(
+        happened, NO_RECURSION, line=line, vague=bool(probe.error) or not (done or loops)
+    )
+
+
+def _did_the_big_job(probe: Batch) -> bool:
+    """Whether it gave more than half of the cells that the last call asks for."""
+    if probe.stopped or probe.error:
+        return False
+    given = probe.inputs[-1]
+    wanted = given["number"] if probe.part == 1 else given["grid"].count("0")
+    cells = {cell for cell in items_of(probe.outcomes[-1].value) or () if type(cell) is int}
+    sizes = {len(items_of(outcome.value) or ()) for outcome in probe.outcomes}
+    return len(sizes) > 1 and bool(len(cells) > wanted / 2)
 
 
 def _recursion_works(probe: Batch, traces: list[dict[str, Any]]) -> bool:
     small, big = traces[0]["recursion"], traces[-1]["recursion"]
-    sizes = {len(items_of(outcome.value) or ()) for outcome in probe.outcomes}
-    if probe.error or len(sizes) == 1:  # the big job was not done: give the benefit of the doubt
-        return any(trace["recursion"] for trace in traces)
     # A search may call a small recursive helper for every cell, so there only depth tells.
     measure = "calls" if probe.part == 1 else "depth"
     return any(

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted, unusable
+from minesweeper.course.judges.base import Check, Finding, counted, quoted, unusable
+from minesweeper.course.judges.score_file import ScoreFileJudge
 from minesweeper.course.judges.writing import fields_of, lines_of
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import CallResult, items_of, show
@@ -21,15 +22,14 @@ FORMAT = Mistake(
 LOSSES = Mistake(
     "losses-listed",
     "Losses are listed as wins",
-    'Everything read from a file is text, and bool("False") is True, like any text that is not '
-    "empty.",
+    'Only a line that ends in the text "True" is a win. All that is read from a file is text.',
     "Print the last field of a lost game with repr(), and see how your code tests it.",
 )
 NO_WINS = Mistake(
     "wins-not-recognised",
-    "No line is recognised as a win",
-    "The last field is text, not the value True, and it may still have the newline on its end.",
-    "Print the last field of a won game with repr(), and see what you compare it with.",
+    "No win is returned",
+    "The file holds wins, yet the list comes back empty.",
+    "Print each line's last field with repr(), and your list after each step.",
 )
 TEXT_ORDER = Mistake(
     "sorted-as-text",
@@ -82,7 +82,7 @@ class ScoreRow(NamedTuple):
     result: str
 
 
-class TopFiveJudge(Judge):
+class TopFiveJudge(ScoreFileJudge):
     checks: ClassVar = {
         "order": Check("returns the five fastest wins, fastest first", 3),
         "digits": Check("ranks 9 seconds before 100", 2),
@@ -104,7 +104,7 @@ class TopFiveJudge(Judge):
         situation = self.describe(case)
         items = items_of(outcome.value)
         if items is None or outcome.value["kind"] in ("set", "frozenset"):
-            yield unusable(situation, outcome, "a list of strings")
+            yield unusable(situation, outcome, "a list of strings", answer=case.expected)
             return
         if outcome.value["kind"] not in ("list", "tuple"):
             yield unusable(situation, outcome, "a list", cost=2)
@@ -179,14 +179,25 @@ def _diagnose(
     if any(row.result != "True" for row in chosen):
         return Finding(happened, LOSSES)
     if times != sorted(times, key=int):
-        if times == sorted(times):
+        wins = _times([row for row in rows if row.result == "True"])
+        rivals = (wins, sorted(wins, key=int, reverse=True))  # not sorted, and slowest first
+        if times == sorted(wins)[: len(times)] and all(times != r[: len(times)] for r in rivals):
             return Finding(happened, TEXT_ORDER)
         beside_the_point = case.check in ("losses", "few") and set(chosen) == set(expected)
         return Finding(happened, ORDER, cost=int(beside_the_point), vague=True)
-    if case.check == "ties":
+    fields = (_times(chosen), [row.name for row in chosen], chosen)
+    if case.check == "ties" and chosen and any(len(set(each)) == len(each) for each in fields):
         return Finding(happened, MERGED, vague=True)
     if rows[0] in expected and rows[0] not in chosen and set(expected) <= {rows[0], *chosen}:
-        return Finding(happened, FIRST_LINE, cost=3)
+        # To lose the fastest win, or the last of the five, may as well be a wrong slice.
+        at_an_end = rows[0] == expected[0] or (rows[0] == expected[-1] and len(chosen) < 5)
+        return Finding(
+            happened,
+            WRONG_WINS if at_an_end else FIRST_LINE,
+            cost=3,
+            symptom=FIRST_LINE,
+            vague=at_an_end,
+        )
     if not chosen:
         return Finding(happened, NO_WINS)
     return Finding(happened, HOW_MANY if len(chosen) < len(expected) else WRONG_WINS, vague=True)

@@ -6,8 +6,8 @@ from typing import ClassVar
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, counted, diagram, listed, unusable
 from minesweeper.course.results import Diagram, Mistake
-from minesweeper.course.runner import CallResult
-from minesweeper.engine.contract import BOMB, CELLS
+from minesweeper.course.runner import Batch, CallResult, Outline
+from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS
 
 LEGEND = ". is pressed, # is not pressed, b is a bomb and X a pressed bomb."
 SYMBOLS = {(False, "1"): ".", (False, "0"): "#", (True, "0"): BOMB, (True, "1"): "X"}
@@ -71,16 +71,24 @@ class WinJudge(Judge):
         if outcome.value in (True, False):
             if outcome.value != case.expected:
                 said = f"it returned {outcome.value} instead of {case.expected}"
-                mistake = {"bomb": COUNTED, "any": FORTY}.get(case.check)
-                if not mistake or (mistake is COUNTED and case.expected):
-                    mistake = WIN_MISSED if case.expected else TOO_SOON
+                mistake = WIN_MISSED if case.expected else TOO_SOON
+                if case.check == "bomb" and not case.expected:
+                    mistake = COUNTED
                 happened = f"{self.describe(case)}, {said}."
-                yield Finding(
-                    happened, mistake, self.sketch(case), vague=mistake in (COUNTED, FORTY)
-                )
+                yield Finding(happened, mistake, self.sketch(case), vague=mistake is COUNTED)
         else:
             harmless = outcome.value is None and not case.expected
-            yield unusable(self.describe(case), outcome, str(case.expected), cost=int(harmless))
+            wanted = str(case.expected)
+            yield unusable(self.describe(case), outcome, wanted, int(harmless), answer=[wanted])
+
+    def refine(
+        self, finding: Finding, outcome: CallResult, batch: Batch, outline: Outline
+    ) -> Finding:
+        line = outline.clues.get(FUNCTIONS[4], {}).get("assumes_forty")
+        given = batch.inputs[[each is outcome for each in batch.outcomes].index(True)]
+        if line and finding.mistake in (WIN_MISSED, TOO_SOON) and len(given["bombs"]) != 40:
+            return finding.caused_by(FORTY, line)
+        return super().refine(finding, outcome, batch, outline)
 
 
 def _symbols(case: Case) -> list[str]:

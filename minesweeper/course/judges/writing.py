@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, Judge, counted, quoted
+from minesweeper.course.judges.base import Check, Finding, counted, quoted
+from minesweeper.course.judges.score_file import ScoreFileJudge
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import SCORES_FILE
@@ -20,9 +21,14 @@ OVERWRITTEN = Mistake(
 NOTHING_WRITTEN = Mistake(
     "nothing-written",
     "No line is added",
-    f"Every game gets a line of its own in {SCORES_FILE}. Text may not reach a file until the "
-    "file is closed.",
-    "Check the file's name, that your code gets as far as writing, and that it closes the file.",
+    f"Every game gets a line of its own in {SCORES_FILE}.",
+    "Check the file's name, and that your code gets as far as writing.",
+)
+LEFT_OPEN = Mistake(
+    "file-left-open",
+    "The line is still waiting in an open file",
+    "Text may not reach a file until the file is closed, so the high scores would miss this game.",
+    "Close the file before the function ends, or open it in a with statement.",
 )
 LOSS_SKIPPED = Mistake(
     "loss-not-logged",
@@ -57,7 +63,7 @@ ROW = Mistake(
 )
 
 
-class WritingJudge(Judge):
+class WritingJudge(ScoreFileJudge):
     checks: ClassVar = {
         "win": Check("adds a win to the end of the file", 2),
         "loss": Check("logs a loss too", 1),
@@ -98,6 +104,8 @@ class WritingJudge(Judge):
             yield Finding(now, OVERWRITTEN, cost=3 if added else 0)
         if not added:
             return
+        if outcome.unflushed:
+            yield Finding(f"{situation}, it returned without closing the file.", LEFT_OPEN, cost=1)
         if not (outcome.file or "").endswith("\n"):
             yield Finding(f"{situation}, it left no newline at the end.", NO_NEWLINE, cost=2)
         elif len(added) > 1:

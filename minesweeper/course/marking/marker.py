@@ -12,6 +12,7 @@ from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
+from minesweeper.course.runner import ScratchError
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 MAX_VERSIONS_CHECKED = 5
@@ -72,6 +73,8 @@ class Marker:
     def mark(self, submission: Submission) -> Marked:
         try:
             return self._mark(submission)
+        except ScratchError:
+            raise
         except Exception as error:  # whatever one file provokes, the others are still marked
             remark = f"The marker failed on this submission ({error!r})."
             return self._unmarked(submission, MarkingStatus.UNREADABLE, remark)

@@ -41,12 +41,14 @@ class GuardedLogic(Logic):
         with self._lock:
             # After a fork, the child on hand belongs to the other process.
             if self._child is None or self._child.parent != os.getpid():
-                self._child = _LogicProcess(self.path, self.source)
-            spent = time.monotonic() - started if started else 0
+                self._child = self._start()
+            # However long Python took to start, that is not the file's doing.
+            began = max(started, self._child.ready) if started else time.monotonic()
+            spent = time.monotonic() - began
             try:
                 answer = self._child.ask((function, arguments, folder, MOVE_SECONDS - spent))
             except (EOFError, OSError, pickle.UnpicklingError):
-                fault = self._fault_from_dump(function, self._child.read_dump())
+                fault = self._fault_from_dump(function, self._child.read_dump(), began)
                 self.close()
                 raise fault from None
             except BaseException:  # Ctrl+C: the unread reply must not answer the next call
@@ -62,9 +64,17 @@ class GuardedLogic(Logic):
             self._child.stop()
         self._child = None
 
-    def _fault_from_dump(self, function: str, dump: str) -> LogicFault:
+    def _start(self) -> "_LogicProcess":
+        try:
+            return _LogicProcess(self.path, self.source)
+        except (OSError, EOFError) as error:  # such as a full temporary folder
+            cause = f"it could not be started, through no fault of its own: {error}"
+            raise LogicFault(self.path.name, None, None, cause) from error
+
+    def _fault_from_dump(self, function: str, dump: str, began: float) -> LogicFault:
         """Read faulthandler's dump, which lists the innermost frame first."""
-        if dump.startswith("Timeout"):
+        # A full disk leaves the dump empty.
+        if dump.startswith("Timeout") or (not dump and time.monotonic() - began >= MOVE_SECONDS):
             cause = f"still running after {MOVE_SECONDS:.0f} seconds: is there an endless loop?"
         else:
             cause = "it stopped Python itself, with os._exit() or by running out of memory"
@@ -84,7 +94,8 @@ class _LogicProcess:
         self._dump = Path(name)
         process = subprocess.Popen(
             # -P: a random.py in the working directory must not stand in for the library's.
-            [sys.executable, "-B", "-P", "-c", _START, str(_PACKAGE_PARENT), name],
+            # -X utf8: open() reads and writes UTF-8 on every system, as it does in the checks.
+            [sys.executable, "-B", "-P", "-X", "utf8", "-c", _START, str(_PACKAGE_PARENT), name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=path.parent,
@@ -94,6 +105,7 @@ class _LogicProcess:
         self._replies: IO[bytes] = process.stdout
         self.stop = weakref.finalize(self, _stop, process, self._dump, self.parent)
         self.ask((path, source))
+        self.ready = time.monotonic()
 
     def ask(self, request: object) -> object:
         pickle.dump(request, self._requests)

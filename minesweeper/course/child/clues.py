@@ -1,0 +1,142 @@
+"""What the text of a part says about it, where watching it run cannot tell."""
+
+import ast
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from minesweeper.engine.contract import FUNCTIONS
+
+GIVE_NONE = {
+    *("add", "append", "extend", "insert", "update", "remove", "discard", "clear"),
+    *("sort", "reverse", "shuffle"),
+}
+CHANGE_NOTHING = {
+    *("print", "pprint", "str", "repr", "format", "join", "rjust", "ljust", "center", "strip"),
+    *("len", "int", "divmod", "min", "max", "sum", "range", "enumerate", "zip"),
+    *("sorted", "reversed", "list", "tuple"),
+}
+
+
+def called(call: ast.Call) -> str:
+    return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+
+
+def clues(nodes: list[ast.AST]) -> dict[str, Any]:
+    """`nodes` are those of one part's function, and of all that it refers to."""
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+    return {
+        "recursive": _has_cycle(functions),
+        "uses_none": next(_uses_of_none(nodes), None),
+        "counts_twice": next((line for f in functions for line in _counts_twice(f)), None),
+        "assumes_forty": next(
+            (n.lineno for n in nodes if isinstance(n, ast.Constant) and n.value in (40, 216)), None
+        ),
+    }
+
+
+def _calls(node: ast.AST) -> list[ast.Call]:
+    return [inner for inner in ast.walk(node) if isinstance(inner, ast.Call)]
+
+
+def _has_cycle(functions: list[ast.FunctionDef]) -> bool:
+    try:
+        TopologicalSorter({f.name: map(called, _calls(f)) for f in functions}).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _uses_of_none(nodes: list[ast.AST]) -> Iterator[tuple[int, str]]:
+    """Where the result of a method such as `add` is stored, returned or passed on."""
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    for node in nodes:
+        match node:
+            case ast.Assign(value=used) | ast.Return(value=used) | ast.For(iter=used):
+                values = [used]
+            case ast.Call():
+                values = [*node.args]
+            case _:
+                continue
+        for value in values:
+            if isinstance(value, ast.Call) and called(value) in GIVE_NONE - own:
+                yield value.lineno, called(value)
+
+
+def _counts_twice(function: ast.FunctionDef) -> Iterator[int]:
+    """Where a number goes down by one, though it is compared with the size of a growing set."""
+    sizes = {
+        f"len({ast.unparse(call.func.value)})"
+        for call in _calls(function)
+        if isinstance(call.func, ast.Attribute) and call.func.attr == "add"
+    }
+    targets = set()
+    for node in ast.walk(function) if sizes else ():
+        if isinstance(node, ast.Compare):
+            sides = set(map(ast.unparse, [node.left, *node.comparators]))
+            targets |= sides if sides & sizes else set()
+    passed_on = [
+        arg for call in _calls(function) if called(call) == function.name for arg in call.args
+    ]
+    for node in [*passed_on, *(n for n in ast.walk(function) if isinstance(n, ast.AugAssign))]:
+        match node:
+            case ast.BinOp(ast.Name(name), ast.Sub()) | ast.AugAssign(ast.Name(name), ast.Sub()):
+                if name in targets:
+                    yield node.lineno
+
+
+def only_for_printing(nodes: list[ast.AST]) -> set[ast.AST]:
+    """The nodes that do nothing but make text for `print`."""
+    prints = [node for node in nodes if isinstance(node, ast.Call) and "print" in called(node)]
+    if not prints:
+        return set()
+    printed = {inner for call in prints for inner in ast.walk(call)}
+    used = {node.id for node in nodes if isinstance(node, ast.Name) and node not in printed}
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+    formatters = [
+        function
+        for function in functions
+        if function.name not in {*used, *FUNCTIONS.values()}
+        and any(getattr(node, "id", "") == function.name for node in printed)
+        and all(called(call) in {*CHANGE_NOTHING, "append"} for call in _calls(function))
+    ]
+    harmless = CHANGE_NOTHING | {function.name for function in formatters}
+    found = {node for function in formatters for node in ast.walk(function)}
+    for function in functions:
+        found |= _printing_in(function, harmless)
+    return found
+
+
+def _printing_in(function: ast.FunctionDef, harmless: set[str]) -> set[ast.AST]:
+    """Takes every variable to be for printing, then drops those that other statements read."""
+    nodes = list(ast.walk(function))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    text = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    text -= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    text -= {name for n in nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
+
+    def is_harmless(value: ast.AST) -> bool:
+        binds = any(isinstance(node, ast.NamedExpr | ast.Yield) for node in ast.walk(value))
+        return not binds and all(called(call) in harmless for call in _calls(value))
+
+    def only_prints(statement: ast.AST) -> bool:
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [value])):
+                return name in text and is_harmless(value)
+            case ast.Assign([ast.Name(name)], value):
+                return name in text and is_harmless(value)
+            case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), value):
+                return name in text and is_harmless(value)
+            case ast.Expr(value):
+                return is_harmless(value)
+            case ast.For(iter=value) | ast.While(test=value) | ast.If(test=value):
+                inside = [*statement.body, *statement.orelse]
+                return is_harmless(value) and all(map(only_prints, inside))
+        return False
+
+    while True:
+        found = {inner for node in nodes if only_prints(node) for inner in ast.walk(node)}
+        read = {n.id for n in names if n not in found and isinstance(n.ctx, ast.Load)}
+        if not text & read:
+            return found
+        text -= read
