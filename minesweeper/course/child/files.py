@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 from weakref import WeakSet
 
+from minesweeper.course.child.calls import plain
 from minesweeper.engine.contract import LOGIC_FILE, SCORES_FILE
 
 MAX_FILE_TEXT = 100_000
@@ -43,20 +44,24 @@ class ScratchFolder:
                 with suppress(OSError):
                     path.unlink()
 
-    def lay_out_scores(self, text: str | None) -> None:
+    def lay_out_scores(self, given: dict[str, Any]) -> None:
         """In place, since the student may hold the file open, and then Windows cannot delete it."""
-        if text is None:
+        if "file" not in given:
+            return
+        if given["file"] is None:
             self._close_all()
             self._scores.unlink(missing_ok=True)
             return
         self._flush_all()
         # Not "wb": some file systems wait for the disk when a file is emptied and written again.
         with self._scores.open("r+b" if self._scores.exists() else "wb") as file:
-            file.write(text.encode("utf-8"))
+            file.write(given["file"].encode("utf-8"))
             file.truncate()
 
-    def report(self) -> dict[str, Any]:
-        """What a call left behind, and what it called the score file."""
+    def effects(self, given: dict[str, Any], args: list[Any]) -> dict[str, Any]:
+        """What a call left behind: in the score file if it has one, else in its first argument."""
+        if "file" not in given:
+            return {} if "pressed" in given else {"argument": plain(args[0])}
         on_return = self._read_scores()
         self._flush_all()
         text = self._read_scores()

@@ -71,18 +71,18 @@ class StudentProcess:
                 self._environment.seed(batch["seed"] + number)
                 seconds = CALL_SECONDS if module else FIRST_CALL_SECONDS
                 if batch["fresh"] or module is None:
-                    module = self._load(given.get("file", EXAMPLE_SCORE))
+                    module = self._load(given)
                 self._watchdog.begin_call(RECORDING_SECONDS if batch["recorded"] else seconds)
                 outcome = self._call(module, batch["part"], given, self._tracer(batch))
                 self._log("outcome", **outcome)
                 if "error" in outcome:
                     break
 
-    def _load(self, scores: str | None) -> ModuleType:
+    def _load(self, given: dict[str, Any]) -> ModuleType:
         """Run the file one statement at a time, carrying on past any that fails."""
         self._environment.reset()
         self._files.clear()
-        self._files.lay_out_scores(scores)  # the top level may read it
+        self._files.lay_out_scores({"file": EXAMPLE_SCORE} | given)  # the top level may read it
         module = sys.modules["game_logic"] = ModuleType("game_logic")
         module.__file__ = str(self._path)
         problems = list(self._problems)
@@ -133,16 +133,11 @@ class StudentProcess:
         args = calls.arguments(part, given)
         result = None
         try:
-            if "file" in given:
-                self._files.lay_out_scores(given["file"])
+            self._files.lay_out_scores(given)
             with tracer or nullcontext():
                 result = function(*args)
                 value = calls.plain(result)  # a generator does its work only now
-            outcome = {"value": value}
-            if "file" in given:
-                outcome |= self._files.report()
-            elif "pressed" not in given:
-                outcome["argument"] = calls.plain(args[0])
+            outcome = {"value": value, **self._files.effects(given, args)}
         except BaseException as error:
             outcome = {"error": self._describe(error)}
         if tracer:

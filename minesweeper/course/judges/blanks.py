@@ -68,7 +68,7 @@ STRAY = Mistake(
     "It should hold the indices of the zeros joined to the start, and nothing else.",
     "Print each cell as it joins the list, with the cell that led to it.",
 )
-VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED, NOT_BEGUN)  # beyond the first check
+VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED, NOT_BEGUN, NUMBERED)  # beyond the first check
 
 
 class BlanksJudge(Judge):
@@ -120,7 +120,9 @@ class BlanksJudge(Judge):
         faults = [f"wrongly lists {listed(extra)}"] if extra else []
         faults += [f"misses {listed(missed)}"] if missed else []
         at_edge = case.check in ("sides", "ends")
-        if extra:
+        if extra and len(set(cells)) == len(expected) and start not in cells:
+            mistake = STRAY  # the right number of cells, but not the right ones
+        elif extra:
             mistake = _diagnose(case, extra, missed)
         elif at_edge and all({*divmod(cell, SIDE)} & {0, SIDE - 1} for cell in missed):
             mistake = EDGE_MISSED

@@ -14,6 +14,7 @@ from zlib import crc32
 
 from minesweeper.course.cases import Case
 from minesweeper.course.child import calls
+from minesweeper.course.child.files import ScratchFolder
 from minesweeper.course.child.limits import StudentEnvironment, Watchdog
 from minesweeper.course.judges import JUDGES
 from minesweeper.course.near_miss.edits import Change, Editor
@@ -54,6 +55,7 @@ class Search:
         self._current = self._spent = 0
         self._log = log.open("ab", buffering=0)
         self._folder = Path.cwd()
+        self._files = ScratchFolder(self._folder)
         self._environment = StudentEnvironment(self._folder)
         self._watchdog = Watchdog(lambda *_: self.finish([], self._current))
         self._module = ModuleType("game_logic")
@@ -174,6 +176,7 @@ class Search:
 
     def _load(self, program: Program) -> None:
         self._environment.reset()
+        self._files.clear()
         self._environment.seed(0)
         self._module = sys.modules["game_logic"] = ModuleType("game_logic")
         self._module.__file__ = str(self._folder / LOGIC_FILE)
@@ -189,7 +192,7 @@ class Search:
             self._environment.seed(seed)
         allowed, depth = _limits(case)
         steps, args = self._allow(allowed), calls.arguments(self._part, case.given)
-        calls.lay_out_scores(self._folder, case.given)
+        self._files.lay_out_scores(case.given)
         limit = sys.getrecursionlimit()
         SET_DEPTH(depth)
         try:
@@ -198,7 +201,7 @@ class Search:
             SET_DEPTH(limit)
             used = allowed - length_hint(steps)
             self._spent += STEPS_PER_CALL + used * (4 if self._part in (1, 3) else 1)
-        return CallResult(value, **calls.effects(self._folder, case.given, args))
+        return CallResult(value, **self._files.effects(case.given, args))
 
     def _allow(self, steps: int) -> Iterator[int]:
         countdown = iter(range(steps, 0, -1))
