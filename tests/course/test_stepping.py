@@ -99,8 +99,9 @@ def test_a_depth_first_search_waits_in_its_unfinished_calls():
         (BASE[3].replace(".pop(0)", "[0]").replace("blanks.append(index)", ""), "repeating"),
         (BASE[3].replace("if not to_visit:", "if False:"), "crashes here with IndexError"),
         ("def find_blanks(grid, blank_index):\n    while True:\n        pass", "loop on line 2"),
+        ("def find_blanks(grid, i):\n    q = [i]\n    while q:\n        q += q", "keeps growing"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_calls_fit_a_screen_and_point_at_the_trouble(tmp_path, source, words):
     calls = calls_of(tmp_path, source)

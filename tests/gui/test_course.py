@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from minesweeper import Status
+from minesweeper.course.results import Edit
 from tests.gui.desktop import ROOT, wait_for
 
 CRASH = "\n\ndef find_blanks(grid, blank_index):\n    return [grid[999]]\n"
@@ -85,7 +87,7 @@ def test_a_file_that_is_saved_in_two_steps_is_read_once_it_is_whole(start_window
     edit(CRASH)
     player.wait_to_read("Reloaded")
     wait_for(lambda: player.screen.tick() or player.screen.watcher.report, "the report")
-    assert "Part 3 wrong" in player.words
+    assert player.screen.watcher.has_work and "IndexError" in player.words
 
 
 def test_a_save_that_breaks_the_game_under_way_is_not_announced_as_good_news(start_window, edit):
@@ -107,7 +109,7 @@ def test_an_empty_file_still_opens(start_window, logic_file):
 def test_the_failing_input_is_stepped_from_the_dialog_and_follows_the_file(start_window, edit):
     line = edit(CRASH)
     player = start_window()
-    player.wait_to_read("Part 3 wrong")
+    player.wait_to_read("IndexError")
     player.click("Part 3")
     assert "find_blanks(grid, 165)" in player.words
     player.click("Watch it run, step by step")
@@ -146,6 +148,21 @@ def test_a_correct_search_is_stepped_both_ways_from_any_blank(start_window, edit
     assert "Bombs: 2" in player.words
     player.keys("up")
     assert "Bombs: 1" in player.words
+
+
+def test_the_dialog_shows_prints_and_a_near_miss_but_not_the_edit(start_window, edit):
+    edit(CRASH)
+    player = start_window()
+    player.wait_to_read("IndexError")
+    watcher = player.screen.watcher
+    parts = list(watcher.report.parts)
+    failure = replace(parts[2].failures[0], printed="now at 165\n")
+    slip = Edit(7, "a missing return", "old text", "new text")
+    parts[2] = replace(parts[2], failures=(failure,), near_miss=(slip,))
+    watcher.report = replace(watcher.report, parts=tuple(parts))
+    player.click("Part 3")
+    assert "now at 165" in player.words and "line 7: a missing return" in player.words
+    assert "old text" not in player.words and "new text" not in player.words
 
 
 def test_the_window_starts_without_the_checks_or_the_recorder():

@@ -186,7 +186,7 @@ class Recorder:
         if (cells := holder.changed_cells(value)) is not None:
             self._steps[-1]["changes"].append((holder.number, cells, len(value)))
             swollen = cells and not holder.unmarked and len(value) > MAX_REPEATS * len(cells)
-            if holder.carried and (swollen or len(value) > MAX_ITEMS):
+            if (holder.carried and swollen) or (cells and len(value) > MAX_ITEMS):
                 self._stop()
         holder.carried |= carried
 

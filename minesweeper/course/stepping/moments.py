@@ -117,6 +117,8 @@ def _roles(run: Recording) -> dict[str, int]:
         return {"found": growing[-1]} if growing else {}
     waiting.sort(key=lambda holder: start not in history[holder][0])
     roles = {"waiting": waiting[0]} if waiting else {}
+    lists = [holder for holder in growing if not run.holders[holder]["is_grid"]]
+    growing = lists if len(lists) > 1 else growing  # marks left in the grid are then a side effect
     if len(growing) > 1:
         return roles | {"visited": growing[-1], "found": growing[0]}
     for holder in growing:

@@ -101,5 +101,5 @@ def _no_progress(run: Recording) -> tuple[int, str]:
         if 0 < len(cells) < size < last[holder] / 4 and not facts["is_grid"]:
             growth = f"It keeps growing, to {last[holder]:,} items."
             return number, f"It begins repeating here: {facts['name']} holds a cell twice. {growth}"
-    step = run.steps[-1]
-    return len(run.steps) - 1, f"It is still going here, on line {step['line']}, with no end near."
+    depth = run.calls[run.steps[-1]["call"]]["depth"]
+    return len(run.steps) - 1, f"It is still going here, at depth {depth:,}, with no end in sight."
