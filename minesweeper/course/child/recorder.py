@@ -41,7 +41,9 @@ class CellHolder:
         if items == self.items:
             return None
         self.items, self.digest = items, hash(items)
-        if not (self.unmarked or self.carried) and _is_grid(items):
+        if len(items) > CELLS:  # a growing list, which only passed through a grid's length
+            self.unmarked = ()
+        elif not (self.unmarked or self.carried) and _is_grid(items):
             self.unmarked = items
         if self.unmarked and len(items) == CELLS:
             return [cell for cell in range(CELLS) if items[cell] != self.unmarked[cell]]
