@@ -33,6 +33,7 @@ class SteppingScreen(Screen):
         self._played_at: float | None = None
         self._recording: Future[Walkthrough] | None = None
         self._recorded: object = None  # what the latest recording is of
+        self._failed = False
         self._card = Scroller("Scroll the step")
         self._choose_part(part)
 
@@ -78,12 +79,15 @@ class SteppingScreen(Screen):
         """One recording at a time, and a new one whenever the input or the file has changed."""
         wanted = self._watcher.logic.source, self._part, self.given
         if self._recording and self._recording.done():
-            if wanted == self._recorded:
+            if isinstance(error := self._recording.exception(), OSError):
+                self._failed = True  # so it is not tried again until something changes
+                self.ui.tell(f"Sorry, {error}")
+            elif wanted == self._recorded:
                 self.walk = self._recording.result()
                 self._go(self.step)
             self._recording = None
-        if not self._recording and (wanted != self._recorded or not self.walk):
-            self._recorded = wanted
+        if not self._recording and (wanted != self._recorded or not (self.walk or self._failed)):
+            self._recorded, self._failed = wanted, False
             self._recording = in_background(partial(walk_through, *wanted))
 
     # Moving about

@@ -36,6 +36,7 @@ def changed(part, *edits):
         (1, ["== number", ">= number - 1"], {"bomb-count"}),
         (1, ["== number", "<= number"], {"bomb-count"}),
         (1, [AGAIN, "print('again')\n    " + AGAIN.removeprefix("return ")], {"no-return"}),
+        (2, ["continue", "break"], {"miscount"}),
         (2, ["count = 0", "count = 1"], {"miscount"}),
         (2, ["count += 1", "count += 2"], {"miscount"}),
         (3, ["blanks.append(index)", "blanks.append(grid[index])"], {"values-for-indices"}),

@@ -168,3 +168,12 @@ def test_the_dialog_shows_prints_and_a_near_miss_but_not_the_edit(start_window, 
 def test_the_window_starts_without_the_checks_or_the_recorder():
     code = "import sys, gui.app; print([it for it in sys.modules if 'course' in it])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
+
+
+def test_a_full_temporary_folder_is_told_and_gives_no_marks(start_window, edit, monkeypatch):
+    monkeypatch.setattr("minesweeper.course.runner.MIN_FREE_BYTES", 2**70)
+    edit(WRAPS)
+    player, told = start_window(), []
+    monkeypatch.setattr(player.screen.ui, "tell", told.append)
+    wait_for(lambda: player.screen.tick() or told, "the message")
+    assert "it is full" in told[0] and player.screen.watcher.report is None

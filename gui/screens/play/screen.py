@@ -56,7 +56,12 @@ class PlayScreen(Screen):
                 self.ui.tell(f"Reloaded {logic.path.name}")
             self._refresh()
         had_work = self.watcher.has_work
-        if self.watcher.check():
+        try:
+            is_new = self.watcher.check()
+        except OSError as error:
+            self.ui.tell(f"Sorry, {error}")
+            return
+        if is_new:
             if had_work and not self.watcher.has_work:
                 self.ui.tell("All six parts are correct")
             self.ui.changed()

@@ -46,10 +46,14 @@ class LogicWatcher:
         return logic
 
     def check(self) -> bool:
-        """Move the checking along, one run at a time. Returns whether the report is new."""
+        """Move the checking along, one run at a time. Returns whether the report is new.
+
+        Raises OSError if the checks could not run, as in a full temporary folder.
+        """
         finished = self._checking if self._checking and self._checking.done() else None
         if finished:
-            self._checking, self.report = None, finished.result()
+            self._checking = None
+            self.report = finished.result()
         if self._is_due and not self._checking:
             self._is_due = False
             self._checking = in_background(partial(_check, self.logic.path))

@@ -59,7 +59,7 @@ VALUES = Mistake(
 NOT_BEGUN = Mistake(
     "nothing-found",
     "The search finds nothing, not even the start",
-    "The start is a zero with zeros beside it, yet the list comes back empty.",
+    "The start is a zero, yet the list comes back empty.",
     "Print what the first call is given and what it hands back. Is the start ever looked at?",
 )
 STRAY = Mistake(

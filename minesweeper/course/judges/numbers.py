@@ -174,7 +174,8 @@ def _diagnose(case: Case, grid: list[Any], expected: list[Any], wrong: list[int]
     too_high = [cell for cell in wrong if grid[cell] > expected[cell]]
     bombs = case.given["bombs"]
     if case.check in ("straight", "one"):
-        if len(wrong) > SIDE or any(grid[cell] not in (0, 1) for cell in wrong):
+        cut_short = len(wrong) > 1 and all(value in (0, BOMB) for value in grid[wrong[0] :])
+        if cut_short or len(wrong) > SIDE or any(grid[cell] not in (0, 1) for cell in wrong):
             return MISCOUNT
         row, col = divmod(bombs[0], SIDE)
         slanted = all(cell // SIDE != row and cell % SIDE != col for cell in wrong)
