@@ -24,6 +24,7 @@ _REASONS = {
     Unranked.ASSISTED: "help taken",
     Unranked.SEEDED: "known board",
     Unranked.REPEATED: "played before",
+    Unranked.FAULTY_RULES: "rules not yet right",
 }
 _WITHOUT_PART = {
     1: "Part 1 places the bombs of the 16x16 board. The other boards bring their own.",

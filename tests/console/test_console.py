@@ -231,7 +231,7 @@ def test_a_win_granted_too_soon_is_unranked(console, logic_file):
     before = scores.read_bytes()
     with logic_file.open("a", encoding="utf-8") as file:
         file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
-    assert "Unranked: faulty rules" in console("\n1,1\n").stdout
+    assert "Unranked: rules not yet right" in console("\n1,1\n").stdout
     assert scores.read_bytes() == before
 
 

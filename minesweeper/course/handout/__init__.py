@@ -110,7 +110,12 @@ def _marks(rubric: Rubric) -> dict[str, str]:
     marks = {f"marks{part}": rubric.max(part) for part in PARTS}
     marks |= {"total": round(sum(marks.values()), 2), "table": rubric.scale(2, 8)}
     marks |= {f"cap{part}": rubric.cap(part) for part in RECURSION_CAPS}
-    return {name: f"{value:g} mark{'s' * (value != 1)}" for name, value in marks.items()}
+    texts = {name: f"{value:g} mark{'s' * (value != 1)}" for name, value in marks.items()}
+    share = rubric.near_misses[0]
+    promise = (
+        f" A part that one small edit would put right keeps {share:.0%} of them, rounded down."
+    )
+    return texts | {"near_misses": promise if share else ""}
 
 
 def _figure(drawing: str, caption: str) -> str:
