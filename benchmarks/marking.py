@@ -1,4 +1,4 @@
-"""Marking a class with `mark`, against running the students' `pytest` once per submission.
+"""Marking a class, and a student's `pytest`, against the same jobs at commit d2ad5b4.
 
 The class is a Moodle download. In every ten submissions one has an endless loop, four have a
 common mistake and five are correct.
@@ -12,7 +12,6 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Sequence
 from pathlib import Path
 
 from minesweeper.engine.paths import PROJECT_FILES, SHIPPED_LOGIC
@@ -29,6 +28,16 @@ MISTAKES = [  # text of the shipped solution, and what a student wrote instead
     ("key=lambda win: win[0]", "key=lambda win: str(win[0])"),
 ]
 CYCLE = 10
+PEER_COMMIT = "d2ad5b4"
+# No two edits mend any of these parts, so each search has to run to its end.
+ALL_WRONG = [
+    ("random.choice(possibilities)", "possibilities[len(positions) // 2 * 3]"),
+    ("counts[cell] += 1", "counts[cell] = counts[cell] * cell + bomb"),
+    ("blanks.append(index)", "blanks.append(len(visited) * len(grid))"),
+    ("index not in bomb_positions", "index * index > len(bomb_positions)"),
+    ("date.isoformat(), int(seconds), is_win", "date.year"),
+    ("{name} - WIN - {seconds} seconds | {tidy_date(date)}", "{name} won"),
+]
 
 
 def submission(number: int) -> str:
@@ -39,58 +48,70 @@ def submission(number: int) -> str:
     return source.replace(*MISTAKES[kind - 1]) if kind <= len(MISTAKES) else source
 
 
-def timed(commands: Sequence[Sequence[str | Path]], status: Sequence[int]) -> tuple[float, float]:
-    """Wall and CPU seconds for Python commands run one after another. Windows reports no CPU."""
+def timed(project: Path, command: list[str | Path], status: int = 0) -> tuple[float, float]:
+    """Wall and CPU seconds for a Python command. Windows reports no CPU."""
     started, before = time.perf_counter(), os.times()
-    for command, expected in zip(commands, status, strict=True):
-        done = subprocess.run([sys.executable, *command], cwd=PROJECT_FILES, capture_output=True)
-        if done.returncode != expected:
-            sys.exit(f"{command} ended with {done.returncode}: {done.stderr or done.stdout!r}")
-    after = os.times()
+    done = subprocess.run([sys.executable, *command], cwd=project, capture_output=True)
+    wall, after = time.perf_counter() - started, os.times()
+    if done.returncode != status:
+        sys.exit(f"{command} ended with {done.returncode}: {done.stderr or done.stdout!r}")
     cpu = after.children_user + after.children_system
-    return time.perf_counter() - started, cpu - before.children_user - before.children_system
+    return wall, cpu - before.children_user - before.children_system
 
 
-def is_correct(number: int) -> bool:
-    return number % CYCLE > len(MISTAKES)
-
-
-def time_mark(folder: Path, size: int) -> tuple[float, float]:
-    with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for number in range(size):
-            student = f"Student {number}_{number}_assignsubmission_file"
-            archive.writestr(f"{student}/game_logic.py", submission(number))
-    times = timed([["-m", "minesweeper", "mark", folder / "class.zip", "--out", folder]], [0])
-    marks = json.loads((folder / "marks.json").read_bytes())["submissions"]
+def time_mark(project: Path, size: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as name:
+        handed_in, out = Path(name, "class.zip"), Path(name, "out")
+        with zipfile.ZipFile(handed_in, "w", zipfile.ZIP_DEFLATED) as archive:
+            for number in range(size):
+                student = f"Student {number}_{number}_assignsubmission_file"
+                archive.writestr(f"{student}/game_logic.py", submission(number))
+        times = timed(project, ["-m", "minesweeper", "mark", handed_in, "--out", out])
+        marks = json.loads((out / "marks.json").read_bytes())["submissions"]
     full_marks = {int(each["id"]): each["total"] == each["max"] for each in marks}
-    if full_marks != {number: is_correct(number) for number in range(size)}:
+    if full_marks != {number: number % CYCLE > len(MISTAKES) for number in range(size)}:
         sys.exit("the marks are wrong, so the time means nothing")
     return times
 
 
-def time_pytest(folder: Path, size: int) -> tuple[float, float]:
-    paths = [folder / f"student{number}.py" for number in range(size)]
-    for number, path in enumerate(paths):
-        path.write_text(submission(number), encoding="utf-8")
-    commands = [["-m", "pytest", "-q", "tests/assignment", f"--logic={path}"] for path in paths]
-    return timed(commands, [0 if is_correct(number) else 1 for number in range(size)])
+def time_pytest(project: Path, faults: list[tuple[str, str]]) -> tuple[float, float]:
+    source = SHIPPED_LOGIC.read_text(encoding="utf-8")
+    for right, wrong in faults:
+        if right not in source:
+            sys.exit(f"the shipped solution no longer holds {right!r}")
+        source = source.replace(right, wrong)
+    with tempfile.TemporaryDirectory() as name:
+        path = Path(name, "game_logic.py")
+        path.write_text(source, encoding="utf-8")
+        command: list[str | Path] = ["-m", "pytest", "-q", "tests/assignment", f"--logic={path}"]
+        return min(timed(project, command, int(bool(faults))) for _ in range(3))
+
+
+def unpacked_peer(folder: Path) -> Path:
+    archive = folder / "peer.zip"
+    subprocess.run(["git", "archive", "-o", archive, PEER_COMMIT], cwd=PROJECT_FILES, check=True)
+    with zipfile.ZipFile(archive) as packed:
+        packed.extractall(folder / "peer")
+    return folder / "peer"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
-    parser.add_argument("--sample", type=int, default=30, help="how many of them pytest runs on")
+    parser.add_argument("--peer", type=Path, help=f"a copy of {PEER_COMMIT}, if git has none")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        wall, cpu = time_mark(Path(folder), args.size)
-        sampled = time_pytest(Path(folder), args.sample)
-    peer_wall, peer_cpu = (seconds * args.size / args.sample for seconds in sampled)
-    print(f"{args.size} submissions on {os.cpu_count()} cores; pytest scaled from {args.sample}")
-    print(f"mark    {wall:6.1f} s wall {cpu:6.1f} s CPU")
-    print(f"pytest  {peer_wall:6.1f} s wall {peer_cpu:6.1f} s CPU")
-    print(
-        f"ratio   {peer_wall / wall:6.1f} x wall" + (f" {peer_cpu / cpu:6.1f} x CPU" if cpu else "")
-    )
+        projects = PROJECT_FILES, args.peer or unpacked_peer(Path(folder))
+        jobs = {
+            "pytest, correct": [time_pytest(project, []) for project in projects],
+            "pytest, six wrong": [time_pytest(project, ALL_WRONG) for project in projects],
+            f"mark {args.size}": [time_mark(project, args.size) for project in projects],
+        }
+    print(f"Seconds on {os.cpu_count()} cores: ours / {PEER_COMMIT}. pytest is the best of 3.")
+    for job, (ours, peers) in jobs.items():
+        for clock, our, peer in zip(("wall", "CPU"), ours, peers, strict=True):
+            if peer:
+                print(f"{job:18} {clock:4} {our:6.1f} / {peer:6.1f} = {our / peer:4.2f}")
 
 
 if __name__ == "__main__":

@@ -79,6 +79,10 @@ def _exports(module: str) -> frozenset[str]:
     return frozenset(name for name in dir(import_module(module)) if name[0] != "_")
 
 
+def _offering(name: str) -> str:
+    return next((module for module in MODULES.split() if name in _exports(module)), "")
+
+
 def _alike(word: str, words: Iterable[str]) -> list[str]:
     return get_close_matches(word, sorted(set(words) - {word}), 3, 0.6)
 
@@ -106,7 +110,9 @@ class Editor:
         self.lines = self.source.split("\n")
         self.starts = [0, 0, *accumulate(len(line) + 1 for line in self.lines)]
         self.defined = {name for piece in program.pieces for name in piece.binds}
-        self.shared = {name for piece in program.needed for name in piece.binds}
+        self.missing = program.names - self.defined - {*dir(builtins), "__file__", "*"}
+        self.functions = set(re.findall(r"def (\w+)", self.source))
+        self.constants = self.defined & set(re.findall(r"(?m)^\w+", self.source))
         self.local: list[str] = []
 
     def changes(self) -> Iterator[Change]:
@@ -119,16 +125,20 @@ class Editor:
                 if not broken or any(abs(line - each.error_line) < 3 for each in broken):
                     yield from self._indents(line, 0 if broken else 3)
         yield from self._lost_definitions()
-        for piece in needed if all(piece.code for piece in needed) else []:
+        if not all(piece.code for piece in needed):
+            return
+        tops = [top for piece in needed for top in self._parsed(piece)]
+        self.missing -= {name for top in tops for name in _bound(top)}
+        yield from self._imports(tops)
+        for piece in needed:
             yield from self._tokens(piece)
-            for top in self._parsed(piece):
-                self.local = _bound(top)
-                yield from self._uncalled(top)
-                yield from self._imports(top, piece)
-                for node in ast.walk(top):
-                    if isinstance(node, ast.stmt) and self._ran(node):
-                        yield from self._statement(node)
-                        yield from self._expressions(node)
+        for top in tops:
+            self.local = _bound(top)
+            yield from self._uncalled(top)
+            for node in ast.walk(top):
+                if isinstance(node, ast.stmt) and self._ran(node):
+                    yield from self._statement(node)
+                    yield from self._expressions(node)
 
     def _parsed(self, piece: Piece) -> list[ast.stmt]:
         return ast.parse("\n" * (piece.line - 1) + piece.text).body if piece.code else []
@@ -172,10 +182,16 @@ class Editor:
                     yield Change(rank + min(place * 2, 5), line, OPERATOR, *token.span(), meant)
 
     def _syntax(self, piece: Piece) -> Iterator[Change]:
-        """Python reports some errors a line late, so the line before is tried too."""
+        """Python reports some errors a line early or late, so nearby lines are tried too."""
         before = [line for line in piece.lines if line < piece.error_line and self._is_code(line)]
-        for far, line in enumerate([min(piece.error_line, piece.lines[-1]), *before[:-3:-1]]):
+        at_fault = min(piece.error_line, piece.lines[-1])
+        after = range(at_fault + 1, piece.lines.stop)[:4] if "never closed" in piece.error else []
+        for far, line in enumerate([at_fault, *before[:-3:-1], *after]):
             start, end = self.starts[line], self.starts[line + 1] - 1
+            if "indented block" in piece.error and self.lines[line - 1].rstrip().endswith(":"):
+                for word in sorted(piece.reads - set(keyword.kwlist) | {"True", "False", ""}):
+                    added = f"\n{self._margin(line)}    return {word}"
+                    yield Change(4, line, RETURN, end, end, added)
             yield Change(6, line, LEFTOVER, start + len(self._margin(line)), end, "pass")
             tokens = [token for _, token in self._found(start, end) if token[0][0] != "#"]
             for token in reversed(tokens):
@@ -189,7 +205,7 @@ class Editor:
                         yield Change(rank + 2, line, PUNCTUATION, *token.span(), mark)
                 for meant in MEANT.get(token[0], token[0]).split(","):
                     yield Change(far + 1, line, OPERATOR, *token.span(), meant)
-                for meant in _alike(token[0], keyword.kwlist):
+                for meant in _alike(token[0], [*keyword.kwlist, *self.defined]):
                     yield Change(far + 3, line, NAME, *token.span(), meant)
             # A lost quote turns text into code and code into text, so tokens are no guide.
             for at, mark in product(range(end, start, -1), "\"'}"):
@@ -228,34 +244,36 @@ class Editor:
 
     def _lost_definitions(self) -> Iterator[Change]:
         """A function or constant that is needed, but is misspelt or indented where it is made."""
-        missing = self.program.names - self.defined - set(dir(builtins))
         for line, text in enumerate(self.lines, start=1):
             if match := re.match(r"\s*def (\w+)|(\w+) *=|\s*(?:import|from) (\w+)", text):
                 name, start = match[match.lastindex or 0], self.starts[line]
-                if name in missing and text[0].isspace():
+                if name in self.missing and text[0].isspace():
                     yield from self._indents(line, 0)
                 if name not in self.program.names and name not in FUNCTIONS.values():
                     first, end = match.span(match.lastindex or 0)
-                    for meant in _alike(name, missing):
+                    for meant in _alike(name, self.missing):
                         yield Change(2, line, NAME, start + first, start + end, meant)
 
-    def _imports(self, top: ast.stmt, piece: Piece) -> Iterator[Change]:
-        known = {*self.defined, *self.local, *dir(builtins), "__file__"} - {"datetime", "random"}
-        at = self.starts[piece.line]
-        for node in ast.walk(top):
+    def _imports(self, tops: list[ast.stmt]) -> Iterator[Change]:
+        """One line brings in all that is missing, as one line may have been left out."""
+        forms: dict[str, tuple[int, str]] = {}
+        for node in (node for top in tops for node in ast.walk(top)):
             match node:
-                case ast.Attribute(ast.Name(name), used) if name not in known:
-                    forms = {f"import {module} as {name}": used for module in MODULES.split()}
-                case ast.Name(name) if name not in known:
-                    forms = {f"from {module} import {name}": name for module in MODULES.split()}
-                case _:
-                    continue
-            for form, wanted in forms.items():
-                if wanted in _exports(form.split()[1]):
-                    form = form.replace(f" {name} as ", " ")
-                    yield Change(
-                        6 * (name in self.defined), node.lineno, IMPORT, at, at, form + "\n"
-                    )
+                case ast.Attribute(ast.Name("datetime" | "random" as name)) if name in self.defined:
+                    at = self.starts[max(top.lineno for top in tops if top.lineno <= node.lineno)]
+                    for form in (f"import {name}\n", f"from {name} import {name}\n"):
+                        yield Change(7, node.lineno, IMPORT, at, at, form)
+                case ast.Attribute(ast.Name(name), used) if name in self.missing:
+                    if name in MODULES.split() and used in _exports(name):
+                        forms[name] = node.lineno, f"import {name}"
+                    elif not _offering(name) and (module := _offering(used)):
+                        forms[name] = node.lineno, f"import {module} as {name}"
+                case ast.Name(name) if name in self.missing and name not in forms:
+                    if module := _offering(name):
+                        forms[name] = node.lineno, f"from {module} import {name}"
+        for chosen in [[*forms.values()], *([form] for form in forms.values())] if forms else []:
+            text = "; ".join(form for _, form in chosen) + "\n"
+            yield Change(0, min(chosen)[0], IMPORT, 0, 0, text)
 
     def _uncalled(self, caller: ast.stmt) -> Iterator[Change]:
         if not isinstance(caller, ast.FunctionDef):
@@ -306,6 +324,8 @@ class Editor:
                 yield from self._put(
                     1, PRINT, node, *(f"return {self._text(a)}" for a in arguments)
                 )
+            case ast.FunctionDef(_, ast.arguments(args=parameters)):
+                yield from self._swaps(parameters)
             case ast.Expr(ast.Constant(str())):
                 return
             case ast.Expr(value):
@@ -364,8 +384,8 @@ class Editor:
         if amount and isinstance(node, ast.Name | ast.BinOp | ast.Call):
             rank = 4 if re.match(r"[\w.]*ran", ast.unparse(parent)) else 8
             yield from self._put(rank, NUMBER, node, f"{text} + 1", f"{text} - 1")
-            grids = [name for name in self.local if f"{name}[" in self.source or name == "grid"]
-            yield from self._put(8, NAME, node, *(f"{name}[{text}]" for name in grids))
+            if "grid" in self.local:
+                yield from self._put(8, NAME, node, f"grid[{text}]")
 
     def _expression(self, node: ast.expr, called: bool) -> Iterator[Change]:
         text = self._text(node)
@@ -382,30 +402,7 @@ class Editor:
             ):
                 yield from self._put(4, PUNCTUATION, node, word)
             case ast.Name(name) if name == text:
-                known = {*self.local, *self.defined, *dir(builtins), "__file__"}
-                yield from self._put(4, NAME, node, *_confused(name))
-                if name not in known:
-                    yield from self._put(0, NAME, node, *_alike(name, known))
-                    yield from self._put(3, PUNCTUATION, node, f'"{name}"')
-                elif name in self.local and len(re.findall(rf"\b{name}\b", self.source)) == 1:
-                    yield from self._put(2, NAME, node, *_alike(name, self.program.names))
-                if name in self.local or name in self.defined or name not in known:
-                    functions = {n for n in known if f"def {n}(" in self.source}
-                    if called:
-                        yield from self._put(5, NAME, node, *sorted(functions - {name}))
-                    else:
-                        yield from self._put(
-                            6, NAME, node, *sorted({*self.local} - functions - {name})
-                        )
-                        constants = {
-                            n
-                            for n in self.defined
-                            if re.search(rf"(?m)^{re.escape(n)}\b", self.source)
-                        }
-                        rank = 5 if name in constants else 8
-                        yield from self._put(rank, NAME, node, *sorted(constants - {name}))
-                if not called and name not in self.local:
-                    yield from self._put(4, PUNCTUATION, node, f"{name}()")
+                yield from self._names(node, called)
             case ast.Attribute(owner, name):
                 module = self._text(owner)
                 known = METHODS | (
@@ -434,7 +431,33 @@ class Editor:
             case ast.Dict([]):
                 yield from self._put(3, PUNCTUATION, node, "set()", "[]")
 
-    def _swaps(self, items: list[ast.expr]) -> Iterator[Change]:
+    def _names(self, node: ast.Name, called: bool) -> Iterator[Change]:
+        name, known = node.id, {*self.local, *self.defined}
+        stored = isinstance(node.ctx, ast.Store)
+        yield from self._put(4, NAME, node, *_confused(name))
+        if stored:
+            yield from self._put(2, NAME, node, *sorted(self.missing))
+        if name not in known and name in dir(builtins):
+            return
+        if name not in known:
+            yield from self._put(0, NAME, node, *_alike(name, {*known, *dir(builtins)}))
+            yield from self._put(3, PUNCTUATION, node, f'"{name}"')
+        if called:
+            yield from self._put(5, NAME, node, *sorted(self.functions & known - {name}))
+            return
+        yield from self._put(6, NAME, node, *sorted({*self.local} - self.functions - {name}))
+        rank = 5 if name in self.constants else 8
+        yield from self._put(rank, NAME, node, *sorted(self.constants - {name}))
+        lists = (
+            each
+            for each in self.local
+            if each == "grid" or f"{each}[" in self.source or each == "pressed_buttons"
+        )
+        yield from self._put(7 - 2 * stored, NAME, node, *(f"{each}[{name}]" for each in lists))
+        if name not in self.local:
+            yield from self._put(4, PUNCTUATION, node, f"{name}()")
+
+    def _swaps(self, items: list[Any]) -> Iterator[Change]:
         for one, other in combinations(items, 2):
             (start, gap), (after, end) = self._span(one), self._span(other)
             swapped = self._text(other) + self.source[gap:after] + self._text(one)

@@ -108,6 +108,8 @@ class Search:
         failing = self._cases[:20] if together else [self._cases[place]]
         passing = self._lines(program, self._cases[: min(place, 3)]) if place else None
         ran = self._lines(program, failing)
+        if trial.symptom is UnboundLocalError:  # the cause is an assignment further on
+            ran.update(line for piece in program.needed for line in piece.lines)
         if reorder and not together:
             self._cases.insert(0, self._cases.pop(place))
             trial = self._run(program, self._cases)
