@@ -4,6 +4,7 @@ Each mutant is game_logic.py with one small change. An independent oracle says w
 longer do what the assignment sets. The public checks must take marks from those, and no others.
 """
 
+import argparse
 import ast
 import copy
 import os
@@ -16,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from random import Random
 
 from minesweeper.course.checker import check_file
 from minesweeper.course.child.source import names_bound
@@ -115,13 +117,15 @@ def _used_by(function: str, statements: list[ast.stmt]) -> set[ast.stmt]:
     return used
 
 
-def trial(mutant: Mutant) -> tuple[set[int], set[int]]:
-    """The parts that the oracle finds broken, and the parts that lose marks."""
+def trial(mutant: Mutant) -> tuple[set[int], set[int], set[int]]:
+    """The parts that the oracle finds broken, those that lose marks, and the near misses."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, LOGIC_FILE)
         path.write_text(mutant.source, encoding="utf-8")
-        lost = {part.part for part in check_file(path).parts if part.score < part.max}
-        return {part for part in mutant.reaches if _is_broken(path, part)}, lost
+        parts = check_file(path).parts
+        lost = {part.part for part in parts if part.score < part.max}
+        near = {part.part for part in parts if part.near_miss}
+        return {part for part in mutant.reaches if _is_broken(path, part)}, lost, near
 
 
 def _is_broken(path: Path, part: int) -> bool:
@@ -134,10 +138,18 @@ def _is_broken(path: Path, part: int) -> bool:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sample", type=int, help="try only so many, the same ones in every run")
+    sample = parser.parse_args().sample
     everyone = mutants(SHIPPED_LOGIC.read_text(encoding="utf-8"))
+    if sample:
+        everyone = Random(0).sample(everyone, min(sample, len(everyone)))
+    breaking = recognised = 0
     tally = Counter[str]()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for mutant, (broken, lost) in zip(everyone, pool.map(trial, everyone), strict=True):
+        for mutant, (broken, lost, near) in zip(everyone, pool.map(trial, everyone), strict=True):
+            breaking += bool(broken)
+            recognised += bool(broken) and broken <= near
             if broken != lost:
                 print(f"{mutant.change}: breaks {sorted(broken)}, loses {sorted(lost)}", flush=True)
                 tally["are marked wrongly"] += 1
@@ -149,6 +161,7 @@ def main() -> int:
     print(f"Of {len(everyone)} mutants:")
     for verdict, count in tally.most_common():
         print(f"{count:5} {verdict}")
+    print(f"{recognised} of the {breaking} that break a part are near misses wherever they do.")
     return 1 if tally["are marked wrongly"] else 0
 
 

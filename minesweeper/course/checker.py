@@ -18,6 +18,7 @@ from minesweeper.course.stepping.listing import with_calls
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
 
 MAX_NOTES = 10
+LEAST_EFFORT = 0.25  # the search for one edit gets steps in proportion to the marks at stake
 PROBE = "probe"  # the cases that are watched for recursion, not judged
 SEEDS_PER_CHECK = 10_000
 STATE_KEPT = Mistake(
@@ -161,7 +162,8 @@ def _with_near_miss(
         most = min(most, 1)  # one edit may gain nothing either, but it does show the line
     if not failed or not most or (result.state is State.NOT_STARTED and not has_code(source)):
         return result
-    for edits, mended_source in proposals(source, part, failed, most):
+    at_stake = 1 - result.score / (rubric.near_miss(part, 1) or 1)
+    for edits, mended_source in proposals(source, part, failed, most, max(LEAST_EFFORT, at_stake)):
         report, still_failed = _check(mended_source, rubric, cases, [part])
         if still_failed[part]:
             continue

@@ -14,7 +14,7 @@ def everyone():
 @pytest.mark.parametrize("part", range(1, 7))
 def test_a_mutant_loses_marks_exactly_where_the_oracle_finds_it_broken(part, everyone):
     for mutant in (mutant for mutant in everyone if mutant.reaches == {part}):
-        broken, lost = trial(mutant)
+        broken, lost, _ = trial(mutant)
         assert lost == broken, mutant.change
         if broken:
             return
@@ -27,4 +27,4 @@ def test_a_mutant_that_raises_at_the_top_level_breaks_only_the_part_that_needs_i
     )
     changed = mutants(solution(part3=part3))
     mutant = next(each for each in changed if "range(2 ** 8) -> 2 ** 8" in each.change)
-    assert trial(mutant) == ({3}, {3})
+    assert trial(mutant)[:2] == ({3}, {3})

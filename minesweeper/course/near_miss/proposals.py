@@ -22,7 +22,7 @@ def has_code(source: str) -> bool:
 
 
 def proposals(
-    source: str, part: int, failed: list[Case], most: int
+    source: str, part: int, failed: list[Case], most: int, effort: float
 ) -> Iterator[tuple[list[Edit], str]]:
     """Up to `most` edits that pass the public cases, with the text that they make."""
     public = public_cases()
@@ -33,7 +33,13 @@ def proposals(
     cases = list(enumerate(map(vars, unseen + mixed)))
     skip: list[int] = []
     for _ in range(MAX_SEARCHES if len(source) <= MAX_CHARACTERS else 0):
-        request: dict[str, Any] = {"part": part, "most": most, "cases": cases, "skip": skip}
+        request: dict[str, Any] = {
+            "part": part,
+            "most": most,
+            "effort": effort,
+            "cases": cases,
+            "skip": skip,
+        }
         try:
             found = json.loads(Runner(source).run_child([], "near_miss.search", **request))
         except ValueError:  # the child died

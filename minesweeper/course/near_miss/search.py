@@ -1,5 +1,6 @@
 """The child's search: try edits on the public cases, likeliest first, until the steps run out."""
 
+import gc
 import json
 import os
 import sys
@@ -23,11 +24,12 @@ from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 # Work that is not the student's own is charged in steps too, roughly by the time that it takes.
-ONE_EDIT_STEPS = 9_000_000
-TWO_EDIT_STEPS = 7_000_000  # for both rounds together, though the second always gets half
+ONE_EDIT_STEPS = 7_000_000
+TWO_EDIT_STEPS = 6_000_000  # for both rounds together, though the second always gets a third
 LOADING_STEPS = 200_000
-STEPS_PER_CALL = 500
+STEPS_PER_CALL = {1: 300, 2: 900, 3: 700, 4: 500, 5: 2_000, 6: 2_500}
 STEPS_PER_CHARACTER = 4
+SET_DEPTH = sys.setrecursionlimit  # the student's own is replaced by one that cannot lower it
 FIRST_EDITS = 3  # how many are built on, of the furthest and again of the likeliest
 
 
@@ -43,6 +45,7 @@ def main(request_path: str, log_path: str) -> None:
     warnings.simplefilter("ignore")
     for name in [name for name in sys.modules if name.partition(".")[0] == "minesweeper"]:
         sys.modules[name] = ModuleType(name)
+    gc.freeze()  # so that the many collections look only at what the trials leave behind
     search = Search(json.loads(Path(request_path).read_bytes()), Path(log_path))
     search.finish(search.run())
 
@@ -51,6 +54,7 @@ class Search:
     def __init__(self, request: dict[str, Any], log: Path) -> None:
         self._source, self._part, self._most = request["source"], request["part"], request["most"]
         self._cases = [(seed, Case(**case)) for seed, case in request["cases"]]
+        self._effort = request["effort"]
         self._tried = set(request["skip"])
         self._current = self._spent = 0
         self._log = log.open("ab", buffering=0)
@@ -69,8 +73,10 @@ class Search:
     def run(self) -> list[Change]:
         before, changes = self._examine(self._source)
         leads: dict[object, tuple[Trial, Change]] = {}
+        # A fault that shows only over all the deals makes every trial dear.
+        effort = 1 if before.progress > len(self._cases) else self._effort
         for change in changes:
-            if self._spent > ONE_EDIT_STEPS:
+            if self._spent > ONE_EDIT_STEPS * effort:
                 break
             if trial := self._try(change, self._source):
                 if trial.symptom is None:
@@ -79,7 +85,7 @@ class Search:
                     leads.setdefault(trial, (trial, change))
         if self._most < 2:
             return []
-        self._spent = min(self._spent, TWO_EDIT_STEPS // 2)
+        self._spent = min(self._spent, TWO_EDIT_STEPS * 2 // 3)
         for first, source, second in self._pairs(list(leads.values())):
             if self._spent > TWO_EDIT_STEPS:
                 break
@@ -186,7 +192,7 @@ class Search:
         for piece in program.needed:
             with suppress(BaseException):  # as in the checks, the rest is run without it
                 exec(piece.code or "", vars(self._module))
-        self._spent += LOADING_STEPS - length_hint(steps)
+        self._spent += 2 * (LOADING_STEPS - length_hint(steps))
 
     def _call(self, seed: int, case: Case) -> CallResult:
         self._watchdog.begin_call()
@@ -202,16 +208,13 @@ class Search:
         finally:
             SET_DEPTH(limit)
             used = allowed - length_hint(steps)
-            self._spent += STEPS_PER_CALL + used * (4 if self._part in (1, 3) else 1)
+            self._spent += STEPS_PER_CALL[self._part] + used * (4 if self._part in (1, 3) else 1)
         return CallResult(value, **self._files.effects(case.given, args))
 
     def _allow(self, steps: int) -> Iterator[int]:
         countdown = iter(range(steps, 0, -1))
         setattr(self._module, STEP, countdown.__next__)
         return countdown
-
-
-SET_DEPTH = sys.setrecursionlimit  # the student's own is replaced by one that cannot lower it
 
 
 def _limits(case: Case) -> tuple[int, int]:
