@@ -57,14 +57,14 @@ def test_one_slip_earns_three_quarters(part, right, wrong, kind, mark):
 
 
 def test_the_edit_is_the_same_on_public_and_unseen_cases(mark, class_cases):
-    edit = Edit(12, edits.RETURN, RECURSIVE_CALL.replace("return ", ""), RECURSIVE_CALL)
+    edit = Edit(13, edits.RETURN, RECURSIVE_CALL.replace("return ", ""), RECURSIVE_CALL)
     for result in mark(NO_RETURN, 3), mark(NO_RETURN, 3, cases=class_cases):
         assert (result.score, result.near_miss) == (11, (edit,))
 
 
 def test_two_slips_earn_half(mark):
     result = mark(TWO_SLIPS, 3)
-    assert (result.score, sorted(edit.line for edit in result.near_miss)) == (7, [12, 16])
+    assert (result.score, sorted(edit.line for edit in result.near_miss)) == (7, [13, 17])
 
 
 def test_a_slip_that_makes_an_endless_loop_is_found(mark):

@@ -193,6 +193,7 @@ class Editor:
                     added = f"\n{self._margin(line)}    return {word}"
                     yield Change(4, line, RETURN, end, end, added)
             yield Change(6, line, LEFTOVER, start + len(self._margin(line)), end, "pass")
+            yield Change(6, line, LEFTOVER, start, end, "")
             tokens = [token for _, token in self._found(start, end) if token[0][0] != "#"]
             for token in reversed(tokens):
                 rank = far + 2 * (token is not tokens[-1])
