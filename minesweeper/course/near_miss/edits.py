@@ -14,6 +14,7 @@ from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from itertools import accumulate, combinations, islice, product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from minesweeper.course.near_miss.program import WORD, Piece, Program
@@ -57,7 +58,7 @@ MODULES = (
     "random csv os math datetime sys re pathlib collections itertools functools operator heapq "
     "copy secrets shutil tempfile time contextlib dataclasses typing os.path"
 )
-KINDS = (list, set, dict, str, io.TextIOWrapper, datetime.datetime)
+KINDS = (list, set, dict, str, io.TextIOWrapper, datetime.datetime, Path)
 METHODS = {name for kind in KINDS for name in dir(kind) if name[0] != "_"} | {"writerow"}
 MAX_CALLS = 400  # ways of calling one helper
 

@@ -185,6 +185,7 @@ class Search:
     def _load(self, program: Program) -> None:
         self._environment.reset()
         self._files.clear()
+        self._files.lay_out_scores(self._cases[0][1].given)  # the top level may read it
         self._environment.seed(0)
         self._module = sys.modules["game_logic"] = ModuleType("game_logic")
         self._module.__file__ = str(self._folder / LOGIC_FILE)
