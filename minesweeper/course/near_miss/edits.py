@@ -351,8 +351,8 @@ class Editor:
         if not hasattr(node, "body"):
             abrupt = isinstance(node, ast.Raise | ast.Return | ast.Break | ast.Continue)
             yield from self._put(0 if abrupt else 3, LEFTOVER, node, "pass")
-        elif isinstance(node, ast.FunctionDef) and self.source.count(f"def {node.name}(") > 1:
-            yield from self._put(1, LEFTOVER, node, "pass")
+        elif isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Raise | ast.Pass):
+            yield from self._put(1, LEFTOVER, node, "pass")  # a stub, left below the answer
         if isinstance(node, ast.FunctionDef | ast.If):
             for last in node.body[-1:] + getattr(node, "orelse", [])[-1:]:
                 if not isinstance(last, ast.Return | ast.Raise | ast.Continue | ast.Break):
@@ -437,6 +437,8 @@ class Editor:
         name, known = node.id, {*self.local, *self.defined}
         stored = isinstance(node.ctx, ast.Store)
         yield from self._put(4, NAME, node, *_confused(name))
+        if name not in self.local and not called:
+            yield from self._put(4, PUNCTUATION, node, f"{name}()")
         if stored:
             yield from self._put(2, NAME, node, *sorted(self.missing))
         if name not in known and name in dir(builtins):
@@ -456,8 +458,6 @@ class Editor:
             if each == "grid" or f"{each}[" in self.source or each == "pressed_buttons"
         )
         yield from self._put(7 - 2 * stored, NAME, node, *(f"{each}[{name}]" for each in lists))
-        if name not in self.local:
-            yield from self._put(4, PUNCTUATION, node, f"{name}()")
 
     def _swaps(self, items: list[Any]) -> Iterator[Change]:
         for one, other in combinations(items, 2):

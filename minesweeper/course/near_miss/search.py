@@ -18,7 +18,7 @@ from minesweeper.course.child import calls
 from minesweeper.course.child.files import ScratchFolder
 from minesweeper.course.child.limits import StudentEnvironment, Watchdog
 from minesweeper.course.judges import JUDGES
-from minesweeper.course.near_miss.edits import Change, Editor
+from minesweeper.course.near_miss.edits import LEFTOVER, PRINT, RETURN, Change, Editor
 from minesweeper.course.near_miss.program import STEP, Program
 from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
@@ -81,7 +81,7 @@ class Search:
             if trial := self._try(change, self._source):
                 if trial.symptom is None:
                     return [change]
-                if trial != before and (trial.progress > before.progress or before.line):
+                if _is_lead(before, change, trial):
                     leads.setdefault(trial, (trial, change))
         if self._most < 2:
             return []
@@ -216,6 +216,14 @@ class Search:
         countdown = iter(range(steps, 0, -1))
         setattr(self._module, STEP, countdown.__next__)
         return countdown
+
+
+def _is_lead(before: Trial, change: Change, after: Trial) -> bool:
+    """Mending a crash or a wrong way out may seem a step back: it lets the other slip show."""
+    if after == before or after.symptom == "syntax" != before.symptom:
+        return False
+    way_out = change.rank <= 1 and change.kind in (LEFTOVER, PRINT, RETURN)
+    return after.progress > before.progress or bool(before.line) or way_out
 
 
 def _limits(case: Case) -> tuple[int, int]:
