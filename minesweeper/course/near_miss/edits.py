@@ -218,12 +218,12 @@ class Editor:
 
     def _indents(self, line: int, rank: int) -> Iterator[Change]:
         """Move a line to a neighbouring level: alone, with its block, or with those after it."""
-        if not self._is_code(line):
+        if not self._is_code(line) or (rank and self.lines[line - 1].startswith("def ")):
             return
         margin = self._margin(line)
         above = [n for n in range(max(1, line - 60), line) if self._is_code(n)]
         below = [n for n in range(line + 1, len(self.lines) + 1)[:60] if self._is_code(n)]
-        levels = {self._margin(n) for n in above + below[:1]}
+        levels = {self._margin(n) for n in above + below[: 1 if rank else 5]}
         targets = sorted((level for level in levels if len(level) < len(margin)), key=len)[-1:]
         last = self._margin(above[-1]) if above else ""
         opens = above and self.lines[above[-1] - 1].partition("#")[0].rstrip().endswith(":")

@@ -24,8 +24,8 @@ from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 # Work that is not the student's own is charged in steps too, roughly by the time that it takes.
-ONE_EDIT_STEPS = 7_000_000
-TWO_EDIT_STEPS = 6_000_000  # for both rounds together, though the second always gets a third
+ONE_EDIT_STEPS = 5_000_000
+TWO_EDIT_STEPS = 5_000_000  # for both rounds together, though the second always gets a third
 LOADING_STEPS = 200_000
 STEPS_PER_CALL = {1: 300, 2: 900, 3: 700, 4: 500, 5: 2_000, 6: 2_500}
 STEPS_PER_CHARACTER = 4
