@@ -81,7 +81,7 @@ class SteppingScreen(Screen):
         if self._recording and self._recording.done():
             if isinstance(error := self._recording.exception(), OSError):
                 self._failed = True  # so it is not tried again until something changes
-                self.ui.tell(f"Sorry, {error}")
+                self.ui.complain(str(error))
             elif wanted == self._recorded:
                 self.walk = self._recording.result()
                 self._go(self.step)

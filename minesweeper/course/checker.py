@@ -109,8 +109,12 @@ def check_file(
     rubric: Rubric = DEFAULT_RUBRIC,
     cases: Cases | None = None,
     parts: Iterable[int] = PARTS,
+    thorough: bool = True,
 ) -> Report:
-    """Mark a file, by default on the public cases. Nothing that the file does raises here."""
+    """Mark a file, by default on the public cases. Nothing that the file does raises here.
+
+    Unless `thorough`, a near miss is not looked for where it could not raise the mark.
+    """
     parts = sorted(set(parts))
     cases = cases or public_cases()
     try:
@@ -123,8 +127,10 @@ def check_file(
 
     report, failed = _check(source, rubric, cases, parts)
     results = (
-        _with_near_miss(with_calls(result, source), source, rubric, cases, failed[result.part])
-        for result in report.parts
+        _with_near_miss(result, source, rubric, cases, failed[result.part])
+        if thorough or result.score < rubric.near_miss(result.part, 1)
+        else result
+        for result in (with_calls(each, source) for each in report.parts)
     )
     return replace(report, parts=tuple(results))
 
@@ -178,6 +184,8 @@ def _with_near_miss(
             failures = [Failure("is defined", happened, UNUSED, edits[0].line)]
         shown = {failure.mistake for failure in failures}
         failures += [each for each in mended.failures if each.mistake not in shown]
+        if mended.failures and earned <= result.score:  # it would still be wrong, and gain nothing
+            break
         score = max(result.score, earned)
         return replace(
             result,

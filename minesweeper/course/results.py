@@ -77,9 +77,7 @@ class Edit:
         return f"line {self.line}: {self.kind}"
 
     def __str__(self) -> str:
-        return (
-            f"{self.clue} ({self.before.strip() or 'nothing'} -> {self.after.strip() or 'nothing'})"
-        )
+        return f"{self.clue} ({self.before!r} -> {self.after!r})"
 
 
 @dataclass(frozen=True)

@@ -154,3 +154,27 @@ def test_an_unusable_share_is_refused(line, tmp_path):
     (tmp_path / "rubric.toml").write_text(f"[near_misses]\n{line}")
     with pytest.raises(InputError, match="edit"):
         read_rubric(tmp_path / "rubric.toml")
+
+
+def test_a_sort_key_that_is_never_passed_is_a_near_miss(mark):
+    source = """
+def time_of(row):
+    return int(row[2])
+def get_top_five_scores():
+    rows = [line.strip().split(",") for line in open("high_scores.csv")]
+    wins = sorted([row for row in rows if row[3] == "True"])
+    return [f"{row[0]} - WIN - {row[2]} seconds | {row[1]}" for row in wins[:5]]
+"""
+    part = mark(source, 6)
+    assert (part.score, [edit.kind for edit in part.near_miss]) == (7, [edits.UNCALLED])
+
+
+def test_a_loop_that_also_returns_nothing_is_not_called_nearly_right(mark):
+    source = """
+import random
+def define_bomb_positions(positions, number, possibilities):
+    while len(positions) < number:
+        positions.add(random.choice(possibilities))
+"""
+    part = mark(source, 1)
+    assert (part.score, part.near_miss) == (3, ())

@@ -59,7 +59,7 @@ class PlayScreen(Screen):
         try:
             is_new = self.watcher.check()
         except OSError as error:
-            self.ui.tell(f"Sorry, {error}")
+            self.ui.complain(str(error))
             return
         if is_new:
             if had_work and not self.watcher.has_work:

@@ -108,7 +108,7 @@ def _tree(root: Path, folder: str) -> Iterator[tuple[str, bytes]]:
 
 def _marks(rubric: Rubric) -> dict[str, str]:
     marks = {f"marks{part}": rubric.max(part) for part in PARTS}
-    marks |= {"total": round(sum(marks.values()), 2), "table": rubric.scale(2, 8)}
+    marks |= {"total": round(sum(marks.values()), 2), "table": round(rubric.scale(2, 8), 1)}
     marks |= {f"cap{part}": rubric.cap(part) for part in RECURSION_CAPS}
     texts = {name: f"{value:g} mark{'s' * (value != 1)}" for name, value in marks.items()}
     share = rubric.near_misses[0]

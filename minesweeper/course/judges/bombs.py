@@ -88,7 +88,7 @@ class BombsJudge(Judge):
     def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         asked, number = self.describe(case), case.given["number"]
         picks = _picks(outcome)
-        if picks is None:
+        if picks is None or (outcome.value is None and number and not picks):
             yield unusable(asked, outcome, "a set")
             return
         if outcome.value is None:

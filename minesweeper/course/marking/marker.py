@@ -81,7 +81,9 @@ class Marker:
 
     def _mark(self, submission: Submission) -> Marked:
         reports = {
-            version: check_file(version.entry.code, rubric=self.rubric, cases=self.cases)
+            version: check_file(
+                version.entry.code, rubric=self.rubric, cases=self.cases, thorough=False
+            )
             for version in submission.versions[:MAX_VERSIONS_CHECKED]
             if version.entry.code
         }

@@ -299,11 +299,20 @@ class Editor:
                 continue
             if isinstance(helper.body[-1], ast.Raise | ast.Pass) and len(helper.body) < 3:
                 continue
+            for node in ast.walk(caller):
+                if isinstance(node, ast.Call) and re.match(
+                    r"sorted\(|\w+\.sort\(", self._text(node)
+                ):
+                    start = self._text(node)[:-1] + ", " * bool(node.args or node.keywords)
+                    yield from self._put(2, UNCALLED, node, f"{start}key={helper.name})")
             given = [arg.arg for arg in caller.args.args]
             wanted = [arg.arg for arg in helper.args.args]
             wanted = wanted[: len(wanted) - len(helper.args.defaults)]
             free = [name for name in self.local if name not in wanted and name != helper.name]
             pool = ["[]", *(f"[{name}]" for name in given if name in free), "set()", *free, "0"]
+            pool[2:2] = (
+                f"{name} {sign} 16" for name in given if name in free for sign in ("//", "%")
+            )
             choices = product(*([name] if name in self.local else pool for name in wanted))
             for place, arguments in enumerate(islice(choices, MAX_CALLS)):
                 call, rank = f"{helper.name}({', '.join(arguments)})", 2 + place // 25

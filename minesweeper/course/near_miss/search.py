@@ -46,11 +46,11 @@ def main(request_path: str, log_path: str) -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == "minesweeper"]:
         sys.modules[name] = ModuleType(name)
     gc.freeze()  # so that the many collections look only at what the trials leave behind
-    search = Search(json.loads(Path(request_path).read_bytes()), Path(log_path))
+    search = EditSearch(json.loads(Path(request_path).read_bytes()), Path(log_path))
     search.finish(search.run())
 
 
-class Search:
+class EditSearch:
     def __init__(self, request: dict[str, Any], log: Path) -> None:
         self._source, self._part, self._most = request["source"], request["part"], request["most"]
         self._cases = [(seed, Case(**case)) for seed, case in request["cases"]]

@@ -112,6 +112,8 @@ def _roles(run: Recording) -> dict[str, int]:
             waiting.append(holder)
         elif lasting and first and (len(set(past)) > 1 or first == {start}):
             growing.append(holder)
+    if len(growing) > 2:  # one that only ever held the start is a first list, since replaced
+        growing = [holder for holder in growing if len(set(history[holder])) > 1] or growing
     growing.sort(key=weight.__getitem__)
     if run.part == 1:
         return {"found": growing[-1]} if growing else {}
