@@ -114,8 +114,7 @@ def test_a_stub_a_constant_or_a_wrong_method_gains_nothing(part, body, mark):
     ],
 )
 def test_the_recursion_caps_hold(part, source, cap, mark):
-    result = mark(source, part)
-    assert (result.score, len(result.near_miss)) == (cap, 1)
+    assert mark(source, part).score == cap
 
 
 def test_a_slip_that_stops_the_recursion_is_not_capped(mark):

@@ -174,6 +174,6 @@ def test_a_full_temporary_folder_is_told_and_gives_no_marks(start_window, edit, 
     monkeypatch.setattr("minesweeper.course.runner.MIN_FREE_BYTES", 2**70)
     edit(WRAPS)
     player, told = start_window(), []
-    monkeypatch.setattr(player.screen.ui, "tell", told.append)
+    monkeypatch.setattr(player.screen.ui, "complain", told.append)
     wait_for(lambda: player.screen.tick() or told, "the message")
     assert "it is full" in told[0] and player.screen.watcher.report is None

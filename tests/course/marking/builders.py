@@ -10,7 +10,9 @@ CORRECT = SHIPPED_LOGIC.read_text(encoding="utf-8")
 STUB = "".join(
     f"def {name}(*args):\n    raise NotImplementedError\n" for name in FUNCTIONS.values()
 )
-NEVER_WINS = CORRECT + "\n\ndef check_win_condition(pressed_buttons, bomb_positions):\n    pass\n"
+NEVER_WINS = (
+    CORRECT + "\n\ndef check_win_condition(pressed_buttons, bomb_positions):\n    return False\n"
+)
 ENDLESS = CORRECT + "\n\ndef number_values(grid, bomb_positions):\n    while True:\n        pass\n"
 WRAPS_ROUND = (
     CORRECT
