@@ -1,6 +1,7 @@
 """Submissions and class folders for the tests, written as nested dictionaries."""
 
 import io
+import re
 import zipfile
 
 from minesweeper.engine.contract import FUNCTIONS
@@ -10,9 +11,7 @@ CORRECT = SHIPPED_LOGIC.read_text(encoding="utf-8")
 STUB = "".join(
     f"def {name}(*args):\n    raise NotImplementedError\n" for name in FUNCTIONS.values()
 )
-NEVER_WINS = (
-    CORRECT + "\n\ndef check_win_condition(pressed_buttons, bomb_positions):\n    return False\n"
-)
+NEVER_WINS = re.sub(r"(?s)(def check_win_condition.*?\n).*?\n\n\n", r"\1    pass\n\n\n", CORRECT)
 ENDLESS = CORRECT + "\n\ndef number_values(grid, bomb_positions):\n    while True:\n        pass\n"
 WRAPS_ROUND = (
     CORRECT
