@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from minesweeper.engine.settings import Settings
     from minesweeper.game import Game, Status
     from minesweeper.solver.guessing import best_move
-    from minesweeper.solver.hints import hint
+    from minesweeper.solver.hints import explain, hint
     from minesweeper.solver.odds import ImpossiblePosition, analyse
 
 __version__ = "1.0.0"  # pyproject.toml reads it from here
@@ -29,6 +29,7 @@ __all__ = [
     "analyse",
     "best_move",
     "deal",
+    "explain",
     "hint",
 ]
 
@@ -45,6 +46,7 @@ _HOMES = {
     "analyse": "solver.odds",
     "best_move": "solver.guessing",
     "deal": "dealing",
+    "explain": "solver.hints",
     "hint": "solver.hints",
 }
 

@@ -3,34 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from minesweeper.engine.board import Cell, CellStatus, CellType
-from minesweeper.game import Game, Status
+from minesweeper.engine.geometry import neighbour_table
+from minesweeper.engine.position import Position
+from minesweeper.game import Action, Game, Status
+from minesweeper.pages import Page, Pager
 from minesweeper.records.record import Unranked
+from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:
     from minesweeper.engine.logic import LogicFault
     from minesweeper.records.record import Result
     from minesweeper.records.timeline import Timeline
     from minesweeper.solver.grading import Verdict
-    from minesweeper.solver.hints import Hint
     from minesweeper.solver.odds import Analysis
 
 NOTHING = "–"
+FIGURES_MEAN = {
+    "3BV": "the fewest digs that clear this board, without flags",
+    "3BV/s": "how many of those digs you got done each second",
+    "Efficiency": "3BV for each click; chording can take it past 100%",
+    "Accuracy": "the share of your digs and chords that were no mistake",
+}
 _REASONS = {
     Unranked.ASSISTED: "help taken",
     Unranked.SEEDED: "known board",
     Unranked.REPEATED: "played before",
     Unranked.FAULTY_RULES: "rules not yet right",
-}
-_WITHOUT_PART = {
-    1: "Part 1 places the bombs of the 16x16 board. The other boards bring their own.",
-    2: "Part 2 numbers the cells. Until then, a dig shows you where the bombs are.",
-    3: "Part 3 opens a patch of blanks. Until then, a dig opens one cell.",
-    4: "Part 4 spots a win. Until then, a game cannot be won.",
 }
 
 
@@ -44,46 +47,53 @@ class Face(IntEnum):
     BLAST = 13
 
 
-class Mark(StrEnum):
-    """What a page says of a cell."""
-
-    CLUE = "clue"
-    SAFE = "safe"
-    GUESS = "guess"
-    MINE = "mine"
-    WRONG_FLAG = "wrong_flag"
-
-
-@dataclass(frozen=True)
-class Page:
-    """Words, and the marks on the board that go with them: a step of a hint, or a verdict."""
-
-    title: str
-    text: str  # one paragraph to a line
-    marks: Mapping[int, Mark] = field(default_factory=dict)  # the last one matters most
-    count: str = ""  # "2 of 3"
-    has_next: bool = False
-
-
 @dataclass(frozen=True)
 class Risks:
     percents: tuple[int, ...]  # for each cell
-    note: str  # empty, unless they are estimates
+    best: frozenset[int]  # where to dig: every safe cell, or else the solver's guess
+    common: frozenset[int]  # cells that touch no number. They share a risk, which `note` gives.
+    note: str
 
     @classmethod
-    def of(cls, analysis: Analysis) -> Risks:
-        note = "This position is too tangled to count, so the percentages are estimates."
-        return cls(tuple(map(whole_percent, analysis.risk)), "" if analysis.exact else note)
+    def of(cls, position: Position, analysis: Analysis) -> Risks:
+        from minesweeper.solver.guessing import best_guess
+
+        percents, numbers = tuple(map(whole_percent, analysis.risk)), position.numbers
+        best = frozenset(analysis.safe or [best_guess(position, analysis)])
+        common = frozenset(
+            cell
+            for cell, around in enumerate(neighbour_table(position.rows, position.cols))
+            if cell not in best and all(numbers[it] is None for it in (cell, *around))
+        )
+        notes = (
+            [f"Away from the numbers, each cell risks {percents[min(common)]}%."] if common else []
+        )
+        if not analysis.exact:
+            notes.append("This position is too tangled to count, so the percentages are estimates.")
+        return cls(percents, best, common, " ".join(notes))
 
 
 @dataclass(frozen=True)
 class Ending:
     """A faulty game_logic.py can leave a game without figures, or a loss without a verdict."""
 
-    page: Page
+    pager: Pager
     result: Result | None
     verdict: Verdict | None
     fault: LogicFault | None  # why there is no result
+
+
+# What is still to do to a hint's cell, by the face that it shows.
+_DIGGING: Mapping[int, tuple[Action, ...]] = {
+    Face.HIDDEN: (Action.DIG,),
+    Face.FLAG: (Action.FLAG, Action.DIG),
+}
+TO_DO: dict[str, Mapping[int, tuple[Action, ...]]] = {
+    "dig": _DIGGING,
+    "guess": _DIGGING,
+    "flag": {Face.HIDDEN: (Action.FLAG,)},
+    "unflag": {Face.FLAG: (Action.FLAG,)},
+}
 
 
 @dataclass(frozen=True)
@@ -92,16 +102,18 @@ class View:
 
     cols: int
     faces: bytes
-    marks: Mapping[int, Mark]
+    page: Page | None
     risks: Risks | None
 
     @classmethod
     def of(
         cls, game: Game | Timeline, page: Page | None = None, risks: Risks | None = None
     ) -> View:
-        return cls(
-            game.board.cols, _faces(game, game.board.cells), page.marks if page else {}, risks
-        )
+        return cls(game.board.cols, _faces(game, game.board.cells), page, risks)
+
+    @property
+    def marks(self) -> Mapping[int, Mark]:
+        return self.page.marks if self.page else {}
 
 
 def faces_changed(game: Game | Timeline, cells: Iterable[int]) -> dict[int, int]:
@@ -173,32 +185,3 @@ def ranking_note(reasons: Collection[Unranked]) -> str:
     return (
         "Unranked: " + ", ".join(_REASONS.get(it, it) for it in sorted(reasons)) if reasons else ""
     )
-
-
-def hint_pages(hint: Hint) -> tuple[Page, ...]:
-    """Each gives more away: that there is a move, then where to look, then the answer."""
-    clues = dict.fromkeys(hint.clues, Mark.CLUE)
-    answer = clues | dict.fromkeys(hint.mines, Mark.MINE)
-    answer |= {hint.cell: Mark.SAFE if hint.safe else Mark.GUESS}
-    answer |= dict.fromkeys(hint.wrong_flags, Mark.WRONG_FLAG)
-    steps = enumerate(zip(hint.steps, ({}, clues, answer), strict=True), 1)
-    return tuple(Page("Hint", text, marks, f"{n} of 3", n < 3) for n, (text, marks) in steps)
-
-
-def absent_parts_page(game: Game) -> Page | None:
-    if not game.absent_parts:
-        return None
-    return Page("Not written yet", "\n".join(_WITHOUT_PART[it] for it in sorted(game.absent_parts)))
-
-
-def ending_page(game: Game, verdict: Verdict | None) -> Page:
-    if game.status is Status.WON:
-        return Page("You won!", "")
-    if 2 in game.absent_parts:
-        return Page("You lost", "Part 2 is not written yet, so no number warned you.")
-    if verdict is None:
-        return Page("You lost", "The numbers on this board contradict each other.")
-    marks = dict.fromkeys(verdict.clues, Mark.CLUE)
-    if verdict.better is not None:
-        marks[verdict.better] = Mark.GUESS if verdict.lowest_risk else Mark.SAFE
-    return Page(verdict.title, verdict.text, marks)

@@ -3,35 +3,30 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from minesweeper.display import (
-    Ending,
-    Mark,
-    Page,
-    Risks,
-    View,
-    absent_parts_page,
-    ending_page,
-    hint_pages,
-)
+from minesweeper.display import TO_DO, Ending, Risks, View, faces_changed
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Move, Status
+from minesweeper.pages import Page, Pager, absent_parts_pages, ending_pages, hint_pages
 from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
+from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
-    from minesweeper.solver.hints import Hint
+    from minesweeper.records.review import Review
+    from minesweeper.solver.hints import Hint, Step
     from minesweeper.solver.odds import Analysis
 
 Clock = Callable[[], float]
+FLAGLESS_MOVES = 8  # so many without a flag show that the player does without them
 
 
 class Session:
@@ -52,7 +47,9 @@ class Session:
         self.name = name
         self.start = start  # the cell to begin a known board from
         self.risks: Risks | None = None  # while the odds are on show
-        self._hint: tuple[Page, ...] = ()  # the page on show, and those to come
+        self.step: Step | None = None  # of the hint on show
+        self._hint = Pager(())
+        self._changed_since_hint: set[int] = set()
         self.started = datetime.now().astimezone()
         self.moves: list[Move] = []
         self.paused = False
@@ -121,8 +118,10 @@ class Session:
         if self.paused or self.game.over:
             return []
         changed = self.replay(Move(action, cell, self.seconds))
-        if changed:
-            self._hint = ()
+        self._changed_since_hint.update(changed)
+        is_guess_made = self.step and self.step.action == "guess" and action is not Action.FLAG
+        if changed and (self.game.over or is_guess_made or not any(self.hinted_moves())):
+            self.step = None
         if changed and action is not Action.FLAG and self.risks:
             self.risks = None
             with suppress(InputError):  # the game is over, or its numbers have become impossible
@@ -152,28 +151,55 @@ class Session:
         return View.of(self.game, self.page, self.risks)
 
     @property
-    def page(self) -> Page | None:
+    def pager(self) -> Pager | None:
         """What there is to say now: the ending, a hint, where to start, or what is not written."""
         if self.game.over:
-            return self.ending.page
-        if self._hint:
-            return self._hint[0]
+            return self.ending.pager
+        if self.step:
+            return self._hint
         if self.start is not None and self.game.status is Status.READY:
             why = "That is where this board was begun."
-            return Page("Start at the tick", why, {self.start: Mark.SAFE})
-        return absent_parts_page(self.game)
+            return Pager([Page("Start at the tick", why, {self.start: Mark.SAFE})])
+        return Pager(pages) if (pages := absent_parts_pages(self.game)) else None
+
+    @property
+    def page(self) -> Page | None:
+        if not self.step:
+            return pager.page if (pager := self.pager) else None
+        page = self._hint.page
+        marks = {it: page.marks[it] for it in page.marks if it not in self._changed_since_hint}
+        return replace(page, marks=marks)
 
     # Help. Taking any makes the game unranked.
 
-    def next_hint(self) -> Page:
-        self._hint = self._hint[1:] or self._hint or hint_pages(self.hint())
-        return self._hint[0]
+    def next_hint(self) -> Pager:
+        """The hint's next page. After its last, a new hint, if there has been a move since."""
+        if self.step and (self._hint.has_next or not self._changed_since_hint):
+            self._hint.turn(1)
+        else:
+            self.step, self._changed_since_hint = self.next_step(), set()
+            self._hint = Pager(hint_pages(self.step, self.game.position))
+        return self._hint
+
+    def next_step(self) -> Step:
+        from minesweeper.solver.hints import explain
+
+        moves = self.moves
+        flagging = len(moves) <= FLAGLESS_MOVES or any(it.action is Action.FLAG for it in moves)
+        return explain(self._position_for_help(), moves[-1].cell if moves else self.start, flagging)
+
+    def hinted_moves(self) -> Iterator[tuple[Action, int]]:
+        """What the hint leaves to do. Make each before taking the next: a dig may open others."""
+        if step := self.step:
+            for cell in step.cells:
+                for action in TO_DO[step.action].get(faces_changed(self.game, [cell])[cell], ()):
+                    yield action, cell
 
     def toggle_odds(self) -> None:
-        self.risks = None if self.risks else Risks.of(self.analysis())
+        self.risks = None if self.risks else Risks.of(self.game.position, self.analysis())
 
     def put_help_away(self) -> None:
-        self._hint, self.risks = (), None
+        self.step = self.risks = None
 
     def shared_record(self) -> Record:
         """A code or a record tells where the mines are, which in mid-game is help."""
@@ -210,14 +236,23 @@ class Session:
         if not game.over:
             raise InputError("the game is not over yet")
         if game.exploded and 2 not in game.absent_parts:
-            from minesweeper.solver import grading
+            from minesweeper.records.review import loss_verdict
 
-            verdict = grading.verdict(game.position_before_loss, game.exploded[0])
-        page = ending_page(game, verdict)
+            verdict = loss_verdict(game, self.moves[-1])
+        pager = Pager(ending_pages(game, verdict))
         try:
-            return Ending(page, Result.of(game, self.moves, self.seconds), verdict, None)
+            return Ending(pager, Result.of(game, self.moves, self.seconds), verdict, None)
         except LogicFault as fault:
-            return Ending(page, None, verdict, fault)
+            return Ending(pager, None, verdict, fault)
+
+    @cached_property
+    def review(self) -> Review:
+        """Of the finished game. It can take seconds on a huge board."""
+        from minesweeper.records.review import review
+
+        if not self.game.over:
+            raise InputError("the game is not over yet")
+        return review(self.record, self.game.logic)
 
     def again(self) -> Session:
         """The same board, unranked, with its first dig marked: nothing protects the player now."""

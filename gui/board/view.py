@@ -11,7 +11,8 @@ from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
 from gui.paint.fonts import Font
 from gui.paint.tiles import Tile, tiles_of
-from minesweeper.display import Face, Mark, View
+from minesweeper.display import Face, View
+from minesweeper.solver.frames import Mark
 
 RULER = Font(10)
 _ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")

@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw
 from gui.paint.fonts import Font, typeface
 from gui.paint.icons import Pen, icon_mask
 from gui.theme import DARK, Theme, mix
-from minesweeper.display import Face, Mark, View
+from minesweeper.display import Face, View
+from minesweeper.solver.frames import Mark
 
 
 class Tile(IntEnum):
@@ -34,7 +35,7 @@ def tiles_of(view: View) -> bytes:
     for cell, mark in view.marks.items():
         if mark is Mark.WRONG_FLAG:
             tiles[cell] = Face.WRONG_FLAG
-        elif faces[cell] == Face.HIDDEN:
+        elif faces[cell] == Face.HIDDEN and mark in _MARKED:
             tiles[cell] = _MARKED[mark]
     return bytes(tiles)
 

@@ -4,13 +4,15 @@ import os
 import shutil
 import sys
 import textwrap
+from contextlib import suppress
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
 from minesweeper.console.prompts import HELP, TypedMove, ask, parse, warn
-from minesweeper.display import figures, ranking_note
+from minesweeper.display import FIGURES_MEAN, figures, ranking_note
 from minesweeper.engine.board import CellStatus
-from minesweeper.engine.errors import InputError
+from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.game import Action, Status
+from minesweeper.pages import Pager
 from minesweeper.records.store import GameStore
 from minesweeper.session import Session
 
@@ -43,7 +45,12 @@ class ConsoleGame:
                     case TypedMove() as move:
                         self._move(move)
                     case "hint":
-                        self._hint()
+                        self._say_page(self._session.next_hint())
+                    case "back":
+                        (pager := self._hint()).turn(-1)
+                        self._say_page(pager)
+                    case "do":
+                        self._do_hint()
                     case "odds":
                         self._odds()
                     case "help":
@@ -78,11 +85,22 @@ class ConsoleGame:
         flags = len(board.neighbours(move.cell, CellStatus.FLAG))
         return f"That {cell.value} has {flags} flagged around it, and a chord needs {cell.value}."
 
-    def _hint(self) -> None:
-        page = self._session.next_hint()
-        if page.marks:
+    def _hint(self) -> Pager:
+        if not (self._session.step and (pager := self._session.pager)):
+            raise InputError("There is no hint on show: type hint.")
+        return pager
+
+    def _say_page(self, pager: Pager) -> None:
+        if pager.page.marks:
             self._show()
-        _say(f"{page.title} {page.count}: {page.text}")
+        _say(f"{pager.page.title}, {pager.count}: {pager.page.spoken}")
+
+    def _do_hint(self) -> None:
+        self._hint()
+        for move in self._session.hinted_moves():
+            self._session.play(*move)
+        if not self._session.game.over:
+            self._show()
 
     def _odds(self) -> None:
         self._session.toggle_odds()
@@ -99,15 +117,18 @@ class ConsoleGame:
 
     def _report(self) -> None:
         session, ending = self._session, self._session.ending
-        outcome = self._store.finish(session.record, session.game)
+        outcome, first = self._store.finish(session.record, session.game), ending.pager.page
         self._show()
         if session.game.status is Status.WON:
-            print(ending.page.title, *["That is a personal best."] * outcome.personal_best)
+            print(first.title, *["That is a personal best."] * outcome.personal_best)
         else:
             print(f"You lost. {LOSS_KEY}")
-            _say(f"{ending.page.title}: {ending.page.text}" if ending.verdict else ending.page.text)
+            _say(f"{first.title}: {ending.verdict.text}" if ending.verdict else first.text)
         if ending.result:
             print(*(f"{name} {value}" for name, value in figures(ending.result).items()), sep="   ")
+            print(f"3BV is {FIGURES_MEAN['3BV']}.")
+            with suppress(MinesweeperError):  # a faulty game_logic.py, or too tangled a game
+                print(f"{session.review.summary}. Accuracy {session.review.accuracy}%.")
         _say(ranking_note(session.unranked))
         print(f"\n{outcome.top_five}", flush=True)
         for problem in outcome.problems:

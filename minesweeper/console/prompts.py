@@ -17,6 +17,8 @@ HELP = """\
   f 3,5    put a flag there, or take it off
   c 3,5    chord: dig around a number that has all its flags
   hint     a hint; repeat it for more (the game is then unranked)
+  back     the hint's page before
+  do       make the hint's move
   odds     each hidden cell's chance of a mine, in per cent (unranked too)
   h or ?   this list
   q        quit"""
@@ -27,7 +29,7 @@ _WORDS = {
     **dict.fromkeys(("h", "?", "help"), "help"),
     **dict.fromkeys(("q", "quit", "exit"), "quit"),
     **dict.fromkeys(("o", "odds"), "odds"),
-    **dict.fromkeys(("hint",), "hint"),
+    **{word: word for word in ("hint", "back", "do")},
 }
 _MOVE = re.compile(r"([a-z]*)[\s,:(]*([+-]?\d+)(?:\s*[,;]\s*|\s+)([+-]?\d+)[\s)]*([a-z]*)")
 
@@ -81,7 +83,7 @@ class TypedMove(NamedTuple):
 
 
 def parse(line: str, rows: int, cols: int) -> TypedMove | str:
-    """A move, or one of the words help, quit, hint and odds."""
+    """A move, or one of the other commands in `HELP`, spelt in full."""
     text = line.strip().lower()
     if word := _WORDS.get("".join(text.split())):
         return word

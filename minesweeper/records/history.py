@@ -76,7 +76,7 @@ class Entry:
     outcome: Outcome
     result: Result
     unranked: frozenset[Unranked]
-    verdict: str | None  # the solver's `Grade` for the dig that lost the game
+    verdict: str | None  # the solver's `Assessment` for the dig that lost the game
     id: int = 0  # given by the history
 
     @classmethod
@@ -90,7 +90,7 @@ class Entry:
             outcome=outcomes.get(game.status, Outcome.ABANDONED),
             result=Result.of(game, record.moves, record.seconds),
             unranked=record.unranked,
-            verdict=_verdict(game) if game.exploded else None,
+            verdict=_verdict(game, record) if game.exploded else None,
         )
 
     @property
@@ -99,11 +99,11 @@ class Entry:
         return (*no_flags, *sorted(reason.value for reason in self.unranked))
 
 
-def _verdict(game: Game) -> str | None:
-    from minesweeper.solver.grading import verdict  # games start without the solver
+def _verdict(game: Game, record: Record) -> str | None:
+    from minesweeper.records.review import loss_verdict  # games start without the solver
 
-    found = verdict(game.position_before_loss, game.exploded[0])
-    return found.grade.value if found else None
+    found = loss_verdict(game, record.moves[-1])
+    return found.assessment.value if found else None
 
 
 class Standing(NamedTuple):

@@ -3,18 +3,22 @@
 import heapq
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
+from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import protected_cells
 from minesweeper.game import Action, Game, Move, Status
+from minesweeper.pages import Page, pages_of
 from minesweeper.records.format import Data, move_to_data
 from minesweeper.records.record import Record, Result
-from minesweeper.solver.grading import Grade, Judgement, grade
-from minesweeper.solver.hints import percent
+from minesweeper.solver.frames import Mark
+from minesweeper.solver.grading import Assessment, Grade, Judgement, Verdict, grade, verdict
+from minesweeper.solver.hints.explanation import Explainer
+from minesweeper.solver.hints.phrases import percent
 from minesweeper.solver.odds import analyse
 
 TIME_LIMIT = 60  # seconds of work; only thousands of guesses on a huge board come near it
@@ -27,25 +31,31 @@ class ReviewedMove:
     move: Move
     judgement: Judgement | None  # None for a flag, and for a move that dug nothing
     pause: float  # seconds since the move before
+    # None without a judgement, except that a wrong flag takes the blame from the chord it misled.
+    assessment: Assessment | None = None
 
     @property
     def is_mistake(self) -> bool:
-        it = self.judgement
-        return it is not None and it.grade in (Grade.NEEDLESS_GUESS, Grade.MINE)
+        return self.assessment is not None and self.assessment.is_mistake
 
     @property
     def text(self) -> str:
         it = self.judgement
+        if self.assessment is Assessment.WRONG_FLAG:
+            return "Wrong flag: there was no mine here, and a chord relied on it."
         if it is None:
             return "A flag." if self.move.action is Action.FLAG else "This click changed nothing."
         about = "" if it.exact else "about "
         risk, lowest = about + percent(it.risk), about + percent(it.lowest_risk)
         return {
-            Grade.SAFE: "Proven safe.",
-            Grade.FORCED_GUESS: f"Forced guess: the risk was {risk}, and the lowest {lowest}.",
-            Grade.NEEDLESS_GUESS: f"Needless guess: the risk was {risk}, and a cell was safe.",
-            Grade.MINE: "Provable mine: the numbers showed that it was there.",
-        }[it.grade]
+            None: "This chord relied on a wrong flag.",
+            Assessment.SAFE: "Proven safe.",
+            Assessment.FAIR_GUESS: f"Fair guess: the risk was {risk}, and the lowest {lowest}.",
+            Assessment.FIFTY_FIFTY: "A true 50/50: nothing could ever settle it.",
+            Assessment.POOR_GUESS: f"Poor guess: the risk was {risk}, and the lowest {lowest}.",
+            Assessment.NEEDLESS_GUESS: f"Needless guess: the risk was {risk}, and a cell was safe.",
+            Assessment.MINE: "Provable mine: the numbers showed that it was there.",
+        }[self.assessment]
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ class Review:
     status: Status
     result: Result
     steps: tuple[ReviewedMove, ...]  # one for each move; the properties below hold indices into it
+    exploded: tuple[int, ...] = ()
 
     @cached_property
     def mistakes(self) -> tuple[int, ...]:
@@ -74,6 +85,54 @@ class Review:
         found = Counter(step.judgement.grade for step in self.steps if step.judgement)
         return {kind: found[kind] for kind in Grade}
 
+    @cached_property
+    def assessments(self) -> dict[Assessment, int]:
+        found = Counter(step.assessment for step in self.steps)
+        return {kind: found[kind] for kind in Assessment}
+
+    @property
+    def accuracy(self) -> int:
+        """The percentage of judged moves that were no mistake. Only a clean game has 100."""
+        judged = sum(self.assessments.values())
+        return 100 * (judged - len(self.mistakes)) // judged if judged else 100
+
+    @property
+    def summary(self) -> str:
+        """Such as '7 needless guesses and 1 poor guess'."""
+        *most, last = [
+            f"{count:,} {kind.noun}" + ("" if count == 1 else "es" if "guess" in kind else "s")
+            for kind, count in self.assessments.items()
+            if count and kind.is_mistake
+        ] or ["No mistakes"]
+        return f"{', '.join(most)} and {last}" if most else last
+
+    def why(self, index: int, before: Position) -> list[Page]:
+        """Explain one move, on the position just `before` it."""
+        step = self.steps[index]
+        cell = step.judgement.cell if step.judgement else step.move.cell
+        found = None
+        if step.assessment is Assessment.WRONG_FLAG:
+            found = verdict(before, self.exploded[0], cell)
+        elif step.judgement and step.assessment is None:
+            blamed = next(it for it in self.steps if it.assessment is Assessment.WRONG_FLAG)
+            found = verdict(before, self.exploded[0], blamed.move.cell)
+        elif step.assessment not in (None, Assessment.SAFE):
+            found = verdict(before, cell)
+        if found:
+            return pages_of(found.assessment.noun.capitalize(), found.frames, before)
+        if step.judgement and all(it is None for it in before.numbers):
+            return [Page("The first dig", "The first dig is always safe.", {cell: Mark.SAFE})]
+        is_new_flag = step.move.action is Action.FLAG and cell not in before.flags
+        if not (step.judgement or is_new_flag):
+            return [Page("A click", "A flag comes off." if cell in before.flags else step.text)]
+        explainer = Explainer(before, cell)
+        if 0 < (risk := explainer.analysis.risk[cell]) < 1:
+            text = f"Nothing proved this flag: the chance of a mine was {percent(risk)}."
+            return [Page("An unproven flag", text, {cell: Mark.FLAG})]
+        narrator = explainer.why([cell], mine=risk == 1)
+        title = "A flag on a safe cell" if is_new_flag and risk == 0 else narrator.technique
+        return pages_of(title, narrator.frames, before)
+
     def to_dict(self) -> Data:
         """What `replay --json` prints."""
         settings, result = self.record.settings, self.result
@@ -89,12 +148,14 @@ class Review:
             "bbbv_done": result.bbbv_done,
             "clicks": result.clicks,
             "grades": self.counts,
+            "assessments": self.assessments,
+            "accuracy": self.accuracy,
             "mistakes": list(self.mistakes),
             "hesitations": list(self.hesitations),
             "review": [
                 {"move": index, **move_to_data(step.move, settings.cols)}
                 | {"grade": it.grade, "risk": it.risk, "lowest_risk": it.lowest_risk}
-                | {"exact": it.exact}
+                | {"exact": it.exact, "assessment": step.assessment}
                 for index, step in enumerate(self.steps)
                 if (it := step.judgement)
             ],
@@ -111,10 +172,27 @@ def review(record: Record, logic: Logic | None = None) -> Review:
             raise InputError(f"this game is too tangled to review in {TIME_LIMIT} seconds")
         cells = _cells_dug_by(move, game)
         judgement = _judge(game, cells, proven) if cells else None
-        steps.append(ReviewedMove(move, judgement, round(move.seconds - clock, 3)))
+        assessment = judgement.assessment if judgement else None
+        steps.append(ReviewedMove(move, judgement, round(move.seconds - clock, 3), assessment))
         move.apply(game)
         clock = move.seconds
-    return Review(record, game.status, Result.of(game, record.moves, record.seconds), tuple(steps))
+    flag = _wrong_flag(game, record.moves[-1]) if game.exploded else None
+    if flag is not None and steps[-1].assessment is not Assessment.FIFTY_FIFTY:
+        placed = max(n for n, it in enumerate(record.moves) if it[:2] == (Action.FLAG, flag))
+        steps[placed] = replace(steps[placed], assessment=Assessment.WRONG_FLAG)
+        steps[-1] = replace(steps[-1], assessment=None)
+    result = Result.of(game, record.moves, record.seconds)
+    return Review(record, game.status, result, tuple(steps), game.exploded)
+
+
+def loss_verdict(game: Game, last: Move) -> Verdict | None:
+    return verdict(game.position_before_loss, game.exploded[0], _wrong_flag(game, last))
+
+
+def _wrong_flag(game: Game, last: Move) -> int | None:
+    """The flag that misled a fatal chord."""
+    flags = game.board.neighbours(last.cell, CellStatus.FLAG) if last.action is Action.CHORD else ()
+    return next((it for it in flags if it not in (game.mines or ())), None)
 
 
 def _cells_dug_by(move: Move, game: Game) -> list[int]:
@@ -127,7 +205,7 @@ def _cells_dug_by(move: Move, game: Game) -> list[int]:
 def _judge(game: Game, cells: list[int], proven: set[int]) -> Judgement:
     """A cell that was once `proven` safe stays so, which spares most moves an analysis."""
     if proven.issuperset(cells) or _is_protected(game, cells[0]):
-        return Judgement(Grade.SAFE, cells[0], risk=0.0, lowest_risk=0.0, exact=True)
+        return Judgement(Grade.SAFE, Assessment.SAFE, cells[0], 0.0, 0.0, exact=True)
     position = game.position
     analysis = analyse(position)
     proven.update(analysis.safe)

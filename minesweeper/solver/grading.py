@@ -8,31 +8,66 @@ from functools import lru_cache
 from minesweeper.engine.errors import InputError, NotInBoard
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.position import Position
-from minesweeper.solver.hints.advice import lowest_risk, prove_safe
-from minesweeper.solver.hints.phrases import capital, percent
-from minesweeper.solver.hints.proof import Allowance, prove
-from minesweeper.solver.hints.wording import explain
+from minesweeper.solver.frames import Frame, Mark
+from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.guessing.forced_guess import fifty_fifty
+from minesweeper.solver.hints.explanation import Explainer, lowest_risk
+from minesweeper.solver.hints.narrator import Narrator
+from minesweeper.solver.hints.phrases import percent
 from minesweeper.solver.odds import Analysis, ImpossiblePosition, analyse
+
+FAIR_SHARE = 0.9  # a guess that survives less often than this, beside the safest, is a poor one
 
 
 class Grade(StrEnum):
+    """What was provable. `Assessment` says what to make of that."""
+
     SAFE = "safe"
     FORCED_GUESS = "forced_guess"
     NEEDLESS_GUESS = "needless_guess"
     MINE = "mine"
 
 
-TITLES = {
-    Grade.SAFE: "Wrong numbers",  # only a faulty game_logic.py puts a mine on a proven safe cell
-    Grade.FORCED_GUESS: "Bad luck",
-    Grade.NEEDLESS_GUESS: "Needless guess",
-    Grade.MINE: "Logic error",
+class Assessment(StrEnum):
+    """The history stores these values, and has `Grade`'s from before there were more."""
+
+    SAFE = "safe"
+    FAIR_GUESS = "forced_guess"
+    FIFTY_FIFTY = "fifty_fifty"
+    POOR_GUESS = "poor_guess"
+    NEEDLESS_GUESS = "needless_guess"
+    WRONG_FLAG = "wrong_flag"
+    MINE = "mine"
+
+    @property
+    def is_mistake(self) -> bool:
+        return self not in (Assessment.SAFE, Assessment.FAIR_GUESS, Assessment.FIFTY_FIFTY)
+
+    @property
+    def noun(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def as_a_loss(self) -> str:
+        return _WORDS[self][1]
+
+
+_WORDS = {
+    # Only a faulty game_logic.py puts a mine on a proven safe cell.
+    Assessment.SAFE: ("safe move", "Wrong numbers"),
+    Assessment.FAIR_GUESS: ("fair guess", "Bad luck"),
+    Assessment.FIFTY_FIFTY: ("true 50/50", "Bad luck"),
+    Assessment.POOR_GUESS: ("poor guess", "Poor guess"),
+    Assessment.NEEDLESS_GUESS: ("needless guess", "Needless guess"),
+    Assessment.WRONG_FLAG: ("wrong flag", "Wrong flag"),
+    Assessment.MINE: ("logic error", "Logic error"),
 }
 
 
 @dataclass(frozen=True)
 class Judgement:
     grade: Grade
+    assessment: Assessment
     cell: int  # the riskiest of those dug
     risk: float
     lowest_risk: float  # of any hidden cell
@@ -42,17 +77,29 @@ class Judgement:
 @dataclass(frozen=True)
 class Verdict:
     grade: Grade
+    assessment: Assessment
     cell: int
     risk: float
     lowest_risk: float
-    text: str  # one paragraph to a line
-    better: int | None = None  # a provably safe cell, or else a safer one
-    clues: tuple[int, ...] = ()  # the numbers that `text` reasons from
-    mines: tuple[int, ...] = ()  # established on the way
+    frames: tuple[Frame, ...]  # what happened, then why
+    better: int | None  # a provably safe cell, or else a safer one
 
     @property
     def title(self) -> str:
-        return TITLES[self.grade]
+        return self.assessment.as_a_loss
+
+    @property
+    def text(self) -> str:
+        return "\n".join(frame.spoken for frame in self.frames)
+
+    @property
+    def clues(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(cell for frame in self.frames for cell in frame.clues))
+
+    @property
+    def mines(self) -> tuple[int, ...]:
+        """Those that the frames rest on."""
+        return tuple(sorted({cell for frame in self.frames for cell in frame.mines} - {self.cell}))
 
 
 def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = None) -> Judgement:
@@ -68,65 +115,87 @@ def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = 
             raise NotInBoard(f"cell {cell} is not on a {position.rows}x{position.cols} board")
     analysis = analysis or analyse(position)
     cell = max(cells, key=analysis.risk.__getitem__)
-    risk = analysis.risk[cell]
+    risk, lowest = analysis.risk[cell], lowest_risk(position, analysis)
     if risk == 0:
         kind = Grade.SAFE
     elif cell in analysis.mines:
         kind = Grade.MINE
     else:
         kind = Grade.NEEDLESS_GUESS if analysis.safe else Grade.FORCED_GUESS
-    return Judgement(kind, cell, risk, lowest_risk(position, analysis), analysis.exact)
+
+    assessment, sides = Assessment(kind), fifty_fifty(position, analysis, cell)
+    is_risky = analysis.exact and 1 - risk < FAIR_SHARE * (1 - lowest) - 1e-9
+    if sides and sides[0].union(analysis.safe).issuperset(cells):
+        assessment = Assessment.FIFTY_FIFTY
+    elif kind is Grade.FORCED_GUESS and is_risky and cell != best_guess(position, analysis):
+        assessment = Assessment.POOR_GUESS
+    return Judgement(kind, assessment, cell, risk, lowest, analysis.exact)
 
 
 @lru_cache(maxsize=1)  # the history and the ending both ask
-def verdict(position: Position, cell: int) -> Verdict | None:
-    """Explain a fatal dig at `cell`, given the position just before it.
+def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Verdict | None:
+    """Explain a dig at `cell`, given the position just before it.
 
-    There is no verdict if a faulty game_logic.py has shown numbers that no mines could give.
+    `wrong_flag` is the flag that made a chord dig it. There is no verdict if a faulty
+    game_logic.py has shown numbers that no mines could give.
     """
-    time = Allowance()
     try:
-        analysis = analyse(position)
+        explainer = Explainer(position, near=cell)
     except ImpossiblePosition:
         return None
+    analysis = explainer.analysis
     move = grade(position, [cell], analysis)
-    facts = move.grade, cell, move.risk, move.lowest_risk
+    assessment = move.assessment
+    if wrong_flag is not None and assessment is not Assessment.FIFTY_FIFTY:
+        assessment = Assessment.WRONG_FLAG
+
     about = "" if move.exact else "about "
-    dug = capital(cell_name(cell, position.cols))
-    risked = f"{dug} had a risk of {about}{percent(move.risk)}"
+    risk, lowest = about + percent(move.risk), about + percent(move.lowest_risk)
+    this, marks = f"[this cell|{cell_name(cell, position.cols)}]", {cell: Mark.DUG}
+    better = explainer.safest() if risk != lowest else None
+    narrator, reasons = Narrator(position, {}), list[Frame]()
+    match assessment:
+        case Assessment.SAFE:
+            narrator.say(f"{this} was safe by the numbers shown, so they were wrong.", marks=marks)
+        case Assessment.WRONG_FLAG:
+            assert wrong_flag is not None
+            reasons = _blame_flag(explainer, wrong_flag, marks)
+        case Assessment.MINE:
+            narrator.say(f"{this} had to be a mine, and the numbers showed it.", marks=marks)
+            reasons = explainer.why([cell], mine=True).frames
+        case Assessment.NEEDLESS_GUESS:
+            step = explainer.sure_step(flagging=False)
+            assert step
+            better, reasons = step.cells[0], list(step.frames)
+            safe = f"[the ticked one|{cell_name(better, position.cols)}] was certainly safe"
+            narrator.say(
+                f"{this} had a risk of {risk}, but {safe}.", marks={better: Mark.SAFE} | marks
+            )
+        case Assessment.FIFTY_FIFTY:
+            same, opposite = fifty_fifty(position, analysis, cell) or (frozenset(), frozenset())
+            explainer.say_fifty_fifty(narrator, same | opposite, "so this was no mistake", marks)
+            better = None
+        case _ if better is None:
+            narrator.say(f"you had to guess, and {this} was the safest, at {risk}.", marks=marks)
+        case _:
+            safest = f"[the one marked ?|{cell_name(better, position.cols)}] risked"
+            sentence = f"you had to guess, but {this} risked {risk} and {safest} only {lowest}."
+            if assessment is Assessment.FAIR_GUESS:
+                sentence = (
+                    f"you had to guess, and {this} was fair: {risk}, where {safest} {lowest}."
+                )
+            narrator.say(sentence, marks={better: Mark.GUESS} | marks)
+    frames = (*narrator.frames, *reasons)
+    return Verdict(move.grade, assessment, cell, move.risk, move.lowest_risk, frames, better)
 
-    if move.grade is Grade.SAFE:
-        return Verdict(*facts, f"{dug} was safe by the numbers shown, so they were wrong.")
 
-    if move.grade is Grade.NEEDLESS_GUESS:
-        proof = prove_safe(position, analysis, time)
-        lead = f"{risked}, but {cell_name(proof.cell, position.cols)} was certainly safe."
-        text = "\n".join([lead, *explain(position, proof)])
-        return Verdict(*facts, text, proof.cell, proof.clues, proof.mines)
-
-    better, instead = None, []
-    if percent(move.lowest_risk) != percent(move.risk):
-        better = _safest(position, analysis, cell)
-        where = cell_name(better, position.cols)
-        lowest = f"The lowest risk was {about}{percent(move.lowest_risk)}, at {where}."
-        instead = [lowest if move.lowest_risk else f"There was a safe cell at {where}."]
-
-    if move.grade is Grade.MINE:
-        proof = prove(position, frozenset({cell}), mine=True, time=time)
-        text = "\n".join([f"{dug} had to be a mine.", *explain(position, proof), *instead])
-        return Verdict(*facts, text, better, proof.clues, proof.mines)
-
-    lead = "You had to guess." if move.exact else "No safe cell could be found."
-    sentences = [f"{risked}.", *instead] if instead else [f"{risked}, the lowest there was."]
-    return Verdict(*facts, " ".join([lead, *sentences]), better)
-
-
-def _safest(position: Position, analysis: Analysis, dug: int) -> int:
-    """The hidden cell of lowest risk that is nearest to the one dug."""
-    row, col = divmod(dug, position.cols)
-
-    def drawbacks(cell: int) -> tuple[float, bool, int]:
-        distance = abs(cell // position.cols - row) + abs(cell % position.cols - col)
-        return analysis.risk[cell], cell in position.flags, distance
-
-    return min((c for c, number in enumerate(position.numbers) if number is None), key=drawbacks)
+def _blame_flag(explainer: Explainer, flag: int, marks: dict[int, Mark]) -> list[Frame]:
+    position, analysis = explainer.position, explainer.analysis
+    narrator, crossed = Narrator(position, {}), {flag: Mark.WRONG_FLAG}
+    which = f"[the crossed flag|the flag at {cell_name(flag, position.cols)}]"
+    narrator.say(f"{which} was not on a mine, so a chord dug the real one.", marks=marks | crossed)
+    if flag in analysis.safe:
+        return narrator.frames + explainer.why([flag], mine=False).frames
+    chance = ("" if analysis.exact else "about ") + percent(analysis.risk[flag])
+    narrator.say(f"nothing proved that flag: the chance of a mine was {chance}.", marks=crossed)
+    return narrator.frames

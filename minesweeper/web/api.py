@@ -6,16 +6,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action
 from minesweeper.records import codes
 from minesweeper.records.files import file_name
 from minesweeper.records.format import to_json
 from minesweeper.records.record import Record
-from minesweeper.records.review import review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
-from minesweeper.solver.hints import hint
+from minesweeper.solver.hints import explain
 from minesweeper.web import schemas, views
 from minesweeper.web.errors import Conflict
 from minesweeper.web.site import CurrentSite, Site
@@ -80,7 +80,8 @@ async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> sch
     """The easiest safe cell and why it is safe, or the best guess. Makes the game unranked."""
 
     def advise(hosted: HostedGame) -> schemas.HintReply:
-        return views.hint(_unfinished(hosted).hint(), hosted.session)
+        session = _unfinished(hosted)
+        return views.hint(session.game.position, session.next_step(), session)
 
     return await site.solve(request, "hint", lambda: site.games.use(game_id, advise))
 
@@ -124,7 +125,7 @@ async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> sc
     """Every move of a finished game, graded by what the player could see at the time."""
 
     def grade() -> schemas.ReviewReply:
-        return views.review(review(site.games.use(game_id, _finished).record))
+        return views.review(site.games.use(game_id, _finished).review)
 
     return await site.solve(request, "review", grade)
 
@@ -137,11 +138,23 @@ async def get_past_hint(
 
     def advise() -> schemas.HintReply:
         session = site.games.use(game_id, _finished)
-        timeline = Timeline(session.record)
-        timeline.seek(_checked_move(moves, session.record))
-        return views.hint(hint(timeline.position), session)
+        position = _position_after(moves, session.record)
+        return views.hint(position, explain(position, session.moves[moves].cell), session)
 
     return await site.solve(request, "hint", advise)
+
+
+@router.get("/games/{id}/review/{move}/why")
+async def get_reasons(
+    game_id: GameId, move: Annotated[int, Path(ge=0)], site: CurrentSite, request: Request
+) -> list[schemas.PageReply]:
+    """Why a finished game's move, counted from 0, was good or bad: on the position before it."""
+
+    def explain_move() -> list[schemas.PageReply]:
+        session = site.games.use(game_id, _finished)
+        return views.pages(session.review.why(move, _position_after(move, session.record)))
+
+    return await site.solve(request, "hint", explain_move)
 
 
 @router.get("/games/{id}/record")
@@ -181,6 +194,12 @@ def _unfinished(hosted: HostedGame) -> Session:
     if hosted.session.game.over:
         raise Conflict("the game is over")
     return hosted.session
+
+
+def _position_after(moves: int, record: Record) -> Position:
+    timeline = Timeline(record)
+    timeline.seek(_checked_move(moves, record))
+    return timeline.position
 
 
 def _checked_move(moves: int, record: Record) -> int:

@@ -15,12 +15,13 @@ from pydantic import (
 )
 from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
 
-from minesweeper.display import Mark
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import CLASSIC, PER_GAME, Settings
 from minesweeper.game import Action
+from minesweeper.pages import Badge
 from minesweeper.records.record import MAX_NAME, Unranked, checked_name
-from minesweeper.solver.grading import Grade
+from minesweeper.solver.frames import Mark
+from minesweeper.solver.grading import Assessment, Grade
 
 ANONYMOUS = "Anonymous"
 MINE = -1  # the value of a mine that was dug
@@ -124,8 +125,26 @@ class PageReply(_Reply):
     """One paragraph to a line."""
     marks: list[tuple[int, Mark]]
     """A cell's index, and what the text says of it. The last one matters most."""
-    count: str
-    has_next: bool
+    words: list[str | Badge]
+    """The text in pieces. A pair is a number to draw in a shape: its digit, and the shape."""
+    spoken: str
+    """The text with its places named, for a reader who cannot see the marks."""
+    shapes: dict[int, int]
+    """The shape, 0 to 3, of each cell that is marked as a clue."""
+    area: list[int]
+    """Cells to outline, under the label."""
+    label: str
+    dims: bool
+    """Whether to dim every cell that has no mark."""
+
+
+class StepReply(_Reply):
+    action: Literal["dig", "flag", "unflag", "guess"]
+    cells: list[int]
+    to_do: dict[str, list[Action]]
+    """By a cell's face, the moves that it still needs. With none left, the step is done."""
+    pages: list[PageReply]
+    """A nudge, where to look, then the reason."""
 
 
 class ProgressReply(_Reply):
@@ -149,6 +168,7 @@ class ProgressReply(_Reply):
 
 class VerdictReply(_Reply):
     grade: Grade
+    assessment: Assessment
     title: str
     text: str
     cell: Place
@@ -176,10 +196,11 @@ class EndingReply(_Reply):
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""
     verdict: VerdictReply | None
     """Why a lost game was lost."""
-    page: PageReply
+    pages: list[PageReply]
     """What to say of the ending, with or without a verdict."""
     figures: dict[str, str]
     """The time, 3BV, speed and efficiency, as they are shown."""
+    figures_mean: dict[str, str]
 
 
 class GameReply(ProgressReply):
@@ -209,8 +230,8 @@ class HintReply(_Reply):
     mines: list[Place]
     """Mines that the proof finds on its way."""
     wrong_flags: list[Place]
-    pages: list[PageReply]
-    """The steps, each with its marks on the board."""
+    step: StepReply
+    """The easiest step from the player's own flags, near their last move. It may be to flag."""
     ranking: str
 
 
@@ -221,6 +242,10 @@ class OddsReply(_Reply):
     """False if the position was too tangled, and some risks are estimates."""
     percents: list[int]
     """Each cell's label, by its index. Only a proof shows as 0 or 100."""
+    best: list[int]
+    """Where to dig."""
+    common: list[int]
+    """The cells that share the risk in the note."""
     note: str
     ranking: str
 
@@ -233,6 +258,7 @@ class ReviewedMoveReply(_Reply):
     """Seconds since the move before."""
     grade: Grade | None
     """Null for a flag, and for a move that dug nothing."""
+    assessment: Assessment | None
     text: str
     mines_left: int
     cells: list[CellReply]
@@ -247,6 +273,11 @@ class ReviewReply(_Reply):
     hesitations: list[int]
     """Indices into steps: the longest pauses."""
     counts: dict[Grade, int]
+    assessments: dict[Assessment, int]
+    names: dict[Assessment, str]
+    accuracy: int
+    """The percentage of judged moves that were no mistake."""
+    summary: str
 
 
 class Score(_Reply):

@@ -6,13 +6,16 @@ from typing import Any
 from minesweeper import display
 from minesweeper.engine.board import Board, CellStatus, CellType
 from minesweeper.engine.errors import InputError, MinesweeperError
+from minesweeper.engine.position import Position
 from minesweeper.game import Game, Status
+from minesweeper.pages import Page, hint_pages
 from minesweeper.records import codes
 from minesweeper.records.review import Review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
-from minesweeper.solver.grading import Verdict
-from minesweeper.solver.hints import Hint
+from minesweeper.solver import hints
+from minesweeper.solver.grading import Assessment, Verdict
+from minesweeper.solver.hints import Step
 from minesweeper.web import schemas
 
 _FACE_NAMES = [*"012345678", *(face.name.lower() for face in display.Face)]
@@ -39,8 +42,9 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
     )
 
 
-def hint(advice: Hint, session: Session) -> schemas.HintReply:
-    cols = session.game.board.cols
+def hint(position: Position, step: Step, session: Session) -> schemas.HintReply:
+    advice, cols = hints.hint(position), position.cols
+    to_do = {_FACE_NAMES[face]: list(it) for face, it in display.TO_DO[step.action].items()}
     return schemas.HintReply(
         steps=list(advice.steps),
         cell=_place(advice.cell, cols),
@@ -50,18 +54,25 @@ def hint(advice: Hint, session: Session) -> schemas.HintReply:
         uses_mine_count=advice.uses_mine_count,
         mines=_places(advice.mines, cols),
         wrong_flags=_places(advice.wrong_flags, cols),
-        pages=list(map(_page, display.hint_pages(advice))),
+        step=schemas.StepReply(
+            action=step.action,
+            cells=list(step.cells),
+            to_do=to_do,
+            pages=pages(hint_pages(step, position)),
+        ),
         ranking=display.ranking_note(session.unranked),
     )
 
 
 def odds(session: Session) -> schemas.OddsReply:
     analysis, cols = session.analysis(), session.game.board.cols
-    risk, shown = analysis.risk, display.Risks.of(analysis)
+    risk, shown = analysis.risk, display.Risks.of(session.game.position, analysis)
     return schemas.OddsReply(
         risk=[list(risk[start : start + cols]) for start in range(0, len(risk), cols)],
         exact=analysis.exact,
         percents=list(shown.percents),
+        best=sorted(shown.best),
+        common=sorted(shown.common),
         note=shown.note,
         ranking=display.ranking_note(session.unranked),
     )
@@ -79,6 +90,7 @@ def review(found: Review) -> schemas.ReviewReply:
                 seconds=step.move.seconds,
                 pause=step.pause,
                 grade=step.judgement.grade if step.judgement else None,
+                assessment=step.assessment,
                 text=step.text,
                 mines_left=timeline.mines_left,
                 cells=_cells(timeline.board, changed),
@@ -90,6 +102,10 @@ def review(found: Review) -> schemas.ReviewReply:
         mistakes=list(found.mistakes),
         hesitations=list(found.hesitations),
         counts=found.counts,
+        assessments=found.assessments,
+        names={it: it.noun.capitalize() for it in Assessment},
+        accuracy=found.accuracy,
+        summary=found.summary,
     )
 
 
@@ -122,8 +138,9 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         rank=rank,
         code=_code(session),
         verdict=_verdict(ending.verdict, game.board.cols) if ending.verdict else None,
-        page=_page(ending.page),
+        pages=pages(ending.pager.pages),
         figures=display.figures(result),
+        figures_mean=display.FIGURES_MEAN,
     )
 
 
@@ -134,8 +151,9 @@ def _code(session: Session) -> str | None:
         return None
 
 
-def _page(page: display.Page) -> schemas.PageReply:
-    return schemas.PageReply.model_validate(vars(page) | {"marks": list(page.marks.items())})
+def pages(shown: Iterable[Page]) -> list[schemas.PageReply]:
+    read = schemas.PageReply.model_validate
+    return [read(vars(it) | {"marks": list(it.marks.items())}) for it in shown]
 
 
 def _faces(game: Game | Timeline, changed: Iterable[int]) -> dict[int, str]:
@@ -145,6 +163,7 @@ def _faces(game: Game | Timeline, changed: Iterable[int]) -> dict[int, str]:
 def _verdict(verdict: Verdict, cols: int) -> schemas.VerdictReply:
     return schemas.VerdictReply(
         grade=verdict.grade,
+        assessment=verdict.assessment,
         title=verdict.title,
         text=verdict.text,
         cell=_place(verdict.cell, cols),

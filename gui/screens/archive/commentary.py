@@ -4,8 +4,8 @@ from gui.paint.flow import Flow
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from gui.theme import Theme
-from minesweeper.display import Page
 from minesweeper.engine.geometry import cell_name
+from minesweeper.pages import Page
 from minesweeper.records.review import Review
 from minesweeper.solver.grading import Grade
 

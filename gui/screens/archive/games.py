@@ -11,7 +11,7 @@ from gui.paint.fonts import BODY, SMALL, Font
 from gui.screens.parts import PROSE
 from minesweeper import display
 from minesweeper.records.history import Entry, Outcome
-from minesweeper.solver.grading import TITLES, Grade
+from minesweeper.solver.grading import Assessment
 
 ROW = 34
 # The width that each column needs. A narrow window drops the extras.
@@ -68,7 +68,9 @@ def _row(
 def _texts(entry: Entry, is_wide: bool) -> dict[str, str]:
     result = entry.result
     return {
-        "Result": TITLES[Grade(entry.verdict)] if entry.verdict else entry.outcome.capitalize(),
+        "Result": Assessment(entry.verdict).as_a_loss
+        if entry.verdict
+        else entry.outcome.capitalize(),
         "Board": entry.board.board_type,
         "Played": entry.played.strftime("%Y-%m-%d %H:%M" if is_wide else "%Y-%m-%d"),
         "Time": display.time_text(result.seconds),

@@ -16,7 +16,7 @@ from gui.screens.parts import PROSE
 from minesweeper import display
 from minesweeper.records.history import Entry
 from minesweeper.records.statistics import ProgressPoint, Statistics
-from minesweeper.solver.grading import TITLES, Grade
+from minesweeper.solver.grading import Assessment, Grade
 
 TWO_COLUMNS = 760
 LOSSES = 150
@@ -120,7 +120,7 @@ def _losses(flow: Flow, statistics: Statistics) -> None:
         name, row = row.cut_left(110)
         number, bar = row.cut_right(50, 8)
         canvas.icon(icon, picture.centre, 16, colour)
-        canvas.text(TITLES[grade], name, PROSE)
+        canvas.text(Assessment(grade).as_a_loss, name, PROSE)
         widgets.meter(canvas, bar.inset(0, 10), count / (total or 1), colour)
         canvas.text(f"{count:,}", number, PROSE.bold, align="right")
 

@@ -16,14 +16,15 @@ from gui.screens.archive.playback import CONTROLS_HEIGHT, Playback, draw_control
 from gui.screens.layout import ScreenLayout, natural_size
 from gui.screens.screen import Screen
 from gui.ui import UI
-from minesweeper.display import Page, View, hint_pages
+from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.game import Status
+from minesweeper.pages import Page, hint_pages
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
 from minesweeper.session import Session
-from minesweeper.solver.hints import hint
+from minesweeper.solver.hints import explain
 
 FRAME = 1 / 30
 FOOTER = CONTROLS_HEIGHT + 14
@@ -105,7 +106,7 @@ class ReplayScreen(Screen):
     def _show_hint(self) -> None:
         timeline = self.playback.timeline
         if timeline.status is Status.PLAYING:
-            self._hint = hint_pages(hint(timeline.position))[-1]
+            self._hint = hint_pages(explain(timeline.position), timeline.position)[-1]
             self.view.show(View.of(timeline, self._hint))
             for cell in self._hint.marks:
                 self.view.look_at(cell)

@@ -12,6 +12,7 @@ from gui.theme import mix
 from minesweeper import display
 from minesweeper.engine.logic import LogicFault
 from minesweeper.game import Status
+from minesweeper.pages import Page
 from minesweeper.records.store import GameSummary
 
 GUIDE_HEIGHT = 240
@@ -54,12 +55,11 @@ def guide(flow: Flow) -> None:
     flow.shortcut("Everything else", "F1")
 
 
-def page(flow: Flow, current: CurrentGame, page: display.Page) -> None:
-    flow.heading(page.title, "bulb", flow.canvas.theme.gold, page.count)
+def page(flow: Flow, current: CurrentGame, page: Page) -> None:
+    flow.heading(page.title, "bulb", flow.canvas.theme.gold)
     parts.paragraphs(flow, page.text)
-    if page.has_next:
+    if current.session.step:
         flow.shortcut("Tell me more", "H")
-    if page.count:
         flow.shortcut("Put the hint away", "Esc")
     flow.y += 6
     ranking(flow, current)
@@ -100,9 +100,9 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
     theme, ending = flow.canvas.theme, current.session.ending
     if current.game.status is Status.WON:
         streak = f"{outcome.streak} in a row" if outcome.streak > 1 else ""
-        flow.heading(ending.page.title, "tick", theme.good, streak)
+        flow.heading(ending.pager.page.title, "tick", theme.good, streak)
     else:
-        flow.heading(ending.page.title, "mine", theme.bad)
+        flow.heading(ending.pager.page.title, "mine", theme.bad)
     if ending.result:
         parts.figures(flow, ending.result)
     if outcome.personal_best:
@@ -113,7 +113,7 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
         flow.paragraph(f"Your best is {display.time_text(outcome.previous_best)}.", PROSE)
     for problem in outcome.problems:
         flow.paragraph(problem, SMALL, theme.warning)
-    parts.paragraphs(flow, ending.page.text)
+    parts.paragraphs(flow, ending.pager.page.text)
     ranking(flow, current)
 
 

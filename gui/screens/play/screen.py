@@ -202,7 +202,7 @@ class PlayScreen(Screen):
             self.blur()
 
     def hint(self) -> None:
-        for cell in self.current.session.next_hint().marks:
+        for cell in self.current.session.next_hint().page.marks:
             self.view.look_at(cell)
         self._help_changed()
 

@@ -1,11 +1,12 @@
 """Hints that say why.
 
-`search` picks the easiest provable cell by reasoning forward in a `chain` of `step`s. `minimal`
-drops every number that is not needed, and `proof` argues from the rest. `wording` turns a proof
-into sentences, and `advice` makes the three stages of a hint.
+A `chain` reasons forward by `deduction`s. Where one or two numbers do not do, `search` picks the
+easiest provable cell, `minimal` drops every number that is not needed, and `proof` argues from
+the rest. The `narrator` puts either into frames, for `explanation` and for `advice`.
 """
 
 from minesweeper.solver.hints.advice import Hint, hint
+from minesweeper.solver.hints.explanation import Step, explain
 from minesweeper.solver.hints.phrases import percent
 
-__all__ = ["Hint", "hint", "percent"]
+__all__ = ["Hint", "Step", "explain", "hint", "percent"]

@@ -1,12 +1,13 @@
-"""A hint: the easiest safe cell and why, or else the best guess."""
+"""`hint`: the easiest safe cell, proved from the numbers alone, or else the best guess."""
 
 from dataclasses import dataclass
 
 from minesweeper.engine.position import Position
 from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.hints.explanation import lowest_risk
+from minesweeper.solver.hints.narrator import Narrator
 from minesweeper.solver.hints.phrases import MAX_NAMED, numbers_at, percent, places
 from minesweeper.solver.hints.proof import Allowance, Proof, prove
-from minesweeper.solver.hints.wording import explain
 from minesweeper.solver.odds import Analysis, analyse
 
 
@@ -33,12 +34,8 @@ def hint(position: Position) -> Hint:
     analysis = analyse(position)
     if not analysis.safe:
         return _guess(position, analysis)
-    return _safe_move(position, analysis, prove_safe(position, analysis, time))
-
-
-def prove_safe(position: Position, analysis: Analysis, time: Allowance) -> Proof:
-    """The proof of the easiest safe cell. One under a flag is taken only if there is no other."""
-    return prove(position, analysis.safe - position.flags or analysis.safe, mine=False, time=time)
+    cells = analysis.safe - position.flags or analysis.safe  # under a flag only if it must be
+    return _safe_move(position, analysis, prove(position, cells, mine=False, time=time))
 
 
 def _safe_move(position: Position, analysis: Analysis, proof: Proof) -> Hint:
@@ -53,7 +50,11 @@ def _safe_move(position: Position, analysis: Analysis, proof: Proof) -> Hint:
 
     cell = places(position, [proof.cell])
     move = f"Take the flag off {cell} and dig it" if proof.cell in wrong_flags else f"Dig {cell}"
-    paragraphs = [f"{move}. It is safe.", *explain(position, proof)]
+    narrator = Narrator(position, {})
+    narrator.prove(proof)
+    paragraphs = [f"{move}. It is safe.", *(frame.spoken for frame in narrator.frames)]
+    if "1-" in narrator.technique:
+        paragraphs.append(f"This is {narrator.technique[0].lower()}{narrator.technique[1:]}.")
     if wrong_flags:
         paragraphs.append(_wrong_flags(position, wrong_flags))
     return Hint(
@@ -80,6 +81,10 @@ def _wrong_flags(position: Position, flags: list[int]) -> str:
 def _guess(position: Position, analysis: Analysis) -> Hint:
     cell = best_guess(position, analysis)
     risk, lowest = analysis.risk[cell], lowest_risk(position, analysis)
+    if position.numbers.count(None) == len(position.numbers):
+        exists = "The first dig is safe in a dealt game."
+        text = f"{exists}\nA good place to start is {places(position, [cell])}."
+        return Hint(cell=cell, risk=risk, safe=False, steps=(exists, "Any cell will do.", text))
     if analysis.exact:
         exists, about = "No cell is certain to be safe, so you have to guess.", ""
         look = "No number settles it. Look for the cell least likely to be a mine."
@@ -98,8 +103,3 @@ def _guess(position: Position, analysis: Analysis) -> Hint:
     if cell in position.flags:
         text += " Take its flag off first."
     return Hint(cell=cell, risk=risk, safe=False, steps=(exists, look, text))
-
-
-def lowest_risk(position: Position, analysis: Analysis) -> float:
-    cells = zip(analysis.risk, position.numbers, strict=True)
-    return min((risk for risk, number in cells if number is None), default=0.0)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from minesweeper.solver.hints.clues import NOTHING, Clue, by_cell, covered
-from minesweeper.solver.hints.step import Deduction, Rule, is_telling
+from minesweeper.solver.hints.deduction import Deduction, Rule, is_telling
 from minesweeper.solver.odds.budget import Budget
 
 MAX_RIVALS = 100  # last steps whose proofs are compared
@@ -24,7 +24,7 @@ class Chain:
 
     def reach(self, cells: frozenset[int], count: Clue | None = None) -> list[Deduction]:
         """The easiest steps that decide one of `cells`, or none if the rules run out first."""
-        for steps in self._rounds(count):
+        for steps in self.rounds(count):
             if last := [step for step in steps if cells & step.decided]:
                 return self._easiest(last)
         return []
@@ -32,7 +32,7 @@ class Chain:
     def refute(self, cell: int, mine: bool, count: Clue | None) -> list[Deduction]:
         """The easiest steps to a contradiction if `cell` were as supposed, or none."""
         self._learn({cell: mine})
-        for steps in self._rounds(count):
+        for steps in self.rounds(count):
             if last := [step for step in steps if step.impossible]:
                 return self._easiest(last)
         return []
@@ -60,7 +60,8 @@ class Chain:
         proofs = ([*self.steps_behind(step.uses), step] for step in rivals)
         return min(proofs, key=lambda proof: sum(step.rule for step in proof))
 
-    def _rounds(self, count: Clue | None) -> Iterator[list[Deduction]]:
+    def rounds(self, count: Clue | None = None) -> Iterator[list[Deduction]]:
+        """All the steps of the easiest rule that works; then the same, given what they decide."""
         while steps := [*self._read()] or [*self._compare()] or [*self._count(count)]:
             yield steps
             learned: dict[int, bool] = {}

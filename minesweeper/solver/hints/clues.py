@@ -32,16 +32,16 @@ def denial(cell: int, mine: bool) -> Clue:
     return Clue((), frozenset({cell}), int(not mine))
 
 
-def read_clues(position: Position) -> tuple[list[Clue], Clue]:
-    """A clue for each number that touches a hidden cell, and one for the mine count."""
-    around = neighbour_table(position.rows, position.cols)
-    hidden = frozenset(cell for cell, number in enumerate(position.numbers) if number is None)
+def read_clues(position: Position, mines: Collection[int] = ()) -> tuple[list[Clue], Clue]:
+    """A clue for each number beside a hidden cell, and one for the count, less known `mines`."""
+    around, known = neighbour_table(position.rows, position.cols), frozenset(mines)
+    hidden = frozenset(it for it, number in enumerate(position.numbers) if number is None) - known
     clues = [
-        Clue((cell,), cells, number)
+        Clue((cell,), cells, number - len(known.intersection(around[cell])))
         for cell, number in enumerate(position.numbers)
         if number is not None and (cells := hidden.intersection(around[cell]))
     ]
-    return clues, Clue((), hidden, position.mines)
+    return clues, Clue((), hidden, position.mines - len(known))
 
 
 def covered(clues: Iterable[Clue]) -> frozenset[int]:

@@ -18,17 +18,18 @@ def percent(risk: float) -> str:
     return f"{100 * risk:.1f}".removesuffix(".0") + "%"
 
 
+def in_words(count: int) -> str:
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+    return words[count] if 0 <= count < len(words) else str(count)
+
+
 def amount(count: int, noun: str) -> str:
-    """'no mines', 'one mine', '3 mines'."""
-    return f"one {noun}" if count == 1 else f"{count or 'no'} {noun}s"
-
-
-def capital(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
+    """'no mines', 'one mine', '12 mines'."""
+    return f"{in_words(count)} {noun}{'s' * (count != 1)}"
 
 
 def listing(items: Sequence[object], comma: str = ", ", last: str = " and ") -> str:
-    *others, final = map(str, items)
+    *others, final = map(str, items or [""])
     return comma.join(others) + last + final if others else final
 
 

@@ -1,5 +1,6 @@
 """A proof: a cell, the fewest numbers that decide it, and the argument from those numbers."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
@@ -7,9 +8,9 @@ from time import monotonic
 from minesweeper.engine.position import Position
 from minesweeper.solver.hints.chain import Chain
 from minesweeper.solver.hints.clues import Clue, denial, read_clues
+from minesweeper.solver.hints.deduction import Deduction
 from minesweeper.solver.hints.minimal import needed, totals
 from minesweeper.solver.hints.search import Evidence, Search
-from minesweeper.solver.hints.step import Deduction
 from minesweeper.solver.odds.budget import Budget, OverBudget
 
 NEARBY_CLUES = 150
@@ -48,9 +49,18 @@ class Proof:
         return tuple(sorted({cell for step in self.steps for cell in step.mines} - {self.cell}))
 
 
-def prove(position: Position, cells: frozenset[int], mine: bool, time: Allowance) -> Proof:
-    """A proof for the easiest of `cells`, which are all provably mines or all provably safe."""
-    cell, clues, count = _gather(position, cells, mine, time)
+def prove(
+    position: Position,
+    cells: frozenset[int],
+    mine: bool,
+    time: Allowance,
+    known: Collection[int] = (),
+) -> Proof:
+    """A proof for the easiest of `cells`, which are all provably mines or all provably safe.
+
+    The `known` mines need no proof.
+    """
+    cell, clues, count = _gather(position, cells, mine, time, known)
     budget = time.budget(3_000_000, share=0.6)
     clues = needed(clues, denial(cell, mine), count, budget)
     with suppress(OverBudget):
@@ -62,9 +72,11 @@ def prove(position: Position, cells: frozenset[int], mine: bool, time: Allowance
     return Proof(cell, mine, tuple(numbers), count is not None, tuple(steps), tuple(refutation))
 
 
-def _gather(position: Position, cells: frozenset[int], mine: bool, time: Allowance) -> Evidence:
+def _gather(
+    position: Position, cells: frozenset[int], mine: bool, time: Allowance, known: Collection[int]
+) -> Evidence:
     """Search the whole board, or one part if that is too much work. Failing both, cite it all."""
-    clues, count = read_clues(position)
+    clues, count = read_clues(position, known)
     with suppress(OverBudget):
         search = Search(clues, cells, mine, time.budget(3_000_000, share=0.5))
         return search.without_count() or search.with_count(count)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from minesweeper.solver.hints.chain import Chain
 from minesweeper.solver.hints.clues import Clue, by_cell, covered, denial, linked
+from minesweeper.solver.hints.deduction import Deduction
 from minesweeper.solver.hints.minimal import needed, totals
-from minesweeper.solver.hints.step import Deduction
 from minesweeper.solver.odds.budget import Budget
 
 MAX_RIVALS = 4  # hard proofs that are worked out in full and compared

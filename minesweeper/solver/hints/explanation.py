@@ -1,0 +1,170 @@
+"""The easiest next step for this player: it starts from their flags, and near their last move."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from minesweeper.engine.errors import NotInBoard
+from minesweeper.engine.position import Position
+from minesweeper.solver.frames import Frame, Mark, Technique
+from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.guessing.forced_guess import fifty_fifty
+from minesweeper.solver.hints.chain import Chain
+from minesweeper.solver.hints.clues import read_clues
+from minesweeper.solver.hints.deduction import Deduction
+from minesweeper.solver.hints.narrator import Narrator
+from minesweeper.solver.hints.patterns import from_the_other_end, technique_of
+from minesweeper.solver.hints.phrases import percent, places
+from minesweeper.solver.hints.proof import Allowance, prove
+from minesweeper.solver.odds import Analysis, analyse
+from minesweeper.solver.odds.budget import OverBudget
+
+
+@dataclass(frozen=True)
+class Step:
+    action: Literal["dig", "flag", "unflag", "guess"]
+    cells: tuple[int, ...]
+    technique: str
+    frames: tuple[Frame, ...]
+
+
+def explain(position: Position, near: int | None = None, flagging: bool = True) -> Step:
+    """Without `flagging`, no step is to flag, and the mines that a step needs are drawn in."""
+    if near is not None and not 0 <= near < len(position.numbers):
+        raise NotInBoard(f"cell {near} is not on a {position.rows}x{position.cols} board")
+    explainer = Explainer(position, near)
+    return explainer.unflag() or explainer.sure_step(flagging) or explainer.guess()
+
+
+class Explainer:
+    def __init__(
+        self, position: Position, near: int | None = None, analysis: Analysis | None = None
+    ) -> None:
+        self._time = Allowance()
+        self.position, self._near = position, near or 0
+        self.analysis = analysis or analyse(position)
+        self._flagged = dict.fromkeys(sorted(position.flags & self.analysis.mines), True)
+
+    def unflag(self) -> Step | None:
+        if not (wrong := self.position.flags & self.analysis.safe):
+            return None
+        narrator = self.why(wrong, mine=False)
+        cells = tuple(cell for cell in narrator.frames[-1].safe if cell in wrong)
+        where = places(self.position, cells)
+        sentence = f"so [this flag|the flag at {where}] is wrong: take it off."
+        if len(cells) > 1:
+            sentence = f"so [these flags|the flags at {where}] are wrong: take them off."
+        crossed = dict.fromkeys(cells, Mark.WRONG_FLAG)
+        narrator.say(sentence, narrator.frames[-1].clues, also=cells, marks=crossed)
+        return Step("unflag", cells, narrator.technique, tuple(narrator.frames))
+
+    def why(
+        self, cells: Collection[int], mine: bool, known: dict[int, bool] | None = None
+    ) -> Narrator:
+        """The argument for the easiest of these provable cells."""
+        known = self._flagged if known is None else known
+        known = {cell: True for cell in known if cell not in cells}
+        narrator = Narrator(self.position, known)
+        narrator.prove(prove(self.position, frozenset(cells), mine, self._time, known))
+        return narrator
+
+    def sure_step(self, flagging: bool) -> Step | None:
+        """A step that needs no luck, if there is one worth taking."""
+        safe, known = self.analysis.safe, dict(self._flagged)
+        if not (safe or flagging):
+            return None
+        if not flagging:  # such a player sees these at a glance
+            evident = (it for it in read_clues(self.position)[0] if it.mines == len(it.cells))
+            known |= {cell: True for clue in evident for cell in clue.cells}
+        with suppress(OverBudget):
+            chain = Chain(read_clues(self.position, known)[0], self._time.budget(3_000_000, 0.5))
+            for steps in chain.rounds():
+                if useful := [step for step in steps if flagging or step.safe]:
+                    step = min(useful, key=self._effort)
+                    return self._simple(step, steps, chain.steps_behind(step.uses), known, flagging)
+            known |= chain.known
+        return self._digging(self.why(safe, False, known)) if safe else None
+
+    def _effort(self, step: Deduction) -> tuple[int, bool, int, int]:
+        cells = step.safe or step.mines
+        largest = max(self.position.numbers[it] or 0 for it in step.numbers) if step.numbers else 0
+        is_corner = technique_of(self.position, step) is Technique.CORNER
+        return min(map(self._distance, cells)), not step.safe, -len(cells), largest - is_corner
+
+    def _distance(self, cell: int) -> int:
+        (row, col), (to_row, to_col) = (divmod(it, self.position.cols) for it in (cell, self._near))
+        return (row - to_row) ** 2 + (col - to_col) ** 2
+
+    def _simple(
+        self,
+        step: Deduction,
+        rivals: list[Deduction],
+        lead: list[Deduction],
+        known: dict[int, bool],
+        flagging: bool,
+    ) -> Step:
+        """One or two numbers. Of the steps that found its mines, only the last is retold."""
+        drawn_in = {cell: True for earlier in lead[:-1] for cell in earlier.mines}
+        narrator = Narrator(self.position, known | drawn_in)
+        pattern = from_the_other_end(self.position, step, rivals) if flagging else None
+        narrator.run(lead[-1:], ())
+        narrator.run([step], () if pattern else step.safe)
+        if pattern:
+            narrator.technique, other = pattern
+            narrator.mirror(step, other)
+        elif step.safe:
+            return self._digging(narrator)
+        cells = tuple(it for it in narrator.frames[-1].mines if it not in known)
+        return Step("flag", cells, narrator.technique, tuple(narrator.frames))
+
+    def _digging(self, narrator: Narrator) -> Step:
+        return Step("dig", narrator.frames[-1].safe, narrator.technique, tuple(narrator.frames))
+
+    def guess(self) -> Step:
+        position, analysis = self.position, self.analysis
+        cell = best_guess(position, analysis)
+        hidden = [it for it, number in enumerate(position.numbers) if number is None]
+        if cell in position.flags:
+            free = (it for it in hidden if it not in position.flags)
+            cell = next((it for it in free if analysis.risk[it] <= analysis.risk[cell]), cell)
+        narrator, marks = Narrator(position, self._flagged), {cell: Mark.GUESS}
+        about, this = "" if analysis.exact else "about ", f"[this one|{places(position, [cell])}]"
+        risk, lowest = (
+            about + percent(it) for it in (analysis.risk[cell], lowest_risk(position, analysis))
+        )
+        none = "no cell is certain" if analysis.exact else "no safe cell was found in this tangle"
+        if len(hidden) == len(position.numbers):
+            technique = Technique.FIRST_DIG
+            narrator.say(f"the first dig is safe in a dealt game, so try {this}.", marks=marks)
+        elif sides := fifty_fifty(position, analysis, cell):
+            technique = Technique.FIFTY_FIFTY
+            self.say_fifty_fifty(narrator, sides[0] | sides[1], "so guess now", marks)
+        elif risk == lowest:
+            technique = Technique.SAFEST
+            narrator.say(f"{none}, and {this} is the safest: {risk} to be a mine.", marks=marks)
+        else:
+            technique, safest = Technique.WAY_ON, self.safest()
+            there = f"[the safest|the safest, {places(position, [safest])},]"
+            narrator.say(f"{none}, and {there} has a risk of {lowest}.", also=[safest])
+            sentence = f"{this} risks {risk}, but its number is likelier to open the way."
+            narrator.say(sentence, marks=marks)
+        return Step("guess", (cell,), technique, tuple(narrator.frames))
+
+    def say_fifty_fifty(
+        self, narrator: Narrator, area: frozenset[int], ending: str, marks: dict[int, Mark]
+    ) -> None:
+        where = f"[the outlined cells|{places(self.position, area)}]"
+        sentence = f"no number can ever settle {where}: it is a true 50/50, {ending}."
+        narrator.say(sentence, area=area, label="50/50", marks=marks)
+
+    def safest(self) -> int:
+        """Of the hidden cells with the lowest risk, the nearest one that has no flag."""
+        risk, flags = self.analysis.risk, self.position.flags
+        hidden = (cell for cell, number in enumerate(self.position.numbers) if number is None)
+        return min(hidden, key=lambda it: (round(risk[it], 9), it in flags, self._distance(it)))
+
+
+def lowest_risk(position: Position, analysis: Analysis) -> float:
+    cells = zip(analysis.risk, position.numbers, strict=True)
+    return min((risk for risk, number in cells if number is None), default=0.0)
