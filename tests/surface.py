@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 
 import minesweeper
-from minesweeper import Game, LogicFault, Position, Settings, Status, analyse, cli, hint
+from minesweeper import Game, LogicFault, Position, Settings, Status, analyse, cli, explain, hint
 from minesweeper.web import pages
 from minesweeper.web.app import create_app
 from minesweeper.web.options import Options
@@ -27,7 +27,9 @@ def library():
     fault = LogicFault("game_logic.py", "find_blanks", 1, "it crashed")
     found = {name: getattr(minesweeper, name) for name in minesweeper.__all__}
     found |= {f"Status.{status.name}": status for status in Status}
-    for example in (Game(), Settings(), position, analyse(position), hint(position), fault):
+    step = explain(position)
+    results = analyse(position), hint(position), step, step.frames[0]
+    for example in (Game(), Settings(), position, *results, fault):
         for name in set(dir(example)) - set(dir(Exception)):
             if not name.startswith("_"):
                 found[f"{type(example).__name__}.{name}"] = getattr(example, name)

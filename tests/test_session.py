@@ -108,3 +108,39 @@ def test_the_verdict_on_a_chord_uses_what_was_seen_before_it(session):
     for action, cell in [(DIG, 1), (FLAG, 2), (CHORD, 1)]:
         session.play(action, cell)
     assert session.ending.verdict.risk == pytest.approx(1 / 5)
+
+
+def beginner():
+    session = Session(Settings(9, 9, 10, seed=54), name="Ada")
+    session.play(DIG, 40)
+    return session
+
+
+def test_a_hint_gives_its_answer_last_and_stays_until_its_step_is_done():
+    session = beginner()
+    nudge, look, answer = (session.next_hint().page for _ in range(3))
+    assert (nudge.marks, set(look.marks.values())) == ({}, {"clue", "hidden"})
+    assert [cell for cell, mark in answer.marks.items() if mark == "mine"] == [24, 33]
+    assert session.next_hint().page == answer
+    session.play(FLAG, 24)
+    assert (session.page.text, 24 in session.page.marks) == (answer.text, False)
+    assert list(session.hinted_moves()) == [(FLAG, 33)]
+    session.play(FLAG, 33)
+    assert session.page is None
+
+
+def test_a_player_who_does_without_flags_is_not_told_to_flag():
+    session = beginner()
+    for _ in range(8):
+        session.play(CHORD, 40)
+    assert session.next_step().action == "dig"
+
+
+def test_following_the_hints_wins_a_no_guess_board_without_a_mistake():
+    session = Session(Settings(16, 16, 40, no_guess=True, seed=3), name="Ada")
+    session.play(DIG, 0)
+    while not session.game.over:
+        session.next_hint()
+        for move in session.hinted_moves():
+            assert session.play(*move)
+    assert (session.game.status, session.review.summary) == (Status.WON, "No mistakes")

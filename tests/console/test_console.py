@@ -123,8 +123,9 @@ def test_a_bad_entry_says_why_and_asks_again(console):
 def test_hints_odds_verdict_and_retry(console):
     done = console("1,3\nhint\nhint\nhint\nodds\n1,1\nr\n3,1\n", "--layout", "small.txt")
     for text in [
-        "Hint 1 of 3",
-        "Hint 3 of 3",
+        "Hint, 1 of ",
+        ", 2 of ",
+        "Accuracy",
         "%",
         "You lost",
         "You won!",
@@ -189,7 +190,7 @@ def test_a_wide_board_closes_up_to_fit_the_terminal():
 @pytest.mark.parametrize("cols", [30, 100])
 @pytest.mark.parametrize("symbol", ["#", "50%"])
 def test_no_line_wraps_and_no_cell_is_lost(cols, symbol):
-    risks = None if symbol == "#" else Risks((50,) * 16 * cols, "")
+    risks = None if symbol == "#" else Risks((50,) * 16 * cols, frozenset(), frozenset(), "")
     text = draw_board(View.of(Game(Settings(16, cols)), risks=risks), colour=False, room=80)
     assert max(map(len, text.splitlines())) <= 80
     assert text.count(symbol) == 16 * cols
@@ -221,9 +222,12 @@ def test_a_loss_under_a_faulty_part_2_still_has_its_ending(console, logic_file):
         assert text in done.stdout
 
 
-def test_a_flag_starts_the_hint_again(console):
-    typed = "5,5\nhint\nf 3,3\nhint\nhint\nhint\n"
-    assert "column 3 is wrong" in console(typed, "--preset", "beginner", "--seed", "3").stdout
+def test_a_hint_can_be_turned_back_and_carried_out(console):
+    typed = "5,5\ndo\nhint\nhint\nhint\nback\ndo\n"
+    said = console(typed, "--preset", "beginner", "--seed", "54").stdout
+    assert "There is no hint on show" in said
+    assert said.count("Hint, 2 of 3: Look at the 2 at row 3, column 6.") == 2
+    assert "Mines left: 8" in said
 
 
 def test_a_win_granted_too_soon_is_unranked(console, logic_file):

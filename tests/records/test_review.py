@@ -8,6 +8,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Move
+from minesweeper.records.history import Entry
 from minesweeper.records.review import review
 from minesweeper.records.timeline import Timeline
 from tests.records.games import CORNERS, random_game, recorded
@@ -57,7 +58,43 @@ def test_flags_and_idle_clicks_have_no_grade():
 
 def test_a_chord_is_graded_by_its_riskiest_cell_and_flags_prove_nothing():
     step = review(recorded(CORNERS, "dig 1, flag 0, chord 1")).steps[-1]
-    assert step.text == "Forced guess: the risk was 20%, and the lowest 20%."
+    assert step.text == "Fair guess: the risk was 20%, and the lowest 20%."
+
+
+def reasons(record, index):
+    timeline = Timeline(record)
+    timeline.seek(index)
+    return review(record).why(index, timeline.position)
+
+
+def test_a_fatal_chord_is_blamed_on_the_flag_at_the_move_that_placed_it():
+    record = recorded(CORNERS, "dig 1, flag 2, flag 2, flag 2, flag 8, chord 1")
+    found = review(record)
+    assert (found.mistakes, found.summary, found.accuracy) == ((3,), "1 wrong flag", 50)
+    assert Entry.of(record, record.played_out()).verdict == "wrong_flag"
+    for index in (3, 5):
+        first = reasons(record, index)[0]
+        assert (first.title, first.marks[2], first.marks[0]) == ("Wrong flag", "wrong_flag", "dug")
+
+
+def test_a_move_is_explained_by_its_own_cell():
+    record = recorded("*.*..../.......", "dig 6, dig 9, dig 7, dig 8, dig 2")
+    assert reasons(record, 0)[0].text == "The first dig is always safe."
+    pages = reasons(record, 4)
+    assert (pages[0].title, pages[-1].marks[2]) == ("Logic error", "mine")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_move_of_a_careless_game_has_a_reason(seed):
+    record = random_game(seed)
+    found, timeline = review(record), Timeline(record)
+    for index, step in enumerate(found.steps):
+        timeline.seek(index)
+        pages = found.why(index, timeline.position)
+        assert all(page.text for page in pages)
+        if step.judgement and step.assessment:
+            assert any(step.judgement.cell in page.marks for page in pages)
+    assert (found.accuracy == 100) == (found.summary == "No mistakes") == (not found.mistakes)
 
 
 def test_a_first_dig_with_no_protection_is_a_guess():

@@ -4,11 +4,13 @@ from collections import Counter
 
 import pytest
 
+from minesweeper import Game, Settings, best_move
 from minesweeper.engine.errors import InputError, NotInBoard
 from minesweeper.engine.position import Position
-from minesweeper.solver.grading import Grade, grade, verdict
-from tests.solver.oracle import all_layouts, hidden_cells
-from tests.solver.proofs import proves, small_positions
+from minesweeper.solver.grading import Assessment, Grade, grade, verdict
+from tests.solver.oracle import all_layouts, hidden_cells, showing
+from tests.solver.proofs import small_positions
+from tests.solver.test_explain import follows
 
 # The second cell is a mine, the fourth is safe, and one of the last two is a mine.
 ROW = Position.from_text("1#1###", 2)
@@ -40,13 +42,11 @@ def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
             if loss.better is not None:
                 assert risks[loss.better] == pytest.approx(lowest)
             assert all(risks[mine] == 1 for mine in loss.mines)
-            if expected in (Grade.MINE, Grade.NEEDLESS_GUESS):
+            if loss.assessment in (Assessment.MINE, Assessment.NEEDLESS_GUESS):
                 mine = expected is Grade.MINE
-                counts = "ount the mines" in loss.text
-                proven = cell if mine else loss.better
-                assert proves(position, loss.clues, counts, proven, mine)
-                for spare in loss.clues:
-                    assert not proves(position, set(loss.clues) - {spare}, counts, proven, mine)
+                counts = any(frame.uses_mine_count for frame in loss.frames)
+                claim = [cell if mine else loss.better], [mine]
+                assert follows(position, loss.clues, counts, dict.fromkeys(loss.mines, True), claim)
     assert all(seen[kind] > 50 for kind in Grade)
 
 
@@ -60,9 +60,8 @@ def test_a_logic_error_says_why_the_cell_was_a_mine():
     loss = verdict(ROW, 1)
     assert (loss.title, loss.clues, loss.better) == ("Logic error", (0,), 3)
     assert loss.text.splitlines() == [
-        "Row 1, column 2 had to be a mine.",
+        "Row 1, column 2 had to be a mine, and the numbers showed it.",
         "The 1 at row 1, column 1 touches only one hidden cell, so row 1, column 2 is a mine.",
-        "There was a safe cell at row 1, column 4.",
     ]
 
 
@@ -72,16 +71,54 @@ def test_a_needless_guess_shows_the_safe_cell():
     assert "had a risk of 50%, but row 1, column 4 was certainly safe." in loss.text
 
 
-def test_bad_luck_sets_the_risk_beside_the_lowest():
+def test_a_forced_guess_is_set_beside_the_safest():
     position = Position.from_text("1##/###/###", 2)
     careless, careful = verdict(position, 1), verdict(position, 8)
-    assert careless.title == careful.title == "Bad luck"
-    assert careless.text == (
-        "You had to guess. Row 1, column 2 had a risk of 33.3%."
-        " The lowest risk was 20%, at row 1, column 3."
-    )
+    assert (careless.title, careful.title) == ("Poor guess", "Bad luck")
+    assert careless.text.startswith("You had to guess, but row 1, column 2 risked 33.3% and row")
+    assert careless.text.endswith("risked only 20%.")
     assert careful.better is None
-    assert careful.text.endswith("had a risk of 20%, the lowest there was.")
+    assert careful.text == "You had to guess, and row 3, column 3 was the safest, at 20%."
+
+
+def can_be_told_apart(position, cell):
+    """False if each layout has a twin, with `cell` the other way, that looks the same."""
+    layouts = all_layouts(position)
+
+    def are_twins(one, other):
+        rest = set(range(len(position.numbers))) - one - other
+        shown = [showing(position.rows, position.cols, it, rest) for it in (one, other)]
+        return (cell in one) != (cell in other) and shown[0] == shown[1]
+
+    return not all(any(are_twins(one, other) for other in layouts) for one in layouts)
+
+
+def test_mistakes_are_those_that_brute_force_finds():
+    seen = Counter()
+    for position in (position for seed in range(60) for position in small_positions(seed)):
+        risks = true_risks(position)
+        lowest = min(risks.values())
+        for cell, risk in risks.items():
+            found = grade(position, [cell]).assessment
+            seen[found] += 1
+            if found is Assessment.FIFTY_FIFTY:
+                assert risk == 0.5
+                assert not can_be_told_apart(position, cell)
+            elif lowest and risk < 1:
+                is_reckless = 1 - risk < 0.9 * (1 - lowest) - 1e-9 and cell != best_move(position)
+                assert found is (Assessment.POOR_GUESS if is_reckless else Assessment.FAIR_GUESS)
+    assert all(seen[kind] > 10 for kind in Assessment if kind is not Assessment.WRONG_FLAG)
+
+
+@pytest.mark.parametrize(
+    ("seed", "cell", "kind", "title", "is_mistake"),
+    [(54, 0, "needless_guess", "Bad luck", False), (41, 33, "forced_guess", "Poor guess", True)],
+)
+def test_the_verdict_can_differ_from_what_was_provable(seed, cell, kind, title, is_mistake):
+    game = Game(Settings(9, 9, 10, seed=seed))
+    game.dig(40)
+    loss = verdict(game.position, cell)
+    assert (loss.grade, loss.title, loss.assessment.is_mistake) == (kind, title, is_mistake)
 
 
 def test_a_mine_under_a_proven_safe_cell_is_blamed_on_the_numbers():

@@ -54,7 +54,7 @@ def test_expert_clues_are_enough_and_none_is_spare(seed):
 
 def test_the_text_claims_only_what_the_clues_prove():
     claims = 0
-    for position in (position for seed in range(40) for position in played(seed, 6, 6, 9)):
+    for position in (position for seed in range(70) for position in played(seed, 6, 6, 9)):
         advice = hint(position)
         assert advice.text.isascii()
         for number, row, col in re.findall(rf"[Tt]he (\d) at {CELL}", advice.text):

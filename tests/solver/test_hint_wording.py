@@ -23,8 +23,7 @@ def test_a_mine_is_established_before_it_is_used():
         "Look at the 1 at row 1, column 1 and the 1 at row 1, column 3.",
         "Dig row 1, column 4. It is safe.\n"
         "The 1 at row 1, column 1 touches only one hidden cell, so row 1, column 2 is a mine.\n"
-        "The 1 at row 1, column 3 already has its mine (row 1, column 2),"
-        " so row 1, column 4 is safe.",
+        "The 1 at row 1, column 3 already has its mine, so row 1, column 4 is safe.",
     )
 
 
@@ -34,11 +33,11 @@ def test_a_mine_is_established_before_it_is_used():
         ("####/11##", 2, {2, 6}, "This is the 1-1 pattern."),
         ("######/#12###/#00###", 5, None, "touches no mines"),
         ("######/###432/#32100/#20000/#10000/#10000", 9, {30}, "This is the 1-2 pattern."),
-        ("####/1221", 2, {0, 3}, "part of a 1-2-2-1"),
-        ("#####/###21/##310/##100", 5, {2}, "Leaving out the mines already found"),
-        ("###/121", 2, {1}, "part of a 1-2-1"),
-        ("1##/###", 1, {2, 5}, "Count the mines left"),
-        ("##/##", 0, {0}, "the board has none"),
+        ("####/1221", 2, {0, 3}, "allows at most one mine in row 1, columns 1 and 2"),
+        ("#####/###21/##310/##100", 5, {2}, "with its mine it has enough"),
+        ("###/121", 2, {1}, "must be a mine"),
+        ("1##/###", 1, {2, 5}, "The board has one mine."),
+        ("##/##", 0, {0}, "The board has no mines"),
         ("######/#2##3#/##212#/##1011/##3210/####10", 9, None, "Suppose"),
     ],
 )
@@ -59,9 +58,9 @@ def test_a_long_count_sums_up_the_mines_already_found():
     advice = hint_for("1#1" * 20 + "1##", 21)
     assert (advice.cell, len(advice.clues), len(advice.mines)) == (62, 21, 21)
     assert advice.text.splitlines()[1:] == [
-        "Step by step, 21 numbers pin down 21 mines.",
-        "Count the mines left: the board has 21, minus 21 found, which leaves none."
-        " No mine is left for any other cell, so row 1, column 63 is safe.",
+        "One step at a time, 21 numbers (among them those at row 1, columns 1, 4, 7, 10, 13 and 16)"
+        " settle 21 mines.",
+        "The board has 21 mines and 21 are found, which leaves none, so row 1, column 63 is safe.",
     ]
 
 

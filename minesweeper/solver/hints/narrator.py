@@ -235,7 +235,9 @@ class Narrator:
         if pack.numbers:
             self.say(f"{counted}.", also=mines, counts=True)
             needs = "needs" if len(pack.numbers) == 1 else "share no cell, and need"
-            sentence = f"{self._the_numbers(pack.numbers)} {needs} {in_words(pack.mines)} of them"
+            whole = "it" if rest.mines == 1 else "them all"
+            share = whole if pack.mines == rest.mines else f"{in_words(pack.mines)} of them"
+            sentence = f"{self._the_numbers(pack.numbers)} {needs} {share}"
             sentence += f" in {self._outlined(pack.cells)}."
             self.say(sentence, pack.numbers, area=pack.cells, label=f"exactly {pack.mines}")
         left, cells = rest.mines - pack.mines, step.decided
@@ -292,7 +294,7 @@ class Narrator:
     def _where(self, cells: Collection[int]) -> str:
         if len(cells) <= 8:
             return places(self.position, cells)
-        return f"{len(cells)} cells, among them {places(self.position, sorted(cells)[:1])},"
+        return f"{len(cells)} cells (among them {places(self.position, sorted(cells)[:1])})"
 
 
 _hardness = list(Technique).index

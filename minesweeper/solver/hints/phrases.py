@@ -55,4 +55,4 @@ def numbers_at(position: Position, cells: Sequence[int]) -> str:
         return listing([number_at(position, cell) for cell in sorted(cells)], last=" and ")
     if len(cells) <= 2 * MAX_NAMED:
         return f"the numbers at {places(position, cells)}"
-    return f"{len(cells)} numbers, among them those at {places(position, cells[:MAX_NAMED])}"
+    return f"{len(cells)} numbers (among them those at {places(position, cells[:MAX_NAMED])})"
