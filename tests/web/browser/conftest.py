@@ -41,14 +41,14 @@ class Tab:
         expect(self.cell(row, col)).to_have_accessible_name(re.compile(f": {words}$"))
 
     def says(self, heading):
-        expect(self.page.get_by_role("heading", name=heading)).to_be_visible()
+        expect(self.page.get_by_role("heading", name=heading).first).to_be_visible()
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
 
     def click(self, name):
-        self.page.get_by_role("button", name=name).click()
+        self.page.get_by_role("button", name=name, exact=True).click()
 
     def moves(self):
         """What the server has, once the page has nothing left to send."""

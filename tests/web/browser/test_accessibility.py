@@ -25,15 +25,14 @@ def test_axe_finds_nothing_on_any_page(open_tab, theme, width):
 
     tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("flag", 2, 4))
     tab.press("h", "h", "h", "o")
-    expect(page.locator("#advice")).to_contain_text("Step 3")
+    expect(page.locator("#page-count")).to_contain_text("3 of")
     tab.shows(2, 1, ".*risk.*")
     check()
     tab.cell(2, 1).click()
     tab.says("Logic error")
     check()
     page.goto(f"/games/{tab.game}/review")
-    tab.click("Provable mine")
-    tab.says("Hint for this position")
+    expect(page.locator("#page-count")).to_contain_text("1 of")
     check()
 
     won = tab.player.plant(EVERY_DIGIT)

@@ -30,7 +30,7 @@ def test_a_won_game(tab):
         page.mouse.click(*tab.centre(*cell))
     tab.says("You won")
     ending = tab.player.get(tab.game)["ending"]
-    expect(page.locator("#bbbv")).to_have_text(str(ending["bbbv"]))
+    expect(page.locator("[data-figure='3BV']")).to_have_text(str(ending["bbbv"]))
     expect(page.locator("#mines-left")).to_have_text("0")
     expect(page.get_by_role("status")).to_contain_text("You won in")
     expect(page.locator("#top-five")).to_contain_text(NAME)
@@ -47,11 +47,12 @@ def test_a_lost_game_gets_a_verdict_and_a_retry(tab):
     tab.shows(2, 1, "exploded mine.*")
     tab.shows(2, 4, "wrong flag.*")
     tab.shows(2, 3, "(proven )?mine.*")
-    expect(tab.page.locator("[data-mark=clue]").first).to_be_visible()
     expect(tab.page.get_by_role("status")).to_contain_text("You hit a mine")
+    tab.click("Next")
+    expect(tab.page.locator("[data-mark=clue]").first).to_be_visible()
 
     tab.goes_to_another_game(lambda: tab.click("Retry the move"))
-    tab.shows(2, 1, "hidden")
+    tab.shows(2, 1, "hidden, the move in question")
     tab.shows(2, 4, "flag")
     tab.says("Unranked")
 
@@ -91,21 +92,12 @@ def test_typed_moves(tab):
     assert tab.moves() == [("dig", 0), ("flag", 11), ("chord", 6)]
 
 
-def test_a_hint_in_three_steps_and_the_odds(tab):
-    game = tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("flag", 2, 4))
-    marked = tab.page.locator("[data-mark]")
-    for step, marks in enumerate([set(), {"clue"}, {"clue", "safe", "wrong_flag"}], 1):
-        tab.press("h")
-        expect(tab.page.locator("#advice")).to_contain_text(f"Step {step} of 3")
-        assert set(marked.evaluate_all("all => all.map(it => it.dataset.mark)")) - {"mine"} == marks
-    tab.says("Unranked")
-    assert tab.player.get(game)["unranked"] == ["assisted"]
-
-    tab.cell(2, 4).click(button="right")
-    expect(marked).to_have_count(0)
+def test_the_odds(tab):
+    tab.play(ONE_TWO_ONE, ("dig", 0, 0))
     tab.press("o")
     tab.shows(2, 1, "hidden, 100% risk")
-    tab.shows(2, 4, "hidden, 0% risk")
+    tab.shows(2, 4, "hidden, 0% risk, best")
+    tab.says("Unranked")
     tab.press("o")
     tab.shows(2, 1, "hidden")
 
@@ -114,23 +106,24 @@ def test_the_review(tab):
     moves = [("dig", 0, 0), ("flag", 2, 3), ("dig", 2, 4), ("dig", 2, 1)]
     game, page = tab.play(ONE_TWO_ONE, *moves), tab.page
     page.get_by_role("link", name="Review").click()
-    tab.says("Dig row 1, column 1")
-    tab.shows(0, 0, "hidden, next move")
+    tab.says("Provable mine")
+    tab.press("Home")
+    tab.says("The first dig")
     tab.press("ArrowRight", "ArrowRight")
     tab.shows(2, 3, "flag")
     tab.click("Previous move")
-    tab.shows(2, 3, "hidden, next move")
+    tab.shows(2, 3, "hidden.*")
     tab.click("Play")
     tab.says("Logic error")
     tab.shows(2, 1, "exploded mine.*")
 
     page.get_by_label("Timeline").fill("0")
     tab.shows(2, 1, "hidden")
-    expect(page.locator("#pins [data-grade=mine]")).to_have_count(1)
+    expect(page.locator("#pins [data-tone=mine]")).to_have_count(1)
     tab.press("n")
-    expect(page.locator("#step")).to_contain_text("Provable mine")
-    tab.says("Hint for this position")
-    expect(page.locator("[data-mark=safe]")).to_have_count(1)
+    tab.says("Provable mine")
+    tab.press("h")
+    expect(page.locator("#page-words")).to_contain_text("Can you find it?")
 
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()

@@ -118,13 +118,3 @@ def test_a_big_board_scrolls_inside_a_page_that_does_not(phone):
     phone.cell(15, 29).click()
     assert phone.moves() == [("dig", 479)]
     expect(scroller).to_have_css("mask-image", "none")
-
-
-def test_choosing_a_mistake_in_the_review_shows_the_board(phone):
-    game = phone.play(ONE_TWO_ONE, ("dig", 0, 0), ("dig", 2, 1))
-    phone.page.goto(f"/games/{game}/review")
-    mistake = phone.page.get_by_role("button", name="Provable mine")
-    mistake.evaluate("it => it.scrollIntoView()")
-    expect(phone.cell(0, 0)).not_to_be_in_viewport()
-    mistake.tap()
-    expect(phone.cell(0, 0)).to_be_in_viewport()

@@ -1,5 +1,6 @@
 // Draws what the server says about a board, as a grid of named buttons. It knows no rules.
 
+import { outline } from "./outline.js";
 import { element, plural, shortcuts, stored } from "./page.js";
 
 const FACE_NAMES = {
@@ -16,15 +17,19 @@ const MARK_NAMES = {
   guess: "best guess",
   mine: "proven mine",
   wrong_flag: "wrong flag",
-  move: "next move",
+  supposed_safe: "supposed safe",
+  supposed_mine: "supposed mine",
+  dug: "the move in question",
 };
 const LARGE = 2000; // cells
 const ZOOMS = [0.5, 0.7, 0.85, 1, 1.25, 1.5, 2];
 
 export class Board {
   #tiles = [];
+  #faces = [];
+  #outline = element("div", { class: "outline", "aria-hidden": true });
   #indices = new Map(); // of each gridcell element
-  #layers = { mark: new Map(), risk: new Map(), pending: new Map(), pressed: new Map() };
+  #layers = {};
   #zoom = stored("zoom", "sessionStorage");
 
   constructor(grid, { rows, cols }) {
@@ -43,7 +48,7 @@ export class Board {
 
   index = ({ row, col }) => row * this.cols + col;
   place = (index) => ({ row: Math.floor(index / this.cols), col: index % this.cols });
-  face = (index) => this.#tiles[index].dataset.face;
+  face = (index) => this.#faces[index] ?? "hidden";
   isOpen = (index) => /\d/.test(this.face(index));
   label = (index) => this.#tiles[index].getAttribute("aria-label");
 
@@ -61,7 +66,7 @@ export class Board {
 
   setFace(index, face) {
     if (this.face(index) === face) return;
-    this.#tiles[index].dataset.face = face;
+    this.#faces[index] = face;
     this.#caption(index);
   }
 
@@ -75,13 +80,16 @@ export class Board {
     this.#tiles.forEach((_, index) => this.setFace(index, faces[index] ?? "hidden"));
   }
 
-  /** Replace all marks with these pairs of a cell and a key of MARK_NAMES, and bring the last into view. */
-  mark(marks = []) {
-    this.#layer("mark", marks);
-    if (marks.length) this.bringIntoView(this.place(marks.at(-1)[0]));
+  /** Draw a page's marks, shapes and outline in place of the last one's. */
+  draw(page = { marks: [] }) {
+    this.#layer("mark", page.marks);
+    this.#layer("shape", page.marks.flatMap(([cell, mark]) => (mark === "clue" ? [[cell, page.shapes[cell]]] : [])));
+    this.#outline.replaceChildren(...(page.area?.length ? outline(this, page) : []));
+    this.grid.classList.toggle("dims", Boolean(page.dims));
   }
 
-  showRisks(percents = []) {
+  showRisks({ percents = [], best = [], common = [] } = {}) {
+    this.#layer("odds", [...best.map((cell) => [cell, "best"]), ...common.map((cell) => [cell, "common"])]);
     this.#layer("risk", percents.entries());
   }
 
@@ -93,20 +101,28 @@ export class Board {
     this.#layer("pressed", indices.map((index) => [index, ""]));
   }
 
-  focus() {
-    this.#tiles[this.cursor].focus();
+  focus(options) {
+    this.#tiles[this.cursor].focus(options);
   }
 
-  /** Scroll the board, but not the page, until this place is in sight. */
-  bringIntoView(place) {
+  /** Scroll the board, but only if one of these cells is out of sight. If not all fit, the last wins. */
+  bringIntoView(cells) {
+    if (!cells.length) return;
     const scroller = this.grid.parentElement;
-    const tile = this.#tiles[this.index(place)].getBoundingClientRect();
-    const view = scroller.getBoundingClientRect();
-    const shift = (start, end) =>
-      tile[start] < view[start] + tile.width || tile[end] > view[end] - tile.width
-        ? (tile[start] + tile[end] - view[start] - view[end]) / 2
-        : 0;
-    scroller.scrollBy(shift("left", "right"), shift("top", "bottom"));
+    const boxes = cells.map((cell) => this.#tiles[cell].getBoundingClientRect());
+    const labels = [...this.#outline.querySelectorAll(".label")].map((it) => it.getBoundingClientRect());
+    const { left, top } = scroller.getBoundingClientRect();
+    const ruler = this.grid.firstChild.offsetHeight;
+    const shift = (start, end, from, to) => {
+      let low = Math.min(...[...boxes, ...labels].map((box) => box[start]));
+      let high = Math.max(...[...boxes, ...labels].map((box) => box[end]));
+      if (high - low > to - from) [low, high] = [boxes.at(-1)[start], boxes.at(-1)[end]];
+      return low < from - 1 || high > to + 1 ? (low + high - from - to) / 2 : 0;
+    };
+    scroller.scrollBy(
+      shift("left", "right", left + ruler, left + scroller.clientWidth),
+      shift("top", "bottom", top + ruler, top + scroller.clientHeight),
+    );
   }
 
   zoom(steps) {
@@ -125,7 +141,7 @@ export class Board {
       const cells = Array.from({ length: this.cols }, () => this.#newCell());
       return element("div", { role: "row" }, number, ...cells);
     });
-    this.grid.replaceChildren(ruler, ...lines);
+    this.grid.replaceChildren(ruler, ...lines, this.#outline);
   }
 
   #newCell() {
@@ -139,7 +155,7 @@ export class Board {
 
   /** Set one data attribute on these cells, and take it off the cells that had it. */
   #layer(name, entries) {
-    const [before, after] = [this.#layers[name], new Map(entries)];
+    const [before, after] = [this.#layers[name] ?? new Map(), new Map(entries)];
     this.#layers[name] = after;
     for (const index of new Set([...before.keys(), ...after.keys()])) {
       if (before.get(index) === after.get(index)) continue;
@@ -150,18 +166,22 @@ export class Board {
     }
   }
 
-  /** Give a tile its visible text and its spoken name. */
+  /** Give a tile its look, its text and its spoken name. A mark overrides the face and the risk. */
   #caption(index) {
-    const tile = this.#tiles[index];
-    const { face, mark } = tile.dataset;
+    const [tile, face] = [this.#tiles[index], this.face(index)];
+    const { mark, odds } = tile.dataset;
     const risk = face === "hidden" ? tile.dataset.risk : undefined;
+    const drawn = !mark || mark === "clue" ? face : mark.endsWith("flag") ? mark : "hidden";
+    if (tile.dataset.face !== drawn) tile.dataset.face = drawn;
     const { row, col } = this.place(index);
     const words = [FACE_NAMES[face] ?? `${plural(Number(face), "mine")} nearby`];
     if (risk) words.push(`${risk}% risk`);
-    if (mark) words.push(MARK_NAMES[mark]);
-    const text = risk ?? (mark === "guess" ? "?" : face > 0 ? face : "");
+    if (risk && odds === "best") words.push("best");
+    if (MARK_NAMES[mark]) words.push(MARK_NAMES[mark]);
+    const label = risk && !mark && odds !== "common" ? `${risk}%` : "";
+    const text = mark === "guess" ? "?" : drawn > 0 ? drawn : label;
     if (tile.textContent !== text) tile.textContent = text;
-    if (risk) tile.style.setProperty("--risk", `${risk}%`);
+    if (risk) tile.style.setProperty("--risk", risk);
     tile.setAttribute("aria-label", `Row ${row + 1}, column ${col + 1}: ${words.join(", ")}`);
   }
 

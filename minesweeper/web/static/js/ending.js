@@ -1,39 +1,58 @@
-// The end of a game: the verdict on the board, the figures, the top five and the board code.
+// The end of a game: the lesson first, then the figures, the top five and the board code.
 
 import { get } from "./api.js";
 import { notify, reporting } from "./hud.js";
-import { $, announce, element, writeProse } from "./page.js";
+import { plainPage } from "./lesson.js";
+import { $, announce, element } from "./page.js";
 
-export function showEnding(game, board) {
-  const { page, verdict, rank, figures, code } = game.ending;
-  const { title } = page;
-  const text = game.won ? (rank ? `Number ${rank} on the leaderboard.` : `${game.ranking}.`) : page.text;
-  board.mark(page.marks);
-  $("ending").classList.add(game.status);
-  $("ending-title").textContent = title;
-  writeProse($("ending-text"), text);
-  for (const figure of $("figures").children) figure.lastChild.textContent = figures[figure.firstChild.textContent];
-  $("code").value = code;
-  $("sharing").hidden = !code;
-  $("retry").hidden = game.won;
+const REVIEW_PATIENCE_MS = 120_000;
+
+export const getReview = (game) => get(`/games/${game.id}/review`, REVIEW_PATIENCE_MS);
+
+export function showEnding(game, lesson) {
+  const { pages, rank, figures, code } = game.ending;
+  const [{ title, spoken }] = pages;
+  const standing = rank ? `Number ${rank} on the leaderboard.` : `${game.ranking}.`;
+  const toReview = (name) => ({ name, act: () => $("review").click() });
+  const show = (shown, name) => lesson.open(shown, { last: toReview(name), tone: game.status });
   const losesFocus = document.activeElement.closest("[data-when=playing]");
   for (const part of document.querySelectorAll("[data-when]")) {
     part.hidden = part.dataset.when !== "over";
   }
-  if (verdict) board.bringIntoView(verdict.cell);
-  if (losesFocus) $("ending").focus({ preventScroll: true });
-  const time = `in ${game.seconds.toFixed(1)} seconds`;
-  announce(game.won ? `You won ${time}. ${text}` : `You hit a mine and lost. ${title}. ${text}`);
+  show(game.won ? [plainPage(title, standing)] : pages, "Review");
+  showFigures(game, { ...figures, Accuracy: "…" });
+  $("code").value = code;
+  $("sharing").hidden = !code;
+  $("retry").hidden = game.won;
+  if (losesFocus) $("page-next").focus({ preventScroll: true });
+  const won = `You won in ${game.seconds.toFixed(1)} seconds. ${standing}`;
+  announce(game.won ? won : `You hit a mine and lost. ${title}. ${spoken}`);
   reporting(() => showTopFive(game))();
+  reporting(async () => {
+    const { accuracy, summary, mistakes } = await getReview(game);
+    showFigures(game, { ...figures, Accuracy: `${accuracy}%` });
+    if (!game.won) return;
+    show([plainPage(title, `${summary}.\n${standing}`)], mistakes.length ? "Show me" : "Review");
+    announce(`${won} ${summary}.`);
+  })();
 }
 
-async function showTopFive({ rows, cols, mines, variant, ending }) {
+function showFigures({ ending }, figures) {
+  const line = ([name, value]) => [
+    element("dt", {}, name),
+    element("dd", { "data-figure": name }, value),
+    element("dd", { class: "meaning" }, ending.figures_mean[name] ?? ""),
+  ];
+  $("figures").replaceChildren(...Object.entries(figures).flatMap(line));
+}
+
+export async function showTopFive({ rows, cols, mines, variant, ending }) {
   const query = new URLSearchParams({ rows, cols, mines, ...variant, limit: 5 });
   const { scores } = await get(`/leaderboard?${query}`);
   const line = ({ rank, name, seconds }) =>
     element(
       "tr",
-      rank === ending.rank ? { class: "own" } : {},
+      rank === ending?.rank ? { class: "own" } : {},
       element("td", {}, rank),
       element("td", { class: "name" }, element("bdi", {}, name)),
       element("td", { class: "number" }, `${seconds.toFixed(2)} s`),

@@ -1,40 +1,53 @@
-// The three-step hint and the probability overlay.
+// The hint, which stays up until its step is done, and the odds.
 
 import { post } from "./api.js";
-import { $, announce, writeProse } from "./page.js";
+import { $, announce } from "./page.js";
 
 export class Help {
   #path;
   #board;
+  #lesson;
   #queue;
   #onTaken;
-  #hint = null; // a promise, so that quick presses share one request
-  #page = null;
+  #step = null;
+  #askedAt = null;
+  #turn = Promise.resolve();
   #position = 0; // rises with every change, so that an answer about an old position is dropped
   overlay = false;
 
-  constructor(game, board, queue, onTaken) {
+  constructor(game, board, lesson, queue, onTaken) {
     this.#path = `/games/${game.id}`;
-    [this.#board, this.#queue, this.#onTaken] = [board, queue, onTaken];
+    [this.#board, this.#lesson, this.#queue, this.#onTaken] = [board, lesson, queue, onTaken];
   }
 
-  async nextHint() {
-    await this.#queue.flush();
-    const position = this.#position;
-    this.#hint ??= post(`${this.#path}/hint`);
-    const hint = await this.#hint.catch((error) => {
-      this.#hint = null;
-      throw error;
+  /** The next page. After the last, a new hint if the board has changed. */
+  nextHint = () =>
+    this.#inTurn(async () => {
+      const position = this.#position;
+      if (this.#step && (this.#lesson.hasNext || position === this.#askedAt)) return this.#lesson.turn(1);
+      const { step, ranking } = await post(`${this.#path}/hint`);
+      this.#onTaken(ranking);
+      if (position !== this.#position) return;
+      [this.#step, this.#askedAt] = [step, position];
+      this.#lesson.open(step.pages, { last: { name: "Do it", act: this.doStep } });
     });
-    this.#onTaken(hint.ranking);
-    if (position !== this.#position) return;
-    const page = (this.#page = hint.pages[hint.pages.indexOf(this.#page) + 1] ?? this.#page);
-    this.#board.mark(page.marks);
-    $("advice").hidden = false;
-    $("advice-step").textContent = `Step ${page.count}`;
-    writeProse($("advice-text"), page.text);
-    $("advice-more").hidden = !page.has_next;
-    announce(page.text);
+
+  /** One cell at a time, because a dig may open the others. */
+  doStep = () =>
+    this.#inTurn(async () => {
+      for (const cell of this.#step?.cells ?? []) {
+        for (const action of this.#toDo(cell)) this.#queue.push({ action, ...this.#board.place(cell) });
+        await this.#queue.flush();
+      }
+    });
+
+  #toDo = (cell) => this.#step?.to_do[this.#board.face(cell)] ?? [];
+
+  /** Quick presses are answered in order, each once the server has every move. */
+  #inTurn(act) {
+    const done = this.#turn.then(() => this.#queue.flush()).then(act);
+    this.#turn = done.catch(() => {});
+    return done;
   }
 
   async toggleOverlay() {
@@ -47,7 +60,7 @@ export class Help {
   setOverlay(on) {
     this.overlay = on;
     $("odds").setAttribute("aria-pressed", on);
-    $("estimated").hidden = true;
+    $("odds-card").hidden = !on;
     this.#board.showRisks();
   }
 
@@ -61,19 +74,21 @@ export class Help {
     });
     if (odds) this.#onTaken(odds.ranking);
     if (!this.overlay || position !== this.#position) return;
-    this.#board.showRisks(odds.percents);
-    Object.assign($("estimated"), { textContent: odds.note, hidden: !odds.note });
+    this.#board.showRisks(odds);
+    $("odds-note").textContent = odds.note;
   }
 
-  putAway() {
-    this.positionChanged();
-    this.setOverlay(false);
-  }
-
-  positionChanged() {
+  /** The board already shows what this move did to these cells. */
+  moved(action, cells) {
     this.#position++;
-    this.#hint = this.#page = null;
-    this.#board.mark();
-    $("advice").hidden = true;
+    const guessed = this.#step?.action === "guess" && action !== "flag";
+    if (guessed || !this.#step?.cells.some((cell) => this.#toDo(cell).length)) this.closeHint();
+    else this.#lesson.forget(new Set(cells));
+  }
+
+  closeHint() {
+    this.#position++;
+    this.#step = null;
+    this.#lesson.close();
   }
 }

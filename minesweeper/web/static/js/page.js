@@ -45,11 +45,6 @@ export function shortcuts(actions) {
   });
 }
 
-/** Fill `container` with the solver's prose, which has one paragraph to a line. */
-export function writeProse(container, text) {
-  container.replaceChildren(...text.split("\n").map((line) => element("p", {}, line)));
-}
-
 /** Tell a screen reader. A new node is read even when its words are the same as the last. */
 export function announce(text) {
   $("announcer").replaceChildren(element("p", {}, text));

@@ -2,9 +2,10 @@
 
 import { named, openGame, unfinishedGame } from "./api.js";
 import { Board } from "./board.js";
-import { copyCode, showEnding } from "./ending.js";
+import { copyCode, showEnding, showTopFive } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
+import { Lesson, plainPage } from "./lesson.js";
 import { listenToMouse } from "./mouse.js";
 import { $, announce, plural, shortcuts } from "./page.js";
 import { MoveQueue } from "./queue.js";
@@ -13,6 +14,7 @@ import { parseMove } from "./typed.js";
 
 const game = JSON.parse($("game").textContent);
 const board = new Board($("board"), game);
+const lesson = new Lesson(board);
 const queue = new MoveQueue(game, {
   moved,
   loaded,
@@ -21,22 +23,23 @@ const queue = new MoveQueue(game, {
   waiting: (moves) => board.showPending(moves),
   settled: reporting(() => help.refreshOverlay()),
 });
-const help = new Help(game, board, queue, showRanking);
+const help = new Help(game, board, lesson, queue, showRanking);
 let online = true;
 let flagMode = false;
 
 // What the server says
 
 function loaded(fresh) {
-  if (fresh.moves !== game.moves) help.positionChanged();
+  if (fresh.moves !== game.moves) help.closeHint();
   board.show(fresh.faces);
   progressed(fresh);
-  if (game.ending) showEnding(game, board);
+  if (game.ending) showEnding(game, lesson);
 }
 
 function moved(move, reply) {
-  if (reply.cells.length) help.positionChanged();
   board.update(reply.faces);
+  if (reply.game_over) help.closeHint();
+  else if (reply.cells.length) help.moved(move.action, reply.cells.map(board.index));
   progressed(reply);
   const dug = reply.cells.filter((cell) => cell.status === "dug").length;
   let outcome = reply.cells.length ? "" : "Nothing changed.";
@@ -92,7 +95,7 @@ $("typed").onsubmit = (event) => {
   try {
     const move = parseMove($("move").value, game);
     play(move.action, board.index(move));
-    board.bringIntoView(move);
+    board.bringIntoView([board.index(move)]);
     $("move").value = $("move-problem").textContent = "";
   } catch (error) {
     $("move-problem").textContent = error.message;
@@ -104,7 +107,8 @@ const start = ({ rows, cols, mines }) =>
 
 function replay(moves) {
   if (!game.game_over) return notify("A board can be played again once its game is over.");
-  return openGame(`/games/${game.id}/retry`, { moves });
+  const fatal = moves === 0 ? null : game.ending.verdict?.cell;
+  return openGame(`/games/${game.id}/retry`, { moves }, fatal ? board.index(fatal) : undefined);
 }
 
 const commands = {
@@ -113,6 +117,7 @@ const commands = {
   again: () => replay(0),
   retry: () => game.status === "lost" && replay(),
   hint: () => help.nextHint(),
+  "page-close": () => help.closeHint(),
   odds: () => help.toggleOverlay(),
   copy: copyCode,
   "flag-mode": () => $("flag-mode").setAttribute("aria-pressed", (flagMode = !flagMode)),
@@ -124,12 +129,13 @@ for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(
 const presets = JSON.parse($("presets").textContent);
 const toBoard = () => board.focus();
 shortcuts({
-  h: $("hint").onclick,
+  h: () => (game.game_over ? lesson.turn(1) : $("hint").onclick()),
+  d: reporting(help.doStep),
   o: $("odds").onclick,
   r: $("retry").onclick,
   v: () => game.game_over && location.assign(`/games/${game.id}/review`),
   b: () => location.assign("/"),
-  escape: () => game.game_over || help.putAway(),
+  escape: () => game.game_over || (help.closeHint(), help.setOverlay(false)),
   f2: $("new-game").onclick,
   f3: $("again").onclick,
   ...Object.fromEntries(presets.map((preset, n) => [n + 1, reporting(() => start(preset))])),
@@ -143,7 +149,14 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden && !game.game_over) queue.refresh();
 });
 
-if (game.cells.length) board.bringIntoView(game.cells[game.cells.length >> 1]);
+if (game.cells.length) board.bringIntoView([board.index(game.cells[game.cells.length >> 1])]);
 loaded(game);
+if (!game.game_over) {
+  reporting(() => showTopFive(game))();
+  const cell = Number(location.hash.match(/^#(\d+)$/)?.[1]);
+  const text = "You are back just before your move on the ringed cell. What would you do now?";
+  if (cell < game.rows * game.cols) lesson.open([plainPage("Another try", text, [[cell, "dug"]])]);
+  history.replaceState(null, "", location.pathname);
+}
 board.showPending(queue.moves);
 queue.flush();

@@ -2,17 +2,13 @@
 
 import { get, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { clockText, reporting, showHud } from "./hud.js";
-import { $, announce, element, shortcuts, writeProse } from "./page.js";
+import { getReview } from "./ending.js";
+import { clockText, notify, reporting, showHud } from "./hud.js";
+import { Lesson, plainPage } from "./lesson.js";
+import { $, element, shortcuts } from "./page.js";
 import { Playback } from "./playback.js";
 
-const PATIENCE_MS = 120_000;
-const GRADES = {
-  safe: "Proven safe",
-  forced_guess: "Forced guess",
-  needless_guess: "Needless guess",
-  mine: "Provable mine",
-};
+const SETTLE_MS = 250; // the reasons are asked for only when the player stops on a move
 const ACTIONS = { dig: "Dig", flag: "Flag", chord: "Chord" };
 
 const moveName = ({ action, cell }) => `${ACTIONS[action]} row ${cell.row + 1}, column ${cell.col + 1}`;
@@ -20,78 +16,86 @@ const moveName = ({ action, cell }) => `${ACTIONS[action]} row ${cell.row + 1}, 
 const game = JSON.parse($("game").textContent);
 const path = `/games/${game.id}`;
 const board = new Board($("board"), game);
+const lesson = new Lesson(board);
 showHud({ mines_left: game.mines, seconds: 0 });
+lesson.open([plainPage("Reviewing…", "")]);
 
-const review = await get(`${path}/review`, PATIENCE_MS).catch((error) => {
-  $("step-title").textContent = "No review";
-  $("step-text").textContent = error.message;
+const review = await getReview(game).catch((error) => {
+  lesson.open([plainPage("No review", error.message)]);
   throw error;
 });
-const { steps, mistakes, hesitations, counts } = review;
+const { steps, mistakes, hesitations, assessments, names } = review;
 const moments = [...new Set([...mistakes, ...hesitations])].sort((a, b) => a - b);
 const playback = new Playback(game, steps, board, draw);
 let described = null;
+let settling, wanted;
 
 function draw() {
   const { made, seconds, playing } = playback;
   showHud({ mines_left: steps[made - 1]?.mines_left ?? game.mines, seconds });
   $("play").setAttribute("aria-pressed", playing);
-  if (made !== described) describe((described = made));
+  if (made !== described || !playing) describe((described = made));
 }
 
 function describe(made) {
-  const [step, { verdict, page }] = [steps[made], game.ending];
-  const place = step ? `Move ${made + 1} of ${steps.length}` : "The end";
-  const { title, text } = step ? { title: moveName(step), text: step.text } : page;
-  $("step").dataset.grade = (step ? step.grade : (verdict?.grade ?? "safe")) ?? "";
+  const [step, quiet] = [steps[made], playback.playing];
+  const place = step ? `Move ${made + 1} of ${steps.length}: ${moveName(step)}` : "The end";
   $("step-place").textContent = place;
-  $("step-title").textContent = title;
-  writeProse($("step-text"), text);
-  $("advice").hidden = true;
-  $("hint").disabled = $("take-over").disabled = !step;
+  for (const id of ["hint", "take-over"]) $(id).setAttribute("aria-disabled", !step);
   $("timeline").value = made;
   $("timeline").setAttribute("aria-valuetext", place);
   for (const button of $("moments").querySelectorAll("button")) {
     button.setAttribute("aria-current", Number(button.value) === made);
   }
-  board.mark(step ? [[board.index(step.cell), "move"]] : page.marks);
-  if (!playback.playing) announce(`${place}. ${title}. ${text}`);
+  clearTimeout(settling);
+  wanted = null;
+  if (!step) return lesson.open(game.ending.pages, { tone: game.status, quiet });
+  const marks = [[board.index(step.cell), step.action === "dig" ? "dug" : "move"]];
+  const page = plainPage(names[step.assessment] ?? ACTIONS[step.action], step.text, marks);
+  lesson.open([page], { tone: step.assessment ?? "", quiet: true });
+  if (!quiet) settling = setTimeout(reporting(() => explain("why", step.assessment ?? "")), SETTLE_MS);
 }
 
-async function showHint() {
-  const { made } = playback;
+/** Show the "why" or the "hint" of this position, unless the player has gone on by then. */
+async function explain(kind, tone) {
+  clearTimeout(settling);
+  const asked = (wanted = get(`${path}/review/${playback.made}/${kind}`));
+  const reply = await asked;
+  if (asked !== wanted) return;
+  lesson.open(reply.step?.pages ?? reply, { tone });
+}
+
+function showHint() {
   if (playback.ended) return;
-  playback.seek(made);
-  const page = (await get(`${path}/review/${made}/hint`)).pages.at(-1);
-  if (made !== playback.made) return;
-  board.mark([[board.index(steps[made].cell), "move"], ...page.marks]);
-  $("advice").hidden = false;
-  writeProse($("advice-text"), page.text);
-  announce(page.text);
+  playback.seek(playback.made);
+  return explain("hint");
 }
 
-function goToMoment(made) {
-  if (made === undefined) return;
-  playback.seek(made);
-  scrollTo(0, 0); // the list may be far below the board
-  return showHint();
+function goTo(made) {
+  if (made === undefined) notify("There is no mistake in this game.");
+  else playback.seek(made);
 }
 
 function listMoment(made) {
-  const { grade, pause, seconds } = steps[made];
+  const { assessment, pause, seconds } = steps[made];
   const mistake = mistakes.includes(made);
-  const pin = () => element("span", { class: "pin", ...(mistake && { "data-grade": grade }) });
+  const pin = () => element("span", { class: "pin", ...(mistake && { "data-tone": assessment }) });
   const onTimeline = $("pins").appendChild(pin());
   onTimeline.style.setProperty("--at", `${(100 * made) / steps.length}%`);
   const button = element(
     "button",
     { class: "button", value: made },
     pin(),
-    mistake ? GRADES[grade] : `Hesitated ${pause.toFixed(1)} s`,
+    mistake ? names[assessment] : `Hesitated ${pause.toFixed(1)} s`,
     element("span", { class: "muted" }, clockText(seconds)),
   );
-  button.onclick = reporting(() => goToMoment(made));
+  button.onclick = () => goTo(made);
   $("moments").append(element("li", {}, button));
+}
+
+function takeOver() {
+  const { made, ended } = playback;
+  if (!ended) return openGame(`${path}/retry`, { moves: made }, board.index(steps[made].cell));
 }
 
 const commands = {
@@ -101,15 +105,19 @@ const commands = {
   forward: () => playback.seek(playback.made + 1),
   last: () => playback.seek(steps.length),
   hint: showHint,
-  "take-over": () => playback.ended || openGame(`${path}/retry`, { moves: playback.made }),
+  "take-over": takeOver,
+  "next-mistake": () => goTo(mistakes.find((made) => made > playback.made) ?? mistakes[0]),
 };
 for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
 $("timeline").max = steps.length;
 $("timeline").oninput = () => playback.seek($("timeline").valueAsNumber);
-$("pace").onchange = () => (playback.speed = Number($("pace").value));
+$("pace").onchange = () => {
+  playback.speed = Number($("pace").value);
+  $("pace").blur();
+};
+// What was clicked would keep the focus, and take Space, Enter and the arrows for itself.
+addEventListener("click", ({ detail, target }) => detail && target.closest("button, input")?.blur());
 
-const nextMoment = () => moments.find((made) => made > playback.made) ?? moments[0];
-const previousMoment = () => moments.findLast((made) => made < playback.made) ?? moments.at(-1);
 shortcuts({
   " ": commands.play,
   p: commands.play,
@@ -119,14 +127,15 @@ shortcuts({
   end: commands.last,
   h: $("hint").onclick,
   enter: $("take-over").onclick,
-  n: reporting(() => goToMoment(nextMoment())),
-  b: reporting(() => goToMoment(previousMoment())),
+  n: commands["next-mistake"],
+  b: () => goTo(mistakes.findLast((made) => made < playback.made) ?? mistakes.at(-1)),
 });
 
-for (const [grade, name] of Object.entries(GRADES)) {
-  const figure = [element("dt", {}, name), element("dd", {}, counts[grade] ?? 0)];
-  $("counts").append(element("div", { "data-grade": grade }, ...figure));
+$("summary").textContent = review.summary;
+$("accuracy").textContent = `Accuracy ${review.accuracy}%: ${game.ending.figures_mean.Accuracy}.`;
+for (const [kind, count] of Object.entries(assessments)) {
+  if (count) $("counts").append(element("dt", {}, names[kind]), element("dd", { "data-tone": kind }, count));
 }
+$("next-mistake").setAttribute("aria-disabled", !mistakes.length);
 moments.forEach(listMoment);
-$("no-moments").hidden = moments.length > 0;
-draw();
+playback.seek(mistakes[0] ?? 0);

@@ -1,0 +1,47 @@
+// The line around the cells that a sentence speaks of together, and its label. Lengths are in cells.
+
+import { element } from "./page.js";
+
+const LETTER = 0.24;
+const REACH = [0, -1, 1, -2, 2, -3, 3];
+
+export function outline(board, { area, label, marks }) {
+  const places = area.map(board.place);
+  const has = (row, col) => places.some((it) => it.row === row && it.col === col);
+  const edges = places.flatMap(({ row, col }) =>
+    [
+      [row - 1, col, { x: col, y: row, w: 1 }],
+      [row + 1, col, { x: col, y: row + 1, w: 1 }],
+      [row, col - 1, { x: col, y: row, h: 1 }],
+      [row, col + 1, { x: col + 1, y: row, h: 1 }],
+    ].flatMap(([r, c, edge]) => (has(r, c) ? [] : placed("edge", edge))),
+  );
+  if (!label) return edges;
+  const taken = [...places, ...marks.map(([cell]) => board.place(cell))];
+  return [...edges, placed("label", labelSpot(board, places, taken, LETTER * label.length), label)];
+}
+
+/** As near to the area as it can be without covering a marked cell, and against it if it can. */
+function labelSpot({ rows, cols }, places, taken, width) {
+  const middle = places.reduce((sum, it) => sum + it.col + 0.5, 0) / places.length;
+  const spots = places.flatMap(({ row, col }) =>
+    REACH.flatMap((down) =>
+      [...REACH, -4, 4].map((across) => {
+        const y = Math.min(Math.max(row + down, 0), rows - 1);
+        const x = Math.min(Math.max(col + 0.5 + across / 2, width / 2), cols - width / 2);
+        const covered = taken.filter((it) => it.row === y && Math.abs(it.col + 0.5 - x) < (width + 1) / 2);
+        const gap = Math.hypot(y - row, Math.max(Math.abs(x - col - 0.5) - width / 3, 0));
+        const cost = 10 * covered.length + gap + Math.abs(x - middle) / 10;
+        return { x, y: y + 0.5 + 0.2 * Math.sign(row - y), cost };
+      }),
+    ),
+  );
+  const { x, y } = spots.reduce((best, it) => (it.cost < best.cost ? it : best));
+  return { x, y };
+}
+
+function placed(kind, lengths, ...text) {
+  const made = element("span", { class: kind }, ...text);
+  for (const [name, value] of Object.entries(lengths)) made.style.setProperty(`--${name}`, value);
+  return made;
+}
