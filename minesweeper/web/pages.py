@@ -31,6 +31,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_templates.policies["json.dumps_kwargs"] = {}  # the default sorts keys, and figures have an order
 _templates.globals.update(
     presets=PRESETS, max_side=MAX_SIDE, max_name=MAX_NAME, leaderboard_url=_leaderboard_url
 )

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
+from minesweeper.game import Game
 from minesweeper.session import Session
 from minesweeper.web.storage.database import games, moves, open_database
 from minesweeper.web.storage.games import Games
@@ -71,6 +72,13 @@ class Player:
             for col in range(state["cols"]):
                 if (row, col) not in done:
                     done |= places(self.move(game, "dig", row, col)["cells"])
+
+
+def beginner_layout(seed):
+    """What this seed deals when the first dig is in the middle."""
+    game = Game(Settings(9, 9, 10, seed=seed))
+    game.dig(40)
+    return "/".join("".join(".*"[9 * r + c in game.mines] for c in range(9)) for r in range(9))
 
 
 def places(cells, **wanted):

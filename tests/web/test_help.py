@@ -5,7 +5,7 @@ import pytest
 from minesweeper.records import codes
 from minesweeper.records.format import from_json
 from minesweeper.records.record import Unranked
-from tests.web.players import CORNERS, ONE_TWO_ONE, places
+from tests.web.players import CORNERS, ONE_TWO_ONE, beginner_layout, places
 
 
 @pytest.fixture
@@ -75,6 +75,39 @@ def test_verdicts(player, layout, digs, title):
         player.move(game, "dig", *cell)
     verdict = player.get(game)["ending"]["verdict"]
     assert (verdict["title"], places([verdict["cell"]])) == (title, {digs[-1]})
+
+
+@pytest.mark.parametrize(
+    ("seed", "fatal", "assessment", "summary"),
+    [(54, (0, 0), "fifty_fifty", "No mistakes"), (41, (3, 6), "poor_guess", "1 poor guess")],
+)
+def test_a_guess_is_judged_fairly(player, seed, fatal, assessment, summary):
+    game = player.plant(beginner_layout(seed))
+    player.move(game, "dig", 4, 4)
+    player.move(game, "dig", *fatal)
+    assert player.get(game)["ending"]["verdict"]["assessment"] == assessment
+    assert player.get(game, "/review")["summary"] == summary
+
+
+def test_a_wrong_flag_is_blamed_at_the_move_that_placed_it(player, opened):
+    player.move(opened, "flag", 2, 0)
+    player.move(opened, "chord", 1, 0)
+    assert player.get(opened)["ending"]["verdict"]["assessment"] == "wrong_flag"
+    assert player.get(opened, "/review")["mistakes"] == [1]
+    assert [10, "wrong_flag"] in player.get(opened, "/review/1/why")[0]["marks"]
+
+
+def test_a_hint_takes_right_flags_as_known(player, opened):
+    player.move(opened, "flag", 2, 1)
+    player.move(opened, "flag", 2, 3)
+    _nudge, _look, reason = player.client.post(f"/api/games/{opened}/hint").json()["step"]["pages"]
+    assert "has its flag" in reason["text"]
+
+
+def test_the_review_explains_the_first_dig_and_the_mine_that_was_dug(player, lost):
+    assert "safe" in player.get(lost, "/review/0/why")[0]["text"]
+    assert "safe" in player.get(lost, "/review/0/hint")["step"]["pages"][-1]["text"]
+    assert [11, "mine"] in player.get(lost, "/review/2/why")[-1]["marks"]
 
 
 def test_a_retry_goes_on_from_before_the_fatal_move(player, player_of, sqlite, lost):

@@ -106,7 +106,7 @@ def test_the_review(tab):
     moves = [("dig", 0, 0), ("flag", 2, 3), ("dig", 2, 4), ("dig", 2, 1)]
     game, page = tab.play(ONE_TWO_ONE, *moves), tab.page
     page.get_by_role("link", name="Review").click()
-    tab.says("Provable mine")
+    tab.says("Logic error")
     tab.press("Home")
     tab.says("The first dig")
     tab.press("ArrowRight", "ArrowRight")
@@ -115,13 +115,14 @@ def test_the_review(tab):
     tab.shows(2, 3, "hidden.*")
     tab.click("Play")
     tab.says("Logic error")
+    expect(page.locator("#step-place")).to_have_text("The end")
     tab.shows(2, 1, "exploded mine.*")
 
     page.get_by_label("Timeline").fill("0")
     tab.shows(2, 1, "hidden")
     expect(page.locator("#pins [data-tone=mine]")).to_have_count(1)
     tab.press("n")
-    tab.says("Provable mine")
+    tab.says("Logic error")
     tab.press("h")
     expect(page.locator("#page-words")).to_contain_text("Can you find it?")
 
