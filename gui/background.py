@@ -8,6 +8,11 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+def result_of(future: Future[T]) -> T | None:
+    """None while the work goes on, and if it failed."""
+    return future.result() if future.done() and not future.exception() else None
+
+
 def in_background(work: Callable[[], T]) -> Future[T]:
     """Unlike an executor's thread, this one does not keep the program from quitting."""
     future: Future[T] = Future()

@@ -25,6 +25,7 @@ class Theme:
     open: str  # a dug cell
     digits: tuple[str, ...]  # 1 to 8, on a dug cell
     mine: str
+    shapes: tuple[str, ...]  # around the numbers that a sentence names
 
     # The raised tile is the game's mark, and the same in both themes.
     tile_top: str = "#4f8ff5"
@@ -54,6 +55,7 @@ DARK = Theme(
     open="#222b3e",
     digits=("#7db1ff", "#5ad795", "#ff8089", "#c4a2ff", "#ffb15c", "#4fd8e0", "#f5f7fb", "#aab4c8"),
     mine="#e6ebf5",
+    shapes=("#ffd04a", "#ff8ad8", "#4fe3e0", "#b6f05a"),
 )
 
 LIGHT = Theme(
@@ -72,6 +74,7 @@ LIGHT = Theme(
     open="#fbfcfe",
     digits=("#1d5bc9", "#117a45", "#cc2436", "#6a35c2", "#9c4e00", "#08727d", "#172033", "#5d6880"),
     mine="#1f283b",
+    shapes=("#c97f00", "#cf2b96", "#008591", "#548a00"),
 )
 
 THEMES = {theme.name: theme for theme in (DARK, LIGHT)}

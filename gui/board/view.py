@@ -4,17 +4,15 @@ from collections.abc import Iterable
 from functools import partial
 
 from gui.board.effects import Effect
+from gui.board.marks import draw_page
 from gui.board.viewport import COMFORTABLE, Viewport
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
-from gui.paint.fonts import Font
 from gui.paint.tiles import Tile, tiles_of
 from minesweeper.display import Face, View
-from minesweeper.solver.frames import Mark
 
-RULER = Font(10)
 _ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
 
 
@@ -28,7 +26,7 @@ class BoardView:
         self.show(view)
 
     def show(self, view: View) -> None:
-        self.marks, self.faces = view.marks, tiles_of(view)
+        self.page, self.marks, self.faces = view.page, view.marks, tiles_of(view)
 
     def animate(self, effect: Effect) -> None:
         self._effects[effect] = None
@@ -39,6 +37,9 @@ class BoardView:
     def look_at(self, cell: int) -> None:
         """Bring a cell into view, once the next frame has shown how large the view is."""
         self._sights.append(cell)
+
+    def look_at_marks(self) -> None:
+        self._sights += self.marks
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -55,27 +56,27 @@ class BoardView:
     def draw(self, canvas: Canvas, area: Box, pressed: Iterable[int] = ()) -> None:
         viewport, theme = self.viewport, canvas.theme
         viewport.place(area, canvas.ratio)
-        while self._sights:
-            viewport.bring_into_view(self._sights.pop(0))
+        if not all(map(viewport.shows, self._sights)):
+            for cell in self._sights:
+                viewport.bring_into_view(cell)
+        self._sights.clear()
         faces = bytearray(self.faces)
         for cell in pressed:
             faces[cell] = Tile.PRESSED
         with canvas.clipped(area):
             canvas.grid(viewport.box, viewport.cols, bytes(faces))
+            if self.page:
+                draw_page(canvas, viewport, self.page, bytes(faces))
             if self.hovered is not None and faces[self.hovered] in (Face.HIDDEN, Face.FLAG):
                 box = viewport.box_of(self.hovered).inset(viewport.side * 0.03)
                 canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
             self._draw_effects(canvas)
-            for cell, mark in self.marks.items():
-                if mark in (Mark.CLUE, Mark.SAFE, Mark.GUESS):
-                    self._outline(
-                        canvas, cell, "frame", theme.gold if mark is Mark.CLUE else theme.text
-                    )
-            self._outline(canvas, self.cursor, "cursor", theme.text)
+            if self.cursor is not None:
+                canvas.icon(
+                    "cursor", viewport.box_of(self.cursor).centre, viewport.side, theme.text
+                )
         if viewport.overflows:
             self._draw_scrollbars(canvas)
-        if self.marks:
-            self._draw_rulers(canvas)
 
     def draw_covered(self, canvas: Canvas, area: Box) -> None:
         """The board's shape, and nothing of its state."""
@@ -89,10 +90,6 @@ class BoardView:
             for name, icon, key in _ZOOM_BUTTONS:
                 bar = widgets.tool(canvas, bar, name, icon, key, self.keys[key])
 
-    def _outline(self, canvas: Canvas, cell: int | None, icon: str, colour: str) -> None:
-        if cell is not None:
-            canvas.icon(icon, self.viewport.box_of(cell).centre, self.viewport.side, colour)
-
     def _draw_effects(self, canvas: Canvas) -> None:
         for effect, started in list(self._effects.items()):
             started = self._effects[effect] = canvas.now if started is None else started
@@ -102,22 +99,6 @@ class BoardView:
                 canvas.again_in()
             else:
                 del self._effects[effect]
-
-    def _draw_rulers(self, canvas: Canvas) -> None:
-        """Number the rows and columns, since hints and verdicts name cells by them."""
-        viewport, seen, theme = self.viewport, self.viewport.seen, canvas.theme
-        named = [divmod(cell, viewport.cols) for cell in self.marks]
-        every = 1 if viewport.side >= 14 else 5
-        for axis, count in enumerate((viewport.rows, viewport.cols)):
-            lines = {place[axis] for place in named}
-            for line in range(every - 1, count, every):
-                x, y = viewport.box_of(line if axis else line * viewport.cols).centre
-                if seen.holds((x, seen.y) if axis else (seen.x, y)):
-                    box = Box.around((x, seen.y - 6) if axis else (seen.x - 8, y), 20, 12)
-                    font, ink = (
-                        (RULER.bold, theme.warning) if line in lines else (RULER, theme.muted)
-                    )
-                    canvas.text(str(line + 1), box, font, ink, "centre")
 
     def _draw_scrollbars(self, canvas: Canvas) -> None:
         board, area = self.viewport.box, self.viewport.area

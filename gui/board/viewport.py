@@ -57,6 +57,10 @@ class Viewport:
         row, col = divmod(cell, self.cols)
         return Box(self.box.x + col * self.side, self.box.y + row * self.side, self.side, self.side)
 
+    def shows(self, cell: int) -> bool:
+        box = self.box_of(cell).inset(1)
+        return self.area.holds((box.x, box.y)) and self.area.holds((box.right, box.bottom))
+
     def zoom(self, notches: float, about: Point | None = None) -> None:
         """Zoom in, or out if negative, keeping what is under `about` where it is."""
         x, y = about or self.area.centre

@@ -81,6 +81,11 @@ def _brackets(pen: Pen, edge: float, arm: float, width: float) -> Pen:
     return pen
 
 
+def _polygon(pen: Pen, corners: int, radius: float) -> Pen:
+    tips = (_polar(12, 12, radius, 360 / corners * i) for i in range(corners + 1))
+    return pen.line(*(v for tip in tips for v in tip), width=1.8)
+
+
 def _pole(pen: Pen) -> Pen:
     return pen.line(8.5, 4, 8.5, 20).line(5.5, 20, 12.5, 20)
 
@@ -106,6 +111,13 @@ ICONS: dict[str, Callable[[Pen], Pen]] = {
     "cross": lambda p: p.line(6, 6, 18, 18, width=2.4).line(18, 6, 6, 18, width=2.4),
     "cursor": lambda p: _brackets(p, 1.3, 5.5, 2.4),
     "dash": lambda p: p.line(6, 12, 18, 12, width=2.4),
+    "dashes": lambda p: (
+        _brackets(p, 3, 3, 1.5)
+        .line(10.5, 3, 13.5, 3, width=1.5)
+        .line(10.5, 21, 13.5, 21, width=1.5)
+        .line(3, 10.5, 3, 13.5, width=1.5)
+        .line(21, 10.5, 21, 13.5, width=1.5)
+    ),
     "diamond": lambda p: p.fill(12, 3, 21, 12, 12, 21, 3, 12),
     "disc": lambda p: p.disc(12, 12, 11.8),
     "down": lambda p: p.line(6, 9.5, 12, 15.5, 18, 9.5),
@@ -131,6 +143,10 @@ ICONS: dict[str, Callable[[Pen], Pen]] = {
         p.line(12, 3.5, 12, 14.5).line(7, 10, 12, 15, 17, 10).line(4, 16, 4, 20.5, 20, 20.5, 20, 16)
     ),
     "settings": lambda p: p.rays(6, 8.6, width=3.8).disc(12, 12, 7.6).disc(12, 12, 3.4, ink=0),
+    "shape0": lambda p: p.ring(12, 12, 10.2),
+    "shape1": lambda p: p.slab(1.5, 1.5, 22.5, 22.5, 3).slab(3.5, 3.5, 20.5, 20.5, 1.4, ink=0),
+    "shape2": lambda p: _polygon(p, 4, 11.1),
+    "shape3": lambda p: _polygon(p, 6, 11),
     "star": lambda p: _star(p, 5, 4.6, 10, y=12.8),
     "sun": lambda p: p.disc(12, 12, 4.5).rays(7.8, 9.8),
     "tick": lambda p: p.line(5, 12.5, 10, 17.5, 19, 7, width=2.8),

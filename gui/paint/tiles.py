@@ -1,6 +1,7 @@
 """What one cell of the board looks like. No two faces differ by colour alone."""
 
 from enum import IntEnum, auto
+from itertools import pairwise
 
 from PIL import Image, ImageDraw
 
@@ -17,26 +18,50 @@ class Tile(IntEnum):
     PRESSED = len(Face) + Face.HIDDEN
     PROVEN_SAFE = auto()
     PROVEN_MINE = auto()
+    SUPPOSED_SAFE = auto()
+    SUPPOSED_MINE = auto()
+    RAISED_FLAG = auto()
     GUESS = auto()
     RISK = auto()
 
 
-TILES = Tile.RISK + 100
+BEST = Tile.RISK + 100  # `BEST + n` is the best guess, at n%
+TILES = BEST + 100
 _CERTAIN = {0: Tile.PROVEN_SAFE, 100: Tile.PROVEN_MINE}
-_MARKED = {Mark.SAFE: Tile.PROVEN_SAFE, Mark.MINE: Tile.PROVEN_MINE, Mark.GUESS: Tile.GUESS}
+_MARKED: dict[Mark, int] = {
+    Mark.HIDDEN: Face.HIDDEN,
+    Mark.DUG: Face.HIDDEN,
+    Mark.FLAG: Tile.RAISED_FLAG,
+    Mark.WRONG_FLAG: Face.WRONG_FLAG,
+    Mark.SAFE: Tile.PROVEN_SAFE,
+    Mark.MINE: Tile.PROVEN_MINE,
+    Mark.SUPPOSED_SAFE: Tile.SUPPOSED_SAFE,
+    Mark.SUPPOSED_MINE: Tile.SUPPOSED_MINE,
+    Mark.GUESS: Tile.GUESS,
+}
+# The colour changes fastest among the low risks, where the choice is made.
+_RISK_COLOURS = (
+    (0, "#15814b"),
+    (9, "#15814b"),
+    (15, "#66760f"),
+    (21, "#ad5408"),
+    (35, "#b92c35"),
+    (100, "#5c1226"),
+)
 
 
 def tiles_of(view: View) -> bytes:
     """Each cell's face, or what the help on show puts in its place."""
     tiles, faces = bytearray(view.faces), view.faces
-    for cell, percent in enumerate(view.risks.percents if view.risks else ()):
-        if faces[cell] == Face.HIDDEN:
-            tiles[cell] = _CERTAIN.get(percent, Tile.RISK + percent)
+    if risks := view.risks:
+        for cell, percent in enumerate(risks.percents):
+            if faces[cell] == Face.HIDDEN and (cell not in risks.common or percent in _CERTAIN):
+                first = BEST if cell in risks.best else Tile.RISK
+                tiles[cell] = _CERTAIN.get(percent, first + percent)
     for cell, mark in view.marks.items():
-        if mark is Mark.WRONG_FLAG:
-            tiles[cell] = Face.WRONG_FLAG
-        elif faces[cell] == Face.HIDDEN and mark in _MARKED:
-            tiles[cell] = _MARKED[mark]
+        # A verdict's first page is of the board as it ended, with the blast.
+        if faces[cell] != Face.BLAST or (view.page and view.page.dims):
+            tiles[cell] = _MARKED.get(mark, faces[cell])
     return bytes(tiles)
 
 
@@ -49,7 +74,10 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
             tile.raised()
         case Tile.PRESSED:
             tile.flat(theme.line)
-        case Face.FLAG:
+        case Face.FLAG:  # finished work, so it sinks back among the open cells
+            tile.flat(mix(theme.open, theme.tile, 0.16))
+            tile.flag(theme.muted, mix(theme.gold, theme.open, 0.2))
+        case Tile.RAISED_FLAG:
             tile.raised()
             tile.flag(theme.on_colour, theme.flag)
         case Face.WRONG_FLAG:
@@ -69,24 +97,34 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
         case Tile.PROVEN_MINE:
             tile.raised(mix(theme.blast, theme.ink, 0.25))
             tile.icon("mine", theme.on_colour, 0.58)
+        case Tile.SUPPOSED_SAFE | Tile.SUPPOSED_MINE:
+            icon, ink = ("tick", theme.good) if face == Tile.SUPPOSED_SAFE else ("mine", theme.bad)
+            tile.flat(mix(theme.open, ink, 0.14))
+            tile.icon("dashes", ink, 1)
+            tile.icon(icon, ink, 0.52)
         case Tile.GUESS:
             tile.raised(theme.flag)
             tile.text("?", theme.ink, 0.6)
+        case _ if face > BEST:
+            tile.raised(theme.flag)
+            tile.icon("frame", theme.on_colour, 1)
+            tile.text(f"{face - BEST}%", theme.ink, 0.35)
         case _ if face > Tile.RISK:
-            tile.raised(risk_colour(face - Tile.RISK, theme))
-            tile.text(f"{face - Tile.RISK}", theme.on_colour, 0.42)
+            tile.raised(risk_colour(face - Tile.RISK))
+            tile.text(f"{face - Tile.RISK}%", theme.on_colour, 0.37)
         case _:
             tile.flat(theme.open)
             tile.text(str(face), theme.digits[face - 1], 0.6)
     return tile.image
 
 
-def risk_colour(percent: int, theme: Theme) -> str:
-    return mix(theme.primary, theme.blast, min(percent / 70, 1))
+def risk_colour(percent: int) -> str:
+    (low, start), (high, end) = next(it for it in pairwise(_RISK_COLOURS) if percent <= it[1][0])
+    return mix(start, end, (percent - low) / (high - low))
 
 
 def logo_art(side: int) -> Image.Image:
-    return tile_art(Face.FLAG, side, DARK)
+    return tile_art(Tile.RAISED_FLAG, side, DARK)
 
 
 class _TilePainter:

@@ -113,6 +113,11 @@ def figure(canvas: Canvas, box: Box, value: str, label: str, size: float = 20) -
     canvas.text(label, lower, SMALL, canvas.theme.muted, "centre")
 
 
+def shape(canvas: Canvas, box: Box, number: int) -> None:
+    """What a number sits in, on the board and in a sentence alike."""
+    canvas.icon(f"shape{number}", box.centre, box.width, canvas.theme.shapes[number])
+
+
 def meter(canvas: Canvas, box: Box, share: float, colour: str) -> None:
     canvas.fill(box, canvas.theme.control, box.height / 2)
     if share > 0:

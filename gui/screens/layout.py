@@ -11,7 +11,7 @@ GAP = 10
 SIDE = 300  # the width of a column of cards
 COUNTERS = 60
 ACTIONS = 92
-RULER = 6  # under the bar, for the numbers of the columns
+UNDER_BAR = 6
 ROOM_FOR_COURSE = 960
 LOWEST_BOARD = 220  # room for the pause card
 TALL_CARD = 440  # room for the end of a game
@@ -49,7 +49,7 @@ class ScreenLayout:
         cls, window: Box, rows: int, cols: int, with_course: bool, footer: float
     ) -> "ScreenLayout":
         """The cards go beside the board, or under it if that makes the cells larger."""
-        bar, body = window.inset(MARGIN, 0).cut_top(BAR, RULER)
+        bar, body = window.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
         _, body = body.cut_bottom(MARGIN)
         course = None
         if with_course and window.width >= ROOM_FOR_COURSE:
@@ -80,4 +80,4 @@ def natural_size(rows: int, cols: int, with_course: bool = False) -> Point:
     cell = max(min(1020 // cols, 608 // rows, 60), COMFORTABLE)
     width, height = min(max(cols * cell, 400), 1020), min(max(rows * cell, 540), 608)
     columns = (SIDE + MARGIN) * (2 if with_course else 1)
-    return MARGIN + width + columns + MARGIN, BAR + RULER + height + MARGIN
+    return MARGIN + width + columns + MARGIN, BAR + UNDER_BAR + height + MARGIN

@@ -2,9 +2,9 @@
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Command
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import Font
+from gui.paint.fonts import SMALL, Font
 from minesweeper import display
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import Result
@@ -40,15 +40,22 @@ def figures(flow: Flow, result: Result) -> None:
     for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
         size = min(17, int(place.width / len(value) * 1.8))
         widgets.figure(flow.canvas, place, value, label, size)
+        if meaning := display.FIGURES_MEAN.get(label):
+            flow.canvas.control(Control(label, place, tip=f"{label}: {meaning}"))
+    explain(flow, "3BV")
 
 
-def paragraphs(flow: Flow, text: str) -> None:
-    for paragraph in text.splitlines():
-        flow.paragraph(paragraph, PROSE, gap=6)
+def explain(flow: Flow, figure: str, value: str = "") -> None:
+    text = f"{figure} {value}".strip() + f": {display.FIGURES_MEAN[figure]}."
+    flow.paragraph(
+        text, PROSE if value else SMALL, None if value else flow.canvas.theme.muted, gap=6
+    )
 
 
 def title_bar(canvas: Canvas, bar: Box, title: str, detail: str, back: Command) -> None:
     place, words = bar.cut_left(36, 12)
     box = Box.around(place.centre, 36, 36)
-    widgets.button(canvas, box, "Back", back, icon="back", key="Esc", look="raised", labelled=False)
+    widgets.button(
+        canvas, box, "Go back", back, icon="back", key="Esc", look="raised", labelled=False
+    )
     widgets.caption(canvas, words, title, detail)

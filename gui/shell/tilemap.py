@@ -8,7 +8,7 @@ from gui.paint.canvas import TileGrid
 from gui.paint.tiles import TILES, tile_art
 from gui.theme import Theme
 
-ACROSS = 11  # faces in a row of the sheet
+ACROSS = 15  # faces in a row of the sheet
 DOWN = -(-TILES // ACROSS)
 
 _VERTEX = """#version 330

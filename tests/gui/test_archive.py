@@ -68,18 +68,28 @@ def test_a_long_history_has_pages(start_window, monkeypatch):
 
 
 def test_a_damaged_history_is_reported_in_place_of_the_figures(start_window, home):
-    (home / "history.sqlite3").write_bytes(b"not a database" * 100)
     player = start_window()
+    player.current.earlier_games.result()
+    (home / "history.sqlite3").write_bytes(b"not a database" * 100)
     player.keys("s")
     assert "damaged" in player.words and "Win rate" not in player.words
 
 
+def test_a_history_found_damaged_at_the_start_is_reported(start_window, home):
+    (home / "history.sqlite3").write_bytes(b"not a database" * 100)
+    player = start_window()
+    player.wait_to_read("damaged")
+    assert player.ui.top is player.screen
+
+
 def test_a_replay_keeps_time_and_can_be_paused_and_sped_up(watcher):
+    watcher.keys("home", "space")
+    watcher.draw()
     watcher.now += 1.1
     assert watcher.faces[9] == Face.FLAG and watcher.faces[6] == Face.HIDDEN
     watcher.keys("space")
     watcher.now += 100
-    assert "Move 2 of 4" in watcher.words
+    assert "Next: move 3 of 4" in watcher.words
     watcher.keys("up", "up", "space")
     assert "4×" in watcher.words
     watcher.now += 1.3
@@ -90,17 +100,19 @@ def test_a_replay_keeps_time_and_can_be_paused_and_sped_up(watcher):
 
 def test_a_replay_steps_and_scrubs(watcher):
     watcher.keys("end", "left")
-    assert "Move 3 of 4" in watcher.words
+    assert "Next: move 4 of 4" in watcher.words
     watcher.keys("home")
-    assert set(watcher.faces) == {Face.HIDDEN}
+    assert set(watcher.faces[1:]) == {Face.HIDDEN} and "first dig is always safe" in watcher.words
     watcher.click("Timeline")
-    assert "Move 2 of 4" in watcher.words and "0:03" in watcher.words
+    assert "Next: move 3 of 4" in watcher.words and "0:03" in watcher.words
 
 
-def test_jumping_stops_before_the_mistake_and_shows_the_hint(watcher):
-    watcher.keys("end", "b")
-    assert "Next: move 4" in watcher.words and "Provable mine: the numbers" in watcher.words
-    assert watcher.faces[8] == Tile.PROVEN_SAFE and "THE HINT HERE" in watcher.words
+def test_the_review_opens_on_the_first_mistake_and_says_why_that_cell_was_a_mine(watcher):
+    assert "Next: move 4" in watcher.words and "Logic error" in watcher.words
+    watcher.keys(*"hhhhhhhh")
+    assert watcher.faces[7] == Tile.PROVEN_MINE
+    watcher.click("Close")
+    assert watcher.faces[7] == Face.HIDDEN and not watcher.ui.top.view.marks
     watcher.keys("b")
     assert "Next: move 3" in watcher.words and "after 5.0 s" in watcher.words
 

@@ -1,3 +1,4 @@
+import math
 from itertools import combinations
 
 import pytest
@@ -6,7 +7,7 @@ from PIL import Image, ImageChops, ImageFilter
 from gui.paint import fonts
 from gui.paint.tiles import Tile, risk_colour, tile_art
 from gui.theme import THEMES, rgb
-from minesweeper.display import whole_percent
+from minesweeper.display import Face, whole_percent
 
 themes = pytest.mark.parametrize("theme", THEMES.values(), ids=list(THEMES))
 
@@ -31,7 +32,7 @@ def test_the_measure_of_contrast_gives_known_values():
 @themes
 def test_digits_and_text_are_legible(theme):
     pairs = [(digit, theme.open) for digit in theme.digits]
-    pairs += [(theme.on_colour, risk_colour(percent, theme)) for percent in range(1, 100)]
+    pairs += [(theme.on_colour, risk_colour(percent)) for percent in range(1, 100)]
     for ink in theme.text, theme.muted, theme.accent, theme.good, theme.warning, theme.bad:
         pairs += [(ink, theme.card), (ink, theme.background)]
     assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
@@ -57,6 +58,18 @@ def test_tiles_differ_in_shape_and_not_only_in_colour(theme):
 @pytest.mark.parametrize("side", [2, 3, 5, 144])
 def test_tiles_can_be_drawn_at_the_extremes_of_zoom(theme, side):
     assert {tile_art(face, side, theme).size for face in range(Tile.RISK)} == {(side, side)}
+
+
+def test_14_and_20_percent_differ_in_colour():
+    assert math.dist(rgb(risk_colour(14)), rgb(risk_colour(20))) > 60
+
+
+@themes
+def test_a_flag_is_nearer_in_colour_to_an_open_cell_than_to_a_hidden_one(theme):
+    flag, dug, hidden = (
+        tile_art(it, 48, theme).getpixel((8, 24)) for it in (Face.FLAG, 1, Face.HIDDEN)
+    )
+    assert 3 * math.dist(flag, dug) < math.dist(flag, hidden)
 
 
 def test_only_a_proof_shows_as_certain():

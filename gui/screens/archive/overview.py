@@ -10,16 +10,16 @@ from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL, STRONG
 from gui.screens import parts
-from gui.screens.archive.commentary import grade_look
+from gui.screens.archive.commentary import look
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
 from minesweeper import display
 from minesweeper.records.history import Entry
 from minesweeper.records.statistics import ProgressPoint, Statistics
-from minesweeper.solver.grading import Assessment, Grade
+from minesweeper.solver.grading import Assessment
 
 TWO_COLUMNS = 760
-LOSSES = 150
+LOSSES = 170
 BEST_TIMES = 380
 # How to read each measure from a point, and how to write it on the axis.
 MEASURES: dict[str, tuple[Callable[[ProgressPoint], float | None], str]] = {
@@ -113,15 +113,19 @@ def _headlines(flow: Flow, it: Statistics, across: int) -> None:
 
 def _losses(flow: Flow, statistics: Statistics) -> None:
     canvas, total = flow.canvas, sum(statistics.losses.values())
-    for grade in Grade.MINE, Grade.NEEDLESS_GUESS, Grade.FORCED_GUESS:
-        count = statistics.losses.get(grade.value, 0)
-        _, icon, colour = grade_look(grade, canvas.theme)
-        picture, row = flow.row(30).cut_left(18, 8)
+    groups: dict[str, list[Assessment]] = {}
+    for kind in reversed(Assessment):
+        if kind is not Assessment.SAFE or kind in statistics.losses:
+            groups.setdefault(kind.as_a_loss, []).append(kind)
+    for title, kinds in groups.items():
+        count = sum(statistics.losses.get(kind, 0) for kind in kinds)
+        icon, colour = look(kinds[-1], canvas.theme)
+        picture, row = flow.row(115 / len(groups)).cut_left(18, 8)
         name, row = row.cut_left(110)
         number, bar = row.cut_right(50, 8)
         canvas.icon(icon, picture.centre, 16, colour)
-        canvas.text(Assessment(grade).as_a_loss, name, PROSE)
-        widgets.meter(canvas, bar.inset(0, 10), count / (total or 1), colour)
+        canvas.text(title, name, PROSE)
+        widgets.meter(canvas, Box.around(bar.centre, bar.width, 10), count / (total or 1), colour)
         canvas.text(f"{count:,}", number, PROSE.bold, align="right")
 
 

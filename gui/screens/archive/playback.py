@@ -5,7 +5,7 @@ from functools import partial
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Control
-from gui.screens.archive.commentary import HESITATION, grade_look
+from gui.screens.archive.commentary import HESITATION, move_look
 from minesweeper.engine.logic import Logic
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review
@@ -92,9 +92,7 @@ def _timeline(canvas: Canvas, box: Box, playback: Playback, review: Review | Non
     for index in review.marks[:MAX_MARKS] if review else ():
         assert review
         step = review.steps[index]
-        icon, colour = HESITATION, theme.accent
-        if step.judgement and step.is_mistake:
-            _, icon, colour = grade_look(step.judgement.grade, theme)
+        icon, colour = move_look(step, theme) if step.is_mistake else (HESITATION, theme.accent)
         canvas.icon(icon, (box.x + step.move.seconds / length * box.width, box.y + 8), 14, colour)
     canvas.icon(
         "disc", (box.x + playback.seconds / length * box.width, rail.centre[1]), 14, theme.text

@@ -1,16 +1,18 @@
-"""Plays a game back, with a grade for each move."""
+"""Plays a game back, and explains the move that it stops at."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from gui.background import in_background
+from gui.background import in_background, result_of
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command
-from gui.paint.flow import Scroller
-from gui.screens import parts
+from gui.paint.flow import Flow, Scroller
+from gui.screens import explanation, parts
 from gui.screens.archive import commentary, sharing
 from gui.screens.archive.playback import CONTROLS_HEIGHT, Playback, draw_controls
 from gui.screens.layout import ScreenLayout, natural_size
@@ -19,12 +21,10 @@ from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
-from minesweeper.game import Status
-from minesweeper.pages import Page, hint_pages
+from minesweeper.pages import Pager
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
 from minesweeper.session import Session
-from minesweeper.solver.hints import explain
 
 FRAME = 1 / 30
 FOOTER = CONTROLS_HEIGHT + 14
@@ -32,17 +32,23 @@ FOOTER = CONTROLS_HEIGHT + 14
 
 class ReplayScreen(Screen):
     def __init__(
-        self, ui: UI, record: Record, logic: Logic, take_over: Callable[[Session], None]
+        self,
+        ui: UI,
+        record: Record,
+        logic: Logic,
+        take_over: Callable[[Session], None],
+        grading: Future[Review] | None = None,
     ) -> None:
         self.ui = ui
         self.playback = Playback(record, logic)
         self.view = BoardView(View.of(self.playback.timeline))
-        self.grading = in_background(partial(review, record, logic))
+        self.grading = grading or in_background(partial(review, record, logic))
         self._record, self._logic, self._hand_over = record, logic, take_over
         self._card = Scroller("Scroll the review")
-        self._hint: Page | None = None
-        self._shown = 0  # the number of moves that the view and the hint are of
-        self._jumped_to: int | None = None
+        self._why: Pager | None = None  # of the next move, while playback is stopped
+        self._wants_why = True
+        self._shown = 0, False  # the moves made, and whether explained, that the view is of
+        self._is_opening = True
 
     @property
     def natural_size(self) -> Point:
@@ -50,9 +56,7 @@ class ReplayScreen(Screen):
 
     @property
     def review(self) -> Review | None:
-        return (
-            self.grading.result() if self.grading.done() and not self.grading.exception() else None
-        )
+        return result_of(self.grading)
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -69,7 +73,8 @@ class ReplayScreen(Screen):
             "down": partial(playback.change_speed, -1),
             "n": partial(self._jump, 1),
             "b": partial(self._jump, -1),
-            "h": self._toggle_hint,
+            "g": partial(self._turn, -1),
+            "h": partial(self._turn, 1),
             "enter": self._take_over,
             "ctrl+c": partial(sharing.copy_code, self.ui, self._record),
             "ctrl+s": partial(sharing.save, self.ui, self._record),
@@ -88,28 +93,17 @@ class ReplayScreen(Screen):
         made = self.playback.timeline.made
         ahead = [it for it in marks if (it - made) * direction > 0] or marks
         self.playback.go_to_move(ahead[0 if direction > 0 else -1])
-        self._follow()
-        self._jumped_to = self.playback.timeline.made
-        self._show_hint()
+        self._wants_why = True
 
-    def _toggle_hint(self) -> None:
-        self.playback.is_playing = False
-        self._follow()
-        if self._hint:
-            self._hint = None
-            self.view.show(View.of(self.playback.timeline))
-        elif self.playback.timeline.status is Status.PLAYING:
-            self._show_hint()
+    def _turn(self, by: int) -> None:
+        if self._why:
+            self._why.turn(by)
+            self._show()
         else:
-            raise InputError("there are hints only between the first dig and the last move")
+            self.playback.is_playing, self._wants_why = False, True
 
-    def _show_hint(self) -> None:
-        timeline = self.playback.timeline
-        if timeline.status is Status.PLAYING:
-            self._hint = hint_pages(explain(timeline.position), timeline.position)[-1]
-            self.view.show(View.of(timeline, self._hint))
-            for cell in self._hint.marks:
-                self.view.look_at(cell)
+    def _close_why(self) -> None:
+        self._wants_why = False
 
     def _take_over(self) -> None:
         """From here, or from just before the end."""
@@ -119,24 +113,58 @@ class ReplayScreen(Screen):
         self._hand_over(session.rewound(len(record.moves)))
 
     def _follow(self) -> None:
-        timeline = self.playback.timeline
-        if timeline.made != self._shown:
-            self._shown, self._hint, self._jumped_to = timeline.made, None, None
-            self._card.offset = 0
-            self.view.show(View.of(timeline))
-            if timeline.made:
-                self.view.look_at(self._record.moves[timeline.made - 1].cell)
+        playback, timeline, review = self.playback, self.playback.timeline, self.review
+        if review and self._is_opening:
+            self._is_opening = False
+            if review.mistakes and playback.is_playing:
+                playback.go_to_move(review.mistakes[0])
+        is_stopped = not playback.is_playing and timeline.made < len(self._record.moves)
+        explains = bool(review) and is_stopped and self._wants_why
+        if (timeline.made, explains) != self._shown:
+            self._shown, self._why, self._card.offset = (timeline.made, explains), None, 0
+            if review and explains:
+                with suppress(MinesweeperError):  # faulty rules can leave impossible numbers
+                    self._why = Pager(review.why(timeline.made, timeline.position))
+            self._show()
+
+    @property
+    def _topic(self) -> int:
+        """The move that is explained, or else the last one made."""
+        return self.playback.timeline.made - (0 if self._why else 1)
+
+    def _show(self) -> None:
+        self.view.show(View.of(self.playback.timeline, self._why.page if self._why else None))
+        cell = self._record.moves[self._topic].cell if self._topic >= 0 else None
+        self.view.cursor = None if cell in self.view.marks else cell
+        if cell is not None:
+            self.view.look_at(cell)
+        self.view.look_at_marks()
+
+    def _comment(self, flow: Flow, review: Review) -> None:
+        canvas, top = flow.canvas, flow.y
+        if self._topic < 0:
+            flow.heading("Before the first move", "play", canvas.theme.accent)
+        else:
+            step = review.steps[self._topic]
+            commentary.move(flow, review, self._topic, self._why is not None)
+            if why := self._why:
+                explanation.write(
+                    flow, why, *commentary.move_look(step, canvas.theme), self._close_why
+                )
+                if len(why.pages) > 1:
+                    explanation.buttons(canvas, flow.row(explanation.BUTTONS, 10), why, self._turn)
+            else:
+                flow.paragraph(step.text, parts.PROSE)
+        flow.y = max(flow.y, top + 90)  # so that the summary keeps still during playback
+        commentary.summary(flow, review)
 
     def draw(self, canvas: Canvas) -> None:
         playback, record, keys = self.playback, self._record, self.keys
+        is_graded = self.grading.done()
         playback.advance(canvas.now)
         self._follow()
-        if playback.is_playing or not self.grading.done():
+        if playback.is_playing or not is_graded:
             canvas.again_in(FRAME if playback.is_playing else 0.1)
-        # A jump stops before the move that it is about. Otherwise the topic is the last move made.
-        topic = self._shown - 1 if self._jumped_to is None else self._jumped_to
-        self.view.cursor = record.moves[topic].cell if topic >= 0 else None
-
         layout = ScreenLayout.of(
             canvas.box, record.settings.rows, record.settings.cols, footer=FOOTER
         )
@@ -148,7 +176,7 @@ class ReplayScreen(Screen):
         widgets.card(canvas, layout.card)
         with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
             if review := self.review:
-                commentary.write(flow, review, topic, self._jumped_to is not None, self._hint)
+                self._comment(flow, review)
             elif not self.grading.done():
                 flow.paragraph("Grading the moves…", parts.PROSE, canvas.theme.muted)
             elif isinstance(error := self.grading.exception(), MinesweeperError):
@@ -173,5 +201,5 @@ class ReplayScreen(Screen):
         button = partial(widgets.button, canvas, look="raised")
         button(small, "Previous highlight", keys["b"], icon="back", key="B", labelled=False)
         button(large, "Next highlight", keys["n"], icon="forward", key="N")
-        button(hint, "Hint", keys["h"], icon="bulb", key="H", labelled=False)
+        button(hint, "Explain this move", keys["h"], icon="bulb", key="H", labelled=False)
         button(lower, "Take over from here", self._take_over, key="Enter", look="primary")

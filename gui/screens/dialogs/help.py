@@ -37,7 +37,8 @@ COLUMNS = (
             "Pause": "P",
         },
         "Learning": {
-            "Hint, in three steps (unranked)": "H",
+            "Hint (unranked)": "H",
+            "An explanation: back, next, do it": "G  H  D",
             "Odds of a mine (unranked)": "O",
             "Retry the fatal move (unranked)": "R",
             "Review the finished game": "V",

@@ -15,7 +15,6 @@ from minesweeper.records.history import History, HistoryError
 from minesweeper.records.record import Record
 from minesweeper.records.scores import TopFive, counts_for_high_scores
 
-HEIGHT = 136
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
 
 

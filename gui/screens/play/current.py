@@ -1,15 +1,25 @@
 """The window's current game: which session that is, under which rules, and its saving."""
 
-import sys
+from __future__ import annotations
 
+import sys
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gui.background import in_background
 from gui.screens.play.best_times import BestTimes
 from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Status
+from minesweeper.records.statistics import Statistics, statistics
 from minesweeper.records.store import GameStore, GameSummary
 from minesweeper.session import Session
+
+if TYPE_CHECKING:
+    from minesweeper.records.review import Review
 
 
 class CurrentGame:
@@ -18,6 +28,8 @@ class CurrentGame:
     summary: GameSummary | None  # once the finished game is stored
     best_times: BestTimes | None
     fault: LogicFault | None
+    review: Future[Review] | None  # of the finished game
+    earlier_games: Future[Statistics] | None  # on this type of board
 
     def __init__(self, ui: UI, logic: Logic, name: str | None, default_name: str) -> None:
         self._ui = ui
@@ -97,7 +109,10 @@ class CurrentGame:
     def _show(self, session: Session) -> None:
         self.session = session
         self.is_offered = False
-        self.summary = self.best_times = self.fault = None
+        self.summary = self.best_times = self.fault = self.review = None
+        self.earlier_games = in_background(
+            partial(statistics, self.store.history, session.game.settings)
+        )
 
     # Playing
 
@@ -143,6 +158,18 @@ class CurrentGame:
             print(problem, file=sys.stderr, flush=True)
         if fault := self.session.ending.fault:
             self.show_fault(fault)
+        elif not self.game.absent_parts - {1}:
+            session = self.session
+            self.review = in_background(lambda: session.review)
+
+    def check_earlier_games(self) -> bool:
+        """Whether reading them has just failed. A damaged history is set aside, so say it."""
+        reading = self.earlier_games
+        error = reading.exception() if reading and reading.done() else None
+        if error:
+            self.earlier_games = None
+            self._ui.complain(str(error))
+        return error is not None
 
     def _pass_on_problems(self) -> None:
         for problem in self.store.problems():

@@ -9,16 +9,16 @@ from gui.paint.canvas import Art, Canvas, Command, Control, Layer
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, TITLE
 from gui.paint.tiles import logo_art
-from gui.screens import parts
+from gui.screens import explanation, parts
 from gui.screens.layout import ScreenLayout
-from gui.screens.play import best_times, panels
+from gui.screens.play import panels
 from gui.screens.play.current import CurrentGame
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
 from minesweeper.display import Face
 from minesweeper.game import Status
 
-ROOM_TO_PIN = 330  # in a card this tall, the high scores stay put while the rest scrolls
+SHORT_CARD = 240  # in a shorter one, Back and Next stay put while the rest scrolls
 
 Keys = Mapping[str, Command]
 
@@ -74,7 +74,8 @@ class PlayDrawing:
             widgets.card(canvas, layout.course)
             with self._course.flow(canvas, layout.course.inset(0, 12)) as flow:
                 self._watcher.draw(flow, self._show_part)
-        self._draw_card(canvas, layout.card, view, self._watcher.has_work and not layout.course)
+        with_course = self._watcher.has_work and not layout.course
+        self._draw_card(canvas, layout.card, view, keys, with_course)
         view.draw_zoom_buttons(canvas, self._bar(canvas, layout.bar, keys))
 
     def _bar(self, canvas: Canvas, bar: Box, keys: Keys) -> Box:
@@ -136,34 +137,51 @@ class PlayDrawing:
         look = "primary" if game.over else "raised"
         widgets.button(canvas, lower, "New game", keys["f2"], icon="plus", key="F2", look=look)
 
-    def _draw_card(self, canvas: Canvas, box: Box, view: BoardView, with_course: bool) -> None:
+    def _draw_card(
+        self, canvas: Canvas, box: Box, view: BoardView, keys: Keys, with_course: bool
+    ) -> None:
         current, session = self._current, self._current.session
         widgets.card(canvas, box)
         box = box.inset(0, 12)
         topic = current.fault, session.page
         if topic != self._topic:
             self._topic, self._card.offset = topic, 0
-        is_pinned = box.height > ROOM_TO_PIN and not with_course
-        if current.best_times and is_pinned:
-            pinned, box = box.cut_bottom(best_times.HEIGHT)
-            current.best_times.draw(Flow(canvas, pinned.inset(16, 0)))
+        pager = None if session.paused or current.game.status is Status.WON else session.pager
+        turns = pager and len(pager.pages) > 1
+        pinned = None
+        if turns and box.height < SHORT_CARD:
+            pinned, box = box.cut_bottom(explanation.BUTTONS - 4, 4)
+
+        def turn(by: int) -> None:
+            keys["h" if by > 0 else "g"]()
+
         with self._card.flow(canvas, box) as flow:
             if current.fault:
                 panels.fault(flow, current.fault, current.logic.source)
+            if pager:
+                look = (
+                    ("mine", canvas.theme.bad) if current.game.over else ("bulb", canvas.theme.gold)
+                )
+                explanation.write(flow, pager, *look, keys["escape"] if session.step else None)
+                if turns and not pinned:
+                    row = flow.row(explanation.BUTTONS, gap=10)
+                    explanation.buttons(canvas, row, pager, turn, keys.get("d"))
             if current.summary and current.best_times:
-                panels.result(flow, current, current.summary)
-                if not is_pinned:
-                    current.best_times.draw(flow)
-            elif session.page and not session.paused:
-                panels.page(flow, current, session.page)
+                panels.result(flow, current, current.summary, keys["v"])
+                current.best_times.draw(flow)
+            elif pager:
+                panels.ranking(flow, current)
             elif not current.fault and not with_course:
                 panels.progress(flow, current, sum(map(view.faces.count, range(Face.HIDDEN))))
                 if session.risks:
                     panels.odds(flow, session.risks)
-                elif flow.y + panels.GUIDE_HEIGHT < box.bottom:
-                    panels.guide(flow)
+                elif box.height >= SHORT_CARD:
+                    panels.to_beat(flow, current)
+                    panels.tip(flow, current)
             if with_course:
                 self._watcher.draw(flow, self._show_part)
+        if pager and pinned:
+            explanation.buttons(canvas, pinned.inset(16, 0), pager, turn, keys.get("d"))
 
     def _pause_card(self, canvas: Canvas, board: Box, keys: Keys) -> None:
         is_offered = self._current.is_offered

@@ -31,7 +31,7 @@ def on_move(ui: UI, view: BoardView, game: Game, move: Gesture, changed: list[in
 def on_ending(ui: UI, view: BoardView, game: Game, outcome: GameSummary) -> None:
     if game.status is Status.WON:
         _animate(ui, view, Confetti(160, 2.2) if outcome.personal_best else Confetti(50, 1.4))
-    for cell in (*game.exploded[:1], *view.marks):
+    for cell in (*view.marks, *game.exploded[:1]):
         view.look_at(cell)
 
 

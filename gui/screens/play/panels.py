@@ -1,8 +1,9 @@
 """What the card beside the board can say."""
 
+from gui.background import result_of
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
 from gui.screens import parts
@@ -11,11 +12,8 @@ from gui.screens.play.current import CurrentGame
 from gui.theme import mix
 from minesweeper import display
 from minesweeper.engine.logic import LogicFault
-from minesweeper.game import Status
-from minesweeper.pages import Page
+from minesweeper.game import Action, Status
 from minesweeper.records.store import GameSummary
-
-GUIDE_HEIGHT = 240
 
 
 def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
@@ -41,35 +39,49 @@ def ranking(flow: Flow, current: CurrentGame) -> None:
         flow.paragraph(note, SMALL, flow.canvas.theme.muted)
 
 
-def guide(flow: Flow) -> None:
+def to_beat(flow: Flow, current: CurrentGame) -> None:
+    if not current.earlier_games:
+        return
+    if not current.earlier_games.done():
+        flow.canvas.again_in(0.1)
+    if not (it := result_of(current.earlier_games)) or not it.played:
+        return
+    shown = {
+        "Time to beat": display.time_text(it.best[0].result.seconds if it.best else None),
+        "Wins in a row": f"{it.streak:,}",
+        "Won": f"{it.won:,} of {it.played:,}",
+    }
     flow.rule()
-    flow.label("Mouse")
-    flow.shortcut("Dig", "Click")
-    flow.shortcut("Flag", "Right click")
-    flow.shortcut("Dig around a number", "Click it")
-    flow.y += 10
-    flow.label("Keyboard")
-    flow.shortcut("Move", "Arrows")
-    flow.shortcut("Dig", "Space")
-    flow.shortcut("Flag", "F")
-    flow.shortcut("Everything else", "F1")
+    for place, (label, value) in zip(flow.row(46, gap=8).columns(3, 0), shown.items(), strict=True):
+        widgets.figure(flow.canvas, place, value, label, 16)
 
 
-def page(flow: Flow, current: CurrentGame, page: Page) -> None:
-    flow.heading(page.title, "bulb", flow.canvas.theme.gold)
-    parts.paragraphs(flow, page.text)
-    if current.session.step:
-        flow.shortcut("Tell me more", "H")
-        flow.shortcut("Put the hint away", "Esc")
-    flow.y += 6
-    ranking(flow, current)
+def tip(flow: Flow, current: CurrentGame) -> None:
+    """The first thing that this game has not shown the player to know."""
+    used = {move.action for move in current.session.moves}
+    if not used:
+        text = "A number counts the mines in the eight cells around it. Dig every cell without one."
+    elif Action.FLAG not in used:
+        text = "Sure of a mine? Right-click it to flag it."
+    elif Action.CHORD not in used:
+        text = "Once a number has all its flags, click it to dig the other cells around it."
+    else:
+        text = "Stuck? Press H for a nudge. A hint makes the game unranked."
+    flow.rule()
+    flow.label("Tip")
+    flow.paragraph(text, PROSE)
+    flow.shortcut("All the controls", "F1")
 
 
 def odds(flow: Flow, risks: display.Risks) -> None:
     flow.rule()
-    flow.label("Odds")
-    legend = "Each hidden cell shows its chance of a mine, in percent. A tick or a mine is certain."
-    flow.paragraph(legend, PROSE)
+    flow.label("The chance of a mine")
+    if any(risks.percents[cell] for cell in risks.best):
+        flow.paragraph(
+            "Nothing is certainly safe. The framed yellow cell is the best guess.", PROSE
+        )
+    else:
+        flow.paragraph("Dig a ticked cell: it is certainly safe.", PROSE)
     flow.paragraph(risks.note, PROSE, flow.canvas.theme.warning)
 
 
@@ -96,13 +108,15 @@ def code(flow: Flow, text: str) -> None:
         Flow(flow.canvas, box.inset(8, 6)).paragraph(text, CODE)
 
 
-def result(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
+def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command) -> None:
+    """The lesson comes first. After a loss that is the verdict, which is above all this."""
     theme, ending = flow.canvas.theme, current.session.ending
     if current.game.status is Status.WON:
         streak = f"{outcome.streak} in a row" if outcome.streak > 1 else ""
         flow.heading(ending.pager.page.title, "tick", theme.good, streak)
     else:
-        flow.heading(ending.pager.page.title, "mine", theme.bad)
+        flow.rule()
+    _mistakes(flow, current, see)
     if ending.result:
         parts.figures(flow, ending.result)
     if outcome.personal_best:
@@ -113,8 +127,26 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
         flow.paragraph(f"Your best is {display.time_text(outcome.previous_best)}.", PROSE)
     for problem in outcome.problems:
         flow.paragraph(problem, SMALL, theme.warning)
-    parts.paragraphs(flow, ending.pager.page.text)
     ranking(flow, current)
+
+
+def _mistakes(flow: Flow, current: CurrentGame, see: Command) -> None:
+    canvas = flow.canvas
+    if not current.review:
+        return
+    if not current.review.done():
+        canvas.again_in(0.1)
+        flow.paragraph("Looking over your moves…", PROSE, canvas.theme.muted)
+    elif review := result_of(current.review):
+        if current.game.status is Status.WON:
+            flow.paragraph(review.summary, STRONG, gap=6)
+            if review.mistakes:
+                name = "See them" if len(review.mistakes) > 1 else "See it"
+                widgets.button(canvas, flow.row(30, gap=8), f"{name} (V)", see, look="primary")
+        parts.explain(flow, "Accuracy", f"{review.accuracy}%")
+    else:
+        problem = f"The moves cannot be graded: {current.review.exception()}"
+        flow.paragraph(problem, SMALL, canvas.theme.warning)
 
 
 def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | None) -> None:

@@ -1,8 +1,12 @@
 """The screen that the game is played on: its commands, and the keys that give them."""
 
+from __future__ import annotations
+
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gui.board.mouse import Button
 from gui.board.view import BoardView
@@ -27,6 +31,9 @@ from minesweeper.records import codes
 from minesweeper.records.record import Record
 from minesweeper.session import Session
 
+if TYPE_CHECKING:
+    from minesweeper.records.review import Review
+
 
 class PlayScreen(Screen):
     def __init__(self, ui: UI, current: CurrentGame) -> None:
@@ -50,6 +57,8 @@ class PlayScreen(Screen):
         session = self.current.session
         if session.game.status is Status.PLAYING and not session.paused:
             self.current.save()
+        if self.current.check_earlier_games():
+            self.ui.changed()
         if logic := self.watcher.reloaded():
             self.current.change_logic(logic)
             if not self.current.fault:  # the card tells of that
@@ -88,13 +97,13 @@ class PlayScreen(Screen):
             keys[str(number)] = partial(self.choose_board, board)
         if self.current.session.paused:
             return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
-        keys |= self.view.keys | self.input.keys
-        if self.current.game.over:
-            return (
-                keys
-                | {"v": self.review}
-                | ({"r": self.retry} if self.current.game.exploded else {})
-            )
+        keys |= self.view.keys | self.input.keys | {"g": partial(self.turn_page, -1)}
+        session = self.current.session
+        if session.game.over:
+            keys |= {"v": self.review, "h": partial(self.turn_page, 1)}
+            return keys | ({"r": self.retry} if session.game.exploded else {})
+        if session.step and session.pager and not session.pager.has_next:
+            keys["d"] = self.do_hint
         return keys | {"h": self.hint, "o": self.toggle_odds, "escape": self.put_help_away}
 
     def point(self, point: Point | None) -> bool:
@@ -202,9 +211,19 @@ class PlayScreen(Screen):
             self.blur()
 
     def hint(self) -> None:
-        for cell in self.current.session.next_hint().page.marks:
-            self.view.look_at(cell)
+        self.current.session.next_hint()
         self._help_changed()
+        self.view.look_at_marks()
+
+    def turn_page(self, by: int) -> None:
+        if pager := self.current.session.pager:
+            pager.turn(by)
+            self._refresh()
+            self.view.look_at_marks()
+
+    def do_hint(self) -> None:
+        for action, cell in self.current.session.hinted_moves():
+            self._play(action, cell)
 
     def toggle_odds(self) -> None:
         self.current.session.toggle_odds()
@@ -258,12 +277,12 @@ class PlayScreen(Screen):
         self.ui.open(StatisticsScreen(self.ui, self.current.store.history, board, self.watch))
 
     def review(self) -> None:
-        self.watch(self.current.session.record)
+        self.watch(self.current.session.record, self.current.review)
 
-    def watch(self, record: Record) -> None:
+    def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
         from gui.screens.archive.replay import ReplayScreen
 
-        self.ui.open(ReplayScreen(self.ui, record, self.current.logic, self.take_over))
+        self.ui.open(ReplayScreen(self.ui, record, self.current.logic, self.take_over, grading))
 
     def watch_imported(self, record: Record) -> None:
         self.watch(record)
