@@ -116,7 +116,7 @@ class ReplayScreen(Screen):
         playback, timeline, review = self.playback, self.playback.timeline, self.review
         if review and self._is_opening:
             self._is_opening = False
-            if review.mistakes and playback.is_playing:
+            if review.mistakes and (playback.is_playing or playback.at_end):
                 playback.go_to_move(review.mistakes[0])
         is_stopped = not playback.is_playing and timeline.made < len(self._record.moves)
         explains = bool(review) and is_stopped and self._wants_why
