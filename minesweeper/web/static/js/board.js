@@ -22,6 +22,7 @@ const MARK_NAMES = {
   dug: "the move in question",
 };
 const LARGE = 2000; // cells
+const COMPACT = 9; // cells a side: on a phone, better shrunk a little than scrolled
 const ZOOMS = [0.5, 0.7, 0.85, 1, 1.25, 1.5, 2];
 
 export class Board {
@@ -38,6 +39,7 @@ export class Board {
     style.setProperty("--rows", rows);
     style.setProperty("--cols", cols);
     grid.classList.toggle("large", rows * cols > LARGE);
+    grid.classList.toggle("compact", Math.max(rows, cols) <= COMPACT);
     this.#build();
     this.#moveCursor(this.index({ row: rows >> 1, col: cols >> 1 }));
     this.zoom(0);

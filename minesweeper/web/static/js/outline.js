@@ -2,8 +2,9 @@
 
 import { element } from "./page.js";
 
-const LETTER = 0.24;
-const REACH = [0, -1, 1, -2, 2, -3, 3];
+const LETTER_WIDTH = 0.22;
+const DOWN = [0, -1, 1, -2, 2];
+const ACROSS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2, -2.5, 2.5, -3, 3];
 
 export function outline(board, { area, label, marks }) {
   const places = area.map(board.place);
@@ -18,17 +19,17 @@ export function outline(board, { area, label, marks }) {
   );
   if (!label) return edges;
   const taken = [...places, ...marks.map(([cell]) => board.place(cell))];
-  return [...edges, placed("label", labelSpot(board, places, taken, LETTER * label.length), label)];
+  return [...edges, placed("label", labelSpot(board, places, taken, LETTER_WIDTH * label.length), label)];
 }
 
 /** As near to the area as it can be without covering a marked cell, and against it if it can. */
 function labelSpot({ rows, cols }, places, taken, width) {
   const middle = places.reduce((sum, it) => sum + it.col + 0.5, 0) / places.length;
   const spots = places.flatMap(({ row, col }) =>
-    REACH.flatMap((down) =>
-      [...REACH, -4, 4].map((across) => {
+    DOWN.flatMap((down) =>
+      ACROSS.map((across) => {
         const y = Math.min(Math.max(row + down, 0), rows - 1);
-        const x = Math.min(Math.max(col + 0.5 + across / 2, width / 2), cols - width / 2);
+        const x = Math.min(Math.max(col + 0.5 + across, width / 2), cols - width / 2);
         const covered = taken.filter((it) => it.row === y && Math.abs(it.col + 0.5 - x) < (width + 1) / 2);
         const gap = Math.hypot(y - row, Math.max(Math.abs(x - col - 0.5) - width / 3, 0));
         const cost = 10 * covered.length + gap + Math.abs(x - middle) / 10;
