@@ -39,14 +39,14 @@ _MARKED: dict[Mark, int] = {
     Mark.SUPPOSED_MINE: Tile.SUPPOSED_MINE,
     Mark.GUESS: Tile.GUESS,
 }
-# The colour changes fastest among the low risks, where the choice is made.
+# Dull, so that the best cells stand out. They change fastest among the low risks.
 _RISK_COLOURS = (
-    (0, "#15814b"),
-    (9, "#15814b"),
-    (15, "#66760f"),
-    (21, "#ad5408"),
-    (35, "#b92c35"),
-    (100, "#5c1226"),
+    (0, "#24525c"),
+    (9, "#24525c"),
+    (15, "#56601f"),
+    (21, "#96490f"),
+    (35, "#8c2630"),
+    (100, "#451020"),
 )
 
 

@@ -198,7 +198,9 @@ def test_corner_clicks_hit_on_a_dense_screen_after_a_resize(launch, home, dpi):
 def test_the_replay_command_opens_a_window(desktop, shared_replays):
     path = min(shared_replays.glob("*.avf"))
     program = Program(desktop, "-m", "minesweeper", "replay", path, background=DARK.background)
+    program.keys("Home")  # it may have stopped at a mistake
     first = pixels(program)
+    program.keys("space")
     program.wait_for(lambda: pixels(program) != first, "the playback")
     assert (program.close(), program.errors) == (0, "")
 
