@@ -151,7 +151,7 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
 
     about = "" if move.exact else "about "
     risk, lowest = about + percent(move.risk), about + percent(move.lowest_risk)
-    this, marks = f"[this cell|{cell_name(cell, position.cols)}]", {cell: Mark.DUG}
+    this, marks = f"[the ringed cell|{cell_name(cell, position.cols)}]", {cell: Mark.DUG}
     better = explainer.safest() if risk != lowest else None
     narrator, reasons = Narrator(position, {}), list[Frame]()
     match assessment:
@@ -178,13 +178,15 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
         case _ if better is None:
             narrator.say(f"you had to guess, and {this} was the safest, at {risk}.", marks=marks)
         case _:
-            safest = f"[the one marked ?|{cell_name(better, position.cols)}] risked"
+            safest = f"[the question mark|{cell_name(better, position.cols)}] risked"
             sentence = f"you had to guess, but {this} risked {risk} and {safest} only {lowest}."
             if assessment is Assessment.FAIR_GUESS:
-                sentence = (
-                    f"you had to guess, and {this} was fair: {risk}, where {safest} {lowest}."
-                )
-            narrator.say(sentence, marks={better: Mark.GUESS} | marks)
+                sentence = f"you had to guess, and {this} was a good try, at {risk}."
+                if cell == best_guess(position, analysis):
+                    sentence = f"{sentence[:-1]}: it was the likeliest to open the way."
+            else:
+                marks = {better: Mark.GUESS} | marks
+            narrator.say(sentence, marks=marks)
     frames = (*narrator.frames, *reasons)
     return Verdict(move.grade, assessment, cell, move.risk, move.lowest_risk, frames, better)
 
@@ -193,7 +195,8 @@ def _blame_flag(explainer: Explainer, flag: int, marks: dict[int, Mark]) -> list
     position, analysis = explainer.position, explainer.analysis
     narrator, crossed = Narrator(position, {}), {flag: Mark.WRONG_FLAG}
     which = f"[the crossed flag|the flag at {cell_name(flag, position.cols)}]"
-    narrator.say(f"{which} was not on a mine, so a chord dug the real one.", marks=marks | crossed)
+    sentence = f"{which} was wrong, so clearing around the number dug the real mine."
+    narrator.say(sentence, marks=marks | crossed)
     if flag in analysis.safe:
         return narrator.frames + explainer.why([flag], mine=False).frames
     chance = ("" if analysis.exact else "about ") + percent(analysis.risk[flag])

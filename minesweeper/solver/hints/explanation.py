@@ -142,7 +142,7 @@ class Explainer:
             self.say_fifty_fifty(narrator, sides[0] | sides[1], "so guess now", marks)
         elif risk == lowest:
             technique = Technique.SAFEST
-            narrator.say(f"{none}, and {this} is the safest: {risk} to be a mine.", marks=marks)
+            narrator.say(f"{none}, and {this} is the safest: its risk is {risk}.", marks=marks)
         else:
             technique, safest = Technique.WAY_ON, self.safest()
             there = f"[the safest|the safest, {places(position, [safest])},]"

@@ -61,7 +61,7 @@ class Narrator:
         if mine is not None and self._certain is not None and cell not in self._certain:
             return Mark.SUPPOSED_MINE if mine else Mark.SUPPOSED_SAFE
         if mine is None:
-            return Mark.FLAG if is_flagged else Mark.HIDDEN
+            return Mark.HIDDEN  # even under a flag, which no sentence counts until it is proven
         return (Mark.FLAG if is_flagged else Mark.MINE) if mine else Mark.SAFE
 
     def _learn(self, cells: Iterable[int], mine: bool) -> None:
@@ -137,8 +137,9 @@ class Narrator:
     def mirror(self, first: Deduction, second: Deduction) -> None:
         """The second half of a 1-2-1 or a 1-2-2-1."""
         self._learn(second.mines, True)
+        two, one = second.numbers
         mine = f"[a second mine|a mine at {places(self.position, second.mines)}]"
-        sentence = f"from the other end, the <{second.numbers[1]}> forces {mine} in the same way."
+        sentence = f"in the same way, from the other end, the <{one}> and the <{two}> force {mine}."
         shared = second.needy.cells & second.limit.cells
         self.say(sentence, first.numbers + second.numbers, area=shared, label="at most 1")
 
@@ -159,7 +160,7 @@ class Narrator:
         (number,) = step.numbers
         the, found = f"the <{number}>", self._found(number)
         if step.impossible:
-            trouble = "touch too many mines" if step.limit.numbers else "have too few cells left"
+            trouble = "touch too many mines" if step.limit.numbers else "have no room for its mines"
             self.say(f"but then {the} would {trouble}.", step.numbers)
             return
         if step.safe:
@@ -175,20 +176,23 @@ class Narrator:
             sentence = f"{the} {has}, so {self._are_mines(step.mines)}."
         self._learn(step.safe, False)
         self._learn(step.mines, True)
-        self.say(sentence, step.numbers)
+        self.say(sentence if self._certain is None else f"then {sentence}", step.numbers)
 
     def _inside(self, step: Deduction) -> None:
         """Every cell of the needy number touches the other number too."""
         (needy, limit), area = step.numbers, step.needy.cells
         label = f"exactly {step.needy.mines}"
-        sentence = f"the <{needy}> needs {self._needs(step.needy)}, in {self._outlined(area)}."
+        sentence = (
+            f"the <{needy}> needs {self._needs(step.needy)}, somewhere in {self._outlined(area)}."
+        )
         self.say(sentence, [needy], area=area, label=label)
-        touches = f"{self._the_other(limit, needy)} touches those cells too"
+        other = self._the_other(limit, needy)
         if step.impossible:
-            sentence = f"but {touches}, so it would have too many mines."
+            sentence = f"but {other} touches those cells too, so it would have too many mines."
         else:
-            full = f"with its {found} " if (found := self._found(limit)) else ""
-            sentence = f"{touches}, so {full}it has enough, and {self._are_safe(step.safe)}."
+            those = "that mine also completes" if step.needy.mines == 1 else "those also complete"
+            rest = f", with its {found}" if (found := self._found(limit)) else ""
+            sentence = f"{those} {other}{rest}, so {self._are_safe(step.safe)}."
             self._learn(step.safe, False)
         self.say(sentence, step.numbers, area=area, label=label)
 
@@ -202,10 +206,11 @@ class Narrator:
 
         needs = f"{self._the_other(needy, limit)} needs {self._needs(step.needy)}"
         if step.impossible:
-            sentence = f"but {needs}, so it would have too few cells left."
+            sentence = f"but {needs}, so it would have no room for its mines."
         else:
             count, where = len(step.mines), places(self.position, step.mines)
-            others = "its other cell" if count == 1 else f"its {in_words(count)} other cells"
+            others = "its cell" if count == 1 else f"its {in_words(count)} cells"
+            others += " outside the outline"
             sentence = (
                 f"{needs}, so [{others}|{where}] must be {'mines' if count > 1 else 'a mine'}."
             )
@@ -214,9 +219,11 @@ class Narrator:
 
         if not step.impossible and not step.safe.isdisjoint(wanted):
             self._learn(step.safe, False)
-            rest = "its last mine is" if most == 1 else f"its last {in_words(most)} mines are"
-            fills = f"which fills the <{limit}>, so {self._are_safe(step.safe)}"
-            sentence = f"{rest} [in the outline|among the shared cells], {fills}."
+            rest = "last mine is" if most == 1 else f"last {in_words(most)} mines are"
+            fills = f"which completes the <{limit}>, so {self._are_safe(step.safe)}"
+            sentence = (
+                f"[the <{needy}>'s|its] {rest} [in the outline|among the shared cells], {fills}."
+            )
             self.say(sentence, step.numbers, area=area, label=f"exactly {most}")
 
     def _count(self, step: Deduction) -> None:
@@ -234,11 +241,11 @@ class Narrator:
             counted += f", which leaves {in_words(rest.mines) if rest.mines else 'none'}"
         if pack.numbers:
             self.say(f"{counted}.", also=mines, counts=True)
-            needs = "needs" if len(pack.numbers) == 1 else "share no cell, and need"
-            whole = "it" if rest.mines == 1 else "them all"
+            needs = "needs" if len(pack.numbers) == 1 else "between them need"
+            whole = "that mine" if rest.mines == 1 else f"all {in_words(rest.mines)}"
             share = whole if pack.mines == rest.mines else f"{in_words(pack.mines)} of them"
             sentence = f"{self._the_numbers(pack.numbers)} {needs} {share}"
-            sentence += f" in {self._outlined(pack.cells)}."
+            sentence += f", in {self._outlined(pack.cells)}."
             self.say(sentence, pack.numbers, area=pack.cells, label=f"exactly {pack.mines}")
         left, cells = rest.mines - pack.mines, step.decided
         if step.impossible:
@@ -252,6 +259,7 @@ class Narrator:
             self.say(f"but then {outcome}.", pack.numbers, also=cells, counts=True)
         else:
             leaves = f"that leaves {amount(left, 'mine')} for {amount(len(cells), 'other cell')}"
+            leaves = leaves if left else "no mine is left for any other cell"
             self.say(f"{leaves}, so {outcome}.", pack.numbers, also=cells, counts=True)
 
     # Phrases
@@ -282,9 +290,9 @@ class Narrator:
         return f"[the {count}outlined cell{'s' * (len(cells) > 1)}|{self._where(cells)}]"
 
     def _are_safe(self, cells: Collection[int]) -> str:
-        if len(cells) == 1:
-            return f"[the ticked cell|{self._where(cells)}] is safe"
-        return f"[the ticked cells|{self._where(cells)}] are safe"
+        plural, verb = ("", "is") if len(cells) == 1 else ("s", "are")
+        verb = verb if self._certain is None else "would be"
+        return f"[the ticked cell{plural}|{self._where(cells)}] {verb} safe"
 
     def _are_mines(self, cells: Collection[int]) -> str:
         if len(cells) == 1:
