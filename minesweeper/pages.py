@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minesweeper.engine.position import Position
 from minesweeper.game import Game, Status
-from minesweeper.solver.frames import Frame, Mark
+from minesweeper.solver.frames import Frame, Mark, Technique
 
 if TYPE_CHECKING:
     from minesweeper.solver.grading import Verdict
@@ -104,6 +104,8 @@ def hint_pages(step: Step, position: Position) -> list[Page]:
     from minesweeper.solver.hints.phrases import numbers_at
 
     answer = pages_of(step.technique, step.frames, position)
+    if step.technique == Technique.FIRST_DIG:
+        return answer
     nudge = Page("Hint", _NUDGES[step.action])
     shapes = {cell: shape for page in answer for cell, shape in page.shapes.items()}
     if not shapes:

@@ -178,7 +178,7 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
         case _ if better is None:
             narrator.say(f"you had to guess, and {this} was the safest, at {risk}.", marks=marks)
         case _:
-            safest = f"[the question mark|{cell_name(better, position.cols)}] risked"
+            safest = f"[the cell marked ?|{cell_name(better, position.cols)}] risked"
             sentence = f"you had to guess, but {this} risked {risk} and {safest} only {lowest}."
             if assessment is Assessment.FAIR_GUESS:
                 sentence = f"you had to guess, and {this} was a good try, at {risk}."

@@ -9,6 +9,7 @@ from statistics import median
 import pytest
 
 from minesweeper import InputError, NotInBoard, Position, analyse, explain
+from minesweeper.pages import hint_pages
 from minesweeper.solver.frames import Mark
 from tests.solver.oracle import all_layouts, hidden_cells, showing, touching
 from tests.solver.proofs import played, small_positions
@@ -193,3 +194,15 @@ def test_bad_questions_are_refused():
         explained("1#", 1, near=2)
     with pytest.raises(InputError, match="nothing left to dig"):
         explained("1F", 1)
+
+
+def test_a_guess_at_a_flagged_cell_says_to_take_the_flag_off():
+    step = explained("01###/12#3#/F32F#/###F#", 6, near=3)
+    assert (step.action, step.cells) == ("guess", (18,))
+    assert step.frames[-1].text.endswith("take it off first.")
+
+
+def test_before_the_first_dig_no_page_speaks_of_guessing():
+    position = Position.from_text("###/###", 1)
+    (page,) = hint_pages(explain(position), position)
+    assert page.text.startswith("The first dig is safe")

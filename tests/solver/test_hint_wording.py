@@ -36,7 +36,7 @@ def test_a_mine_is_established_before_it_is_used():
         ("####/1221", 2, {0, 3}, "allows at most one mine in row 1, columns 1 and 2"),
         ("#####/###21/##310/##100", 5, {2}, ", with its mine, so"),
         ("###/121", 2, {1}, "must be a mine"),
-        ("1##/###", 1, {2, 5}, "The board has one mine."),
+        ("1##/###", 1, {2, 5}, "The board has 1 mine."),
         ("##/##", 0, {0}, "The board has no mines"),
         ("######/#2##3#/##212#/##1011/##3210/####10", 9, None, "Suppose"),
     ],

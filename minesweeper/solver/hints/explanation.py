@@ -149,6 +149,8 @@ class Explainer:
             narrator.say(f"{none}, and {there} has a risk of {lowest}.", also=[safest])
             sentence = f"{this} risks {risk}, but its number is likelier to open the way."
             narrator.say(sentence, marks=marks)
+        if cell in position.flags:
+            narrator.say(f"your flag on {this} is not proven: take it off first.", marks=marks)
         return Step("guess", (cell,), technique, tuple(narrator.frames))
 
     def say_fifty_fifty(

@@ -77,7 +77,7 @@ class Narrator:
         if proof.refutation:
             self._certain = dict(self._known)
             self._learn([cell], not proof.mine)
-            self.say(f"suppose [the marked cell|{where}] were {opposite}.", also=[cell])
+            self.say(f"suppose [the outlined cell|{where}] were {opposite}.", area=[cell])
             self.run(proof.refutation, wanted, shown=[cell])
             self._known, self._certain = self._certain | {cell: proof.mine}, None
             self.technique = Technique.SUPPOSING
@@ -235,15 +235,17 @@ class Narrator:
             sentence = f"but that makes {amount(found, 'mine')}, and the board has only {total}."
             self.say(sentence, also=mines, counts=True)
             return
-        counted = f"the board has {amount(total, 'mine')}"
+        counted = f"the board has {total or 'no'} mine{'s' * (total != 1)}"
         if found:
-            counted += f" and {in_words(found)} {'is' if found == 1 else 'are'} found"
-            counted += f", which leaves {in_words(rest.mines) if rest.mines else 'none'}"
+            verb = "is" if found == 1 else "are"
+            state = f"{verb} found" if self._certain is None else "would be placed"
+            counted += f" and {found} {state}, which leaves {rest.mines or 'none'}"
         if pack.numbers:
             self.say(f"{counted}.", also=mines, counts=True)
             needs = "needs" if len(pack.numbers) == 1 else "between them need"
-            whole = "that mine" if rest.mines == 1 else f"all {in_words(rest.mines)}"
-            share = whole if pack.mines == rest.mines else f"{in_words(pack.mines)} of them"
+            whole = {1: "that mine", 2: "both"}.get(rest.mines, f"all {rest.mines}")
+            share = whole if pack.mines == rest.mines else f"{pack.mines} of them"
+            share = f"{pack.mines} mines" if pack.mines > rest.mines else share
             sentence = f"{self._the_numbers(pack.numbers)} {needs} {share}"
             sentence += f", in {self._outlined(pack.cells)}."
             self.say(sentence, pack.numbers, area=pack.cells, label=f"exactly {pack.mines}")
