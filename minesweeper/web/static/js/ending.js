@@ -1,20 +1,20 @@
-// The end of a game: the lesson first, then the figures, the top five and the board code.
+// The end of a game: the verdict first, then the figures, the top five and the board code.
 
 import { get } from "./api.js";
 import { notify, reporting } from "./hud.js";
-import { plainPage } from "./lesson.js";
+import { plainPage } from "./pager.js";
 import { $, announce, element } from "./page.js";
 
 const REVIEW_PATIENCE_MS = 120_000;
 
 export const getReview = (game) => get(`/games/${game.id}/review`, REVIEW_PATIENCE_MS);
 
-export function showEnding(game, lesson) {
+export function showEnding(game, pager) {
   const { pages, rank, figures, code } = game.ending;
   const [{ title, spoken }] = pages;
   const standing = rank ? `Number ${rank} on the leaderboard.` : `${game.ranking}.`;
   const toReview = (name) => ({ name, act: () => $("review").click() });
-  const show = (shown, name) => lesson.open(shown, { last: toReview(name), tone: game.status });
+  const show = (shown, name) => pager.open(shown, { last: toReview(name), tone: game.status });
   const losesFocus = document.activeElement.closest("[data-when=playing]");
   for (const part of document.querySelectorAll("[data-when]")) {
     part.hidden = part.dataset.when !== "over";

@@ -6,7 +6,7 @@ import { $, announce } from "./page.js";
 export class Help {
   #path;
   #board;
-  #lesson;
+  #pager;
   #queue;
   #onTaken;
   #step = null;
@@ -15,21 +15,21 @@ export class Help {
   #position = 0; // rises with every change, so that an answer about an old position is dropped
   overlay = false;
 
-  constructor(game, board, lesson, queue, onTaken) {
+  constructor(game, board, pager, queue, onTaken) {
     this.#path = `/games/${game.id}`;
-    [this.#board, this.#lesson, this.#queue, this.#onTaken] = [board, lesson, queue, onTaken];
+    [this.#board, this.#pager, this.#queue, this.#onTaken] = [board, pager, queue, onTaken];
   }
 
   /** The next page. After the last, a new hint if the board has changed. */
   nextHint = () =>
     this.#inTurn(async () => {
       const position = this.#position;
-      if (this.#step && (this.#lesson.hasNext || position === this.#askedAt)) return this.#lesson.turn(1);
+      if (this.#step && (this.#pager.hasNext || position === this.#askedAt)) return this.#pager.turn(1);
       const { step, ranking } = await post(`${this.#path}/hint`);
       this.#onTaken(ranking);
       if (position !== this.#position) return;
       [this.#step, this.#askedAt] = [step, position];
-      this.#lesson.open(step.pages, { last: { name: "Do it", act: this.doStep } });
+      this.#pager.open(step.pages, { last: { name: "Do it", act: this.doStep } });
     });
 
   /** One cell at a time, because a dig may open the others. */
@@ -83,12 +83,12 @@ export class Help {
     this.#position++;
     const guessed = this.#step?.action === "guess" && action !== "flag";
     if (guessed || !this.#step?.cells.some((cell) => this.#toDo(cell).length)) this.closeHint();
-    else this.#lesson.forget(new Set(cells));
+    else this.#pager.forget(new Set(cells));
   }
 
   closeHint() {
     this.#position++;
     this.#step = null;
-    this.#lesson.close();
+    this.#pager.close();
   }
 }

@@ -5,7 +5,7 @@ import { Board } from "./board.js";
 import { copyCode, showEnding, showTopFive } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
-import { Lesson, plainPage } from "./lesson.js";
+import { Pager, plainPage } from "./pager.js";
 import { listenToMouse } from "./mouse.js";
 import { $, announce, plural, shortcuts } from "./page.js";
 import { MoveQueue } from "./queue.js";
@@ -14,7 +14,7 @@ import { parseMove } from "./typed.js";
 
 const game = JSON.parse($("game").textContent);
 const board = new Board($("board"), game);
-const lesson = new Lesson(board);
+const pager = new Pager(board);
 const queue = new MoveQueue(game, {
   moved,
   loaded,
@@ -23,7 +23,7 @@ const queue = new MoveQueue(game, {
   waiting: (moves) => board.showPending(moves),
   settled: reporting(() => help.refreshOverlay()),
 });
-const help = new Help(game, board, lesson, queue, showRanking);
+const help = new Help(game, board, pager, queue, showRanking);
 let online = true;
 let flagMode = false;
 
@@ -33,7 +33,7 @@ function loaded(fresh) {
   if (fresh.moves !== game.moves) help.closeHint();
   board.show(fresh.faces);
   progressed(fresh);
-  if (game.ending) showEnding(game, lesson);
+  if (game.ending) showEnding(game, pager);
 }
 
 function moved(move, reply) {
@@ -129,7 +129,7 @@ for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(
 const presets = JSON.parse($("presets").textContent);
 const toBoard = () => board.focus();
 shortcuts({
-  h: () => (game.game_over ? lesson.turn(1) : $("hint").onclick()),
+  h: () => (game.game_over ? pager.turn(1) : $("hint").onclick()),
   d: reporting(help.doStep),
   o: $("odds").onclick,
   r: $("retry").onclick,
@@ -155,7 +155,7 @@ if (!game.game_over) {
   reporting(() => showTopFive(game))();
   const cell = Number(location.hash.match(/^#(\d+)$/)?.[1]);
   const text = "You are back just before your move on the ringed cell. What would you do now?";
-  if (cell < game.rows * game.cols) lesson.open([plainPage("Another try", text, [[cell, "dug"]])]);
+  if (cell < game.rows * game.cols) pager.open([plainPage("Another try", text, [[cell, "dug"]])]);
   history.replaceState(null, "", location.pathname);
 }
 board.showPending(queue.moves);

@@ -4,7 +4,7 @@ import { get, openGame } from "./api.js";
 import { Board } from "./board.js";
 import { getReview } from "./ending.js";
 import { clockText, notify, reporting, showHud } from "./hud.js";
-import { Lesson, plainPage } from "./lesson.js";
+import { Pager, plainPage } from "./pager.js";
 import { $, element, shortcuts } from "./page.js";
 import { Playback } from "./playback.js";
 
@@ -16,12 +16,12 @@ const moveName = ({ action, cell }) => `${ACTIONS[action]} row ${cell.row + 1}, 
 const game = JSON.parse($("game").textContent);
 const path = `/games/${game.id}`;
 const board = new Board($("board"), game);
-const lesson = new Lesson(board);
+const pager = new Pager(board);
 showHud({ mines_left: game.mines, seconds: 0 });
-lesson.open([plainPage("Reviewing…", "")]);
+pager.open([plainPage("Reviewing…", "")]);
 
 const review = await getReview(game).catch((error) => {
-  lesson.open([plainPage("No review", error.message)]);
+  pager.open([plainPage("No review", error.message)]);
   throw error;
 });
 const { steps, mistakes, hesitations, assessments, names } = review;
@@ -49,10 +49,10 @@ function describe(made) {
   }
   clearTimeout(settling);
   wanted = null;
-  if (!step) return lesson.open(game.ending.pages, { tone: game.status, quiet });
+  if (!step) return pager.open(game.ending.pages, { tone: game.status, quiet });
   const marks = [[board.index(step.cell), step.action === "dig" ? "dug" : "move"]];
   const page = plainPage(names[step.assessment] ?? ACTIONS[step.action], step.text, marks);
-  lesson.open([page], { tone: step.assessment ?? "", quiet: true });
+  pager.open([page], { tone: step.assessment ?? "", quiet: true });
   if (!quiet) settling = setTimeout(reporting(() => explain("why", step.assessment ?? "")), SETTLE_MS);
 }
 
@@ -62,7 +62,7 @@ async function explain(kind, tone) {
   const asked = (wanted = get(`${path}/review/${playback.made}/${kind}`));
   const reply = await asked;
   if (asked !== wanted) return;
-  lesson.open(reply.step?.pages ?? reply, { tone });
+  pager.open(reply.step?.pages ?? reply, { tone });
 }
 
 function showHint() {

@@ -42,7 +42,7 @@ def test_a_hint_turns_both_ways_and_makes_its_move(tab):
     expect(page.locator("[data-mark]")).to_have_count(0)
     turn_to_the_end(tab)
     tab.click("Do it")
-    expect(page.locator("#lesson")).to_be_hidden()
+    expect(page.locator("#pager")).to_be_hidden()
     assert tab.moves()[1:]
     assert set(tab.moves()[1:]) <= {("flag", 11), ("flag", 13), *(("dig", n) for n in (10, 12, 14))}
 
@@ -53,9 +53,9 @@ def test_a_hint_stays_until_its_step_is_done(tab):
     tab.says("Hint")
     tab.cell(2, 1).click(button="right")
     tab.shows(2, 1, "flag")
-    expect(tab.page.locator("#lesson")).to_contain_text("One of your flags is wrong")
+    expect(tab.page.locator("#pager")).to_contain_text("One of your flags is wrong")
     tab.cell(2, 4).click(button="right")
-    expect(tab.page.locator("#lesson")).to_be_hidden()
+    expect(tab.page.locator("#pager")).to_be_hidden()
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -67,7 +67,7 @@ def test_the_board_never_shifts(open_tab, screen):
     for act in (
         lambda: (tab.press("h"), tab.says("Unranked")),
         lambda: (turn_to_the_end(tab), sees_cells_and_text(tab)),
-        lambda: (tab.click("Do it"), expect(tab.page.locator("#lesson")).to_be_hidden()),
+        lambda: (tab.click("Do it"), expect(tab.page.locator("#pager")).to_be_hidden()),
     ):
         act()
         assert (tab.centre(15, 29), tab.page.locator(".scroller").bounding_box()) == before
@@ -97,7 +97,7 @@ def test_a_win_leads_to_its_mistakes(tab):
     tab.player.win(game)
     review = tab.player.get(game, "/review")
     tab.page.goto(f"/games/{game}")
-    expect(tab.page.locator("#lesson")).to_contain_text("needless guess")
+    expect(tab.page.locator("#pager")).to_contain_text("needless guess")
     expect(tab.page.locator("[data-figure=Accuracy]")).to_have_text(f"{review['accuracy']}%")
     expect(tab.page.get_by_text("the fewest digs")).to_be_visible()
     tab.click("Show me")

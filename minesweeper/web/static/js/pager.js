@@ -9,7 +9,7 @@ export const plainPage = (title, text, marks = []) => ({ title, words: [text], s
 const drawWord = (word) =>
   typeof word === "string" ? word : element("b", { class: "badge", "data-shape": word[1] }, word[0]);
 
-export class Lesson {
+export class Pager {
   #board;
   #pages = [];
   #at = 0;
@@ -29,15 +29,15 @@ export class Lesson {
   /** On the last page, `last` ({name, act}) takes the place of Next. */
   open(pages, { last, tone = "", quiet = false } = {}) {
     [this.#pages, this.#at, this.#last] = [pages, 0, last];
-    $("lesson").hidden = false;
-    $("lesson").dataset.tone = tone;
+    $("pager").hidden = false;
+    $("pager").dataset.tone = tone;
     this.#draw(quiet);
   }
 
   close() {
-    if ($("lesson").contains(document.activeElement)) this.#board.focus({ preventScroll: true });
+    if ($("pager").contains(document.activeElement)) this.#board.focus({ preventScroll: true });
     this.#pages = [];
-    $("lesson").hidden = true;
+    $("pager").hidden = true;
     this.#board.draw();
   }
 
@@ -71,7 +71,7 @@ export class Lesson {
     this.#board.draw(page);
     this.#board.bringIntoView(page.marks.map(([cell]) => cell));
     if (quiet) return;
-    $("lesson").scrollIntoView({ block: "nearest" });
+    $("pager").scrollIntoView({ block: "nearest" });
     announce(`${page.title}. ${page.spoken}`);
   }
 }
