@@ -76,7 +76,7 @@ class Session:
         session.game.skips_unwritten = Unranked.FAULTY_RULES in record.unranked or not record.moves
         for move in record.moves:
             session.replay(move)
-        session._banked = record.seconds
+        session._banked, session._running_since = record.seconds, None  # replaying is not play
         session.pause()
         return session
 
@@ -97,6 +97,12 @@ class Session:
     @property
     def seconds(self) -> float:
         """Time played since the first dig, to the millisecond, without pauses."""
+        return max(self._reading(), self._last_move_seconds())
+
+    def _last_move_seconds(self) -> float:
+        return self.moves[-1].seconds if self.moves else 0.0
+
+    def _reading(self) -> float:
         running = 0 if self._running_since is None else self._clock() - self._running_since
         return round(self._banked + running, 3)
 
@@ -117,7 +123,7 @@ class Session:
         """Make a move now, and return the cells that it changed."""
         if self.paused or self.game.over:
             return []
-        changed = self.replay(Move(action, cell, self.seconds))
+        changed = self.replay(Move(action, cell, self._reading()))
         self._changed_since_hint.update(changed)
         is_guess_made = self.step and self.step.action == "guess" and action is not Action.FLAG
         if changed and (self.game.over or is_guess_made or not any(self.hinted_moves())):
@@ -129,11 +135,14 @@ class Session:
         return changed
 
     def replay(self, move: Move) -> list[int]:
-        """Make a move at the time that it carries."""
+        """Make a move at the time that it carries, or at that of the last move if it is later."""
         if len(self.moves) >= MAX_MOVES:
             raise InputError(f"a game has at most {MAX_MOVES:,} moves")
         was_ready = self.game.status is Status.READY
         changed = move.apply(self.game)
+        if move.seconds < self._last_move_seconds():
+            self.unranked.add(Unranked.IMPORTED)
+            move = move._replace(seconds=self._last_move_seconds())
         if changed or move.action is not Action.FLAG:  # a flag that fell on an open cell is none
             self.moves.append(move)
         if self.game.won_too_soon or self.game.absent_parts - {1}:

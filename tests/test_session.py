@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 
 from minesweeper import Settings, Status
@@ -56,6 +58,24 @@ def test_the_clock_carries_over_a_quit(session, clock):
     resumed.resume()
     clock.now += 2
     assert (resumed.seconds, resumed.game.position) == (7, session.game.position)
+
+
+def test_the_time_taken_to_replay_the_moves_is_not_added(session, clock):
+    session.play(DIG, 1)
+    clock.now += 5
+    assert Session.from_record(session.record, clock=count(step=4).__next__).seconds == 5
+
+
+@pytest.mark.parametrize("step_back", [1, 60])
+def test_a_clock_that_steps_back_takes_no_time_off_and_unranks_the_game(session, clock, step_back):
+    session.play(DIG, 2)
+    clock.now += 5
+    session.play(FLAG, 0)
+    clock.now -= step_back
+    assert (session.seconds, session.unranked) == (5, {Unranked.SEEDED})
+    session.play(DIG, 6)
+    assert [move.seconds for move in session.moves] == [0, 5, 5]
+    assert (session.ending.result.seconds, Unranked.IMPORTED in session.unranked) == (5, True)
 
 
 def test_a_board_won_in_one_click_has_figures():

@@ -16,12 +16,12 @@ MAX_MOVES = 100_000
 
 
 class Unranked(StrEnum):
-    """Why a game does not count in rankings."""
+    """Why a game does not count in rankings. Version 1 readers take any other word for damage."""
 
     ASSISTED = "assisted"  # a hint or the probability overlay
     SEEDED = "seeded"  # a seed, a layout or a board code: the mines could be known
     REPEATED = "repeated"  # the same board again, a retry, or taken over from a replay
-    IMPORTED = "imported"
+    IMPORTED = "imported"  # its times cannot be trusted: from a file, or a clock that stepped back
     FLAG_WIN = "flag win"
     FAULTY_RULES = "faulty rules"  # game_logic.py was unfinished, or granted a win too soon
 
