@@ -15,12 +15,16 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from random import Random
 from statistics import median, quantiles
-from time import perf_counter
+from time import perf_counter, time
+from typing import Any
 
 import psutil
 
-from minesweeper.engine.settings import PRESETS
-from minesweeper.game import Game
+from minesweeper.engine.board import CellStatus
+from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.game import Action, Game
+from minesweeper.session import Session
+from minesweeper.web.storage.games import Games
 from tests.web.players import Player, player_on
 from tests.web.servers import Server, postgresql_cluster
 
@@ -30,6 +34,7 @@ PACE = 4.4  # moves a second for each player: 220 in all
 ROUND = 80  # requests from each player in each measurement
 SOLO_GAMES = 9
 EMPTY = b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+GET = "GET /api/games/{path} HTTP/1.1\r\nHost: localhost\r\n\r\n"
 MOVE = (
     "POST /api/games/{id}/moves HTTP/1.1\r\nHost: localhost\r\n"
     "Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
@@ -81,7 +86,7 @@ async def crowd(title: str, server: Server, plans: Iterable[list[bytes]], gap: f
     """Print the rate and the latencies, and return the server's CPU milliseconds a request."""
     random, start, cpu_before = Random(1), perf_counter(), cpu_seconds(server)
     players = (send(server.port, requests, gap, random.uniform(0, gap)) for requests in plans)
-    times = [time for own in await asyncio.gather(*players) for time in own]
+    times = [it for own in await asyncio.gather(*players) for it in own]
     rate, p99 = len(times) / (perf_counter() - start), quantiles(times, n=100)[98]
     cpu = 1000 * (cpu_seconds(server) - cpu_before) / len(times)
     print(f"{title:22}{rate:6.0f}/s; median {median(times):.1f}, p99 {p99:.1f}, CPU {cpu:.2f} ms")
@@ -102,10 +107,51 @@ async def measure(server: Server, player: Player) -> None:
         print(f"{style}: tenth move {tenth:.2f} ms, last {last:.2f} ms, ratio {last / tenth:.2f}")
 
 
+def large_game(player: Player, seed: int) -> str:
+    """A won 100x100 game, stored without the server's knowing it."""
+    session = Session(Settings(100, 100, 1_500, seed=seed), name="Large", clock=time)
+    session.play(Action.DIG, 0)
+    for cell in sorted(set(range(10_000)) - (session.game.mines or set())):
+        if session.game.board[cell].status is CellStatus.UNKNOWN:
+            session.play(Action.DIG, cell)
+    return Games(player.engine, expire_days=1).add(session)
+
+
+async def beside_large_reviews(server: Server, player: Player) -> None:
+    """A Beginner game's moves and hints, when the server is idle and while it reviews."""
+    reviews = [GET.format(path=f"{large_game(player, seed)}/review").encode() for seed in (1, 2)]
+    small = player.new(9, 9, mines=10)
+    player.move(small, "dig", 4, 4)
+    row, col = min(player.mines(small))
+    flag = json.dumps({"action": "flag", "row": row, "col": col})
+    move = MOVE.format(id=small, length=len(flag), body=flag).encode()
+    hint = MOVE.format(id=small, length=0, body="").replace("/moves", "/hint").encode()
+
+    async def play_while(wait: asyncio.Future[Any]) -> list[float]:
+        times = []
+        while not wait.done():
+            times += await send(server.port, [move, hint])
+            await asyncio.sleep(0.02)
+        return times
+
+    idle = await play_while(asyncio.ensure_future(asyncio.sleep(2)))
+    both = asyncio.gather(*(send(server.port, [it]) for it in reviews))
+    busy = await play_while(both)
+    for start, kind in enumerate(("move", "hint")):
+        before, during = median(idle[start::2]), median(busy[start::2])
+        print(
+            f"Beginner {kind}: median {before:.1f} ms idle, {during:.1f} ms beside two reviews of"
+            f" 100x100, ratio {during / before:.2f}; slowest {max(busy[start::2]):.0f} ms"
+        )
+    (again,) = await send(server.port, reviews[:1])
+    print(f"The reviews took {max(both.result())[0]:.0f} ms; one asked for again, {again:.0f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", default="1")
     parser.add_argument("--postgresql", action="store_true", help="start one, in place of SQLite")
+    parser.add_argument("--reviews-only", action="store_true")
     args = parser.parse_args()
     with ExitStack() as stack:
         if args.postgresql:
@@ -116,7 +162,10 @@ def main() -> None:
             parser.error("PostgreSQL is not installed")
         server = stack.enter_context(Server(database, "--workers", args.workers))
         print(f"{database.partition(':')[0]}, {args.workers} worker(s), {os.cpu_count()} cores")
-        asyncio.run(measure(server, stack.enter_context(player_on(server))))
+        player = stack.enter_context(player_on(server))
+        if not args.reviews_only:
+            asyncio.run(measure(server, player))
+        asyncio.run(beside_large_reviews(server, player))
 
 
 if __name__ == "__main__":

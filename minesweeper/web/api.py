@@ -5,19 +5,14 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from minesweeper.engine.errors import InputError
-from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action
 from minesweeper.records import codes
 from minesweeper.records.files import file_name
 from minesweeper.records.format import to_json
-from minesweeper.records.record import Record
-from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
-from minesweeper.solver.hints import explain
-from minesweeper.web import schemas, views
-from minesweeper.web.errors import Conflict
+from minesweeper.web import reviews, schemas, views
+from minesweeper.web.errors import Conflict, checked_move
 from minesweeper.web.site import CurrentSite, Site
 from minesweeper.web.storage.hosted import HostedGame
 
@@ -81,7 +76,7 @@ async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> sch
 
     def advise(hosted: HostedGame) -> schemas.HintReply:
         session = _unfinished(hosted)
-        return views.hint(session.game.position, session.next_step(), session)
+        return views.hint(session.game.position, session.next_step(), session.unranked)
 
     return await site.solve(request, "hint", lambda: site.games.use(game_id, advise))
 
@@ -105,7 +100,7 @@ def retry_game(
     session = site.games.use(game_id, _finished)
     if body is None or body.moves is None:
         return _host(site, session.retry())
-    return _host(site, session.rewound(_checked_move(body.moves, session.record)))
+    return _host(site, session.rewound(checked_move(body.moves, len(session.moves))))
 
 
 @router.post("/shared-games", status_code=201)
@@ -120,14 +115,11 @@ def new_shared_game(
     return _host(site, session)
 
 
-@router.get("/games/{id}/review")
-async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> schemas.ReviewReply:
+@router.get("/games/{id}/review", response_model=schemas.ReviewReply)
+async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> Response:
     """Every move of a finished game, graded by what the player could see at the time."""
-
-    def grade() -> schemas.ReviewReply:
-        return views.review(site.games.use(game_id, _finished).review)
-
-    return await site.solve(request, "review", grade)
+    site.limit_rate(request, "review")
+    return Response(await site.reviews.as_json(game_id), media_type="application/json")
 
 
 @router.get("/games/{id}/review/{moves}/hint")
@@ -135,13 +127,8 @@ async def get_past_hint(
     game_id: GameId, moves: Annotated[int, Path(ge=0)], site: CurrentSite, request: Request
 ) -> schemas.HintReply:
     """The hint for a finished game's position after that many moves."""
-
-    def advise() -> schemas.HintReply:
-        session = site.games.use(game_id, _finished)
-        position = _position_after(moves, session.record)
-        return views.hint(position, explain(position, session.moves[moves].cell), session)
-
-    return await site.solve(request, "hint", advise)
+    site.limit_rate(request, "hint")
+    return await site.reviews.about_move(game_id, moves, reviews.past_hint)
 
 
 @router.get("/games/{id}/review/{move}/why")
@@ -149,19 +136,15 @@ async def get_reasons(
     game_id: GameId, move: Annotated[int, Path(ge=0)], site: CurrentSite, request: Request
 ) -> list[schemas.PageReply]:
     """Why a finished game's move, counted from 0, was good or bad: on the position before it."""
-
-    def explain_move() -> list[schemas.PageReply]:
-        session = site.games.use(game_id, _finished)
-        return views.pages(session.review.why(move, _position_after(move, session.record)))
-
-    return await site.solve(request, "hint", explain_move)
+    site.limit_rate(request, "hint")
+    return await site.reviews.about_move(game_id, move, reviews.reasons)
 
 
 @router.get("/games/{id}/record")
 def get_record(game_id: GameId, site: CurrentSite, request: Request) -> Response:
     """A finished game as a file that `minesweeper replay` opens."""
     site.limit_rate(request, "record")
-    record = site.games.use(game_id, _finished).record
+    record = site.games.finished_record(game_id)
     download = {"Content-Disposition": f'attachment; filename="{file_name(record)}"'}
     return Response(to_json(record), media_type="application/json", headers=download)
 
@@ -194,15 +177,3 @@ def _unfinished(hosted: HostedGame) -> Session:
     if hosted.session.game.over:
         raise Conflict("the game is over")
     return hosted.session
-
-
-def _position_after(moves: int, record: Record) -> Position:
-    timeline = Timeline(record)
-    timeline.seek(_checked_move(moves, record))
-    return timeline.position
-
-
-def _checked_move(moves: int, record: Record) -> int:
-    if moves >= len(record.moves):
-        raise InputError(f"moves must be below {len(record.moves)}, when this game ended")
-    return moves

@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -13,9 +14,12 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.records.record import MAX_MOVES, MAX_NAME
 from minesweeper.web import api, errors, pages
 from minesweeper.web.options import Options
 from minesweeper.web.site import Site
+from minesweeper.web.storage import database
 
 SWEEP_SECONDS = 3600
 MAX_BODY = 16_384  # bytes; the longest board code has about 2,000
@@ -45,7 +49,15 @@ def create_app(options: Options | None = None) -> FastAPI:
         exception_handlers=dict.fromkeys(errors.HANDLED, _refuse),
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.site = Site(options or Options.inherited())
+    options = options or Options.inherited()
+    app.state.site = Site(options)
+    app.state.limits = {
+        "A board": f"{MAX_SIDE} rows and {MAX_SIDE} columns",
+        "A name": f"{MAX_NAME} characters",
+        "A request's body": f"{MAX_BODY:,} bytes",
+        "A game": f"{MAX_MOVES:,} moves. Unfinished, it expires after {options.expire_days:g} days",
+        "New games, hints, odds, reviews, records": f"{options.rate_limit} each, for one address",
+    }
     app.add_middleware(BodyLimitAndHeaders)
     app.include_router(api.router)
     app.include_router(pages.router)
@@ -54,13 +66,14 @@ def create_app(options: Options | None = None) -> FastAPI:
 
 
 class BodyLimitAndHeaders:
-    """Starlette's own body limit is not used, because it refuses in plain text."""
+    """It also notes when a request arrived. Starlette's body limit would refuse in plain text."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         size = 0
+        database.arrived.set(time.monotonic())
 
         async def receive_within_limit() -> Message:
             nonlocal size

@@ -8,6 +8,15 @@ from starlette.exceptions import HTTPException
 
 from minesweeper.engine.errors import InputError, MinesweeperError
 
+STATUSES = {
+    400: "The body cannot be read: it is not UTF-8, or is nested too deeply.",
+    404: "There is no such game, or it was abandoned and has expired.",
+    409: "The game is over, or not over yet, or other moves kept getting in first.",
+    413: "The body is too large.",
+    422: "A field is missing or wrong, or the move or board is not possible.",
+    429: "Too many requests. Retry-After says how many seconds to wait.",
+    503: "The database is not answering. Send the request again, a move with the same key.",
+}
 HANDLED = (HTTPException, RequestValidationError, MinesweeperError, SQLAlchemyError)
 
 _log = logging.getLogger("uvicorn.error")
@@ -26,6 +35,12 @@ class TooManyRequests(InputError):
     def __init__(self, seconds: int) -> None:
         super().__init__(f"too many requests from your address: try again in {seconds} s")
         self.seconds = seconds
+
+
+def checked_move(move: int, made: int) -> int:
+    if move >= made:
+        raise InputError(f"moves must be below {made}, when this game ended")
+    return move
 
 
 def as_http(error: Exception) -> HTTPException:

@@ -12,7 +12,7 @@ from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.records.record import MAX_NAME
 from minesweeper.web.api import MAX_SCORES, BoardType, GameId, get_game
-from minesweeper.web.errors import Conflict
+from minesweeper.web.errors import STATUSES, Conflict
 from minesweeper.web.site import CurrentSite
 
 OTHER_BOARDS = 12
@@ -80,4 +80,5 @@ def how_to_play() -> HTMLResponse:
 @router.get("/docs")
 def docs(request: Request) -> HTMLResponse:
     """FastAPI's own page would load its scripts from another site."""
-    return render("docs", api=request.app.openapi())
+    app = request.app
+    return render("docs", api=app.openapi(), limits=app.state.limits, statuses=STATUSES)

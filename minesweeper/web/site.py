@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Annotated, TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -17,6 +18,7 @@ from limits.strategies import FixedWindowRateLimiter
 from minesweeper.engine.errors import InputError
 from minesweeper.web.errors import TooManyRequests
 from minesweeper.web.options import Options
+from minesweeper.web.reviews import Reviews
 from minesweeper.web.storage.database import CONNECTIONS, open_database
 from minesweeper.web.storage.games import Games
 from minesweeper.web.storage.hosted import HostedGame
@@ -36,6 +38,7 @@ class Site:
         )
         self.engine = open_database(options.database)
         self.games = Games(self.engine, options.expire_days)
+        self.reviews = Reviews(self.games)
         self.leaderboard = Leaderboard(self.engine)
         self._move_pool = ThreadPoolExecutor(CONNECTIONS[self.engine.name])
 
@@ -47,7 +50,8 @@ class Site:
         """Quick moves wait in line, which is faster and fairer than many threads at once."""
         if not self.games.is_quick(game_id):
             return await to_thread.run_sync(self.games.use, game_id, play)
-        return await asyncio.wrap_future(self._move_pool.submit(self.games.change, game_id, play))
+        queued = self._move_pool.submit(copy_context().run, self.games.change, game_id, play)
+        return await asyncio.wrap_future(queued)
 
     def limit_rate(self, request: Request, kind: str) -> None:
         """Count a costly call of this `kind` against its sender's address."""
@@ -57,7 +61,7 @@ class Site:
             raise TooManyRequests(max(1, math.ceil(wait)))
 
     async def solve(self, request: Request, kind: str, work: Callable[[], T]) -> T:
-        """Each kind has threads of its own, so no move or hint queues behind a long review."""
+        """Each kind has threads of its own, so that no move queues behind the solver."""
         self.limit_rate(request, kind)
         return await to_thread.run_sync(work, limiter=self._threads[kind])
 

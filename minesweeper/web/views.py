@@ -1,6 +1,6 @@
 """Turns what is shown of a game into the API's replies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from minesweeper import display
@@ -10,6 +10,7 @@ from minesweeper.engine.position import Position
 from minesweeper.game import Game, Status
 from minesweeper.pages import Page, hint_pages
 from minesweeper.records import codes
+from minesweeper.records.record import Unranked
 from minesweeper.records.review import Review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
@@ -42,7 +43,7 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
     )
 
 
-def hint(position: Position, step: Step, session: Session) -> schemas.HintReply:
+def hint(position: Position, step: Step, unranked: Collection[Unranked]) -> schemas.HintReply:
     advice, cols = hints.hint(position), position.cols
     to_do = {_FACE_NAMES[face]: list(it) for face, it in display.TO_DO[step.action].items()}
     return schemas.HintReply(
@@ -60,7 +61,7 @@ def hint(position: Position, step: Step, session: Session) -> schemas.HintReply:
             to_do=to_do,
             pages=pages(hint_pages(step, position)),
         ),
-        ranking=display.ranking_note(session.unranked),
+        ranking=display.ranking_note(unranked),
     )
 
 

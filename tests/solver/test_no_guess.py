@@ -21,7 +21,7 @@ from tests.solver.proofs import game_positions
 @pytest.fixture(autouse=True)
 def no_clock(monkeypatch):
     """Only counted work may end a search, however busy the machine is."""
-    monkeypatch.setattr(no_guess, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(no_guess, "thread_time", lambda: 0.0)
 
 
 def needs_no_guess(rows, cols, mines, first):
@@ -109,7 +109,7 @@ def test_a_board_with_no_room_to_start_is_refused_unless_one_dig_wins():
 
 
 def test_it_gives_up_when_time_runs_out(monkeypatch):
-    monkeypatch.setattr(no_guess, "monotonic", count().__next__)  # a second for every look
+    monkeypatch.setattr(no_guess, "thread_time", count().__next__)  # a second for every look
     with pytest.raises(CannotDeal, match="turn no-guess off"):
         deal_no_guess(Settings(30, 30, 400, seed=1), first=0)
 

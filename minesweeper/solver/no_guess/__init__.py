@@ -7,7 +7,7 @@ difference is made up among other undecided cells where possible, which spoils n
 
 from dataclasses import replace
 from random import Random
-from time import monotonic
+from time import thread_time
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.scatter import protected_cells, random_source
@@ -22,7 +22,7 @@ from minesweeper.solver.no_guess.playthrough import (
 __all__ = ["CannotDeal", "deal_no_guess"]
 
 # The clock can only end the search. All else is counted, so a seed's board is the same anywhere.
-TIME_LIMIT = 1.7
+TIME_LIMIT = 1.7  # of this thread's own work, so that a busy machine gives the same answer
 REDEAL_CELLS = 100_000
 REDEAL_DENSITY = 0.25
 MAX_REDEALS = 500
@@ -42,7 +42,7 @@ class CannotDeal(InputError):
 
 def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
     """The mines of a board that has been solved from `first` without a guess."""
-    deadline = monotonic() + TIME_LIMIT
+    deadline = thread_time() + TIME_LIMIT
     random = random_source(settings)
     grid = BitBoard(settings.rows, settings.cols)
     movable = grid.everything ^ grid.pack(_kept_clear(settings, first))
@@ -63,7 +63,7 @@ def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
                 play = Playthrough(grid, play.mines, start)  # a repair can spoil an earlier step
                 if play.solve():
                     return grid.unpack(play.mines)
-            if monotonic() > deadline:
+            if thread_time() > deadline:
                 raise CannotDeal(settings)
             _repair(play, movable, random)
     raise CannotDeal(settings)

@@ -1,6 +1,8 @@
 """The tables, in SQLite or PostgreSQL. A change to them raises `VERSION`, and adds an upgrade."""
 
 import sqlite3
+import time
+from contextvars import ContextVar
 from typing import Any
 
 import sqlalchemy as sql
@@ -16,6 +18,10 @@ FILE_NAME = "server.sqlite3"
 # SQLite has one writer at a time. Threads that queue for one connection are woken at once,
 # where threads with a connection each would sleep and poll for the file's lock.
 CONNECTIONS = {"sqlite": 1, "postgresql": 4}
+# A request waits for a locked file until this long after it arrived, so that the waits of those
+# in line do not add up. It may wait as long again for the connection.
+WAIT_SECONDS = 10
+arrived: ContextVar[float] = ContextVar("arrived")  # on the monotonic clock
 _DRIVERS = {
     "sqlite": "sqlite",
     "sqlite+pysqlite": "sqlite",
@@ -77,7 +83,10 @@ moves = sql.Table(
 def open_database(address: str | None) -> Engine:
     """The database at `address`, or the default file, with its tables made if it is new."""
     url = _default_url() if address is None else _checked_url(address)
-    engine = _sqlite(url) if url.drivername == "sqlite" else _engine(url, connect_timeout=10)
+    try:
+        engine = _sqlite(url) if url.drivername == "sqlite" else _engine(url, connect_timeout=10)
+    except (ArgumentError, ValueError) as error:
+        raise InputError(f"the database's options cannot be read: {error!s:.80}") from None
     try:
         with engine.begin() as connection:
             _prepare(connection)
@@ -113,25 +122,33 @@ def _checked_url(address: str) -> URL:
         raise InputError(
             "the database must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
         ) from None
-    if url.drivername == "sqlite" and url.database in (None, "", ":memory:"):
-        raise InputError("an SQLite database needs a file, as in sqlite:///games.sqlite3")
+    if url.drivername == "sqlite" and (url.host or url.database in (None, "", ":memory:")):
+        raise InputError("SQLite needs three slashes and a file, as in sqlite:///games.sqlite3")
     return url
 
 
 def _sqlite(url: URL) -> Engine:
-    engine = _engine(url, timeout=20)
+    engine = _engine(url)
 
     @sql.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = NORMAL")
 
+    @sql.event.listens_for(engine, "checkout")
+    def limit_waiting(connection: sqlite3.Connection, *_: object) -> None:
+        now = time.monotonic()
+        left = max(arrived.get(now) + WAIT_SECONDS - now, 0.05)
+        connection.execute(f"PRAGMA busy_timeout = {round(1000 * left)}")
+
     return engine
 
 
 def _engine(url: URL, **driver_options: int) -> Engine:
     size = CONNECTIONS[url.get_backend_name()]
-    return sql.create_engine(url, pool_size=size, max_overflow=0, connect_args=driver_options)
+    return sql.create_engine(
+        url, pool_size=size, max_overflow=0, pool_timeout=WAIT_SECONDS, connect_args=driver_options
+    )
 
 
 def _prepare(connection: Connection) -> None:

@@ -14,14 +14,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from sqlalchemy import Engine, bindparam, select
+from sqlalchemy import Engine, RowMapping, bindparam, select
 
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.game import Status
+from minesweeper.records.record import Record
 from minesweeper.session import Session
 from minesweeper.web.errors import Conflict, NoSuchGame
 from minesweeper.web.storage.database import games, moves
-from minesweeper.web.storage.hosted import HostedGame
+from minesweeper.web.storage.hosted import HostedGame, stored_record
 
 T = TypeVar("T")
 
@@ -120,6 +121,14 @@ class Games:
                         return result
         return self.use(game_id, act)
 
+    def finished_record(self, game_id: str) -> Record:
+        """Read without playing the game again, which takes seconds on a large board."""
+        self._find(game_id)
+        row, stored_moves = self._read(game_id, 0)
+        if not row["over"]:
+            raise Conflict("the game is not over yet")
+        return stored_record(row, stored_moves)
+
     def is_quick(self, game_id: str) -> bool:
         """Whether a move will be quick: no game to load, no mines to deal, no hint to wait for."""
         slot = self._cache.get(game_id)
@@ -153,19 +162,22 @@ class Games:
             return hosted
         if hosted and hosted.session.game.status is Status.READY:  # it lacks the mines
             hosted = None
-        with self._engine.connect() as connection:
-            row = connection.execute(_GAME, {"game_id": game_id}).mappings().first()
-            if row is None:
-                raise NoSuchGame
-            start = len(hosted.session.moves) if hosted else 0
-            span = {"game_id": game_id, "start": start, "stop": row["moves"]}
-            unseen = list(connection.execute(_MOVES, span).mappings())
+        row, unseen = self._read(game_id, len(hosted.session.moves) if hosted else 0)
         if hosted is None:
             hosted = HostedGame.load(row, unseen)
         else:
             hosted.catch_up(row, unseen)
         hosted.is_shared = is_behind
         return hosted
+
+    def _read(self, game_id: str, start: int) -> tuple[RowMapping, list[RowMapping]]:
+        """The game, and its moves from number `start` on."""
+        with self._engine.connect() as connection:
+            row = connection.execute(_GAME, {"game_id": game_id}).mappings().first()
+            if row is None:
+                raise NoSuchGame
+            span = {"game_id": game_id, "start": start, "stop": row["moves"]}
+            return row, list(connection.execute(_MOVES, span).mappings())
 
     def _store(self, hosted: HostedGame) -> bool:
         """False if another worker changed the game first."""

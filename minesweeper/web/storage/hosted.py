@@ -30,14 +30,7 @@ class HostedGame:
     @classmethod
     def load(cls, row: RowMapping, moves: list[RowMapping]) -> "HostedGame":
         # Hosts share no monotonic clock, so a hosted game runs on the time of day.
-        record = Record(
-            settings=Settings.from_data(row["settings"]),
-            mines=row["layout"] and frozenset(row["layout"]),
-            moves=tuple(map(_move, moves)),
-            seconds=_clock_reading(row, moves),
-            name=row["name"],
-            started=datetime.fromtimestamp(row["started"], UTC),
-        )
+        record = stored_record(row, moves)
         hosted = cls(row["id"], Session.from_record(record, clock=time.time))
         hosted.session.resume()
         hosted._mark_loaded(row, moves)
@@ -101,8 +94,24 @@ class HostedGame:
         self._stored_status = self.session.game.status
 
     def _mark_loaded(self, row: RowMapping, moves: list[RowMapping]) -> None:
-        self.session.unranked = {Unranked(it) for it in row["unranked"].split(",") if it}
+        self.session.unranked = set(_unranked(row))
         self.mark_stored(row["revision"], moves)
+
+
+def stored_record(row: RowMapping, moves: list[RowMapping]) -> Record:
+    return Record(
+        settings=Settings.from_data(row["settings"]),
+        mines=row["layout"] and frozenset(row["layout"]),
+        moves=tuple(map(_move, moves)),
+        seconds=_clock_reading(row, moves),
+        name=row["name"],
+        started=datetime.fromtimestamp(row["started"], UTC),
+        unranked=_unranked(row),
+    )
+
+
+def _unranked(row: RowMapping) -> frozenset[Unranked]:
+    return frozenset(Unranked(it) for it in row["unranked"].split(",") if it)
 
 
 def _move(row: RowMapping) -> Move:
