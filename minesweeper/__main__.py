@@ -1,3 +1,4 @@
 from minesweeper.cli import main
 
-raise SystemExit(main())
+if __name__ == "__main__":  # the server's review process loads this file too
+    raise SystemExit(main())

@@ -33,6 +33,7 @@ _REASONS = {
     Unranked.ASSISTED: "help taken",
     Unranked.SEEDED: "known board",
     Unranked.REPEATED: "played before",
+    Unranked.IMPORTED: "imported or mistimed",
     Unranked.FAULTY_RULES: "rules not yet right",
 }
 

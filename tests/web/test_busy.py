@@ -13,7 +13,10 @@ from minesweeper.records.review import review
 from minesweeper.solver import no_guess
 from minesweeper.web import reviews
 from minesweeper.web.storage import database
-from tests.web.players import CORNERS
+from tests.web.players import CORNERS, player_on
+from tests.web.servers import Server
+
+LARGE = "/".join(["*" + "." * 39, *["." * 40] * 39])
 
 
 def lost(player, layout):
@@ -39,10 +42,15 @@ def test_a_review_is_worked_out_once(player, reviewed_here):
 
 
 def test_a_large_game_is_reviewed_in_another_process(player, reviewed_here):
-    game = lost(player, "/".join(["*" + "." * 39, *["." * 40] * 39]))
+    game = lost(player, LARGE)
     assert len(player.get(game, "/review")["steps"]) == 2
     assert player.get(game, "/review/1/why")[0]["title"] == "Needless guess"
     assert reviewed_here == []
+
+
+def test_the_real_server_can_start_that_process(sqlite):
+    with Server(sqlite) as server, player_on(server) as player:
+        assert player.get(lost(player, LARGE), "/review")["mistakes"] == [1]
 
 
 def test_those_in_line_for_a_locked_file_do_not_each_wait_afresh(player, monkeypatch):

@@ -99,6 +99,22 @@ def test_the_server_keeps_the_time_from_the_first_dig(player_of, sqlite, monkeyp
     assert player_of(sqlite).get(game)["seconds"] == 5
 
 
+@pytest.mark.parametrize(("played", "is_restarted"), [(5, False), (100, False), (5, True)])
+def test_a_clock_that_steps_back_sets_no_record(
+    player_of, sqlite, monkeypatch, played, is_restarted
+):
+    now = [time.time()]
+    monkeypatch.setattr(time, "time", lambda: now[0])
+    player = player_of(sqlite)
+    game = player.plant(CORNERS)
+    player.move(game, "dig", 0, 2)
+    now[0] += played
+    assert player.move(game, "flag", 0, 0)["unranked"] == []
+    now[0] -= 60
+    reply = (player_of(sqlite) if is_restarted else player).move(game, "dig", 2, 0)
+    assert (reply["won"], reply["seconds"], reply["unranked"]) == (True, played, ["imported"])
+
+
 def test_a_move_sent_again_is_made_once(player_of, database):
     one, other = player_of(database), player_of(database)
     game = one.plant(CORNERS)

@@ -13,6 +13,7 @@ from minesweeper.records.record import Record, Unranked
 from minesweeper.session import Session
 
 Values = dict[str, Any]
+MAX_SKEW = 3  # seconds between hosts' clocks. A longer step back leaves a game unranked.
 
 
 class HostedGame:
@@ -23,6 +24,8 @@ class HostedGame:
         self.is_shared = False  # whether another worker has changed it since this one knew it
         self.keys: set[str] = set()  # of the moves made, so that none is made twice
         self._last_key: str | None = None
+        self._epoch = _epoch()
+        self._clock_zero: float | None = None  # as stored, if it was loaded after the first dig
         self._stored_moves = 0
         self._stored_unranked: frozenset[Unranked] = frozenset()
         self._stored_status: Status | None = None
@@ -42,11 +45,14 @@ class HostedGame:
         self._mark_loaded(row, new_moves)
 
     def play(self, action: Action, cell: int, key: str | None) -> list[int]:
-        session = self.session
-        # Another host's clock may be a little ahead, and a record's times never go back.
-        seconds = max(session.seconds, session.moves[-1].seconds if session.moves else 0)
-        self._last_key = key
-        return session.replay(Move(action, cell, seconds))
+        session, epoch = self.session, _epoch()
+        self._last_key, zero = key, self._clock_zero
+        behind_last_move = 0 if zero is None else zero + session.moves[-1].seconds - time.time()
+        has_stepped_back = max(self._epoch - epoch, behind_last_move) > MAX_SKEW
+        if has_stepped_back and session.game.status is Status.PLAYING:
+            session.unranked.add(Unranked.IMPORTED)
+        self._epoch = epoch
+        return session.replay(Move(action, cell, session.seconds))
 
     @property
     def unsaved(self) -> bool:
@@ -95,7 +101,13 @@ class HostedGame:
 
     def _mark_loaded(self, row: RowMapping, moves: list[RowMapping]) -> None:
         self.session.unranked = set(_unranked(row))
+        self._clock_zero = row["clock_zero"]
         self.mark_stored(row["revision"], moves)
+
+
+def _epoch() -> float:
+    """Constant until the time of day is set."""
+    return time.time() - time.monotonic()
 
 
 def stored_record(row: RowMapping, moves: list[RowMapping]) -> Record:
