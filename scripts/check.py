@@ -18,7 +18,7 @@ from minesweeper.launcher.environment import PrivateEnvironment, SetupError  # n
 def main() -> int:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = [package for extra in project["optional-dependencies"].values() for package in extra]
-    environment = PrivateEnvironment(ROOT, ".venv-dev")
+    environment = PrivateEnvironment(ROOT / ".venv-dev")
     try:
         environment.provide(list(dict.fromkeys([*project["dependencies"], *extras])))
     except SetupError as error:

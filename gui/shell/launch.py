@@ -37,6 +37,7 @@ def open_window(ui: UI) -> "Window":
         import pyglet
 
         pyglet.options.debug_gl = False  # else every OpenGL call is followed by a second one
+        pyglet.options.win32_disable_xinput = True  # else a thread polls for gamepads all the time
         from gui.shell.window import Window
 
         if sys.platform == "linux":

@@ -57,7 +57,7 @@ class Window(arcade.Window, _TakesFiles):
             fixed_frame_cap=1,
         )
         self._renderer = Renderer(self)
-        self.set_minimum_size(*self._system_size(SMALLEST))
+        self.set_minimum_size(*self._system_size(SMALLEST, in_pixels=sys.platform != "darwin"))
         self.set_icon(*(_pyglet_image(logo_art(side)) for side in _ICON_SIDES))
         ui.host = self
         self.redraw()
@@ -87,7 +87,7 @@ class Window(arcade.Window, _TakesFiles):
         if wanted == self._fitted or math.dist(self.get_size(), self._fitted) > 3:
             return
         self._fitted = wanted
-        width, height = self._system_size(wanted)
+        width, height = self._system_size(wanted, in_pixels=sys.platform == "linux")
         self.set_size(width, height)
         x, y = self.get_location()
         spare = self.screen.x + self.screen.width - self.get_framebuffer_size()[0]
@@ -97,9 +97,9 @@ class Window(arcade.Window, _TakesFiles):
     def sound(self, name: str) -> None:
         _sound(name).play(volume=0.35)
 
-    def _system_size(self, size: Point) -> tuple[int, int]:
-        """On X11 alone, pyglet sets sizes in the screen's pixels."""
-        ratio = self.get_pixel_ratio() if sys.platform == "linux" else 1
+    def _system_size(self, size: Point, in_pixels: bool) -> tuple[int, int]:
+        """pyglet takes the screen's pixels or logical ones, depending on the call and system."""
+        ratio = self.get_pixel_ratio() if in_pixels else 1
         return round(size[0] * ratio), round(size[1] * ratio)
 
     # Events
@@ -126,7 +126,10 @@ class Window(arcade.Window, _TakesFiles):
         self._ui.leave()
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        self._tell(self._ui.wheel, self._point(x, y), scroll_x, scroll_y, self._held)
+        ratio = self.get_pixel_ratio() if sys.platform == "win32" else 1  # it comes unscaled there
+        sign = -1 if sys.platform == "darwin" else 1  # both axes come reversed there
+        point = self._point(x / ratio, y / ratio)
+        self._tell(self._ui.wheel, point, sign * scroll_x, sign * scroll_y, self._held)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self._held = self._held | keys.modifier(symbol)

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from pyglet.display.xlib import XlibScreen
-from pyglet.libs.x11.xlib import XResourceManagerString
+from pyglet.libs.x11 import xlib
+from pyglet.libs.x11.xlib import XCreateWindow, XResourceManagerString
 from pyglet.window import key
 from pyglet.window.xlib import XlibWindow
 
@@ -14,7 +15,15 @@ _ISO_LEFT_TAB = 0xFE20  # what X11 calls Shift+Tab; pyglet has no name for it
 def mend_pyglet() -> None:
     key._key_names[_ISO_LEFT_TAB] = "TAB"
     XlibScreen.get_dpi = _get_dpi  # type: ignore[method-assign]
+    XlibScreen.is_primary = False  # type: ignore[attr-defined]  # asked for even without RandR
+    xlib.XCreateWindow = _create_window
     XlibWindow._event_drag_enter = _event_drag_enter  # type: ignore[method-assign]
+
+
+def _create_window(*arguments: Any) -> Any:
+    """Without a border colour, X11 refuses a window whose depth is not the desktop's."""
+    *others, mask, attributes = arguments
+    return XCreateWindow(*others, mask | xlib.CWBorderPixel, attributes)
 
 
 def _get_dpi(self: Any) -> int:

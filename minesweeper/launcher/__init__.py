@@ -26,9 +26,9 @@ def launch(script: str, player_name: str) -> int:
 def _run(script: Path, player_name: str) -> int:
     requirements = requirements_for(sys.argv[1:])
     if not all(map(is_installed, requirements)) and _is_well_formed(sys.argv[1:]):
-        from minesweeper.launcher.environment import PrivateEnvironment, SetupError
+        from minesweeper.launcher.environment import PrivateEnvironment, SetupError, place_for
 
-        environment = PrivateEnvironment(script.parent)
+        environment = PrivateEnvironment(place_for(script.parent))
         try:
             environment.provide(requirements)
         except SetupError as error:
@@ -55,10 +55,32 @@ def _is_well_formed(argv: list[str]) -> bool:
 
 
 def _hand_over(command: list[str]) -> int:
+    if sys.stdout is not sys.__stdout__:
+        return _relay(command)
     # exec keeps the process id, so signals reach the game. On Windows it mishandles spaces.
     if sys.platform != "win32":
         os.execv(command[0], command)
     return subprocess.call(command)
+
+
+def _relay(command: list[str]) -> int:
+    """An editor such as IDLE runs us in a process of its own, and shows only what we print."""
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"},
+    ) as game:
+        try:
+            for line in game.stdout or ():
+                print(line, end="")
+        except KeyboardInterrupt:  # the editor's Ctrl+C reaches only this process
+            game.terminate()
+            raise
+    return game.returncode
 
 
 def _held_on_screen(status: int) -> int:

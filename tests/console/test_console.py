@@ -1,7 +1,5 @@
 import os
-import pty
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -197,6 +195,7 @@ def test_no_line_wraps_and_no_cell_is_lost(cols, symbol):
 
 
 def test_a_terminal_has_colour_and_line_editing(logic_file, tmp_path):
+    pty = pytest.importorskip("pty")
     (tmp_path / "small.txt").write_text("*..\n...\n..*\n", encoding="utf-8")
     ours, theirs = pty.openpty()
     command = [*COMMAND, "--logic", logic_file, "--layout", tmp_path / "small.txt"]
@@ -240,6 +239,7 @@ def test_a_win_granted_too_soon_is_unranked(console, logic_file):
 
 
 def test_a_full_disk_leaves_no_half_row_and_is_told_once(console, logic_file):
+    resource = pytest.importorskip("resource")
     scores = logic_file.with_name("high_scores.csv")
     before = scores.read_bytes() * 100
     scores.write_bytes(before)

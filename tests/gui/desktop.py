@@ -32,13 +32,14 @@ def wait_for(condition, what, pause=0.02):
 
 
 class Desktop(ExitStack):
-    def __init__(self, dpi=96):
+    def __init__(self, dpi=96, depth=24, without=()):
         super().__init__()
         self.ratio = int(dpi) / 96
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
         self.name = ""
-        size = f"{round(1600 * self.ratio)}x{round(900 * self.ratio)}x24"
+        size = f"{round(1600 * self.ratio)}x{round(900 * self.ratio)}x{depth}"
         options = "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset"
+        options += tuple(word for name in without for word in ("-extension", name))
         server = self.start("Xvfb", *options, stdout=subprocess.PIPE)
         self.name = f":{int(server.stdout.readline())}"
         self.display = Display(self.name)
@@ -81,16 +82,18 @@ class Program:
     """A Python program with one window, which has drawn `background` by the time this returns."""
 
     def __init__(self, desktop, *arguments, background, shape=(16, 16)):
+        self._open(desktop, [sys.executable, *arguments], shape)
+        self.wait_for(lambda: not background or self.background == background, "the first frame")
+
+    def _open(self, desktop, command, shape):
         self.desktop, self.shape = desktop, shape
         others = desktop.windows()
         folder = Path(tempfile.mkdtemp(dir=desktop.folder))
         self._out, self._err = folder / "out", folder / "err"
         with self._out.open("w") as out, self._err.open("w") as err:
-            command = sys.executable, *map(str, arguments)
-            self.process = desktop.start(*command, stdout=out, stderr=err)
+            self.process = desktop.start(*map(str, command), stdout=out, stderr=err)
         (self.id,) = self.wait_for(lambda: desktop.windows() - others, "a window")
         self.window = desktop.display.create_resource_object("window", self.id)
-        self.wait_for(lambda: self.background == background, "the first frame")
 
     def wait_for(self, condition, what):
         def while_alive():

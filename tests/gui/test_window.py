@@ -195,6 +195,15 @@ def test_corner_clicks_hit_on_a_dense_screen_after_a_resize(launch, home, dpi):
         assert (program.close(), program.errors) == (0, "")
 
 
+@pytest.mark.parametrize("oddity", [{"depth": 16}, {"without": ["RANDR"]}], ids=str)
+def test_it_plays_on_a_bare_remote_desktop(tmp_path, oddity):
+    (tmp_path / "layout.txt").write_text(CORNERS)
+    with Desktop(**oddity) as desktop:
+        command = "-m", "minesweeper", "--layout", tmp_path / "layout.txt"
+        program = Program(desktop, *command, background=None, shape=(3, 3))
+        program.wait_for(lambda: program.click(0) or HEADING in program.output, "the loss")
+
+
 def test_the_replay_command_opens_a_window(desktop, shared_replays):
     path = min(shared_replays.glob("*.avf"))
     program = Program(desktop, "-m", "minesweeper", "replay", path, background=DARK.background)

@@ -8,6 +8,12 @@ import pytest
 from tests.conftest import ROOT
 
 
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path, monkeypatch):
+    """On Windows, the first run installs there."""
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+
+
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     """A copy of the project, in a folder whose name would trip careless quoting."""

@@ -24,7 +24,7 @@ from minesweeper.engine.logic.direct import Logic, LogicFault, Reply
 MAX_ITEMS = 100_000
 _PACKAGE_PARENT = Path(__file__).resolve().parents[3]
 _START = (
-    "import sys; sys.path.insert(0, sys.argv[1]);"
+    "import sys, typing; sys.path.insert(0, sys.argv[1]); import minesweeper; del sys.path[0];"
     "from minesweeper.engine.logic.guarded import serve; serve(sys.argv[2])"
 )
 
