@@ -26,11 +26,14 @@ class ConsoleGame:
     def play(self) -> None:
         """Returns when the game ends or the player quits. Lets `EOFError` through."""
         print(f"Minesweeper: {self._session.game.settings.board_type}\n{HELP}")
-        while self._play_to_the_end():
-            self._report()
-            if self._session.game.status is Status.WON or not _wants_retry():
-                return
-            self._session = self._session.retry()
+        try:
+            while self._play_to_the_end():
+                self._report()
+                if self._session.game.status is Status.WON or not _wants_retry():
+                    return
+                self._session = self._session.retry()
+        finally:
+            self._store.abandon(self._session.game)  # the console offers no game to resume
 
     def _play_to_the_end(self) -> bool:
         game = self._session.game
@@ -38,6 +41,7 @@ class ConsoleGame:
         if page := self._session.page:
             _say(f"{page.title}:\n{page.text}")
         while not game.over:
+            self._store.save(self._session.record)
             if not (line := ask("Your move: ")):
                 continue
             try:

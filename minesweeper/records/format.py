@@ -17,7 +17,7 @@ VERSION = 1
 NOT_A_RECORD = "it is not a JSON record, nor named as an AVF, EVF, RMV or MVF replay"
 MAX_BYTES = 20_000_000  # the longest game still fits after an editor has indented it
 MAX_SECONDS = 1_000_000_000
-YEARS = range(1971, 3000)  # those that every system can show in local time
+YEARS = range(1969, 3000)  # a clock that was never set starts at 1970 in London
 
 Data = dict[str, Any]
 T = TypeVar("T")

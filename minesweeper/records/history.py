@@ -24,6 +24,9 @@ VERSION = 2
 BUSY_SECONDS = 1
 IS_RANKED = "board_type = :key AND unranked = ''"
 RANKED = f"games INDEXED BY games_in_order WHERE {IS_RANKED}"  # left alone, SQLite would sort
+# Help taken in a game that is then lost or left must not save the streak.
+ENDS_STREAK = f"ending != 'won' AND unranked IN ('', '{Unranked.ASSISTED}')"
+OF_TYPE = "games INDEXED BY games_in_order WHERE board_type = :key"
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS games (
@@ -121,8 +124,8 @@ class History:
         self.path = (folder or data_folder()) / "history.sqlite3"
 
     def add(self, entry: Entry, record: Record) -> Standing:
-        """A game that is already here stays as it is."""
-        last_miss = f"SELECT id FROM {RANKED} AND ending != 'won' ORDER BY id DESC LIMIT 1"
+        """A deal that is already here keeps its first result."""
+        last_miss = f"SELECT id FROM {OF_TYPE} AND {ENDS_STREAK} ORDER BY id DESC LIMIT 1"
         since = f"SELECT count(*) FROM {RANKED} AND id > ifnull(({last_miss}), 0)"
         with transaction(self.path, writing=True) as database:
             before = fastest(database, entry.board, 1)
@@ -131,6 +134,13 @@ class History:
         best = before[0].result.seconds if before else None
         is_faster = best is None or entry.result.seconds < best
         return Standing(entry.result.won and not entry.unranked and is_faster, best, streak)
+
+    def same_deal(self, record: Record) -> Record | None:
+        """How this deal ended, if it has. Older fingerprints took in the moves, so cannot tell."""
+        query = "SELECT id FROM games WHERE played = ?"
+        with transaction(self.path) as database:
+            ids = database.execute(query, (record.started.isoformat(),)).fetchall()
+        return next((it for (id,) in ids if (it := self.record(id)).mines == record.mines), None)
 
     def board_types(self) -> list[Settings]:
         """The most recently played first."""
@@ -170,10 +180,10 @@ class History:
 
 
 def insert(database: Connection, entry: Entry, record: Record) -> None:
-    game = [record.started.isoformat(), record.name, sorted(record.mines or ()), record.moves]
+    deal = [record.started.isoformat(), sorted(record.mines or ())]
     result = entry.result
     row = (
-        hashlib.sha256(json.dumps(game).encode()).digest()[:16],  # the same if it is imported
+        hashlib.sha256(json.dumps(deal).encode()).digest()[:16],
         *(entry.played.isoformat(), entry.board.key, entry.name, entry.outcome.value),
         *(",".join(sorted(entry.unranked)), entry.verdict),
         *(result.seconds, result.bbbv, result.bbbv_done, result.clicks, result.used_flags),

@@ -1,8 +1,11 @@
-"""The game under way, in a file that grows by one line a move.
+"""A game that the history does not have yet, in a file that grows by one line a move.
 
 A line is a whole record, or the changes since the line before. Nothing is ever rewritten, so
 a crash can only tear the last line. The lock on the file shows that a window is playing the
 game, and the system lifts it however that window ends.
+
+A save that fails takes the line break off the last whole line. That needs no room on the disk,
+and tells the next start that the game went further than the file.
 """
 
 import json
@@ -25,8 +28,10 @@ class Journal:
 
     def __init__(self, path: Path, mode: str) -> None:
         self.path = path
+        self.data: Data = {}  # the lines that were read, merged
+        self.is_behind = False  # whether the last save before the reading failed
         self._saved: Record | None = None
-        self._end = 0  # of the last whole line
+        self._end = 0  # of the last whole line, before its line break
         self._file = FileIO(path, mode)
         try:
             _lock(self._file)
@@ -52,30 +57,40 @@ class Journal:
         if self.path.stat().st_size > MAX_BYTES:
             raise ValueError("no game is this long")
         content = self._file.readall()
-        self._end = content.rfind(b"\n") + 1
-        data: Data = {}
+        whole, _, rest = content.rpartition(b"\n")
+        with suppress(ValueError, RecursionError):  # a torn line
+            self.is_behind = isinstance(json.loads(rest), dict)
+        self._end = len(content if self.is_behind else whole)
         try:
             for line in map(json.loads, content[: self._end].splitlines()):
                 if "format" in line:
-                    data = line
-                    from_data(data)  # a newer version is refused before its changes are misread
+                    self.data = line
+                    from_data(line)  # a newer version is refused before its changes are misread
                 else:
-                    data["moves"] += line.pop("moves")
-                    data.update(line)
+                    if moves := line.pop("moves", None):
+                        self.data["moves"] += moves
+                    self.data.update(line)
         except (KeyError, TypeError, AttributeError, RecursionError) as error:
             raise ValueError("a line is not part of a record") from error
-        self._saved = from_data(data) if data else None
+        self._saved = from_data(self.data) if "format" in self.data else None
         return self._saved
 
-    def save(self, record: Record) -> None:
-        if record == self._saved:
+    def save(self, record: Record | None, **notes: object) -> None:
+        """The `notes` come back in `data`. They and the record's changes are one line."""
+        changes = (self._changes(record) if record and record != self._saved else {}) | notes
+        if not changes:
             return
-        line = json.dumps(self._changes(record), separators=(",", ":")).encode() + b"\n"
-        self._file.seek(self._end)  # over a torn line, if there is one
-        written = 0
-        while written < len(line):
-            written += self._file.write(line[written:])
-        self._saved, self._end = record, self._end + written
+        line = json.dumps(changes, separators=(",", ":")).encode() + b"\n"
+        line = b"\n" + line if self._end else line
+        try:
+            self._file.seek(self._end)  # over a torn line, if there is one
+            written = 0
+            while written < len(line):
+                written += self._file.write(line[written:])
+        except OSError:
+            self._file.truncate(self._end)
+            raise
+        self._saved, self._end = record, self._end + written - 1
 
     def close(self) -> None:
         """Leave the game for the next start."""

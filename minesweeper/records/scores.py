@@ -5,9 +5,8 @@ import os
 import re
 import reprlib
 import shutil
-import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,6 @@ from minesweeper.engine.settings import CLASSIC
 from minesweeper.records.format import Data
 from minesweeper.records.home import data_folder
 from minesweeper.records.record import Record
-from minesweeper.records.retry import RetryQueue
 
 MAX_WARNINGS = 5
 _WITHOUT_PART = {
@@ -42,57 +40,51 @@ def counts_for_high_scores(record: Record) -> bool:
     return record.settings.key == CLASSIC.key and not record.unranked
 
 
-class HighScores:
-    """A row that cannot be written waits, even over a restart, and is tried after each game."""
+def new_row(logic: Logic, record: Record, won: bool) -> Data | None:
+    """What Part 5 is to be given, if the finished game counts."""
+    if not counts_for_high_scores(record) or 5 in logic.unwritten:
+        return None
+    today, seconds = datetime.date.today().isoformat(), int(record.seconds)
+    cells = {"name": record.name, "date": today, "seconds": seconds, "won": won}
+    return cells | {"project": project(logic)}
 
-    def __init__(self) -> None:
-        self._queues: dict[Path, RetryQueue] = {}
 
-    def log(self, logic: Logic, record: Record, won: bool) -> TopFive:
-        """Log a finished game if it counts, and fetch the top five either way."""
-        if counts_for_high_scores(record) and 5 not in logic.unwritten:
-            today, seconds = datetime.date.today().isoformat(), int(record.seconds)
-            row = {"name": record.name, "date": today, "seconds": seconds, "won": won}
-            self._waiting(logic).add(row)
-        started = time.monotonic()
-        problems = self.flush(logic)
-        problems += [said for part, said in _WITHOUT_PART.items() if part in logic.unwritten]
-        if 6 in logic.unwritten:
-            return TopFive((), tuple(problems))
-        try:
-            timed_out = time.monotonic() - started > 1  # the two calls share the window's 3 s
-            lines, warnings = ((), []) if timed_out and problems else _read_top_five(logic)
-        except (LogicFault, OSError) as fault:
-            lines, warnings = (), [f"The high scores could not be read. {_cause(logic, fault)}"]
-        return TopFive(lines, (*problems, *warnings))
+def project(logic: Logic) -> str:
+    """Each project has a score file of its own, and takes only its own rows."""
+    return f"{zlib.crc32(bytes(logic.path.parent)):08x}"
 
-    def flush(self, logic: Logic) -> list[str]:
-        """Write the rows that are waiting, and say what went wrong."""
 
-        def write(row: Data) -> None:
-            cells = (
-                row["name"],
-                datetime.date.fromisoformat(row["date"]),
-                row["seconds"],
-                row["won"],
-            )
-            folder = _folder(logic)
-            with _whole_rows_only(folder / SCORES_FILE):
-                logic.call("write_score", *cells, folder=folder)
+def write_once(logic: Logic, row: Data, save_row: Callable[[], None]) -> None:
+    """Safe to repeat after a crash. Raises `LogicFault` or `OSError`.
 
-        waiting = self._waiting(logic)
-        try:
-            waiting.deliver(write)
-        except (LogicFault, OSError) as fault:
-            cause = _cause(logic, fault)
-            return [f"This result is not in {SCORES_FILE} yet, and {waiting.promise}. {cause}"]
-        return []
+    The four columns have no place for a game's identity. So the rows with this time are counted,
+    and the count is saved before Part 5 runs: if it has grown since, the row is there.
+    """
+    cells = row["name"], datetime.date.fromisoformat(row["date"]), row["seconds"], row["won"]
+    path = _folder(logic) / SCORES_FILE
+    content = path.read_bytes().replace(b"\0", b"") if path.exists() else b""  # NULs: UTF-16
+    alike = len(re.findall(rb'[,;\t][ "]*%d[ "]*[,;\t]' % row["seconds"], content))
+    if alike <= row.get("alike", alike):
+        row["alike"] = alike
+        save_row()
+        with _whole_rows_only(path):
+            logic.call("write_score", *cells, folder=path.parent)
 
-    def _waiting(self, logic: Logic) -> RetryQueue:
-        """Each project has a score file of its own, and so a queue of its own."""
-        project = logic.path.parent
-        folder = data_folder() / "waiting" / f"scores-{zlib.crc32(bytes(project)):08x}"
-        return self._queues.setdefault(project, RetryQueue(folder))
+
+def top_five(logic: Logic, *, has_time: bool = True) -> TopFive:
+    absent = [said for part, said in _WITHOUT_PART.items() if part in logic.unwritten]
+    try:
+        lines, warnings = (
+            _read_top_five(logic) if has_time and 6 not in logic.unwritten else ((), [])
+        )
+    except (LogicFault, OSError) as fault:
+        lines, warnings = (), [f"The high scores could not be read. {cause(logic, fault)}"]
+    return TopFive(tuple(map(_as_text, lines)), (*absent, *map(_as_text, warnings)))
+
+
+def _as_text(line: str) -> str:
+    """Anyone can edit the file, and a terminal would obey its control characters."""
+    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", lambda it: ascii(it[0])[1:-1], line)
 
 
 @contextmanager
@@ -108,10 +100,12 @@ def _whole_rows_only(path: Path) -> Iterator[None]:
         raise
 
 
-def _cause(logic: Logic, fault: Exception) -> str:
+def cause(logic: Logic, fault: Exception) -> str:
     """When the model answer fails, the file is at fault, and a line of code is no help."""
     if isinstance(fault, LogicFault) and fault.file_problem:
         return f"{fault.file_problem}." + ("" if is_model_answer(logic) else f" See {fault.place}.")
+    if isinstance(fault, OSError):
+        return f"{fault.strerror}: {fault.filename or data_folder()}."
     return str(fault)
 
 

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from minesweeper.engine.settings import Settings
 from minesweeper.records.history import (
+    ENDS_STREAK,
     IS_RANKED,
+    OF_TYPE,
     RANKED,
     Entry,
     History,
@@ -82,10 +84,12 @@ def _statistics(database: Connection, board: Settings) -> Statistics:
     (games,) = database.execute(
         "SELECT count(*) FROM games WHERE board_type = :key", this
     ).fetchone()
-    in_order = f"SELECT group_concat(ending, '') FROM (SELECT ending FROM {RANKED} ORDER BY id)"
+    in_order = f"""SELECT group_concat(ending, '') FROM (
+        SELECT CASE unranked WHEN '' THEN ending ELSE '/' END AS ending
+        FROM {OF_TYPE} AND (unranked = '' OR {ENDS_STREAK}) ORDER BY id)"""
     endings = database.execute(in_order, this).fetchone()[0] or ""
     won, lost, abandoned = (endings.count(ending) for ending in Outcome)
-    between_misses = endings.replace(Outcome.ABANDONED, Outcome.LOST).split(Outcome.LOST)
+    between_misses = endings.replace(Outcome.ABANDONED, "/").replace(Outcome.LOST, "/").split("/")
     streaks = [len(wins) // len(Outcome.WON) for wins in between_misses]
     by_verdict = f"""SELECT verdict, count(*) FROM games WHERE {IS_RANKED} AND ending = 'lost'
         AND verdict NOTNULL GROUP BY verdict ORDER BY count(*) DESC"""

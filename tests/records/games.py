@@ -1,5 +1,6 @@
 """Small recorded games."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from minesweeper.records.record import Record
 
 SAMPLES = Path(__file__).with_name("samples")
 CORNERS = "*../.../..*"
+CLASSIC_IN_ONE_CLICK = "/".join(["*" * 16] * 2 + ["*" * 8 + "." * 8] + ["." * 16] * 13)
 _minutes = count()
 
 
@@ -55,10 +57,18 @@ def random_game(seed):
 
 
 def _record(settings, mines, moves, unranked=()):
-    started = datetime(2026, 4, 8, tzinfo=UTC) + timedelta(minutes=next(_minutes))
+    started = datetime(2026, 5, 8, tzinfo=UTC) + timedelta(minutes=next(_minutes))
     seconds = moves[-1].seconds if moves else 0.0
     return Record(settings, mines, tuple(moves), seconds, "Zoë", started, frozenset(unranked))
 
 
 def finish(store, record):
     return store.finish(record, record.played_out(store.logic))
+
+
+def classic_loss(moves=2):
+    """Always the same deal: a dig beside the mines, then one on a mine after 77 seconds."""
+    record = recorded(CLASSIC_IN_ONE_CLICK, "dig 48, dig 0", 77.0)
+    kept = record.moves[:moves]
+    started = datetime(2026, 1, 1, tzinfo=UTC)
+    return replace(record, moves=kept, seconds=kept[-1].seconds, started=started)

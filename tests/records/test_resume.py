@@ -2,6 +2,7 @@ import errno
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
@@ -88,7 +89,10 @@ def test_a_crash_at_any_byte_loses_only_the_move_in_progress(new_store, home, ga
     content = path.read_bytes()
     for length in range(content.index(b"\n") + 1, len(content)):
         path.write_bytes(content[:length])
-        assert store.resume_unfinished() == after(game, content[:length].count(b"\n"))
+        expected = after(game, content[: length + 1].count(b"\n"))
+        if content[length:].startswith(b"\n"):  # just as a failed save leaves the file
+            expected = replace(expected, unranked=frozenset({Unranked.REPEATED}))
+        assert store.resume_unfinished() == expected
         store.save(game)
         assert store.resume_unfinished() == game
         store.release()
@@ -179,8 +183,14 @@ def test_a_full_disk_is_reported_once_and_made_up_for(store, game, monkeypatch):
     assert store.resume_unfinished() == game
 
 
-def test_starting_never_opens_the_history_however_large_it_is(store, game, monkeypatch):
-    store.save(game)
+def test_a_start_with_nothing_to_resume_never_opens_the_history(store, game, monkeypatch):
+    finish(store, recorded(CORNERS, "dig 0"))
     monkeypatch.delattr("sqlite3.connect")
-    assert store.resume_unfinished() == game
+    assert store.resume_unfinished() is None
     assert store.close() == []
+
+
+def test_a_game_started_with_the_clock_at_1970_opens(store, game):
+    game = replace(game, started=datetime.fromisoformat("1969-12-31T19:00:07-05:00"))
+    store.save(game)
+    assert (store.resume_unfinished(), store.problems()) == (game, [])

@@ -2,10 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from minesweeper.engine.logic import Logic
 from minesweeper.records.record import Unranked
-from tests.records.games import finish, recorded
-
-CLASSIC_IN_ONE_CLICK = "/".join(["*" * 16] * 2 + ["*" * 8 + "." * 8] + ["." * 16] * 13)
+from tests.records.games import CLASSIC_IN_ONE_CLICK, finish, recorded
 
 
 def classic_win(name="Zoë", **options):
@@ -43,3 +42,18 @@ def test_rows_that_cannot_be_written_outlive_the_window_and_arrive_once(new_stor
     rows = scores.read_text(encoding="utf-8").splitlines()
     assert rows[:-3] == before
     assert [row[0] for row in rows[-3:]] == ["A", "B", "C"]
+
+
+def test_escape_codes_in_a_name_stay_text(store, scores):
+    scores.write_bytes(b"\x1b[2JEve,2026-01-01,1,True\n")
+    assert finish(store, classic_win()).top_five.lines[0].startswith(r"1: \x1b[2JEve - WIN")
+
+
+def test_a_part_1_that_is_not_random_ranks_no_game_in_the_history(store, scores, logic_file):
+    with logic_file.open("a", encoding="utf-8") as file:
+        file.write("\ndef define_bomb_positions(*_):\n    return set(range(40))\n")
+    store.logic = Logic(logic_file, logic_file.read_bytes())
+    summary = finish(store, classic_win())
+    assert not summary.personal_best
+    assert store.history.games()[0].unranked == {Unranked.FAULTY_RULES}
+    assert summary.top_five.lines[0].startswith("1: Zoë")

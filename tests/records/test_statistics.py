@@ -41,9 +41,10 @@ def test_an_equal_time_is_no_personal_best(store):
 def test_an_unranked_game_is_listed_but_counts_for_nothing(store, reason):
     games = [win(9), win(1, unranked=[reason]), loss(unranked=[reason])]
     outcomes = [finish(store, game) for game in games]
-    assert [(it.personal_best, it.streak) for it in outcomes[1:]] == [(False, 1), (False, 1)]
+    streak = 0 if reason is Unranked.ASSISTED else 1  # help cannot save a streak from a loss
+    assert [(it.personal_best, it.streak) for it in outcomes[1:]] == [(False, 1), (False, streak)]
     it = statistics(store.history, BOARD)
-    assert (it.played, it.unranked, it.streak, len(it.best), it.losses) == (1, 2, 1, 1, {})
+    assert (it.played, it.unranked, it.streak, len(it.best), it.losses) == (1, 2, streak, 1, {})
     assert store.history.games()[0].marks == ("no flags", reason)
 
 

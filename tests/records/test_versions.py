@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -17,7 +18,7 @@ from minesweeper.engine.settings import Settings
 from minesweeper.records import codes, history
 from minesweeper.records.statistics import statistics
 from tests.conftest import ROOT
-from tests.records.games import SAMPLES, finish, loss, recorded, win
+from tests.records.games import SAMPLES, finish, loss, win
 
 CODE_2 = (
     "MS2-PMRG4327ON2WG2C7ONSXI5DJNZTSEORRPUFL5L7KCKVATKXA"  # holds a setting that no release knows
@@ -107,22 +108,28 @@ def test_preferences_of_version_1_open_and_are_written_back(home):
     assert PreferencesFile().read() == dark
 
 
-def test_waiting_results_of_version_1_arrive(store, home, logic_file):
+@pytest.mark.parametrize("suffix", [".json", ".taken"])  # a crash left the second
+def test_waiting_results_of_version_1_arrive_once(store, home, logic_file, suffix):
     scores = logic_file.with_name("high_scores.csv")
-    scores.unlink()
-    scores.mkdir()
-    finish(
-        store, recorded("/".join(["*" * 16] * 2 + ["*" * 8 + "." * 8] + ["." * 16] * 13), "dig 0")
-    )
-    (queued,) = home.glob("waiting/scores-*/*")
-    shutil.copy(SAMPLES / "waiting-scores.v1.json", queued)
-    (home / "waiting" / "history").mkdir()
-    shutil.copy(SAMPLES / "waiting-history.v1.json", home / "waiting" / "history")
-    scores.rmdir()
-    assert store.close() == []
-    newest = store.history.games()[0]
-    assert (newest.name, newest.outcome, newest.result.seconds) == ("Zoë", "won", 3.9)
-    assert scores.read_text(encoding="utf-8").splitlines()[-1].startswith("Zoë,")
+    before = scores.read_text(encoding="utf-8").splitlines()
+    project = f"scores-{zlib.crc32(bytes(store.logic.path.parent)):08x}"
+    for kind, folder in ("history", "history"), ("scores", project), ("scores", "scores-0"):
+        (home / "waiting" / folder).mkdir(parents=True)
+        shutil.copy(
+            SAMPLES / f"waiting-{kind}.v1.json", home / "waiting" / folder / f"1.v1{suffix}"
+        )
+    assert store.close() == store.close() == []
+    (game,) = store.history.games()
+    assert (game.name, game.outcome, game.result.seconds) == ("Zoë", "won", 3.9)
+    assert scores.read_text(encoding="utf-8").splitlines() == [*before, "Zoë,2026-12-25,3,True"]
+    assert [it.parent.name for it in home.glob("waiting/*/*")] == ["scores-0"]  # another project's
+
+
+def test_a_deal_in_a_history_of_version_1_gets_no_second_result(store, old):
+    first = store.history.record(1)
+    store.save(replace(first, moves=first.moves[:1]))
+    store.abandon()
+    assert store.history.count() == 4
 
 
 def test_a_waiting_loss_is_not_won_by_rules_that_have_since_gone_wrong(new_store, logic_file):
