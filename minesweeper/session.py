@@ -266,9 +266,13 @@ class Session:
     def again(self) -> Session:
         """The same board, unranked, with its first dig marked: nothing protects the player now."""
         session = self.rewound(0)
-        digs = (move.cell for move in self.moves if move.action is Action.DIG)
-        session.start = next((it for it in digs if it not in (self.game.mines or ())), self.start)
+        session.start = self.first_safe_dig
         return session
+
+    @property
+    def first_safe_dig(self) -> int | None:
+        digs = (move.cell for move in self.moves if move.action is Action.DIG)
+        return next((it for it in digs if it not in (self.game.mines or ())), self.start)
 
     def retry(self) -> Session:
         """The same game from just before its last move, unranked."""

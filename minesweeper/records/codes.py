@@ -8,6 +8,8 @@ import base64
 import json
 import re
 import zlib
+from contextlib import suppress
+from itertools import accumulate
 from math import comb
 from typing import NamedTuple
 
@@ -18,6 +20,9 @@ from minesweeper.records.record import Record
 
 MAX_TEXT = 10_000  # characters; the largest board takes about 2,020
 _SIDES = 100  # part of the format, even if boards come to be larger
+_GAP = r"[\s\u00ad\u200b\ufeff]*"
+_CODE = re.compile(rf"(?<![A-Z])M{_GAP}S{_GAP}([0-9]{{1,3}}){_GAP}[-‐‑–](.*)", re.DOTALL)
+_MAX_LINES = 60  # of a wrapped code that has other words after it
 _MISTYPED = "this board code is mistyped or incomplete: copy it again"
 
 
@@ -55,16 +60,14 @@ def encode(record: Record) -> str:
 
 
 def decode(text: str) -> SharedBoard:
-    """Letter case, spaces, line breaks, and quotes around the code do not matter."""
+    """Letter case, spaces, line breaks, and words around the code do not matter."""
     if len(text) > MAX_TEXT:
         raise InputError(f"a board code is at most {MAX_TEXT:,} characters")
-    bare = re.sub(r"[\s\u00ad\u200b\ufeff]", "", text).strip("\"'`“”‘’<>().").upper()
-    code = re.fullmatch(r"MS([0-9]{1,3})[-‐‑–](.*)", bare)
-    if not code:
+    if not (code := _CODE.search(text.upper())):
         raise InputError("this is not a board code, which begins with MS1- or MS2-")
     if (version := int(code[1])) not in (1, 2):
         raise InputError(f"this is a version {version} board code: check it, or update Minesweeper")
-    more, body = {}, _from_letters(code[2], version)
+    more, body = {}, _from_words(code[2], version)
     if version == 2:
         line, _, body = body.partition(b"\n")
         try:
@@ -88,6 +91,15 @@ def decode(text: str) -> SharedBoard:
 def _to_letters(body: bytes, version: int) -> str:
     check = zlib.crc32(body, version - 1).to_bytes(4, "little")  # catches a wrong version too
     return base64.b32encode(body + check).decode().rstrip("=")
+
+
+def _from_words(text: str, version: int) -> bytes:
+    """A space may be inside the code or after it. Only the checksum tells which."""
+    words = re.findall(r"(?:[^\W_]|=)+", text)
+    for letters in accumulate(words[:_MAX_LINES]):
+        with suppress(InputError):
+            return _from_letters(letters, version)
+    return _from_letters("".join(words), version)
 
 
 def _from_letters(letters: str, version: int) -> bytes:

@@ -91,6 +91,15 @@ async def take_odds(game_id: GameId, site: CurrentSite, request: Request) -> sch
     return await site.solve(request, "odds", lambda: site.games.use(game_id, analyse))
 
 
+@router.post("/games/{id}/name")
+def name_game(game_id: GameId, body: schemas.NewName, site: CurrentSite) -> schemas.GameReply:
+    """Put a name to a finished game that was played without one."""
+    if site.games.use(game_id, _finished).name not in (schemas.ANONYMOUS, body.name):
+        raise Conflict("this game already has a name")
+    site.games.rename(game_id, body.name)
+    return get_game(game_id, site)
+
+
 @router.post("/games/{id}/retry", status_code=201)
 def retry_game(
     game_id: GameId, site: CurrentSite, request: Request, body: schemas.Retry | None = None

@@ -84,6 +84,10 @@ class NewMove(_Request):
     """Your own name for this move. A move whose key the game has seen is not made again."""
 
 
+class NewName(_Request):
+    name: Name
+
+
 class Retry(_Request):
     moves: StrictInt | None = Field(None, ge=0)
     """How many moves to keep: 0 is the same board afresh. The default is all but the last."""
@@ -194,6 +198,8 @@ class EndingReply(_Reply):
     """A ranked win's place on the leaderboard."""
     code: str | None
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""
+    start: int | None
+    """The index of the first safe dig: where to begin this board again."""
     verdict: VerdictReply | None
     """Why a lost game was lost."""
     pages: list[PageReply]

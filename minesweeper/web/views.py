@@ -138,6 +138,7 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         efficiency=result.efficiency,
         rank=rank,
         code=_code(session),
+        start=session.first_safe_dig,
         verdict=_verdict(ending.verdict, game.board.cols) if ending.verdict else None,
         pages=pages(ending.pager.pages),
         figures=display.figures(result),

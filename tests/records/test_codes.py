@@ -61,6 +61,8 @@ def test_a_game_with_no_safe_start_has_no_code(moves, cause):
     "pasted",
     [
         f"  {VERSION_1}\r\n",
+        f"Try this one: {VERSION_1} and tell me your time!",
+        f"Items 1-3 were easy.\nBeat _{VERSION_1[:9]}\n{VERSION_1[9:]}_, Zoë?",
         f"`{VERSION_1}`.",
         f"“{VERSION_1.lower()}”",
         "\u200b\n\u00a0".join(VERSION_1),

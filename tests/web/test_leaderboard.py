@@ -60,3 +60,19 @@ def test_each_board_type_has_its_own(player):
     assert names(player, no_guess=True) == ["Logical"]
     assert names(player, rows=5, cols=3) == []
     assert "3x5/2 no-guess" in player.client.get("/leaderboard").text
+
+
+def test_an_anonymous_win_is_named_once_and_keeps_its_date(player):
+    game = player.plant("*../.../..*", name="Anonymous")
+
+    def give(name):
+        return player.client.post(f"/api/games/{game}/name", json={"name": name})
+
+    assert give("Early").status_code == 409
+    player.win(game)
+    player.set(game, touched=86_400)
+    assert give("x" * 41).status_code == 422
+    assert give("Zoë").json()["name"] == "Zoë"
+    assert [give(name).status_code for name in ("Zoë", "Other")] == [200, 409]
+    [score] = player.client.get("/api/leaderboard?rows=3&cols=3&mines=2").json()["scores"]
+    assert (score["name"], score["date"]) == ("Zoë", "1970-01-02")

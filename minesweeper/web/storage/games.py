@@ -135,6 +135,12 @@ class Games:
         hosted = slot.hosted if slot and not slot.lock.locked() else None
         return hosted is not None and hosted.session.game.status is Status.PLAYING
 
+    def rename(self, game_id: str, name: str) -> None:
+        """This leaves `touched` alone, which dates a score and breaks its ties."""
+        renamed = games.update().where(_this_game).values(name=name, revision=games.c.revision + 1)
+        with self._engine.begin() as connection:
+            connection.execute(renamed, {"game_id": game_id})
+
     def sweep(self) -> None:
         """Delete the games that were abandoned."""
         abandoned = (games.c.over.is_(False), games.c.touched < self._expiry)

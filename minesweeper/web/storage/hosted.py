@@ -102,6 +102,7 @@ class HostedGame:
     def _mark_loaded(self, row: RowMapping, moves: list[RowMapping]) -> None:
         self.session.unranked = set(_unranked(row))
         self._clock_zero = row["clock_zero"]
+        self.session.name = row["name"]
         self.mark_stored(row["revision"], moves)
 
 
