@@ -13,6 +13,7 @@ from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.records.record import MAX_NAME
 from minesweeper.web.api import MAX_SCORES, BoardType, GameId, get_game
 from minesweeper.web.errors import STATUSES, Conflict
+from minesweeper.web.schemas import ANONYMOUS
 from minesweeper.web.site import CurrentSite
 
 OTHER_BOARDS = 12
@@ -33,7 +34,11 @@ _templates = Environment(
 )
 _templates.policies["json.dumps_kwargs"] = {}  # the default sorts keys, and figures have an order
 _templates.globals.update(
-    presets=PRESETS, max_side=MAX_SIDE, max_name=MAX_NAME, leaderboard_url=_leaderboard_url
+    anonymous=ANONYMOUS,
+    presets=PRESETS,
+    max_side=MAX_SIDE,
+    max_name=MAX_NAME,
+    leaderboard_url=_leaderboard_url,
 )
 
 

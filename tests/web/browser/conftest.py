@@ -1,5 +1,6 @@
 import re
 import shutil
+from functools import cached_property
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -29,6 +30,10 @@ class Tab:
     @property
     def game(self):
         return re.search(r"/games/(\w+)", self.page.url)[1]
+
+    @cached_property
+    def devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     def cell(self, row, col):
         return self.page.locator(f'#board button[aria-label^="Row {row + 1}, column {col + 1}:"]')

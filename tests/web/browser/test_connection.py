@@ -85,3 +85,25 @@ def test_moves_from_another_tab_appear(tab):
     tab.cell(2, 2).click()
     tab.says("Logic error")
     tab.shows(2, 2, "hidden.*")
+
+
+def test_flags_placed_offline_have_their_picture_and_outlive_the_tab(tab):
+    tab.play(ONE_TWO_ONE, ("dig", 0, 0))
+    context = tab.page.context
+    tab.page.wait_for_load_state("networkidle")
+    context.set_offline(True)
+    failed = []
+    tab.page.on("requestfailed", lambda request: failed.append(request.resource_type))
+    for col in (1, 3):
+        tab.cell(2, col).click(button="right")
+    expect(tab.page.locator("#notice")).to_contain_text("Your moves are kept")
+    tab.page.screenshot()  # a frame, which asks for any picture that it lacks
+    assert set(failed) == {"fetch"}
+    tab.page.close()
+
+    context.set_offline(False)
+    tab.page = context.new_page()
+    tab.page.goto("/")
+    tab.page.get_by_role("link", name="Continue").click()
+    tab.shows(2, 3, "flag")
+    assert tab.moves() == [("dig", 0), ("flag", 11), ("flag", 13)]

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 from playwright.sync_api import expect
 
 from minesweeper.records.files import open_record
@@ -61,7 +62,6 @@ def test_keyboard_only(tab):
     tab.page.goto("/")
     assert tab.goes_to_another_game(lambda: tab.press("3"))["board_type"] == "Expert"
     tab.play(ONE_TWO_ONE)
-    tab.press(*["Tab"] * 7)
     expect(tab.cell(1, 2)).to_be_focused()
     tab.press("ArrowUp", "ArrowUp", "Home", "Space")
     expect(tab.page.get_by_role("status")).to_have_text("Row 1, column 1: empty. 10 cells opened.")
@@ -159,3 +159,58 @@ def test_the_theme_is_remembered(open_tab):
     tab.press("t")
     tab.page.goto("/leaderboard")
     expect(tab.page.locator("body")).to_have_css("background-color", "rgb(16, 21, 31)")
+
+
+def test_a_first_visitor_names_their_win(tab):
+    game = tab.player.plant("*../.../...", name="Anonymous")
+    tab.page.goto(f"/games/{game}")
+    tab.cell(2, 2).click()
+    tab.says("You won")
+    tab.page.get_by_label("Your name").press_sequentially("Bob 3\n")
+    expect(tab.page.locator("#top-five .own")).to_contain_text("Bob 3")
+    expect(tab.page.get_by_label("Your name")).to_be_hidden()
+    assert tab.goes_to_another_game(lambda: tab.click("New game"))["name"] == "Bob 3"
+
+
+@pytest.mark.parametrize(
+    "leave", [lambda tab: tab.press(*"3,4"), lambda tab: tab.click("New game")], ids=["3,4", "New"]
+)
+def test_a_game_left_for_a_new_one_can_be_had_back(tab, leave):
+    game = tab.play(ONE_TWO_ONE)
+    tab.cell(0, 0).click()
+    tab.shows(0, 0, "empty")
+    other = tab.goes_to_another_game(lambda: leave(tab))["id"]
+    links = tab.page.get_by_role("link", name="Continue your")
+    assert tab.goes_to_another_game(links.click)["id"] == game
+
+    tab.page.goto(f"/games/{other}")
+    tab.cell(0, 0).click(button="right")
+    tab.shows(0, 0, "flag")
+    tab.page.goto("/")
+    expect(links).to_have_count(2)
+    assert tab.goes_to_another_game(links.last.click)["id"] == game
+
+
+def test_the_same_board_marks_a_shared_boards_starting_cell(tab):
+    first = tab.play(ONE_TWO_ONE, ("dig", 0, 3), ("dig", 2, 1))
+    tab.page.goto("/")
+    code = tab.player.get(first)["ending"]["code"]
+    tab.page.get_by_label("Board code").fill(f"Try {code} if you dare!")
+    tab.goes_to_another_game(lambda: tab.click("Open"))
+    tab.cell(2, 1).click()
+    tab.goes_to_another_game(lambda: tab.click("Same board"))
+    tab.page.reload()
+    tab.shows(0, 3, "hidden, proven safe")
+    tab.press("Space")
+    tab.shows(0, 3, "empty")
+    expect(tab.page.locator("#pager")).to_be_hidden()
+
+
+def test_there_is_a_way_back_from_the_help(tab):
+    game = tab.play(ONE_TWO_ONE)
+    back = tab.page.get_by_role("link", name="Back to your game")
+    for leave in (back.click, lambda: tab.press("Escape"), lambda: tab.press("F1")):
+        expect(tab.cell(1, 2)).to_be_focused()
+        tab.press("F1")
+        expect(back).to_be_visible()
+        assert tab.goes_to_another_game(leave)["id"] == game

@@ -40,9 +40,8 @@ export const post = (path, body = {}) =>
   });
 
 export const playerName = stored("name");
-export const unfinishedGame = stored("unfinished game");
 
-/** Ask `path` for a new game, and go to its page, which points out `cell` if there is one. */
+/** Ask `path` for a new game, and go to its page, which points out `cell` (an index, or start-index) if there is one. */
 export async function openGame(path, body, cell) {
   const game = await post(path, body);
   location.assign(`/games/${game.id}${cell === undefined ? "" : `#${cell}`}`);

@@ -34,7 +34,7 @@ export class Board {
   #zoom = stored("zoom", "sessionStorage");
 
   constructor(grid, { rows, cols }) {
-    Object.assign(this, { grid, rows, cols, cursor: 0 });
+    Object.assign(this, { grid, rows, cols, cursor: 0, touched: false });
     const { style } = grid.closest(".game");
     style.setProperty("--rows", rows);
     style.setProperty("--cols", cols);
@@ -99,17 +99,18 @@ export class Board {
     this.#layer("pending", moves.map((move) => [this.index(move), move.action]));
   }
 
-  press(indices) {
-    this.#layer("pressed", indices.map((index) => [index, ""]));
+  press(indices, how = "") {
+    this.#layer("pressed", indices.map((index) => [index, how]));
   }
 
-  focus(options) {
+  focus(options, cell = this.cursor) {
+    this.#moveCursor(cell);
     this.#tiles[this.cursor].focus(options);
   }
 
-  /** Scroll the board, but only if one of these cells is out of sight. If not all fit, the last wins. */
+  /** Scroll the board, if one of these cells is out of sight and no finger is on it. If not all fit, the last wins. */
   bringIntoView(cells) {
-    if (!cells.length) return;
+    if (!cells.length || this.touched) return;
     const scroller = this.grid.parentElement;
     const boxes = cells.map((cell) => this.#tiles[cell].getBoundingClientRect());
     const labels = [...this.#outline.querySelectorAll(".label")].map((it) => it.getBoundingClientRect());
@@ -207,7 +208,6 @@ export class Board {
     if (!target || event.altKey || event.metaKey) return;
     event.preventDefault();
     const within = (n, size) => Math.min(Math.max(n, 0), size - 1);
-    this.#moveCursor(within(target[0], this.rows) * this.cols + within(target[1], this.cols));
-    this.focus();
+    this.focus({}, within(target[0], this.rows) * this.cols + within(target[1], this.cols));
   }
 }

@@ -1,6 +1,6 @@
 // The end of a game: the verdict first, then the figures, the top five and the board code.
 
-import { get } from "./api.js";
+import { get, playerName, post } from "./api.js";
 import { notify, reporting } from "./hud.js";
 import { plainPage } from "./pager.js";
 import { $, announce, element } from "./page.js";
@@ -24,6 +24,7 @@ export function showEnding(game, pager) {
   $("code").value = code;
   $("sharing").hidden = !code;
   $("retry").hidden = game.won;
+  $("naming").hidden = !rank || game.name !== $("name").placeholder;
   if (losesFocus) $("page-next").focus({ preventScroll: true });
   const won = `You won in ${game.seconds.toFixed(1)} seconds. ${standing}`;
   announce(game.won ? won : `You hit a mine and lost. ${title}. ${spoken}`);
@@ -59,6 +60,15 @@ export async function showTopFive({ rows, cols, mines, variant, ending }) {
     );
   $("top-five-rows").replaceChildren(...scores.map(line));
   $("top-five").hidden = scores.length === 0;
+}
+
+export async function saveName(game) {
+  Object.assign(game, await post(`/games/${game.id}/name`, { name: $("name").value.trim() }));
+  playerName.set(game.name);
+  $("naming").hidden = true;
+  $("page-next").focus({ preventScroll: true });
+  notify(`Saved as ${game.name}.`);
+  await showTopFive(game);
 }
 
 export async function copyCode() {

@@ -1,7 +1,8 @@
 // The home page: starts a game, or goes back to the one under way.
 
-import { get, named, openGame, playerName, unfinishedGame } from "./api.js";
+import { named, openGame, playerName } from "./api.js";
 import { $, shortcuts, stored } from "./page.js";
+import { linksToContinue } from "./unfinished.js";
 
 const noGuess = stored("no guess");
 $("name").value = playerName.get() ?? "";
@@ -33,11 +34,6 @@ starts($("shared"), "/shared-games", () => ({ code: $("code").value }));
 const presets = [...$("presets").querySelectorAll("button")];
 shortcuts(Object.fromEntries(presets.map((button, n) => [n + 1, () => button.click()])));
 
-if (unfinishedGame.get()) {
-  const game = await get(`/games/${unfinishedGame.get()}`).catch(() => null); // it may have expired
-  if (game && !game.game_over) {
-    $("continue").href = `/games/${game.id}`;
-    $("continue").textContent = `Continue your ${game.board_type} game`;
-    $("continue").hidden = false;
-  }
-}
+const links = await linksToContinue();
+links[0]?.classList.add("primary");
+$("continue").replaceChildren(...links);

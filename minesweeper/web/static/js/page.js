@@ -61,7 +61,14 @@ function switchTheme() {
   stored("theme").set(dataset.theme);
 }
 
-const openHelp = () => location.assign("/how-to-play");
+const lastBoard = stored("last board", "sessionStorage");
+if ($("board")) lastBoard.set(location.pathname);
+if ($("back") && lastBoard.get()) {
+  Object.assign($("back"), { href: lastBoard.get(), hidden: false });
+  shortcuts({ escape: () => $("back").click() });
+}
+
+const toggleHelp = () => location.assign($("back")?.href ?? "/how-to-play");
 
 $("theme").onclick = switchTheme;
-shortcuts({ t: switchTheme, f1: openHelp, "?": openHelp });
+shortcuts({ t: switchTheme, f1: toggleHelp, "?": toggleHelp });

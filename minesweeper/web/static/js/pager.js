@@ -71,7 +71,7 @@ export class Pager {
     this.#board.draw(page);
     this.#board.bringIntoView(page.marks.map(([cell]) => cell));
     if (quiet) return;
-    $("pager").scrollIntoView({ block: "nearest" });
+    if (!this.#board.touched) $("pager").scrollIntoView({ block: "nearest" });
     announce(`${page.title}. ${page.spoken}`);
   }
 }

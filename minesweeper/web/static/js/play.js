@@ -1,8 +1,8 @@
 // The play page: turns input into moves, and draws the server's replies.
 
-import { named, openGame, unfinishedGame } from "./api.js";
+import { named, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { copyCode, showEnding, showTopFive } from "./ending.js";
+import { copyCode, saveName, showEnding, showTopFive } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
 import { Pager, plainPage } from "./pager.js";
@@ -11,6 +11,7 @@ import { $, announce, plural, shortcuts } from "./page.js";
 import { MoveQueue } from "./queue.js";
 import { listenToTouch } from "./touch.js";
 import { parseMove } from "./typed.js";
+import { forget, linksToContinue, remember } from "./unfinished.js";
 
 const game = JSON.parse($("game").textContent);
 const board = new Board($("board"), game);
@@ -54,8 +55,9 @@ function progressed(progress) {
   showRanking(game.ranking);
   board.grid.classList.toggle("playable", !game.game_over);
   if (game.game_over) help.setOverlay(false);
-  if (game.status === "playing") unfinishedGame.set(game.id);
-  else if (unfinishedGame.get() === game.id) unfinishedGame.set(null);
+  if (game.status !== "ready") $("continue").replaceChildren();
+  if (game.status === "playing") remember(game.id);
+  else if (game.game_over) forget(game.id);
 }
 
 function showRanking(note) {
@@ -72,7 +74,9 @@ function connected(now) {
 // What the player does
 
 function play(action, cell) {
-  if (!game.game_over) queue.push({ action, ...board.place(cell) });
+  if (game.game_over) return;
+  remember(game.id); // now, as the move may have to wait for the connection
+  queue.push({ action, ...board.place(cell) });
 }
 
 const gestures = {
@@ -102,13 +106,19 @@ $("typed").onsubmit = (event) => {
   }
 };
 
+$("naming").onsubmit = (event) => {
+  event.preventDefault();
+  reporting(() => saveName(game))();
+};
+
 const start = ({ rows, cols, mines }) =>
   openGame("/games", named({ rows, cols, mines, ...game.variant }));
 
 function replay(moves) {
   if (!game.game_over) return notify("A board can be played again once its game is over.");
-  const fatal = moves === 0 ? null : game.ending.verdict?.cell;
-  return openGame(`/games/${game.id}/retry`, { moves }, fatal ? board.index(fatal) : undefined);
+  const { start, verdict } = game.ending;
+  if (moves === 0) return openGame(`/games/${game.id}/retry`, { moves }, `start-${start}`);
+  return openGame(`/games/${game.id}/retry`, {}, verdict ? board.index(verdict.cell) : undefined);
 }
 
 const commands = {
@@ -149,14 +159,30 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden && !game.game_over) queue.refresh();
 });
 
+/** The address may name a cell: where this board was begun, or the move to try again. */
+function pointOutCell() {
+  const [, isStart, number] = location.hash.match(/^#(start-)?(\d+)$/) ?? [];
+  const cell = Number(number);
+  if (!(cell < game.rows * game.cols)) return;
+  if (!isStart) {
+    const text = "You are back just before your move on the ringed cell. What would you do now?";
+    pager.open([plainPage("Another try", text, [[cell, "dug"]])]);
+    history.replaceState(null, "", location.pathname);
+  } else if (game.status === "ready") {
+    pager.open([plainPage("Start at the tick", "That is where this board was begun.", [[cell, "safe"]])]);
+    board.focus({ preventScroll: true }, cell);
+  }
+}
+
 if (game.cells.length) board.bringIntoView([board.index(game.cells[game.cells.length >> 1])]);
 loaded(game);
 if (!game.game_over) {
   reporting(() => showTopFive(game))();
-  const cell = Number(location.hash.match(/^#(\d+)$/)?.[1]);
-  const text = "You are back just before your move on the ringed cell. What would you do now?";
-  if (cell < game.rows * game.cols) pager.open([plainPage("Another try", text, [[cell, "dug"]])]);
-  history.replaceState(null, "", location.pathname);
+  pointOutCell();
+}
+if (game.status === "ready") {
+  board.focus({ preventScroll: true });
+  linksToContinue(game.id).then(([link]) => link && game.status === "ready" && $("continue").append(link));
 }
 board.showPending(queue.moves);
 queue.flush();

@@ -1,4 +1,4 @@
-// Sends moves one at a time and in order, through a slow or broken connection and across a reload.
+// Sends moves one at a time and in order, through a slow or broken connection and a closed tab.
 // Each has a key, so the server can tell a move that is sent again from a new one.
 
 import { Unreachable, get, post } from "./api.js";
@@ -23,7 +23,7 @@ export class MoveQueue {
    * `waiting(moves)`, `connected(boolean)` and `settled()`. */
   constructor(game, listener) {
     this.#path = `/games/${game.id}`;
-    this.#saved = stored(`moves ${game.id}`, "sessionStorage");
+    this.#saved = stored(`moves ${game.id}`);
     this.#listener = listener;
     this.#made = game.moves;
     this.moves = this.#saved.get() ?? [];
@@ -94,8 +94,11 @@ export class MoveQueue {
   }
 
   #keep(moves) {
+    const own = new Set(this.moves.map(({ key }) => key));
+    const ofOtherTabs = (this.#saved.get() ?? []).filter(({ key }) => !own.has(key));
+    const all = [...ofOtherTabs, ...moves];
     this.moves = moves;
-    this.#saved.set(moves.length ? moves : null);
+    this.#saved.set(all.length ? all : null);
     this.#listener.waiting(moves);
   }
 }

@@ -1,10 +1,13 @@
-// A tap acts and a long press flags. A drag or a pinch is left to the browser, to scroll or zoom.
+// A tap acts, and a long press flags or chords. Both wait until the finger lifts, because until then
+// the touch may yet become a drag or a pinch, which is left to the browser.
 
 const LONG_PRESS_MS = 230;
 const SLACK_PX = 10;
+const SETTLE_MS = 100; // a board that moved so lately is still gliding
 
-export function listenToTouch(board, { activate, flag }) {
+export function listenToTouch(board, { activate, flag, chord }) {
   let press = null;
+  let settling = null;
 
   function forget() {
     clearTimeout(press?.timer);
@@ -12,37 +15,50 @@ export function listenToTouch(board, { activate, flag }) {
     board.press([]);
   }
 
-  function hold() {
-    const { cell } = press;
-    forget();
-    if (board.isOpen(cell)) return;
-    flag(cell);
+  function showHeld() {
+    if (board.isOpen(press.cell)) board.press(board.block(press.cell));
+    else board.press([press.cell], "flag");
     navigator.vibrate?.(15);
   }
 
-  // On the window, because a pinch's second finger may land off the board.
-  addEventListener("touchstart", ({ touches, target, timeStamp }) => {
+  // Measured on the screen: a page that is panned follows the finger.
+  const strayed = ({ screenX, screenY }) => Math.hypot(screenX - press.x, screenY - press.y) > SLACK_PX;
+
+  function boardMoved() {
     forget();
+    clearTimeout(settling);
+    settling = setTimeout(() => (settling = null), SETTLE_MS);
+  }
+
+  function start({ touches, target, timeStamp, cancelable }) {
     const cell = board.cellAt(target);
-    if (touches.length > 1 || cell === undefined) return;
-    const { clientX: x, clientY: y } = touches[0];
-    press = { cell, x, y, since: timeStamp, timer: setTimeout(hold, LONG_PRESS_MS) };
+    const stopsGlide = !cancelable || settling;
+    if (stopsGlide || touches.length > 1 || cell === undefined) return;
+    const { screenX: x, screenY: y } = touches[0];
+    press = { cell, x, y, since: timeStamp, timer: setTimeout(showHeld, LONG_PRESS_MS) };
     board.press([cell]);
-  });
+  }
 
-  addEventListener("touchmove", ({ touches: [{ clientX, clientY }] }) => {
-    if (press && Math.hypot(clientX - press.x, clientY - press.y) > SLACK_PX) forget();
-  });
-
-  addEventListener("touchcancel", forget);
-
-  board.grid.addEventListener("touchend", (event) => {
-    if (!event.cancelable) return forget(); // this touch only stopped a scroll
+  function end(event) {
+    if (!event.cancelable) return; // the browser took it for a scroll
     event.preventDefault(); // or the browser would repeat it as a mouse click
-    if (!press) return;
-    if (event.timeStamp - press.since >= LONG_PRESS_MS) return hold(); // the timer is late
-    const { cell } = press;
+    if (!press || strayed(event.changedTouches[0])) return;
+    if (event.timeStamp - press.since < LONG_PRESS_MS) activate(press.cell);
+    else (board.isOpen(press.cell) ? chord : flag)(press.cell);
+  }
+
+  function fingersChanged({ touches }) {
     forget();
-    activate(cell);
-  });
+    board.touched = [...touches].some(({ target }) => board.grid.contains(target));
+  }
+
+  // On the window, because a pinch's second finger may land off the board.
+  addEventListener("touchstart", fingersChanged, { capture: true });
+  addEventListener("touchend", fingersChanged);
+  addEventListener("touchcancel", fingersChanged);
+  addEventListener("touchmove", ({ touches }) => press && strayed(touches[0]) && forget());
+  addEventListener("scroll", ({ target }) => target.contains(board.grid) && boardMoved(), { capture: true });
+  visualViewport.addEventListener("scroll", boardMoved);
+  board.grid.addEventListener("touchstart", start, { passive: false }); // a passive one is never cancelable
+  board.grid.addEventListener("touchend", end);
 }
