@@ -11,6 +11,7 @@ SLOW_FILES = {  # they wait out time limits, start whole programs or try inputs 
     "test_fuzz.py",
     "test_handout.py",
     "test_mark_command.py",
+    "test_other_browsers.py",
     "test_serve.py",
     "test_unruly_code.py",
 }
