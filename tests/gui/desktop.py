@@ -64,7 +64,7 @@ class Desktop(ExitStack):
     def env(self):
         # As on a player's machine, Python may keep its bytecode.
         ours = {"DISPLAY": self.name, "LIBGL_ALWAYS_SOFTWARE": "1", "PYTHONDONTWRITEBYTECODE": ""}
-        return os.environ | ours
+        return os.environ | ours | {"ALSOFT_DRIVERS": "null"}  # else OpenAL asks for a sound card
 
     def windows(self, name="_NET_CLIENT_LIST"):
         found = self.root.get_full_property(self.display.intern_atom(name), Xatom.WINDOW)
