@@ -102,15 +102,27 @@ class PartResult:
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """An instructor's own decision. `marks` replaces a part's score, or is added to the total."""
+
+    part: int | None
+    marks: float
+    reason: str
+    was: float | None = None  # what the checks gave that part
+
+
+@dataclass(frozen=True)
 class Report:
     """`notes` concern the whole file, such as test code left at the top level."""
 
     parts: tuple[PartResult, ...]
     notes: tuple[str, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()  # the parts' scores already include theirs
 
     @property
     def total(self) -> float:
-        return round(sum(part.score for part in self.parts), 2)
+        added = sum(it.marks for it in self.adjustments if it.part is None)
+        return round(min(max(sum(part.score for part in self.parts) + added, 0), self.max), 2)
 
     @property
     def max(self) -> float:

@@ -37,6 +37,7 @@ class Marked:
     remark: str = ""  # the reason for any status but MARKED
     counted: SubmittedFile | None = None
     uncounted: Totals = field(default_factory=dict)
+    source: str = ""  # of the counted file
 
     @property
     def name(self) -> str:
@@ -44,7 +45,7 @@ class Marked:
 
     @property
     def has_mark(self) -> bool:
-        return self.counted is not None
+        return self.counted is not None or bool(self.report.adjustments)
 
     @property
     def location(self) -> str:
@@ -102,6 +103,7 @@ class Marker:
             remark,
             counted,
             {version: total for version, total in totals.items() if version != counted},
+            text_of(counted),
         )
 
     def _unmarked(self, submission: Submission, status: MarkingStatus, remark: str) -> Marked:
@@ -110,6 +112,11 @@ class Marker:
             for part, function in FUNCTIONS.items()
         )
         return Marked(submission, status, Report(parts, (remark,)), remark)
+
+
+def text_of(version: SubmittedFile) -> str:
+    code = version.entry.code
+    return code.read_text(encoding="utf-8-sig", errors="replace") if code else ""
 
 
 def is_started(report: Report) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from minesweeper.course.marking.marker import Marked, MarkingStatus, is_started
+from minesweeper.course.marking.similarity import SimilarPair
 from minesweeper.course.results import Mistake, State
 from minesweeper.engine.contract import FUNCTIONS
 
@@ -45,6 +46,8 @@ class Summary:
     results: Sequence[Marked]  # at least one
     skipped: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    similar: Sequence[SimilarPair] = ()
+    changes: Sequence[str] = ()  # since the run before: whose marks, and why
 
     @cached_property
     def marked(self) -> list[Marked]:

@@ -36,6 +36,7 @@ class Label:
     file: str  # the name that the student gave it
     upload: int = 0  # Canvas numbers uploads in the order in which they came
     late: bool = False
+    late_by: str = ""  # such as "3 days 2 hours", if the gradebook tells
 
 
 def label_of(name: str) -> Label | None:
