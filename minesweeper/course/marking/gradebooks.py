@@ -6,11 +6,11 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from minesweeper.course.files import as_csv, inert, read_text
-from minesweeper.course.marking.intake.names import Label
+from minesweeper.course.marking.intake.names import Label, name_words
 from minesweeper.course.marking.intake.submissions import Submission
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Report
@@ -27,6 +27,15 @@ _CANVAS_ALIASES = ("sisuserid", "sisloginid")
 _ASSIGNMENT = re.compile(r".*\(\d+\)")  # Canvas adds the assignment's id to its title
 _IDENTIFIER = re.compile(r"\s*[^\W\d_]\D{1,40}(\d+)\s*")  # "Participant 12", "Teilnehmer/in12"
 _FEWEST_COLUMNS = 3
+# "Submitted for grading - 3 days 2 hours late - Graded", in any language. The other remarks
+# with a number, on an extension or on overdue work, have a colon.
+_LATE = re.compile(r"[^\d:]*(\d+ [^\W\d]+(?: \d+ [^\W\d]+)?)[^\d:]*")
+_NO = re.compile(r"n\w{1,3}", re.IGNORECASE)  # No, Non, Nein, Nee, Não
+_OUR_COMMENT = re.compile(
+    rf"{COMMENT_START} (?P<total>\d+(\.\d+)?)/(?P<max>\d+(\.\d+)?)\."
+    r"(.*Part \d: [\d./]+ \(.*?\)\.)?",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,8 @@ class Student:
     name: str
     aliases: Sequence[str]  # whatever else the row says about who this is: e-mail, login, group
     row: Row
+    late_by: str = ""
+    locked: bool = False
 
 
 @dataclass
@@ -55,7 +66,7 @@ class Gradebook:
             if self._by_id.setdefault(student.id, student) is not student:
                 raise InputError(f"two rows have the id {student.id}")
             for alias in (student.name, *student.aliases):
-                for words in {_words(alias), _words(alias.partition("@")[0])} - {""}:
+                for words in {name_words(alias), name_words(alias.partition("@")[0])} - {""}:
                     self._by_alias[words].add(student.id)
 
     @property
@@ -79,6 +90,18 @@ class Gradebook:
             if student.id not in present
         ]
 
+    def with_lateness(self, submissions: Iterable[Submission]) -> list[Submission]:
+        """The submissions, labelled as late where their row says so."""
+        labelled = []
+        for submission in submissions:
+            student = self._student_of(submission)
+            if student and student.late_by:
+                label = submission.label or Label(self.system, student.name, student.id, "")
+                label = replace(label, late=True, late_by=student.late_by)
+                submission = replace(submission, label=label)
+            labelled.append(submission)
+        return labelled
+
     def fill_in(self, results: Iterable[Marked]) -> tuple[bytes, list[str]]:
         """The file to upload, and what the instructor should know first."""
         warnings = []
@@ -97,7 +120,7 @@ class Gradebook:
 
     def _student_of(self, submission: Submission) -> Student | None:
         label = submission.label
-        namesakes = self._by_alias.get(_words(label.name if label else submission.name), set())
+        namesakes = self._by_alias.get(name_words(label.name if label else submission.name), set())
         if label and label.system == self.system:
             # Moodle labels a group's work with the group's id, which may be some student's too.
             return self._by_id.get(label.id) if label.id in namesakes or not namesakes else None
@@ -112,15 +135,36 @@ class Gradebook:
         if earlier.lower() == EXCUSED:
             return f"{student.name} is excused, so that row is unchanged."
         report = claims[0].report
-        grade = round(report.total / report.max * (number(self.maximum) or report.max), 2)
+        grade = self._scaled(report.total, report.max)
         spelled = f"{grade:.2f}".replace(".", "," if re.search(r",\d\d?$", self.maximum) else ".")
+        if student.locked:
+            return (
+                f"{student.name}'s grade is locked or overridden in Moodle's gradebook, "
+                f"so that row is unchanged. The mark would be {spelled}."
+            )
+        differs = earlier and number(earlier) != grade
+        if differs and self._is_graded_by_hand(row) and not report.adjustments:
+            return (
+                f"{student.name}'s grade of {earlier} looks set by hand, so that row is unchanged. "
+                f"Put the change in adjustments.csv, or clear the grade to get {spelled}."
+            )
         row[self.grade_column] = spelled
-        column = self.comment_column
-        if column is not None and (not row[column].strip() or COMMENT_START in row[column]):
-            row[column] = _comment(report)
-        if earlier and number(earlier) != grade:
+        if self.comment_column is not None:
+            row[self.comment_column] = _updated_comment(row[self.comment_column], report)
+        if differs:
             return f"{student.name} had the grade {earlier}, which {spelled} replaces."
         return None
+
+    def _scaled(self, total: float, out_of: float) -> float:
+        return round(total / out_of * (number(self.maximum) or out_of), 2) if out_of else 0
+
+    def _is_graded_by_hand(self, row: Row) -> bool:
+        """Whether the grade contradicts our comment, or has only the instructor's beside it."""
+        comment = "" if self.comment_column is None else row[self.comment_column]
+        if ours := _OUR_COMMENT.search(comment):
+            given = self._scaled(float(ours["total"]), float(ours["max"]))
+            return number(row[self.grade_column]) != given
+        return bool(comment.strip())
 
     def _inert(self, row: Row) -> Row:
         # Rows are matched by id, so a name can be made harmless. A comment is uploaded as it is.
@@ -160,13 +204,24 @@ def named_column(header: Row, among: Sequence[int], name: str) -> int:
     return matches[0]
 
 
-def _words(name: str) -> str:
-    """The same for `Ada Lovelace`, `ada_lovelace` and `Lovelace, Ada`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", name.casefold())))
+def _updated_comment(earlier: str, report: Report) -> str:
+    """The instructor's own words stay. Ours join them only to explain an adjustment."""
+    if ours := _OUR_COMMENT.search(earlier):
+        return earlier[: ours.start()] + _comment(report) + earlier[ours.end() :]
+    if earlier.strip() and not report.adjustments:
+        return earlier
+    return f"{earlier} {_comment(report)}".lstrip()
 
 
 def _comment(report: Report) -> str:
+    """It ends with the parts, which is how `_OUR_COMMENT` finds its end."""
     sentences = [f"{COMMENT_START} {report.total:g}/{report.max:g}."]
+    for adjustment in report.adjustments:
+        if adjustment.part is None:
+            change = f"Total adjusted by {adjustment.marks:+g}"
+        else:
+            change = f"Part {adjustment.part} adjusted to {adjustment.marks:g}"
+        sentences.append(f"{change} ({adjustment.reason}).")
     for part in report.parts:
         verdict = part.failures[0].mistake.title if part.failures else part.state
         sentences.append(f"Part {part.part}: {part.score:g}/{part.max:g} ({verdict}).")
@@ -265,9 +320,22 @@ def _read_moodle(rows: Sequence[Row], column: str | None) -> Gradebook | None:
     if name is None:  # blind marking leaves the names out, and has the status there
         blind = min(grade, len(header) - 1) - identifier < 3
         name = identifier if blind else identifier + 1
-    students = [Student(id, row[name].strip(), row[:grade], row) for id, row in listed]
+    status = _titled(header, "Status") or grade - 1
+    changeable = _titled(header, "Grade can be changed") or (maximum or grade) + 1
+    students = []
+    for id, row in listed:
+        locked = changeable < len(row) and bool(_NO.fullmatch(row[changeable].strip()))
+        late_by = _late_by(row[status])
+        students.append(Student(id, row[name].strip(), row[:grade], row, late_by, locked))
     out_of = "" if maximum is None else body[0][maximum].strip()
     return Gradebook("Moodle", [header, *body], students, grade, out_of, _comment_column(header))
+
+
+def _late_by(status: str) -> str:
+    """Moodle says how late in the first remark after the status."""
+    _, *remarks = status.split(" - ")
+    found = _LATE.fullmatch(remarks[0]) if remarks else None
+    return found[1] if found else ""
 
 
 def _moodle_header_row(rows: Sequence[Row]) -> int | None:

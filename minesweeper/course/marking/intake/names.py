@@ -5,10 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*)|\.zip)?")
-_CANVAS = re.compile(
-    r"(?P<name>[^\W_][^_ ]*)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
-    r"(?:(?P<upload>[1-9]\d{0,20})_(?P<file>.+\.\w+)|(?:text|link)\.html)"
-)
+_UPLOAD = r"(?:(?P<upload>[1-9]\d{0,20})_(?P<file>.+\.\w+)|(?:text|link)\.html)"
+_CANVAS = re.compile(rf"(?P<name>[^\W_][^ ]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_{_UPLOAD}")
+_CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<id>(?P<name>anon_[^\W_]{{5}}))_{_UPLOAD}")
 _SUFFIX = re.compile(r"(\.(py|txt|zip|rar|7z|tar|gz|tgz|ipynb))+$", re.IGNORECASE)
 _STALE = r"old|older|backups?|bak|copy|drafts?|original"
 _FRESH = r"new|final|latest|updated|resubmission|resubmitted"
@@ -42,11 +41,18 @@ class Label:
 def label_of(name: str) -> Label | None:
     if found := _MOODLE.fullmatch(name):
         return Label("Moodle", found["name"], found["id"], found["file"] or "")
-    if found := _CANVAS.fullmatch(name):
+    if found := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name):
         upload = int(found["upload"] or 0)
+        if "_" in found["name"] and 0 < upload <= 31:  # a date, as in my_game_2026_10_5.py
+            return None
         late = bool(found["late"])
         return Label("Canvas", found["name"], found["id"], found["file"] or "", upload, late)
     return None
+
+
+def name_words(name: str) -> str:
+    """The same for `Ada Lovelace`, `ada_lovelace` and `Lovelace, Ada`."""
+    return " ".join(sorted(re.findall(r"[^\W_]+", name.casefold())))
 
 
 def stem(name: str) -> str:
