@@ -33,7 +33,7 @@ _LATE = re.compile(r"[^\d:]*(\d+ [^\W\d]+(?: \d+ [^\W\d]+)?)[^\d:]*")
 _NO = re.compile(r"n\w{1,3}", re.IGNORECASE)  # No, Non, Nein, Nee, Não
 _OUR_COMMENT = re.compile(
     rf"{COMMENT_START} (?P<total>\d+(\.\d+)?)/(?P<max>\d+(\.\d+)?)\."
-    r"(.*Part \d: [\d./]+ \(.*?\)\.)?",
+    r"(( (Total|Part \d) adjusted .*?)?( Part \d: [\d./]+ \(.*?\)\.){1,6})?",
     re.DOTALL,
 )
 
@@ -95,7 +95,7 @@ class Gradebook:
         labelled = []
         for submission in submissions:
             student = self._student_of(submission)
-            if student and student.late_by:
+            if student and student.late_by and submission.location:
                 label = submission.label or Label(self.system, student.name, student.id, "")
                 label = replace(label, late=True, late_by=student.late_by)
                 submission = replace(submission, label=label)

@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,7 @@ from minesweeper.course.marking.intake.names import Label
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
 from minesweeper.course.marking.marker import Marked, MarkingStatus
-from minesweeper.course.results import PartResult, Report, State
+from minesweeper.course.results import Adjustment, PartResult, Report, State
 from minesweeper.engine.errors import InputError
 
 MOODLE = """\
@@ -103,6 +104,84 @@ def test_canvas_gets_scaled_grades_and_leaves_the_excused_alone(fill):
 
 def test_a_column_can_be_named(fill):
     assert fill(CANVAS, ADA_ON_CANVAS, column="quiz 1")[0][3][5:7] == ["7.50", ""]
+
+
+@pytest.mark.parametrize(
+    ("status", "late_by"),
+    [
+        ("Submitted for grading - 3 days 2 hours late", "3 days 2 hours"),
+        ("Submitted for grading - 1 min late - Graded - ", "1 min"),
+        ("Zur Bewertung abgegeben - 2 Tage 1 Stunde später", "2 Tage 1 Stunde"),
+        ("Submitted for grading - Graded", ""),
+        ("Submitted for grading - Extension granted until: 3 May 2024 9:00", ""),
+        ("Draft (not submitted) - Assignment is overdue by: 3 days 2 hours", ""),
+    ],
+)
+@pytest.mark.parametrize("ada", [ADA_ON_MOODLE, marked("ak1", 45)], ids=["Moodle", "folder"])
+def test_the_status_says_how_late(read, ada, status, late_by):
+    gradebook = read(MOODLE.replace("Submitted", status, 1))
+    [submission] = gradebook.with_lateness([ada.submission])
+    if late_by:
+        assert (submission.label.late, submission.label.late_by) == (True, late_by)
+    else:
+        assert submission == ada.submission
+    assert b"75.00" in gradebook.fill_in([replace(ada, submission=submission)])[0]
+
+
+def adjusted(result, *adjustments):
+    return replace(result, report=replace(result.report, adjustments=adjustments))
+
+
+def with_ada(grade, comment):
+    rows = rows_of(MOODLE)
+    rows[1][4], rows[1][9] = grade, comment
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("sheet", [MOODLE.replace("Yes", "No"), GERMAN.replace("Ja", "Nein")])
+def test_a_locked_grade_is_reported_and_left_alone(fill, sheet):
+    rows, [warning] = fill(sheet, adjusted(ADA_ON_MOODLE, Adjustment(None, 1, "neat")))
+    assert rows == fill(sheet)[0]
+    assert "Ada King's grade is locked" in warning
+
+
+EARLIER = "Automatic marks: 20/60. Part 1: 20/60 (partly right)."
+
+
+@pytest.mark.parametrize("comment", ["Ill that week", EARLIER, f"{EARLIER} Ill that week"])
+def test_a_grade_set_by_hand_stays_until_an_adjustment_replaces_it(fill, comment):
+    sheet = with_ada("90.00", comment)
+    rows, [warning] = fill(sheet, ADA_ON_MOODLE)
+    assert rows == rows_of(sheet)
+    assert "adjustments.csv" in warning
+    ada = fill(sheet, adjusted(ADA_ON_MOODLE, Adjustment(None, 3, "doctor's note")))[0][1]
+    assert ada[4] == "80.00"
+    assert "Automatic marks: 48/60. Total adjusted by +3 (doctor's note)." in ada[9]
+    assert ("Ill that week" in ada[9]) == ("Ill that week" in comment)
+
+
+def test_a_rerun_replaces_only_our_own_grade_and_words(fill):
+    ada = fill(with_ada("33.33", f"<p>Good. {EARLIER} See me (soon).</p>"), ADA_ON_MOODLE)[0][1]
+    assert ada[4] == "75.00"
+    assert ada[9] == f"<p>Good. {EARLIER.replace('20', '45')} See me (soon).</p>"
+
+
+def test_adjustments_are_explained_as_text_and_can_be_withdrawn(fill):
+    changes = Adjustment(1, 45, "<b>x</b> (fine).\nReally", 30), Adjustment(None, -6, "late")
+    ada = fill(MOODLE, adjusted(ADA_ON_MOODLE, *changes))[0][1]
+    assert ada[4] == "65.00"
+    assert ada[9] == (
+        "Automatic marks: 39/60. Part 1 adjusted to 45 (&lt;b&gt;x&lt;/b&gt; (fine).\nReally). "
+        "Total adjusted by -6 (late). Part 1: 45/60 (partly right)."
+    )
+    assert fill(with_ada(ada[4], ada[9]), ADA_ON_MOODLE)[0] == fill(MOODLE, ADA_ON_MOODLE)[0]
+
+
+def test_an_adjustment_gives_a_grade_to_a_student_with_no_file(fill):
+    zoe = replace(marked("Zoë Oh", 0, "Moodle", "103"), counted=None)
+    assert fill(MOODLE, adjusted(zoe, Adjustment(None, 30, "oral exam")))[0][3][4] == "50.00"
 
 
 def resaved(text, separator):

@@ -158,6 +158,24 @@ CLASSES = {
         },
         {"kingada": A, "libo": B, "ohcy": None},
     ),
+    "Canvas, anonymous": (
+        {
+            f"anon_aB3xZ_9001_{LOGIC}": OLD,
+            "anon_aB3xZ_9002_game_logic-1.py": A,
+            "anon_aB3xZ_9003_main.py": "",
+            f"LATE_anon_12345_9004_{LOGIC}": B,
+            "anon_Qw7Er_link.html": "",
+        },
+        {"anon_aB3xZ": A, "anon_12345": B, "anon_Qw7Er": None},
+    ),
+    "Canvas, underscores in names": (
+        {f"ada_king_11_900_{LOGIC}": A, "b_o_li_LATE_12_901_a.py": B, "cy_oh_13_text.html": ""},
+        {"ada_king": A, "b_o_li": B, "cy_oh": None},
+    ),
+    "dates in names": (
+        {"my_a3_2026_10_5_ada.py": A, "my_a3_2026_10_5_bo.py": B},
+        {"my_a3_2026_10_5_ada": A, "my_a3_2026_10_5_bo": B},
+    ),
     "one name twice": ({f"ada/{LOGIC}": A, "ada.zip": {LOGIC: B}}, {"ada": A, "ada (2)": B}),
 }
 
@@ -195,6 +213,17 @@ def test_the_later_of_two_moodle_downloads_counts(find, tmp_path):
     intake = find({}, "early", "late")
     assert first_choices(intake) == {"Ada King": A}
     assert len(intake.submissions[0].versions) == 2
+
+
+def test_canvas_labels_say_who_was_late(find):
+    owners = ["LATE_anon_aB3xZ", "anon_Qw7Er", "b_li_LATE_12", "chocolate_13"]
+    intake = find({f"{owner}_900_{LOGIC}": A for owner in owners})
+    assert [(each.label.id, each.label.late) for each in intake.submissions] == [
+        ("anon_aB3xZ", True),
+        ("anon_Qw7Er", False),
+        ("12", True),
+        ("13", False),
+    ]
 
 
 def test_files_that_are_nobodys_are_listed(find):
