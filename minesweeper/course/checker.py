@@ -11,7 +11,7 @@ from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION, broken_rule
 from minesweeper.course.near_miss.proposals import has_code, proposals
-from minesweeper.course.results import Failure, Mistake, PartResult, Report, State
+from minesweeper.course.results import Failure, Mistake, PartResult, Report, ScoreLine, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import Batch, Runner
 from minesweeper.course.stepping.listing import with_calls
@@ -175,7 +175,9 @@ def _with_near_miss(
             continue
         (mended,) = report.parts
         earned = min(rubric.near_miss(part, len(edits)), mended.score)
+        capped = result.capped or mended.capped
         if any(failure.mistake is LOOP for failure in result.failures):
+            capped = capped or earned > rubric.cap(part)
             earned = min(earned, rubric.cap(part))  # the loop ran, whatever an edit does to it
         # It is the mended code that shows whether the method is recursive.
         failures = [each for each in result.failures if each.mistake is not NO_RECURSION]
@@ -193,6 +195,8 @@ def _with_near_miss(
             state=State.PARTLY_RIGHT if score else State.WRONG,
             notes=() if result.state is State.NOT_STARTED else result.notes,
             failures=tuple(failures),
+            breakdown=_brought_to(score, f"A near miss, raised to {score:g}", result.breakdown),
+            capped=capped and score == rubric.cap(part),
             near_miss=tuple(
                 replace(edit, before=printable(edit.before), after=printable(edit.after))
                 for edit in edits
@@ -277,10 +281,17 @@ def mark_part(
         repeats = same_start(probe.outcomes, runner.outline.seed_line)
         found += [("deals a new board in every run", finding) for finding in repeats]
     found += _breaches_of_form(part, runner)
-    costs = {finding.kind: finding.cost for _, finding in found if finding.cost}
-    score = rubric.scale(part, max(0, earned - sum(costs.values())))
+    costs = {finding.kind: finding for _, finding in found if finding.cost}
+    breakdown = _marks_of_checks(part, runs, rubric)
+    for finding in costs.values():
+        if taken := min(earned, finding.cost):
+            earned -= taken
+            breakdown += (ScoreLine(finding.mistake.title, -rubric.scale(part, taken)),)
+    score = uncapped = rubric.scale(part, earned)
+    breakdown = _brought_to(score, "Rounding", breakdown)
     if probe and (breach := broken_rule(probe, runner.outline)):
         score = min(score, rubric.cap(part))
+        breakdown = _brought_to(score, f"Capped at {score:g} by the recursion rule", breakdown)
         limit = f" That caps the part at {rubric.cap(part):g} of {rubric.max(part):g}."
         if probe.outcomes and not (breach.vague and found):
             found.append(("is recursive", replace(breach, happened=breach.happened + limit)))
@@ -292,7 +303,33 @@ def mark_part(
     correct = not found and not untried
     state = State.CORRECT if correct else State.PARTLY_RIGHT if score else State.WRONG
     failures = tuple(_failure(title, finding, runner) for title, finding in _worth_showing(found))
-    return replace(nothing, score=score, state=state, notes=tuple(notes), failures=failures)
+    return replace(
+        nothing,
+        score=score,
+        state=state,
+        notes=tuple(notes),
+        failures=failures,
+        breakdown=breakdown,
+        capped=score < uncapped,
+    )
+
+
+def _marks_of_checks(part: int, runs: list[CheckRun], rubric: Rubric) -> tuple[ScoreLine, ...]:
+    """It is the running sum that is scaled, so that the checks are worth exactly the part."""
+    lines, before = [], 0
+    for run in runs:
+        check = JUDGES[part].checks[run.check]
+        worth = round(rubric.scale(part, before + check.marks) - rubric.scale(part, before), 2)
+        title = check.title if run.batch.outcomes else f"{check.title} (not tried)"
+        lines.append(ScoreLine(title, worth if run.passed else 0, worth))
+        before += check.marks
+    return tuple(lines)
+
+
+def _brought_to(score: float, why: str, lines: tuple[ScoreLine, ...]) -> tuple[ScoreLine, ...]:
+    """With one more line, if they do not yet add up to the score."""
+    change = round(score - sum(line.marks for line in lines), 2)
+    return (*lines, ScoreLine(why, change)) if change else lines
 
 
 def _breaches_of_form(part: int, runner: Runner) -> Iterator[tuple[str, Finding]]:

@@ -1,5 +1,6 @@
 """What checking one file yields. Every report, from the terminal to the web page, draws on it."""
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -81,6 +82,15 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class ScoreLine:
+    """What a check earned of its `max`. With no `max`, it is a cost, a cap or a near miss."""
+
+    title: str
+    marks: float
+    max: float | None = None
+
+
+@dataclass(frozen=True)
 class PartResult:
     """`failures` has the most basic first, and no mistake twice. `notes` cost no marks."""
 
@@ -92,6 +102,8 @@ class PartResult:
     notes: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
     near_miss: tuple[Edit, ...] = ()  # one or two edits that together pass every check
+    breakdown: tuple[ScoreLine, ...] = ()  # adds up to the score, before any adjustment
+    capped: bool = False  # whether the recursion rule took marks away
 
     @property
     def near_miss_note(self) -> str:
@@ -110,6 +122,12 @@ class Adjustment:
     reason: str
     was: float | None = None  # what the checks gave that part
 
+    def __str__(self) -> str:
+        if self.part is None:
+            return f"Total {self.marks:+g}: {self.reason}"
+        was = "" if self.was is None else f" from {self.was:g}"
+        return f"Part {self.part} changed{was} to {self.marks:g}: {self.reason}"
+
 
 @dataclass(frozen=True)
 class Report:
@@ -127,3 +145,23 @@ class Report:
     @property
     def max(self) -> float:
         return round(sum(part.max for part in self.parts), 2)
+
+    def adjustment(self, part: int) -> Adjustment | None:
+        return next((it for it in reversed(self.adjustments) if it.part == part), None)
+
+    def faults_by_line(self, source: str) -> dict[int, list[str]]:
+        """What to write beside the code. A fault with no line of its own goes at its function."""
+        starts = {
+            found[1]: source.count("\n", 0, found.start()) + 1
+            for found in re.finditer(r"^def +(\w+)", source, re.MULTILINE)
+        }
+        faults: dict[int, list[str]] = {}
+        for part in self.parts:
+            said = [(edit.line, f"a near miss, with {edit.kind}") for edit in part.near_miss]
+            for failure in part.failures:
+                where = "" if failure.line else " (in this function, or one that it calls)"
+                line = failure.line or starts.get(part.function, 0)
+                said.append((line, failure.mistake.title + where))
+            for line, fault in said:
+                faults.setdefault(line, []).append(f"Part {part.part}: {fault}")
+        return faults

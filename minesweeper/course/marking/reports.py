@@ -80,7 +80,9 @@ def marks_json(summary: Summary) -> bytes:
 
 def marks_csv(summary: Summary) -> bytes:
     header = ["name", "id", *(f"part {part}" for part in PARTS), "total", "max"]
-    return as_csv([[*header, "status", "late", "notes"], *map(_row, summary.results)])
+    header += ["status", "late", "notes", "late by", "adjustments"]
+    wrong_uploads = {each.name for each in summary.wrong_uploads}
+    return as_csv([header, *(_row(each, each.name in wrong_uploads) for each in summary.results)])
 
 
 def _submission(marked: Marked, page: str) -> dict[str, object]:
@@ -119,12 +121,22 @@ def _note(failure: Failure) -> str:
     return f"{failure.mistake.title}{where}. {failure.happened}"
 
 
-def _row(marked: Marked) -> list[object]:
+def _row(marked: Marked, is_wrong_upload: bool) -> list[object]:
     report, label = marked.report, marked.submission.label
     scores = [*(part.score for part in report.parts), report.total]
-    notes = [marked.remark] if marked.remark else list(report.notes)
-    notes += [f"Part {p.part}: {p.failures[0].mistake.title}." for p in report.parts if p.failures]
-    notes += [f"Part {p.part} near miss, {edit}." for p in report.parts for edit in p.near_miss]
+    notes = list(dict.fromkeys(filter(None, (marked.remark, *report.notes))))
+    if is_wrong_upload:
+        notes.append("No part is started: likely a wrong upload.")
+    elif marked.counted:
+        for part in report.parts:
+            faults = [
+                failure.mistake.title + (f" (line {failure.line})" if failure.line else "")
+                for failure in part.failures
+            ]
+            faults += ["Not started"] * (part.state is State.NOT_STARTED)
+            faults += ["Capped by the recursion rule"] * part.capped
+            notes += [f"Part {part.part}: {fault}." for fault in faults]
+            notes += [f"Part {part.part} near miss, {edit}." for edit in part.near_miss]
     return [
         inert(marked.name),
         label.id if label else "",
@@ -132,6 +144,8 @@ def _row(marked: Marked) -> list[object]:
         marked.status.value,
         "late" if label and label.late else "",
         inert(" ".join(notes)),
+        inert(label.late_by) if label else "",
+        inert("; ".join(map(str, report.adjustments))),
     ]
 
 

@@ -1,19 +1,22 @@
 """A marked class, and what can be said about it as a whole."""
 
+import math
 import re
 import statistics
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 from minesweeper.course.marking.marker import Marked, MarkingStatus, is_started
 from minesweeper.course.marking.similarity import SimilarPair
-from minesweeper.course.results import Mistake, State
+from minesweeper.course.results import Mistake, PartResult, State
 from minesweeper.engine.contract import FUNCTIONS
 
 FEEDBACK = "feedback"
-BANDS = 12
+MAX_BANDS = 13
 MAX_NAME_BYTES = 120
 
 
@@ -36,9 +39,9 @@ class PartFigures:
 
 @dataclass(frozen=True)
 class CommonMistake:
-    part: int
     mistake: Mistake
-    names: list[str]
+    parts: set[int]
+    names: list[str]  # each once, in however many parts they made it
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,45 @@ class Summary:
 
     @cached_property
     def marked(self) -> list[Marked]:
-        """Those with a mark. The figures leave out missing and unreadable submissions."""
-        return [result for result in self.results if result.has_mark]
+        """Those in the figures: not the missing, the unreadable or the likely wrong uploads."""
+        return [each for each in self.results if each.has_mark and not _is_wrong_upload(each)]
+
+    @property
+    def wrong_uploads(self) -> list[Marked]:
+        """Files with no part started, such as the untouched starter or an empty file."""
+        return list(filter(_is_wrong_upload, self.results))
+
+    @property
+    def zeros(self) -> list[Marked]:
+        """Those who earned nothing at all, other than by the instructor's decision."""
+        return [each for each in self.marked if not (each.report.total or each.report.adjustments)]
+
+    @property
+    def zero_parts(self) -> list[tuple[Marked, PartResult]]:
+        """Parts that were attempted and earned nothing, in work that earned something."""
+        wrong = self._undecided(lambda part: part.state is State.WRONG and part.max > 0)
+        return [(result, part) for result, part in wrong if result.report.total]
+
+    @property
+    def near_misses(self) -> list[tuple[Marked, PartResult]]:
+        return self._undecided(lambda part: bool(part.near_miss))
+
+    @property
+    def caps(self) -> list[tuple[Marked, PartResult]]:
+        return self._undecided(lambda part: part.capped)
+
+    def _undecided(self, wanted: Callable[[PartResult], bool]) -> list[tuple[Marked, PartResult]]:
+        """A part that the instructor has adjusted needs no second look."""
+        return [
+            (result, part)
+            for result in self.marked
+            for part in result.report.parts
+            if wanted(part) and not result.report.adjustment(part.part)
+        ]
+
+    @property
+    def late(self) -> list[Marked]:
+        return [each for each in self.results if (label := each.submission.label) and label.late]
 
     @property
     def irregular(self) -> list[Marked]:
@@ -72,8 +112,11 @@ class Summary:
 
     @property
     def bands(self) -> list[Band]:
-        counts = Counter(int(round(r.report.total * BANDS / self.max, 9)) for r in self.marked)
-        return [Band(round(band * self.max / BANDS, 1), counts[band]) for band in range(BANDS + 1)]
+        widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        width = next(width for width in widths if width * MAX_BANDS >= self.max)
+        lows = [*range(0, math.ceil(self.max), width), self.max]
+        counts = Counter(bisect_right(lows, result.report.total) - 1 for result in self.marked)
+        return [Band(low, counts[band]) for band, low in enumerate(lows)]
 
     @property
     def parts(self) -> list[PartFigures]:
@@ -92,14 +135,16 @@ class Summary:
     @property
     def mistakes(self) -> list[CommonMistake]:
         """The commonest first."""
-        tally: dict[tuple[int, str], CommonMistake] = {}
+        tally: dict[str, CommonMistake] = {}
         for result in self.marked:
             for part in result.report.parts:
                 for failure in part.failures:
-                    first = CommonMistake(part.part, failure.mistake, [])
-                    common = tally.setdefault((part.part, failure.mistake.key), first)
-                    common.names.append(result.name)
-        return sorted(tally.values(), key=lambda common: (-len(common.names), common.part))
+                    first = CommonMistake(failure.mistake, set(), [])
+                    common = tally.setdefault(failure.mistake.key, first)
+                    common.parts.add(part.part)
+                    if result.name not in common.names[-1:]:
+                        common.names.append(result.name)
+        return sorted(tally.values(), key=lambda common: (-len(common.names), min(common.parts)))
 
     @property
     def identical(self) -> list[list[str]]:
@@ -124,3 +169,7 @@ class Summary:
             suffix = f"~{repeat}" if repeat > 1 or is_device else ""
             pages[result.name] = f"{FEEDBACK}/{slug}{suffix}.html"
         return pages
+
+
+def _is_wrong_upload(result: Marked) -> bool:
+    return bool(result.counted) and not is_started(result.report) and not result.report.total
