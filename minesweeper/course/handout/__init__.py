@@ -77,6 +77,12 @@ def write_handout(target: Path, rubric: Path | None = None) -> None:
         raise InputError(f"cannot write {target}: {error.strerror}") from error
 
 
+def shipped_code() -> dict[str, str]:
+    """The Python files that every student is given, by their paths in the handout."""
+    files = _contents(DEFAULT_RUBRIC)
+    return {name: data.decode() for name, data in files.items() if name.endswith(".py")}
+
+
 def _contents(rubric: Rubric) -> dict[str, bytes]:
     main = (PROJECT_FILES / "main.py").read_bytes()
     blanks = _marks(rubric) | {name: _figure(*figure) for name, figure in FIGURES.items()}
