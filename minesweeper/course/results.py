@@ -157,7 +157,7 @@ class Report:
         }
         faults: dict[int, list[str]] = {}
         for part in self.parts:
-            said = [(edit.line, f"a near miss, with {edit.kind}") for edit in part.near_miss]
+            said = [(edit.line, f"A near miss ({edit.kind})") for edit in part.near_miss]
             for failure in part.failures:
                 where = "" if failure.line else " (in this function, or one that it calls)"
                 line = failure.line or starts.get(part.function, 0)
