@@ -68,6 +68,11 @@ def time_mark(project: Path, size: int) -> tuple[float, float]:
                 archive.writestr(f"{student}/game_logic.py", submission(number))
         times = timed(project, ["-m", "minesweeper", "mark", handed_in, "--out", out])
         marks = json.loads((out / "marks.json").read_bytes())["submissions"]
+        if project == PROJECT_FILES:  # the peer has no --add
+            late = Path(name, "late.py")
+            late.write_text(submission(size * CYCLE + 1), encoding="utf-8")
+            added, _ = timed(project, ["-m", "minesweeper", "mark", late, "--add", "--out", out])
+            print(f"Adding one to {size}: {added:.1f} s, {added / times[0]:.3f} of the first run.")
     full_marks = {int(each["id"]): each["total"] == each["max"] for each in marks}
     if full_marks != {number: number % CYCLE > len(MISTAKES) for number in range(size)}:
         sys.exit("the marks are wrong, so the time means nothing")

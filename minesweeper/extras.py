@@ -8,7 +8,7 @@ EXTRAS = {
     "window": [ARCADE],
     "web": ["fastapi>=0.168", "uvicorn>=0.58", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
     "postgres": ["psycopg[binary]>=3.2"],
-    "instructor": ["rich>=13", "jinja2>=3.1"],
+    "instructor": ["rich>=13", "jinja2>=3.1", "cattrs>=24.1"],
     "replays": ["ms-toollib==1.5.20"],
 }
 COMMUNITY_REPLAYS = (".avf", ".evf", ".rmv", ".mvf")

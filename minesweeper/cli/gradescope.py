@@ -3,10 +3,14 @@
 import argparse
 from pathlib import Path
 
-from minesweeper.cli.mark import add_marker_options, chosen_marker
+from minesweeper.cli.mark import add_marker_options, chosen_reference, chosen_rubric
 from minesweeper.course.files import writing
 from minesweeper.course.marking.gradescope import autograder_zip
+from minesweeper.course.marking.marker import Marker
+from minesweeper.course.reference import reference_cases
+from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import SHIPPED_LOGIC
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.zip.suffix.lower() != ".zip":
         raise InputError(f"the autograder's name must end in .zip, unlike {args.zip}")
-    marker = chosen_marker(args)
+    rubric = chosen_rubric(args) or DEFAULT_RUBRIC
+    cases = reference_cases(chosen_reference(args) or SHIPPED_LOGIC)
+    marker = Marker(rubric, cases)
     with writing(args.zip):
         args.zip.parent.mkdir(parents=True, exist_ok=True)
         args.zip.write_bytes(autograder_zip(marker))

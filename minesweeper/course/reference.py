@@ -17,6 +17,7 @@ from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.results import State
 from minesweeper.course.runner import Batch, Runner
 from minesweeper.engine.contract import CELLS, FUNCTIONS, SIDE
+from minesweeper.engine.errors import InputError
 
 LAST = SIDE - 1
 CORNERS = [0, LAST, CELLS - SIDE, CELLS - 1]
@@ -25,7 +26,7 @@ HARDER_NAMES = ["Mary Ann", "O'Neil", "Zoë", "UPDATE_ME", "de la Cruz-Li"]
 YEAR_END = "2024-12-30"  # no leading zeros, no thirtieth month, and in week 1 of 2025
 
 
-class FaultyReference(ValueError):
+class FaultyReference(InputError):
     """The reference cannot be trusted with the answers. The message says why, in one line."""
 
 

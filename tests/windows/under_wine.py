@@ -147,7 +147,7 @@ def test_a_student_runs_pytest_in_the_starter_and_then_solves_it(project):
 def test_mark_installs_its_extras_and_marks_a_file(project):
     bare = PYTHON, "-S"  # without the packages that the tests need
     said = wine(*bare, "main.py", "mark", "game_logic.py", "--out", "märks", cwd=project)
-    assert "This needs rich, jinja2." in said
+    assert "This needs rich, jinja2, cattrs." in said
     marks = json.loads((project / "märks" / "marks.json").read_text(encoding="utf-8"))
     assert [each["total"] for each in marks["submissions"]] == [60]
 

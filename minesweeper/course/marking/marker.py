@@ -56,6 +56,7 @@ class Marked:
 class Marker:
     rubric: Rubric
     cases: Cases
+    known: dict[str, Report] = field(default_factory=dict)  # by fingerprint: no file runs twice
 
     @property
     def max(self) -> float:
@@ -82,11 +83,9 @@ class Marker:
 
     def _mark(self, submission: Submission) -> Marked:
         reports = {
-            version: check_file(
-                version.entry.code, rubric=self.rubric, cases=self.cases, thorough=False
-            )
+            version: report
             for version in submission.versions[:MAX_VERSIONS_CHECKED]
-            if version.entry.code
+            if (report := self._check(version))
         }
         if not reports:
             return self._unmarked(submission, *why_unmarked(submission))
@@ -105,6 +104,14 @@ class Marker:
             {version: total for version, total in totals.items() if version != counted},
             text_of(counted),
         )
+
+    def _check(self, version: SubmittedFile) -> Report | None:
+        code, file = version.entry.code, version.entry.fingerprint.hex()
+        if code and file not in self.known:
+            self.known[file] = check_file(
+                code, rubric=self.rubric, cases=self.cases, thorough=False
+            )
+        return self.known.get(file)
 
     def _unmarked(self, submission: Submission, status: MarkingStatus, remark: str) -> Marked:
         parts = tuple(

@@ -6,18 +6,16 @@ Each page is one file that loads nothing and runs no script, so it can be sent o
 import io
 import json
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from minesweeper.course.files import as_csv, inert, writing
+from minesweeper.course.files import as_csv, inert
 from minesweeper.course.marking.marker import Marked
-from minesweeper.course.marking.summary import FEEDBACK, Summary
+from minesweeper.course.marking.summary import Summary
 from minesweeper.course.results import Failure, PartResult, State
 from minesweeper.engine.contract import BOMB, PARTS, SIDE
-from minesweeper.engine.errors import InputError
 
 CLASS_PAGE = "index.html"
 TABLES = ("marks.json", "marks.csv")
@@ -36,36 +34,13 @@ _templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State
 _templates.filters["marks"] = lambda value: f"{round(value, 2):g}"
 
 
-def paths_in(out: Path) -> list[Path]:
-    """What a rerun must not take for submissions, if the results lie among them."""
-    return [out, *(out / name for name in (FEEDBACK, CLASS_PAGE, MOODLE_FEEDBACK, *TABLES))]
-
-
-def prepare(out: Path) -> None:
-    """Find out before the marking, not after it, that the results cannot be written."""
-    with writing(out):
-        if out.exists() and not out.is_dir():
-            raise InputError(f"{out} is a file, and --out needs a folder")
-        (out / FEEDBACK).mkdir(parents=True, exist_ok=True)
-        for path in (out / name for name in (CLASS_PAGE, *TABLES)):
-            if path.is_file():
-                path.open("ab").close()  # Excel locks a file that it has open
-
-
-def write(summary: Summary, out: Path, more: Mapping[str, bytes]) -> None:
-    with writing(out):
-        earlier = {page for page in (out / FEEDBACK).glob("*.html") if is_ours(page)}
-        for page in earlier:  # its student may be gone from the class
-            page.unlink()
-        for name, content in chain(_files(summary), more.items()):
-            (out / name).write_bytes(content)
-
-
-def _files(summary: Summary) -> Iterator[tuple[str, bytes]]:
+def files(summary: Summary) -> Iterator[tuple[str, bytes]]:
     yield from zip(TABLES, (marks_json(summary), marks_csv(summary)), strict=True)
     yield CLASS_PAGE, _render("class.html", summary=summary)
     for marked in summary.results:
         yield summary.pages[marked.name], feedback_page(marked)
+    for pair in summary.similar:
+        yield pair.page, _render("similar.html", pair=pair)
 
 
 def marks_json(summary: Summary) -> bytes:
@@ -73,6 +48,7 @@ def marks_json(summary: Summary) -> bytes:
         "version": VERSION,
         "submissions": [_submission(each, summary.pages[each.name]) for each in summary.results],
         "identical": summary.identical,
+        "similar": [{"names": it.names, "score": it.score} for it in summary.similar],
         "skipped": summary.skipped,
     }
     return f"{json.dumps(document, indent=2)}\n".encode()
@@ -101,6 +77,7 @@ def _submission(marked: Marked, page: str) -> dict[str, object]:
             for version, total in marked.uncounted.items()
         ],
         "feedback": page,
+        "adjustments": list(map(vars, marked.report.adjustments)),
         "parts": [_part(part, marked.report.notes) for part in marked.report.parts],
     }
 

@@ -169,7 +169,7 @@ def test_a_rerun_into_the_class_folder_gives_the_same_marks_and_no_stale_page(tm
     write(folder / "out" / "feedback", {"mine.html": "written by hand"})
     (folder / "bo").rmdir()
     assert mark(folder, out=folder / "out") == {"ada": first["ada"]}
-    assert {page.name for page in folder.rglob("feedback/*")} == {"ada.html", "mine.html"}
+    assert {page.name for page in folder.glob("out/feedback/*")} == {"ada.html", "mine.html"}
 
 
 def test_names_that_differ_only_in_punctuation_or_case_get_a_page_each(tmp_path):

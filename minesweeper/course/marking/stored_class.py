@@ -1,0 +1,205 @@
+"""class.json: what a run leaves for the next, to add to the class and to say what changed."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from cattrs import BaseValidationError
+from cattrs.preconf.json import JsonConverter, make_converter
+
+import minesweeper
+from minesweeper.course.cases import Cases
+from minesweeper.course.files import read_text
+from minesweeper.course.marking.intake.names import label_of, name_words
+from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
+from minesweeper.course.marking.intake.tree import FoundFile
+from minesweeper.course.marking.marker import Marked, Marker
+from minesweeper.course.results import PartResult, Report, State
+from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
+from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
+from minesweeper.engine.errors import InputError
+
+FILE_NAME = "class.json"
+VERSION = 1
+MAX_BYTES = 1_000_000_000
+_UNKNOWN = "?"  # in place of a fingerprint
+
+
+class DamagedClass(InputError):
+    """Only `--add` needs what is lost."""
+
+
+@dataclass(frozen=True)
+class Basis:
+    """One student's mark, and what it rested on."""
+
+    total: float
+    file: str = ""  # the fingerprint of the one that counted
+    adjustments: dict[str, str] = field(default_factory=dict)  # each, and the file it was made for
+
+
+@dataclass(frozen=True)
+class StoredClass:
+    submissions: list[Submission] = field(default_factory=list)  # with their code
+    bases: dict[str, Basis] = field(default_factory=dict)
+    rubric: Rubric = DEFAULT_RUBRIC
+    reference: Path | None = None  # the instructor's own, if there was one
+    carried: dict[str, Report] = field(default_factory=dict)  # from a release that kept no code
+    # The rest only saves time, and is read only if `rules` has not changed.
+    rules: str = ""
+    cases: str = ""
+    reports: Any = None
+
+    def marker(self, rules: str) -> Marker | None:
+        """The marker of the last run, with what it found, if it would still be the same."""
+        if rules != self.rules:
+            return None
+        reports = _converter().structure(self.reports, dict[str, Report])
+        return Marker(self.rubric, Cases.from_json(self.cases), reports)
+
+    def joined_by(self, batch: Sequence[Submission]) -> tuple[list[Submission], list[str]]:
+        """The class with a late batch in it, and warnings. New work replaces a student's old."""
+        joined, warnings = list(self.submissions), []
+        for new in batch:
+            same = [n for n, old in enumerate(self.submissions) if _is_same_student(old, new)]
+            if len(same) > 1:
+                names = " or ".join(joined[n].name for n in same)
+                raise InputError(
+                    f"{new.location} could be from {names}: give it one of those names"
+                )
+            if not same or joined[same[0]] is not self.submissions[same[0]]:
+                joined.append(new)
+            elif _has_code(new) or not (old := joined[same[0]]).versions:
+                old = joined[same[0]]
+                joined[same[0]] = replace(new, name=old.name, label=new.label or old.label)
+            else:
+                warnings.append(
+                    f"{new.location} holds no answer, so {old.name}'s earlier one stays."
+                )
+        return joined, warnings
+
+    def basis_of(self, marked: Marked) -> Basis:
+        file = marked.counted.entry.fingerprint.hex() if marked.counted else ""
+        before = self.bases.get(marked.name, Basis(0, file))
+        rows = (f"{it.part},{it.marks:g},{it.reason}" for it in marked.report.adjustments)
+        # A new row was typed while the instructor looked at the results of the last run.
+        made_for = {row: before.adjustments.get(row, before.file) for row in rows}
+        return Basis(marked.report.total, file, made_for)
+
+    def changes(self, bases: Mapping[str, Basis], rules: str) -> Iterator[str]:
+        for name, now in bases.items() if self.bases else ():
+            if not (before := self.bases.get(name)):
+                yield f"{name}: new, with {now.total:g}."
+                continue
+            causes = {
+                "another file counts": before.file not in (now.file, _UNKNOWN),
+                "the adjustments changed": before.adjustments.keys() != now.adjustments.keys(),
+                "the rubric, the reference or the checks changed": (
+                    rules != self.rules and before.total != now.total
+                ),
+            }
+            if why := " and ".join(cause for cause, holds in causes.items() if holds):
+                total = "still" if before.total == now.total else f"{before.total:g} to"
+                yield f"{name}: {total} {now.total:g}; {why}."
+
+
+def stale_adjustments(bases: Mapping[str, Basis]) -> list[str]:
+    return [
+        f"{name}'s file has changed since it was adjusted. The adjustment still applies: "
+        "remove its row, or reword its reason to confirm it."
+        for name, it in bases.items()
+        if any(file not in (it.file, _UNKNOWN) for file in it.adjustments.values())
+    ]
+
+
+def rules_of(rubric: Rubric, reference: Path) -> str:
+    """Equal for two runs that would give every file the same marks."""
+    package = Path(minesweeper.__file__).parent
+    checks = sorted(it for part in ("course", "engine") for it in (package / part).rglob("*.py"))
+    contents = (repr(rubric).encode(), *(path.read_bytes() for path in (reference, *checks)))
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+def to_bytes(stored: StoredClass, marker: Marker) -> bytes:
+    converter = _converter()
+    submissions = [
+        replace(it, others=tuple(replace(f, entry=replace(f.entry, code=None)) for f in it.others))
+        for it in stored.submissions
+    ]
+    used = {file.entry.fingerprint.hex() for it in submissions for file in it.versions}
+    reports = {file: marker.known[file] for file in sorted(used & marker.known.keys())}
+    stored = replace(stored, submissions=submissions, cases=marker.cases.to_json())
+    data = converter.unstructure(stored) | {"reports": converter.unstructure(reports)}
+    return json.dumps({"version": VERSION} | data).encode()
+
+
+def read(out: Path, scratch: Path) -> StoredClass:
+    """The class in a folder of results, with its code unpacked into `scratch`. It may be empty."""
+    for path in (out / FILE_NAME, out / "marks.json"):
+        if path.is_file():
+            text = read_text(path, MAX_BYTES, saved_as="UTF-8")
+            try:
+                data = json.loads(text)
+                if data["version"] > VERSION:
+                    break
+                if path.name != FILE_NAME:
+                    return _from_marks(data["submissions"])
+                return _converter(scratch).structure(data, StoredClass)
+            except (BaseValidationError, ValueError, LookupError, TypeError, RecursionError):
+                raise DamagedClass(f"{path} is damaged: mark the whole class again") from None
+    else:
+        return StoredClass()
+    raise InputError(f"{path} is from a newer Minesweeper, so it is left untouched")
+
+
+def _converter(scratch: Path = Path()) -> JsonConverter:
+    """A file of code is stored as its bytes, one to a character."""
+    converter, numbers = make_converter(), count()
+
+    def unpacked(content: str, _: object) -> Path:
+        path = scratch / f"kept-{next(numbers)}.py"
+        path.write_bytes(content.encode("latin-1"))
+        return path
+
+    converter.register_unstructure_hook(Path, lambda path: path.read_bytes().decode("latin-1"))
+    converter.register_structure_hook(Path, unpacked)
+    converter.register_structure_hook(float, lambda number, _: number + 0)  # 10 stays 10
+    return converter
+
+
+def _from_marks(entries: list[dict[str, Any]]) -> StoredClass:
+    """Release 1.0 left only the marks. They stand until a student hands in again."""
+    stored = StoredClass(rubric=Rubric({it["part"]: it["max"] for it in entries[0]["parts"]}))
+    for entry in entries:
+        name, location, versions = entry["name"], entry["file"] or "", []
+        if entry["status"] in ("marked", "duplicate"):
+            found = FoundFile(LOGIC_FILE, location, fingerprint=name.encode())
+            versions.append(SubmittedFile(found, LOGIC_FILE))
+            stored.carried[found.fingerprint.hex()] = Report(tuple(map(_part, entry["parts"])))
+        label = next(filter(None, map(label_of, re.split(r"[/\\]", location))), None)
+        stored.submissions.append(Submission(name, location, tuple(versions), label=label))
+        stored.bases[name] = Basis(entry["total"], _UNKNOWN)
+    return stored
+
+
+def _part(data: dict[str, Any]) -> PartResult:
+    part, state = data["part"], State(data["state"])
+    return PartResult(
+        part, FUNCTIONS[part], data["score"], data["max"], state, tuple(data["notes"])
+    )
+
+
+def _has_code(submission: Submission) -> bool:
+    return any(version.entry.code for version in submission.versions)
+
+
+def _is_same_student(old: Submission, new: Submission) -> bool:
+    if old.label and new.label and old.label.system == new.label.system:
+        return old.label.id == new.label.id
+    known_as = {old.name, *([old.label.name] if old.label else [])}
+    return name_words(new.name) in map(name_words, known_as)
