@@ -2,7 +2,8 @@ from functools import cache
 
 import pytest
 
-from minesweeper.cli import mark
+from minesweeper.cli import gradescope
+from minesweeper.course.marking import job
 from minesweeper.course.reference import reference_cases
 
 solved_once = cache(reference_cases)
@@ -11,4 +12,5 @@ solved_once = cache(reference_cases)
 @pytest.fixture(autouse=True)
 def reference_is_solved_once(monkeypatch):
     """Only to save time. Wider-scoped fixtures come earlier, so they solve it for themselves."""
-    monkeypatch.setattr(mark, "reference_cases", lambda path: solved_once(path.resolve()))
+    for module in (job, gradescope):
+        monkeypatch.setattr(module, "reference_cases", lambda path: solved_once(path.resolve()))

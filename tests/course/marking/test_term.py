@@ -91,9 +91,11 @@ def adjustments_in(folder, text):
     "text",
     [
         HEADER + "Ada King,2,7.5,Fair, really\nAda King,,-5,Late\n",
-        '\ufeffRegrades;;;\r\n;;;\r\nName;Part;Marks;Reason\r\n"King, Ada";Part 2;7,5;Fair, really\r\n'
+        "\ufeffRegrades;;;\r\n;;;\r\nName;Part;Marks;Reason\r\n"
+        '"King, Ada";Part 2;7,5;Fair, really\r\n'
         ";;;\r\nADA KING;;−5,0;Late\r\n",
-        "reason\tmarks\tname\tpart\tby\nFair, really\t+7.50\tada_king\t2.0\tme\nLate\t(5)\tAda King\n",
+        "reason\tmarks\tname\tpart\tby\n"
+        "Fair, really\t+7.50\tada_king\t2.0\tme\nLate\t(5)\tAda King\n",
     ],
 )
 def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
