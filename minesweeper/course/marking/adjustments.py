@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -55,7 +56,7 @@ def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
 
 def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     """Those under the header that hold anything, each with its line number."""
-    text = read_text(path, MAX_BYTES, saved_as="'CSV UTF-8'")
+    text = unicodedata.normalize("NFC", read_text(path, MAX_BYTES, saved_as="'CSV UTF-8'"))
     for separator in SEPARATORS:
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
@@ -106,7 +107,7 @@ def _adjustment(row: Mapping[str, str], rubric: Rubric) -> Adjustment:
         )
     spelt = re.sub(r"[\s']", "", row["marks"]).translate(str.maketrans("−–,", "--."))
     spelt = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", spelt)  # as accounts write a minus
-    if not re.fullmatch(r"[-+]?(\d{1,9}\.?\d{0,20}|\.\d{1,20})", spelt):
+    if not re.fullmatch(r"[-+]?(\d{1,9}\.?\d{0,20}|\.\d{1,20})([eE][-+]?\d\d?)?", spelt):
         raise InputError(f"the marks must be a number such as 7.5 or -5, not {row['marks']!r:.40}")
     if re.match(r"\d{1,2},", row["reason"]):
         raise InputError("the marks seem to have a decimal comma without quotes: write 7.5")

@@ -95,7 +95,7 @@ def adjustments_in(folder, text):
         '"King, Ada";Part 2;7,5;Fair, really\r\n'
         ";;;\r\nADA KING;;−5,0;Late\r\n",
         "reason\tmarks\tname\tpart\tby\n"
-        "Fair, really\t+7.50\tada_king\t2.0\tme\nLate\t(5)\tAda King\n",
+        "Fair, really\t+7.5E+00\tada_king\t2.0\tme\nLate\t(5)\tAda King\n",
     ],
 )
 def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
