@@ -31,7 +31,8 @@ def read_adjustments(
     found: defaultdict[str, list[Adjustment]] = defaultdict(list)
     spellings: defaultdict[str, list[str]] = defaultdict(list)
     for name in names:
-        spellings[name_words(name)].append(name)
+        for spelling in {name, re.sub(r" \(\w+\)$", "", name)}:  # namesakes have an id added
+            spellings[name_words(spelling)].append(name)
     for line, row in _rows(path) if path.exists() else ():
         try:
             name, new = _student(row["name"], spellings), _adjustment(row, rubric)
@@ -92,7 +93,7 @@ def _student(typed: str, spellings: Mapping[str, list[str]]) -> str:
     if len(matches) > 1:
         raise InputError(f"{typed!r:.60} could be any of {', '.join(matches)}")
     if not matches:
-        advice = "Spell it as marks.csv does; to keep the class that was marked before, give --add"
+        advice = "Spell it as marks.csv does, or give --add or --gradebook if they are left out"
         raise InputError(f"nobody in this class is called {typed!r:.60}. {advice}")
     return matches[0]
 

@@ -224,6 +224,7 @@ def _comment(report: Report) -> str:
         sentences.append(f"{change} ({adjustment.reason}).")
     for part in report.parts:
         verdict = part.failures[0].mistake.title if part.failures else part.state
+        verdict = "adjusted" if report.adjustment(part.part) else verdict
         sentences.append(f"Part {part.part}: {part.score:g}/{part.max:g} ({verdict}).")
     return html.escape(" ".join(sentences), quote=False)  # Moodle reads comments as HTML
 

@@ -60,7 +60,7 @@ class Job:
         marker.known.update(carried)
 
         intake = find_submissions(self.paths, scratch(), results_folder.paths_in(out))
-        submissions, warnings = self._whole_class(intake.submissions, before)
+        submissions, warnings = self._whole_class(intake.submissions, before, marker)
         names = [it.name for it in submissions]
         decided = adjustments.read_adjustments(out / adjustments.FILE_NAME, names, rubric)
         earlier = {name: code for it in self.against for name, code in _code_in(it, scratch())}
@@ -100,11 +100,11 @@ class Job:
         return before
 
     def _whole_class(
-        self, batch: list[Submission], before: StoredClass
+        self, batch: list[Submission], before: StoredClass, marker: Marker
     ) -> tuple[list[Submission], list[str]]:
         """Everyone who gets a row, and warnings."""
         _refuse_if_nothing_to_mark(batch, self.paths)
-        submissions, warnings = before.joined_by(batch) if self.adds else (batch, [])
+        submissions, warnings = before.joined_by(batch, marker) if self.adds else (batch, [])
         if book := self.gradebook:
             handed_in = book.with_lateness([it for it in submissions if it.location])
             submissions = [*handed_in, *book.absentees(handed_in)]

@@ -18,7 +18,7 @@ from minesweeper.course.files import read_text
 from minesweeper.course.marking.intake.names import label_of, name_words
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
-from minesweeper.course.marking.marker import Marked, Marker
+from minesweeper.course.marking.marker import Marked, Marker, is_started
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
@@ -62,7 +62,9 @@ class StoredClass:
         reports = _converter().structure(self.reports, dict[str, Report])
         return Marker(self.rubric, Cases.from_json(self.cases), reports)
 
-    def joined_by(self, batch: Sequence[Submission]) -> tuple[list[Submission], list[str]]:
+    def joined_by(
+        self, batch: Sequence[Submission], marker: Marker
+    ) -> tuple[list[Submission], list[str]]:
         """The class with a late batch in it, and warnings. New work replaces a student's old."""
         joined, warnings = list(self.submissions), []
         for new in batch:
@@ -74,7 +76,7 @@ class StoredClass:
                 )
             if not same or joined[same[0]] is not self.submissions[same[0]]:
                 joined.append(new)
-            elif _has_code(new) or not (old := joined[same[0]]).versions:
+            elif is_started(marker.mark(new).report) or not (old := joined[same[0]]).versions:
                 old = joined[same[0]]
                 joined[same[0]] = replace(new, name=old.name, label=new.label or old.label)
             else:
@@ -97,7 +99,8 @@ class StoredClass:
                 yield f"{name}: new, with {now.total:g}."
                 continue
             causes = {
-                "another file counts": before.file not in (now.file, _UNKNOWN),
+                "another file counts" if now.file else "there is no file now": before.file
+                not in (now.file, _UNKNOWN),
                 "the adjustments changed": before.adjustments.keys() != now.adjustments.keys(),
                 "the rubric, the reference or the checks changed": (
                     rules != self.rules and before.total != now.total
@@ -192,10 +195,6 @@ def _part(data: dict[str, Any]) -> PartResult:
     return PartResult(
         part, FUNCTIONS[part], data["score"], data["max"], state, tuple(data["notes"])
     )
-
-
-def _has_code(submission: Submission) -> bool:
-    return any(version.entry.code for version in submission.versions)
 
 
 def _is_same_student(old: Submission, new: Submission) -> bool:

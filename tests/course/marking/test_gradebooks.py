@@ -174,7 +174,7 @@ def test_adjustments_are_explained_as_text_and_can_be_withdrawn(fill):
     assert ada[4] == "65.00"
     assert ada[9] == (
         "Automatic marks: 39/60. Part 1 adjusted to 45 (&lt;b&gt;x&lt;/b&gt; (fine).\nReally). "
-        "Total adjusted by -6 (late). Part 1: 45/60 (partly right)."
+        "Total adjusted by -6 (late). Part 1: 45/60 (adjusted)."
     )
     assert fill(with_ada(ada[4], ada[9]), ADA_ON_MOODLE)[0] == fill(MOODLE, ADA_ON_MOODLE)[0]
 

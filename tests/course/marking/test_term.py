@@ -15,7 +15,7 @@ from minesweeper.course.marking.adjustments import read_adjustments
 from minesweeper.course.results import Adjustment
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.errors import InputError
-from tests.course.marking.builders import CORRECT, NEVER_WINS, WRAPS_ROUND, write
+from tests.course.marking.builders import CORRECT, NEVER_WINS, STUB, WRAPS_ROUND, write
 from tests.course.marking.test_gradebooks import MOODLE
 from tests.course.marking.test_mark_command import csv_rows, mark, marks_in, scores
 
@@ -84,7 +84,9 @@ def test_an_unknown_name_stops_the_run_before_anything_is_written(out, capsys):
 
 def adjustments_in(folder, text):
     path = write(folder, {"typed.csv": text}) / "typed.csv"
-    return read_adjustments(path, ["Ada King", "Bo (1)", "bo 1"], DEFAULT_RUBRIC)
+    return read_adjustments(
+        path, ["Ada King", "Bo (1)", "bo 1", "Cy (7)", "Cy (8)"], DEFAULT_RUBRIC
+    )
 
 
 @pytest.mark.parametrize(
@@ -114,6 +116,7 @@ def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
         ("Ada King,,nan,x", "must be a number"),
         ("Ada King,2,7,5,x", "decimal comma"),
         ("Ada King,2,7,x\nAda King,2,8,y", "line 3: Ada King has a second row"),
+        ("Cy,2,7,x", r"could be any of Cy \(7\), Cy \(8\)"),
         ("BO 1,2,7,x", "could be any of"),
     ],
 )
@@ -125,10 +128,14 @@ def test_an_impossible_adjustment_names_its_cause(tmp_path, row, cause):
 def test_a_late_batch_joins_the_class_and_only_its_files_are_run(out, capsys, files_run):
     before = marks_in(out)
     shutil.rmtree("class")
-    late = {f"late/{BO}/game_logic.py": CORRECT, "late/cy.py": CORRECT + "\n", f"late/{ADA}/": ""}
+    late = {
+        f"late/{BO}/game_logic.py": CORRECT,
+        "late/cy.py": CORRECT + "\n",
+    }
+    late[f"late/{ADA}/game_logic.py"] = STUB
     marks = mark(write(Path(), late) / "late", "--add", out=out)
     assert marks["Ada King"] == before["Ada King"]
-    assert (marks["Bo Li"]["total"], marks["cy"]["total"], len(files_run)) == (60, 60, 2)
+    assert (marks["Bo Li"]["total"], marks["cy"]["total"], len(files_run)) == (60, 60, 3)
     said = capsys.readouterr().out
     for text in ("to 60; another file counts", "cy: new, with 60", "Ada King's earlier one stays"):
         assert text in said
