@@ -24,7 +24,7 @@ USUAL_ANSWERS = Path(__file__).with_name("usual_answers.txt")
 
 MAX_CHARACTERS = 100_000  # of each file
 PHRASE = 8  # tokens
-ENOUGH = 60  # the weight of shared phrases that is worth a look
+ENOUGH = 50  # the weight of shared phrases that is worth a look
 USUAL_WEIGHT = 0.1  # of a phrase that the sheet leads everybody to
 PUBLISHED_WEIGHT = 0.7  # the least for a phrase of a model answer, however many wrote it
 SAME_FILE, SAME_FILE_PHRASES = 0.9, 100  # so alike, and so long, that rarity does not matter
