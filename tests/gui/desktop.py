@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from Xlib import X, Xatom
-from Xlib.display import Display
+from Xlib.display import Display, _BaseDisplay
 from Xlib.protocol import event
 
 from gui.board.viewport import Viewport
@@ -42,6 +42,8 @@ class Desktop(ExitStack):
         options += tuple(word for name in without for word in ("-extension", name))
         server = self.start("Xvfb", *options, stdout=subprocess.PIPE)
         self.name = f":{int(server.stdout.readline())}"
+        # python-xlib shares this table between servers, which number their extensions differently.
+        _BaseDisplay.event_classes = event.event_class.copy()
         self.display = Display(self.name)
         self.callback(self.display.close)
         self.root = self.display.screen().root

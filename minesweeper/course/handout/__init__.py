@@ -79,8 +79,7 @@ def write_handout(target: Path, rubric: Path | None = None) -> None:
 
 def shipped_code() -> dict[str, str]:
     """The Python files that every student is given, by their paths in the handout."""
-    files = _contents(DEFAULT_RUBRIC)
-    return {name: data.decode() for name, data in files.items() if name.endswith(".py")}
+    return {name: data.decode() for name, data in _code().items() if name.endswith(".py")}
 
 
 def _contents(rubric: Rubric) -> dict[str, bytes]:
@@ -99,6 +98,12 @@ def _contents(rubric: Rubric) -> dict[str, bytes]:
         SCORES_FILE: (OWN_FILES / SCORES_FILE).read_bytes(),
         "main.py": re.sub(rb"(?m)^PLAYER_NAME = .*", b'PLAYER_NAME = "UPDATE_ME"', main),
         **{name: (PROJECT_FILES / name).read_bytes() for name in COPIED},
+        **_code(),
+    }
+
+
+def _code() -> dict[str, bytes]:
+    return {
         **dict(_tree(PROJECT_FILES, "tests/assignment")),
         **dict(_tree(PACKAGES, "gui")),
         **dict(_tree(PACKAGES, "minesweeper")),

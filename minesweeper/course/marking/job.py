@@ -41,12 +41,7 @@ class Job:
     def run(self, track: Track) -> tuple[Summary, list[str]]:
         """Also returns the files to upload. `track` shows the progress through so many."""
         with tempfile.TemporaryDirectory(prefix="marking-") as scratch:
-            try:
-                return self._run(track, lambda: Path(tempfile.mkdtemp(dir=scratch)))
-            except OSError as error:
-                raise InputError(
-                    f"marking stopped at {error.filename or scratch}: {error.strerror}"
-                ) from None
+            return self._run(track, lambda: Path(tempfile.mkdtemp(dir=scratch)))
 
     def _run(self, track: Track, scratch: Callable[[], Path]) -> tuple[Summary, list[str]]:
         out, before = self.out, self._class_before(scratch())

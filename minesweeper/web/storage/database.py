@@ -123,7 +123,7 @@ def _checked_url(address: str) -> URL:
             "the database must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
         ) from None
     if url.drivername == "sqlite" and (url.host or url.database in (None, "", ":memory:")):
-        raise InputError("SQLite needs three slashes and a file, as in sqlite:///games.sqlite3")
+        raise InputError("SQLite needs a file after three slashes, as in sqlite:///games.sqlite3")
     return url
 
 
