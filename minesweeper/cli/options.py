@@ -8,7 +8,7 @@ from pathlib import Path
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.logic import Logic, default_logic, load_logic
-from minesweeper.engine.settings import CLASSIC, PRESETS, Settings, typed_count
+from minesweeper.engine.settings import CLASSIC, LEVELS, PRESETS, Settings, typed_count
 from minesweeper.engine.textboard import Layout, read_board_file
 from minesweeper.records.record import checked_name
 
@@ -21,6 +21,7 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
     mines = _count("mines", MAX_SIDE**2 - 1)
     add("--mines", type=mines, help="default: a quarter of a custom board's cells")
     add("--no-guess", action="store_true", help="a board that logic alone can clear")
+    add("--level", type=str.lower, choices=LEVELS, help="a no-guess board of this difficulty")
     add("--seed", type=int, help="the same board for the same first dig (unranked)")
     add("--layout", type=Path, metavar="FILE", help="fixed mines: * a mine, . safe (unranked)")
     add("--logic", type=Path, metavar="FILE", help="another game_logic.py to run the game")
@@ -64,10 +65,12 @@ def chosen_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | N
         cols = base.cols if args.cols is None else args.cols
         base = Settings(rows, cols)
     mines = base.mines if args.mines is None else args.mines
-    return replace(base, mines=mines, no_guess=args.no_guess, seed=args.seed), None
+    return replace(
+        base, mines=mines, no_guess=args.no_guess, seed=args.seed, level=args.level
+    ), None
 
 
 def _board_options(args: argparse.Namespace) -> list[str]:
-    names = ("preset", "rows", "cols", "mines", "seed")
+    names = ("preset", "rows", "cols", "mines", "seed", "level")
     given = [f"--{name}" for name in names if getattr(args, name) is not None]
     return [*given, "--no-guess"] if args.no_guess else given

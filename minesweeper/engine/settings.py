@@ -4,12 +4,14 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 
 FirstClick = Literal["opening", "safe"]
+Level = Literal["easy", "medium", "hard", "evil"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 MAX_SEED = 2**63 - 1
 # Games that differ only in these are on the same type of board. Any other field makes a new type.
 PER_GAME = ("first_click", "seed", "flag_win")
@@ -21,6 +23,7 @@ class Settings:
 
     `Settings()` is the classic 16x16 with 40 mines. Given a size and no count, a quarter of
     the cells are mines. `flag_win` also grants the win when exactly the mines are flagged.
+    A `level` is a no-guess board that needs just so much logic.
     """
 
     rows: int
@@ -30,6 +33,7 @@ class Settings:
     no_guess: bool
     seed: int | None
     flag_win: bool
+    level: Level | None
 
     def __init__(
         self,
@@ -40,6 +44,7 @@ class Settings:
         no_guess: bool = False,
         seed: int | None = None,
         flag_win: bool = False,
+        level: Level | None = None,
     ) -> None:
         classic = rows is None and cols is None
         rows = whole_number("rows", 16 if rows is None else rows, 1, MAX_SIDE)
@@ -51,6 +56,8 @@ class Settings:
         whole_number(f"mines on a {rows}x{cols} board", mines, 1, rows * cols - 1)
         if first_click not in ("opening", "safe"):
             raise InputError(f"first_click must be 'opening' or 'safe', not {first_click!r:.40}")
+        if level not in (None, *LEVELS):
+            raise InputError(f"the level must be one of {', '.join(LEVELS)}, not {level!r:.40}")
         if seed is not None:
             whole_number("the seed", seed, -MAX_SEED, MAX_SEED)
         vars(self).update(  # the instance is frozen, so its fields cannot be assigned
@@ -58,9 +65,10 @@ class Settings:
             cols=cols,
             mines=mines,
             first_click=first_click,
-            no_guess=bool(no_guess),
+            no_guess=bool(no_guess or level),
             seed=seed,
             flag_win=bool(flag_win),
+            level=level,
         )
 
     def to_data(self) -> dict[str, Any]:
@@ -118,7 +126,10 @@ class Settings:
     def board_type(self) -> str:
         """The title that people see, and nothing stores: 'Expert', '10x12/30 no-guess'."""
         size = self.preset.title() if self.preset else f"{self.rows}x{self.cols}/{self.mines}"
-        words = (name if it is True else str(it) for name, it in self.variant.items())
+        told = {
+            name: it for name, it in self.variant.items() if name != "no_guess" or not self.level
+        }
+        words = (name if it is True else str(it) for name, it in told.items())
         return " ".join([size, *words]).replace("_", "-")
 
 

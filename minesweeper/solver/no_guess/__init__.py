@@ -12,6 +12,7 @@ from time import thread_time
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.scatter import protected_cells, random_source
 from minesweeper.engine.settings import Settings
+from minesweeper.solver.no_guess.levels import EFFORTS, effort, moved_to_level
 from minesweeper.solver.no_guess.playthrough import (
     MOST_AROUND_A_NUMBER,
     BitBoard,
@@ -26,6 +27,7 @@ TIME_LIMIT = 1.7  # of this thread's own work, so that a busy machine gives the 
 REDEAL_CELLS = 100_000
 REDEAL_DENSITY = 0.25
 MAX_REDEALS = 500
+LEVEL_REDEALS = {"easy": 50, "medium": 5, "hard": 2, "evil": 0}  # times as many; evil is too rare
 REPAIRED_DEALS = 50
 STUCK_NUMBERS_PER_CHANGE = 12
 
@@ -34,9 +36,11 @@ class CannotDeal(InputError):
     """No board without a guess was found for these settings."""
 
     def __init__(self, settings: Settings) -> None:
+        kind = f"of level {settings.level}" if settings.level else "without a guess"
+        change = "choose another level" if settings.level else "turn no-guess off"
         super().__init__(
-            f"no {settings.rows}x{settings.cols}/{settings.mines} board without a guess was found"
-            " from that first cell: try another cell or mine count, or turn no-guess off"
+            f"no {settings.rows}x{settings.cols}/{settings.mines} board {kind} was found"
+            f" from that first cell: try another cell or mine count, or {change}"
         )
 
 
@@ -50,6 +54,22 @@ def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
 
     def fresh_deal() -> Playthrough:
         return Playthrough(grid, choose(movable, settings.mines, random), start)
+
+    if level := settings.level:
+
+        def played(mines: int) -> Playthrough:
+            if thread_time() > deadline:
+                raise CannotDeal(settings)
+            return Playthrough(grid, mines, start)
+
+        wanted = EFFORTS[level]
+        for _ in range(_redeals(settings) * LEVEL_REDEALS[level]):
+            mines = choose(movable, settings.mines, random)
+            if effort(played(mines), wanted[-1]) in wanted:
+                return grid.unpack(mines)
+        any_level = replace(settings, level=None, seed=random.getrandbits(62))
+        mines = grid.pack(deal_no_guess(any_level, first))
+        return grid.unpack(moved_to_level(level, mines, movable, played, random))
 
     for _ in range(_redeals(settings)):
         play = fresh_deal()

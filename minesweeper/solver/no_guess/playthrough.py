@@ -62,15 +62,15 @@ class Playthrough:
     def solve(self) -> bool:
         """Deduce all that the rules can, and say whether that wins the game."""
         while True:
-            self._settle_single_numbers()
+            self.settle_single_numbers()
             if not self.undecided & ~self.mines:
                 return True
-            decided = self._compare_numbers() or self._count_mines()
+            decided = self.compare_numbers() or self._count_mines()
             if not decided:
                 return False
             self.undecided ^= decided
 
-    def _settle_single_numbers(self) -> None:
+    def settle_single_numbers(self) -> None:
         near = self.grid.near
         safe = self.grid.everything ^ self.mines
         hidden_safe, hidden_mines = self.undecided & safe, self.undecided & self.mines
@@ -83,7 +83,7 @@ class Playthrough:
             hidden_safe ^= dug
         self.undecided = hidden_safe | hidden_mines
 
-    def _compare_numbers(self) -> int:
+    def compare_numbers(self) -> int:
         """The cells decided by two numbers, as in the 1-1 and 1-2 patterns.
 
         If one number exceeds the other by as many cells as it alone touches, those cells are
