@@ -29,6 +29,13 @@ FIGURES_MEAN = {
     "Efficiency": "3BV for each click; chording can take it past 100%",
     "Accuracy": "the share of your digs and chords that were no mistake",
 }
+LEVELS_MEAN = {
+    None: "Whatever logic the deal happens to need",
+    "easy": "One number at a time is enough",
+    "medium": "You will have to compare two numbers",
+    "hard": "Once or twice it takes three numbers, or counting",
+    "evil": "Three times or more it takes three numbers, or counting",
+}
 _REASONS = {
     Unranked.ASSISTED: "help taken",
     Unranked.SEEDED: "known board",

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from minesweeper.display import LEVELS_MEAN
 from minesweeper.engine.geometry import MAX_SIDE
-from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.engine.settings import LEVELS, PRESETS, Settings
 from minesweeper.records.record import MAX_NAME
 from minesweeper.web.api import MAX_SCORES, BoardType, GameId, get_game
 from minesweeper.web.errors import STATUSES, Conflict
@@ -48,7 +49,7 @@ def render(page: str, **values: Any) -> HTMLResponse:
 
 @router.get("/")
 def home() -> HTMLResponse:
-    return render("home")
+    return render("home", levels=LEVELS_MEAN)
 
 
 @router.get("/games/{id}")
@@ -68,11 +69,14 @@ def review(game_id: GameId, site: CurrentSite) -> HTMLResponse:
 @router.get("/leaderboard")
 def leaderboard(board: BoardType, site: CurrentSite) -> HTMLResponse:
     others = [
-        it for it in site.leaderboard.boards(OTHER_BOARDS + 2 * len(PRESETS)) if not it.preset
+        it
+        for it in site.leaderboard.boards(OTHER_BOARDS + (2 + len(LEVELS)) * len(PRESETS))
+        if not it.preset
     ]
     scores = site.leaderboard.top(board, MAX_SCORES)
     sizes = [Settings.from_data(it.type_data | board.variant) for it in PRESETS.values()]
     dealings = [Settings(*board.shape, no_guess=it) for it in (False, True)]
+    dealings += [Settings(*board.shape, level=it) for it in LEVELS]
     tabs = {"sizes": sizes, "dealings": dealings, "others": others[:OTHER_BOARDS]}
     return render("leaderboard", board=board, scores=scores, **tabs)
 

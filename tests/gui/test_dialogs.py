@@ -160,3 +160,10 @@ def test_tab_reaches_every_control_and_brings_it_into_sight(start_window, size, 
         assert min(control.box.overlap(Box(0, 0, *size))[2:]) >= 20, control.name
         reached.add(control.name)
     assert reached == names
+
+
+def test_a_level_is_chosen_under_no_guessing(start_window):
+    player = start_window()
+    player.click("Choose a board", "No guessing", "Hard", "Expert")
+    player.keys("1", "f2")
+    assert player.game.settings.board_type == "Beginner hard"

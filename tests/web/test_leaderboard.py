@@ -76,3 +76,13 @@ def test_an_anonymous_win_is_named_once_and_keeps_its_date(player):
     assert [give(name).status_code for name in ("Zoë", "Other")] == [200, 409]
     [score] = player.client.get("/api/leaderboard?rows=3&cols=3&mines=2").json()["scores"]
     assert (score["name"], score["date"]) == ("Zoë", "1970-01-02")
+
+
+def test_each_level_has_its_own_leaderboard(player):
+    game = player.new(9, 9, mines=10, level="medium")
+    player.move(game, "dig", 4, 4)
+    player.win(game)
+    path = "/api/leaderboard?rows=9&cols=9&mines=10&"
+    found = [player.client.get(path + it).json() for it in ("level=medium", "no_guess=true")]
+    assert [len(it["scores"]) for it in found] == [1, 0]
+    assert "level=evil" in player.client.get("/leaderboard").text

@@ -13,8 +13,9 @@ from gui.paint.fonts import SMALL, STRONG
 from gui.screens import parts
 from gui.screens.dialogs.dialog import Dialog
 from gui.ui import UI
+from minesweeper.display import LEVELS_MEAN
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.engine.settings import LEVELS, PRESETS, Level, Settings
 
 
 class BoardsDialog(Dialog):
@@ -25,7 +26,7 @@ class BoardsDialog(Dialog):
     ) -> None:
         super().__init__(ui)
         self._board, self._choose, self._paste = board, choose, paste
-        self._no_guess = board.no_guess
+        self._no_guess, self._level = board.no_guess, board.level
         sizes = zip(("Rows", "Columns", "Mines"), board.shape, strict=True)
         self.fields = tuple(Field(name, str(size), limit=5) for name, size in sizes)
 
@@ -39,11 +40,16 @@ class BoardsDialog(Dialog):
         for box, preset in zip(flow.row(128, gap=12).columns(3, 10), PRESETS.values(), strict=True):
             self._preset(canvas, box, preset)
         detail = "Only boards that logic alone can clear"
-        if self._no_guess != self._board.no_guess:  # closing the dialog would change nothing
+        if (self._no_guess, self._level) != (self._board.no_guess, self._board.level):
+            # Closing the dialog would change nothing.
             detail = "Now pick a board, to start a game with this choice"
         widgets.switch(
             canvas, flow.row(48, gap=8), "No guessing", detail, self._no_guess, self._flip
         )
+        if self._no_guess:
+            levels: dict[str, Level | None] = {"Any": None, **{it.title(): it for it in LEVELS}}
+            widgets.choice(canvas, flow.row(34, gap=4), levels, self._level, self._set_level)
+            canvas.text(LEVELS_MEAN[self._level], flow.row(18, gap=8), SMALL, theme.muted)
         flow.rule()
         flow.label("Custom")
         labels, boxes = flow.row(20).columns(4), flow.row(40, gap=8).columns(4)
@@ -81,7 +87,10 @@ class BoardsDialog(Dialog):
         canvas.text(parts.shape_text(preset), lower, SMALL, theme.muted, "centre")
 
     def _flip(self) -> None:
-        self._no_guess = not self._no_guess
+        self._no_guess, self._level = not self._no_guess, None
+
+    def _set_level(self, level: Level | None) -> None:
+        self._level = level
 
     def _custom(self) -> Settings:
         sizes: list[int | None] = []
@@ -97,4 +106,4 @@ class BoardsDialog(Dialog):
         self._start(self._custom())
 
     def _start(self, board: Settings) -> None:
-        self._choose(replace(board, no_guess=self._no_guess))
+        self._choose(replace(board, no_guess=self._no_guess, level=self._level))

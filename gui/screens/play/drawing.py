@@ -81,9 +81,8 @@ class PlayDrawing:
     def _bar(self, canvas: Canvas, bar: Box, keys: Keys) -> Box:
         """Returns the room that is left."""
         settings, theme = self._current.game.settings, canvas.theme
-        title = (settings.preset or "custom").title() + (
-            ", no guessing" if settings.no_guess else ""
-        )
+        dealing = settings.level or "no guessing" * settings.no_guess
+        title = (settings.preset or "custom").title() + (dealing and f", {dealing}")
         shape = parts.shape_text(settings)
         width = max(canvas.width(title, HEADING), canvas.width(shape, SMALL))
         box, bar = bar.cut_left(width + 74)

@@ -69,7 +69,9 @@ def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
                 return grid.unpack(mines)
         any_level = replace(settings, level=None, seed=random.getrandbits(62))
         mines = grid.pack(deal_no_guess(any_level, first))
-        return grid.unpack(moved_to_level(level, mines, movable, played, random))
+        if moved := moved_to_level(level, mines, movable, played, random):
+            return grid.unpack(moved)
+        raise CannotDeal(settings)
 
     for _ in range(_redeals(settings)):
         play = fresh_deal()

@@ -1,13 +1,15 @@
 """How much logic a board needs, and the search for one that needs just so much."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import chain
 from math import inf
 from random import Random
 
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Level
-from minesweeper.solver.no_guess.playthrough import Playthrough, choose
+from minesweeper.solver.no_guess.playthrough import BitBoard, Playthrough, choose
 from minesweeper.solver.odds import analyse
 
 # Effort is 0 for one number throughout, 1 for two numbers, and else 1 more than the hard moments.
@@ -17,7 +19,8 @@ EFFORTS: dict[Level, range] = {
     "hard": range(2, 4),
     "evil": range(4, 10_000),
 }
-MINES_MOVED = 3
+MINES_MOVED = 4
+MAX_TRIES = 20_000
 
 
 def effort(play: Playthrough, most: int) -> int | None:
@@ -38,13 +41,21 @@ def effort(play: Playthrough, most: int) -> int | None:
 
 def _provable(play: Playthrough) -> int:
     """Every cell that can be proven, provided that a safe one is among them."""
-    grid = play.grid
-    rows, mines = grid.cells // grid.cols, grid.unpack(play.mines)
-    around, numbers = neighbour_table(rows, grid.cols), list[int | None]([None] * grid.cells)
-    for cell in grid.unpack(play.numbers):
-        numbers[cell] = len(mines.intersection(around[cell]))
-    found = analyse(Position(rows, grid.cols, len(mines), tuple(numbers)))
-    return grid.pack(found.safe | found.mines) & play.undecided if found.exact and found.safe else 0
+    # Mines further off change no deduction, and without them the same moment is recognised.
+    nearby = play.mines & play.grid.near(play.grid.near(play.undecided))
+    return _provable_among(play.grid, play.undecided, nearby)
+
+
+@lru_cache(maxsize=64)
+def _provable_among(grid: BitBoard, undecided: int, mines: int) -> int:
+    rows, numbers = grid.cells // grid.cols, [0] * grid.cells
+    around = neighbour_table(rows, grid.cols)
+    for cell in chain.from_iterable(around[mine] for mine in grid.unpack(mines)):
+        numbers[cell] += 1
+    hidden = grid.unpack(undecided | mines)
+    shown = tuple(None if cell in hidden else number for cell, number in enumerate(numbers))
+    found = analyse(Position(rows, grid.cols, mines.bit_count(), shown))
+    return grid.pack(found.safe | found.mines) & undecided if found.exact and found.safe else 0
 
 
 def moved_to_level(
@@ -53,7 +64,7 @@ def moved_to_level(
     movable: int,
     played: Callable[[int], Playthrough],
     random: Random,
-) -> int:
+) -> int | None:
     """Move a few mines at a time, keeping what is no further from the level. `played` may raise."""
     wanted = EFFORTS[level]
 
@@ -62,9 +73,11 @@ def moved_to_level(
         return inf if found is None else max(wanted[0] - found, found - wanted[-1], 0)
 
     left = distance(mines)
-    while left:
+    for _ in range(MAX_TRIES):
+        if not left:
+            return mines
         count = min(MINES_MOVED, mines.bit_count(), (movable ^ mines).bit_count())
         moved = mines ^ choose(mines, count, random) ^ choose(movable ^ mines, count, random)
         if (now := distance(moved)) <= left:
             mines, left = moved, now
-    return mines
+    return None

@@ -4,11 +4,17 @@ import { named, openGame, playerName } from "./api.js";
 import { $, shortcuts, stored } from "./page.js";
 import { linksToContinue } from "./unfinished.js";
 
-const noGuess = stored("no guess");
+const [noGuess, level] = [stored("no guess"), stored("level")];
 $("name").value = playerName.get() ?? "";
 $("name").oninput = () => playerName.set($("name").value.trim());
 $("no-guess").checked = noGuess.get();
-$("no-guess").onchange = () => noGuess.set($("no-guess").checked);
+$("level").value = level.get() ?? "";
+$("level").disabled = !$("no-guess").checked;
+$("level").onchange = () => level.set($("level").value);
+$("no-guess").onchange = () => {
+  noGuess.set($("no-guess").checked);
+  $("level").disabled = !$("no-guess").checked;
+};
 
 /** Start a game, or say why not in this form. */
 function starts(form, path, body) {
@@ -25,6 +31,7 @@ const board = ({ rows, cols, mines }) => ({
   cols: Number(cols),
   mines: mines ? Number(mines) : undefined,
   no_guess: $("no-guess").checked,
+  level: ($("no-guess").checked && $("level").value) || null,
 });
 
 starts($("presets"), "/games", (event) => board(event.submitter.dataset));
