@@ -18,6 +18,7 @@ def play(
     logic: Logic | None = None,
     name: str | None = None,
     default_name: str = DEFAULT_NAME,
+    daily: bool = False,
 ) -> None:
     """With no board, offers the unfinished game, or else deals the kind that was last chosen.
 
@@ -29,6 +30,9 @@ def play(
         current.deal(board, mines)
     else:
         current.resume_unfinished()
+        if daily and not current.is_daily_under_way:
+            current.store.release()  # another unfinished game is kept for later
+            current.deal_daily()
     _show(ui, current, lambda screen: None)
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Move, Status
 from minesweeper.pages import Page, Pager, absent_parts_pages, ending_pages, hint_pages
+from minesweeper.records import daily
 from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
 from minesweeper.solver.frames import Mark
 
@@ -78,6 +79,16 @@ class Session:
             session.replay(move)
         session._banked, session._running_since = record.seconds, None  # replaying is not play
         session.pause()
+        return session
+
+    @classmethod
+    def of_day(
+        cls, day: date, *, name: str, logic: Logic | None = None, clock: Clock = time.monotonic
+    ) -> Session:
+        """The daily board, opened, with its clock running."""
+        board = daily.board_of(day)
+        session = cls(board, name=name, logic=logic, clock=clock)
+        session.play(Action.DIG, daily.first_dig(board))
         return session
 
     @property

@@ -1,8 +1,9 @@
 """Play in the terminal."""
 
 import argparse
+from datetime import date
 
-from minesweeper.cli.options import add_game_options, chosen_board, chosen_logic
+from minesweeper.cli.options import add_game_options, chosen_board, chosen_logic, wants_daily
 from minesweeper.console.prompts import ask_side, warn
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
@@ -21,8 +22,12 @@ def run(args: argparse.Namespace) -> int:
     name = checked_name(args.name or args.player_name)
     store = GameStore(logic)
     try:
-        settings, mines = _ask_for_board(args)
-        ConsoleGame(Session(settings, name=name, mines=mines, logic=logic), store).play()
+        if wants_daily(args):
+            session = Session.of_day(date.today(), name=name, logic=logic)
+        else:
+            settings, mines = _ask_for_board(args)
+            session = Session(settings, name=name, mines=mines, logic=logic)
+        ConsoleGame(session, store).play()
     except (EOFError, KeyboardInterrupt):
         print()
     finally:

@@ -24,6 +24,7 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
     add("--level", type=str.lower, choices=LEVELS, help="a no-guess board of this difficulty")
     add("--seed", type=int, help="the same board for the same first dig (unranked)")
     add("--layout", type=Path, metavar="FILE", help="fixed mines: * a mine, . safe (unranked)")
+    add("--daily", action="store_true", help="today's board, the same for everyone")
     add("--logic", type=Path, metavar="FILE", help="another game_logic.py to run the game")
     add("--name", type=_explaining(checked_name), help="the name on your scores")
 
@@ -50,6 +51,13 @@ def chosen_logic(args: argparse.Namespace) -> Logic:
 
 def names_a_board(args: argparse.Namespace) -> bool:
     return args.layout is not None or bool(_board_options(args))
+
+
+def wants_daily(args: argparse.Namespace) -> bool:
+    if args.daily and names_a_board(args):
+        clashing = [*_board_options(args), "--layout"][0]
+        raise InputError(f"--daily fixes the board, so it cannot go with {clashing}")
+    return bool(args.daily)
 
 
 def chosen_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | None]:

@@ -134,6 +134,8 @@ class ConsoleGame:
             with suppress(MinesweeperError):  # a faulty game_logic.py, or too tangled a game
                 print(f"{session.review.summary}. Accuracy {session.review.accuracy}%.")
         _say(ranking_note(session.unranked))
+        if outcome.daily:
+            print(f"\nYour first attempt, to share:\n{outcome.daily.line}")
         print(f"\n{outcome.top_five}", flush=True)
         for problem in outcome.problems:
             warn(problem)

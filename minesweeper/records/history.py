@@ -164,6 +164,12 @@ class History:
         with transaction(self.path) as database:
             return _entries(database, page, limit=limit, offset=offset)
 
+    def seeded(self) -> list[Entry]:
+        """The games whose mines could be known, the oldest first."""
+        which = "WHERE instr(unranked, :word) ORDER BY id"
+        with transaction(self.path) as database:
+            return _entries(database, which, word=Unranked.SEEDED.value)
+
     def record(self, id: int) -> Record:
         with transaction(self.path) as database:
             row = database.execute("SELECT json_zlib FROM records WHERE id = ?", (id,)).fetchone()

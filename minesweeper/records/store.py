@@ -12,7 +12,8 @@ from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
 from minesweeper.game import Game, Status
-from minesweeper.records import scores
+from minesweeper.records import daily, scores
+from minesweeper.records.daily import DailyStanding
 from minesweeper.records.ended import EndedGame
 from minesweeper.records.format import Data, NewerVersion
 from minesweeper.records.history import Entry, History, HistoryError, HistorySetAside, Standing
@@ -33,6 +34,7 @@ class GameSummary:
     previous_best: float | None
     streak: int
     problems: tuple[str, ...]  # those of `top_five` among them
+    daily: DailyStanding | None = None
 
 
 class GameStore:
@@ -118,7 +120,13 @@ class GameStore:
         top_five = scores.top_five(game.logic, has_time=not timed_out)
         if trouble:
             top_five = replace(top_five, problems=(trouble, *top_five.problems))
-        return GameSummary(top_five, *standing, problems=(*self.problems(), *top_five.problems))
+        of_day = None
+        try:
+            of_day = daily.standing(self.history, record)
+        except HistoryError as error:
+            self._problems.append(f"The daily streak cannot be counted. {error}")
+        problems = (*self.problems(), *top_five.problems)
+        return GameSummary(top_five, *standing, problems=problems, daily=of_day)
 
     def abandon(self, game: Game | None = None) -> None:
         """The player has left the saved game. Its board, `game`, spares playing it again."""

@@ -11,6 +11,11 @@ def copy_code(ui: UI, record: Record) -> None:
     ui.tell("Board code copied: Ctrl+V in any Minesweeper window plays it")
 
 
+def copy_result(ui: UI, line: str) -> None:
+    ui.host.set_clipboard_text(line)
+    ui.tell("Result copied: it gives nothing away")
+
+
 def save(ui: UI, record: Record) -> None:
     from minesweeper.records.files import save_record  # games start without the file readers
 

@@ -32,6 +32,7 @@ COLUMNS = (
         "Games": {
             "New game": "F2",
             "The same board again": "F3",
+            "The daily board": "Y",
             "Beginner, Intermediate, Expert": "1  2  3",
             "Choose a board": "B",
             "Pause": "P",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from concurrent.futures import Future
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Status
+from minesweeper.records import daily
 from minesweeper.records.statistics import Statistics, statistics
 from minesweeper.records.store import GameStore, GameSummary
 from minesweeper.session import Session
@@ -53,6 +55,14 @@ class CurrentGame:
         self, board: Settings, mines: frozenset[int] | None = None, start: int | None = None
     ) -> None:
         self.switch_to(self._dealt(board, mines, start))
+
+    @property
+    def is_daily_under_way(self) -> bool:
+        return not self.game.over and daily.day_of(self.session.record) == date.today()
+
+    def deal_daily(self) -> None:
+        day, clock = date.today(), self._ui.clock
+        self.switch_to(Session.of_day(day, name=self.name, logic=self.logic, clock=clock))
 
     def switch_to(self, session: Session) -> None:
         self.store.abandon(self.game)

@@ -134,6 +134,8 @@ class PlayDrawing:
                 icon="copy", key="Ctrl+C", look="raised", labelled=False,
             )  # fmt: skip
         look = "primary" if game.over else "raised"
+        daily, lower = lower.cut_left(upper.columns(3)[0].width, 8)
+        widgets.button(canvas, daily, "Daily", keys["y"], icon="star", key="Y", look="raised")
         widgets.button(canvas, lower, "New game", keys["f2"], icon="plus", key="F2", look=look)
 
     def _draw_card(
@@ -157,6 +159,8 @@ class PlayDrawing:
         with self._card.flow(canvas, box) as flow:
             if current.fault:
                 panels.fault(flow, current.fault, current.logic.source)
+            if current.summary and current.summary.daily:
+                panels.daily_result(flow, current.summary.daily, keys["ctrl+y"])
             if pager:
                 look = (
                     ("mine", canvas.theme.bad) if current.game.over else ("bulb", canvas.theme.gold)

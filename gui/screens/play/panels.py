@@ -13,6 +13,7 @@ from gui.theme import mix
 from minesweeper import display
 from minesweeper.engine.logic import LogicFault
 from minesweeper.game import Action, Status
+from minesweeper.records import daily
 from minesweeper.records.store import GameSummary
 
 
@@ -35,6 +36,9 @@ def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
 
 
 def ranking(flow: Flow, current: CurrentGame) -> None:
+    if (day := daily.day_of(current.session.record)) and not current.game.over:
+        note = f"The daily board of {day:%A} {day.day} {day:%B}. Your first attempt counts."
+        flow.paragraph(note, SMALL, flow.canvas.theme.muted)
     if note := display.ranking_note(current.session.unranked):
         flow.paragraph(note, SMALL, flow.canvas.theme.muted)
 
@@ -128,6 +132,14 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
     for problem in outcome.problems:
         flow.paragraph(problem, SMALL, theme.warning)
     ranking(flow, current)
+
+
+def daily_result(flow: Flow, standing: daily.DailyStanding, copy: Command) -> None:
+    theme = flow.canvas.theme
+    flow.heading("Daily board", "star", theme.gold, f"Streak: {standing.streak}")
+    flow.paragraph(f"First attempt: {standing.first.outcome}.", PROSE)
+    widgets.button(flow.canvas, flow.row(32, gap=8), "Copy result", copy, icon="copy", key="Ctrl+Y")
+    flow.rule()
 
 
 def _mistakes(flow: Flow, current: CurrentGame, see: Command) -> None:

@@ -84,6 +84,7 @@ class PlayScreen(Screen):
             "f2": self.new_game,
             "f3": self.same_board,
             "b": self.show_boards,
+            "y": self.play_daily,
             "s": self.show_statistics,
             "c": self.show_stepping,
             "comma": self.show_settings,
@@ -101,6 +102,8 @@ class PlayScreen(Screen):
         session = self.current.session
         if session.game.over:
             keys |= {"v": self.review, "h": partial(self.turn_page, 1)}
+            if self.current.summary and (standing := self.current.summary.daily):
+                keys["ctrl+y"] = partial(sharing.copy_result, self.ui, standing.line)
             return keys | ({"r": self.retry} if session.game.exploded else {})
         if session.step and session.pager and not session.pager.has_next:
             keys["d"] = self.do_hint
@@ -177,6 +180,13 @@ class PlayScreen(Screen):
         self.ui.prefer(board=Settings.from_data(board.type_data))
         self.current.deal(board)
         self._begin()
+
+    def play_daily(self) -> None:
+        if self.current.is_daily_under_way:
+            self.ui.tell("This is today's board")
+        else:
+            self.current.deal_daily()
+            self._begin()
 
     def same_board(self) -> None:
         self.current.switch_to(self.current.session.again())
