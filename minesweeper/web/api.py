@@ -1,10 +1,12 @@
 """The JSON routes. Their docstrings are shown in the OpenAPI description."""
 
 import time
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action
 from minesweeper.records import codes
@@ -122,6 +124,17 @@ def new_shared_game(
     session = Session(board.settings, name=body.name, mines=board.mines, clock=time.time)
     session.play(Action.DIG, board.start)
     return _host(site, session)
+
+
+@router.post("/daily-games", status_code=201)
+def new_daily_game(
+    body: schemas.DailyGame, site: CurrentSite, request: Request
+) -> schemas.GameReply:
+    """Start an unranked game on a date's board, which is the same for everyone, already opened."""
+    site.limit_rate(request, "new game")
+    if abs((body.date - (today := datetime.now(UTC).date())).days) > 1:
+        raise InputError(f"the date must be within a day of {today}, not {body.date}")
+    return _host(site, Session.of_day(body.date, name=body.name, clock=time.time))
 
 
 @router.get("/games/{id}/review", response_model=schemas.ReviewReply)

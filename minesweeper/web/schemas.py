@@ -76,6 +76,12 @@ class SharedGame(_Request):
     name: Name = ANONYMOUS
 
 
+class DailyGame(_Request):
+    date: datetime.date
+    """The player's own date, which is within a day of the date in UTC."""
+    name: Name = ANONYMOUS
+
+
 class NewMove(_Request):
     action: Action
     row: Coordinate
@@ -185,6 +191,13 @@ class VerdictReply(_Reply):
     mines: list[Place]
 
 
+class DailyReply(_Reply):
+    line: str
+    """This game's result, to paste. It gives nothing away."""
+    extends_streak: bool
+    """Whether it was won without help."""
+
+
 class EndingReply(_Reply):
     mines: list[Place]
     bbbv: int
@@ -207,6 +220,8 @@ class EndingReply(_Reply):
     figures: dict[str, str]
     """The time, 3BV, speed and efficiency, as they are shown."""
     figures_mean: dict[str, str]
+    daily: DailyReply | None
+    """Null unless the game is on a daily board."""
 
 
 class GameReply(ProgressReply):

@@ -9,7 +9,7 @@ from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.position import Position
 from minesweeper.game import Game, Status
 from minesweeper.pages import Page, hint_pages
-from minesweeper.records import codes
+from minesweeper.records import codes, daily
 from minesweeper.records.record import Unranked
 from minesweeper.records.review import Review
 from minesweeper.records.timeline import Timeline
@@ -130,6 +130,10 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
     game, ending = session.game, session.ending
     if (result := ending.result) is None:
         raise MinesweeperError(ending.fault)
+    of_day = None
+    if day := daily.day_of(session.record):
+        attempt = daily.DailyAttempt(day, result, frozenset(session.unranked))
+        of_day = schemas.DailyReply(line=attempt.line, extends_streak=attempt.extends_streak)
     return schemas.EndingReply(
         mines=_places(sorted(game.mines or ()), game.board.cols),
         bbbv=result.bbbv,
@@ -143,6 +147,7 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         pages=pages(ending.pager.pages),
         figures=display.figures(result),
         figures_mean=display.FIGURES_MEAN,
+        daily=of_day,
     )
 
 

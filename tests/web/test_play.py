@@ -143,3 +143,9 @@ def test_the_server_writes_only_its_own_file(player_of, home):
     player.win(game)
     assert {path.name.partition("-")[0] for path in home.iterdir()} == {"server.sqlite3"}
     assert (ROOT / "high_scores.csv").read_bytes() == scores
+
+
+@pytest.mark.parametrize("day", ["2001-01-01", "9999-12-31"])
+def test_only_todays_daily_board_is_dealt(player, day):
+    reply = player.client.post("/api/daily-games", json={"date": day})
+    assert reply.is_client_error and "within a day" in reply.json()["detail"]

@@ -2,7 +2,7 @@
 
 import { named, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { copyCode, saveName, showEnding, showTopFive } from "./ending.js";
+import { copyCode, copyResult, saveName, showEnding, showTopFive } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
 import { Pager, plainPage } from "./pager.js";
@@ -130,6 +130,7 @@ const commands = {
   "page-close": () => help.closeHint(),
   odds: () => help.toggleOverlay(),
   copy: copyCode,
+  "copy-result": copyResult,
   "flag-mode": () => $("flag-mode").setAttribute("aria-pressed", (flagMode = !flagMode)),
   "zoom-in": () => board.zoom(1),
   "zoom-out": () => board.zoom(-1),
