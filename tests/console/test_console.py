@@ -3,6 +3,7 @@ import re
 import signal
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from minesweeper.console.drawing import draw_board
 from minesweeper.console.prompts import parse
 from minesweeper.display import Mark, Page, Risks, View
 from minesweeper.game import Action
+from minesweeper.session import Session
 from tests.conftest import ROOT
 
 # -S: the console must run with no package installed.
@@ -143,6 +145,8 @@ def test_hints_odds_verdict_and_retry(console):
         (["--preset", "easy"], "invalid choice"),
         (["--layout", "missing.txt"], "cannot read missing.txt"),
         (["--layout", "small.txt", "--seed", "0"], "cannot go with --seed"),
+        (["--daily", "--seed", "0"], "--daily fixes the board, so it cannot go with --seed"),
+        (["--daily", "--layout", "small.txt"], "cannot go with --layout"),
         (["--name", " "], "a name must have"),
     ],
 )
@@ -259,3 +263,10 @@ def test_output_that_cannot_be_written_is_one_line():
         done = subprocess.run(COMMAND, input=b"", stdout=full, stderr=subprocess.PIPE, timeout=60)
     assert done.returncode == 1
     assert done.stderr == b"minesweeper: [Errno 28] No space left on device\n"
+
+
+def test_the_daily_board_asks_for_no_size_and_ends_with_a_line_to_share(console):
+    game = Session.of_day(date.today(), name="Ada").game
+    row, col = divmod(min(game.mines), game.settings.cols)
+    done = console(f"{row + 1},{col + 1}\n\n", "--daily")
+    assert re.search(rf"^Minesweeper daily {date.today()} .*% done in", done.stdout, re.MULTILINE)
