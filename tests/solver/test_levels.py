@@ -1,6 +1,7 @@
 """Boards by level, graded with plain sets. Only the exact solver is shared with the dealer."""
 
 from itertools import permutations, product
+from zlib import crc32
 
 import pytest
 
@@ -68,3 +69,13 @@ def test_a_level_is_a_type_of_board_and_travels_in_records_and_codes():
     assert codes.decode(codes.encode(session.record)).settings == settings
     with pytest.raises(InputError, match="must be one of easy"):
         Settings(level="cruel")
+
+
+def test_a_seed_keeps_its_board_so_that_everyone_has_the_same_daily():
+    dealt = {it: crc32(bytes(sorted(deal(Settings(level=it, seed=1), 136)))) for it in LEVELS}
+    assert dealt == {
+        "easy": 2023490128,
+        "medium": 3435342116,
+        "hard": 1851801471,
+        "evil": 2099550420,
+    }
