@@ -78,7 +78,7 @@ def write_handout(target: Path, rubric: Path | None = None) -> None:
 
 
 def shipped_code() -> dict[str, str]:
-    """The Python files that every student is given, by their paths in the handout."""
+    """The code that every student is given, besides the stub and main.py, by its path."""
     return {name: data.decode() for name, data in _code().items() if name.endswith(".py")}
 
 

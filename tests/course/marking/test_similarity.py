@@ -3,9 +3,10 @@ import re
 
 import pytest
 
-from minesweeper.course.handout import shipped_code
+from minesweeper.course.handout import _contents, shipped_code
 from minesweeper.course.marking.reports import _render
 from minesweeper.course.marking.similarity import MAX_CHARACTERS, similar_pairs
+from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course.gallery import solution
 from tests.course.gallery.copies import (
@@ -69,7 +70,10 @@ def test_code_that_much_of_the_class_shares_is_no_evidence():
     assert len(paired(dict([*class_.items()][:2]))) == 1
 
 
-@pytest.mark.parametrize("text", ["", "\0\ud800", shipped_code()["game_logic.py"]], ids=len)
+STARTER = _contents(DEFAULT_RUBRIC)["game_logic.py"].decode()
+
+
+@pytest.mark.parametrize("text", ["", "\0\ud800", STARTER], ids=len)
 def test_files_without_work_pair_with_nobody(text):
     assert paired({"ada": text, "ben": text}, {"old": text}, reference=text) == set()
 
