@@ -23,7 +23,7 @@ from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
     from minesweeper.records.review import Review
-    from minesweeper.solver.hints import Hint, Step
+    from minesweeper.solver.hints import Step
     from minesweeper.solver.odds import Analysis
 
 Clock = Callable[[], float]
@@ -226,11 +226,6 @@ class Session:
         if self.game.status is Status.PLAYING:
             self.unranked.add(Unranked.ASSISTED)
         return self.record
-
-    def hint(self) -> Hint:
-        from minesweeper.solver.hints import hint
-
-        return hint(self._position_for_help())
 
     def analysis(self) -> Analysis:
         from minesweeper.solver.odds import analyse

@@ -97,7 +97,7 @@ def test_no_figures_before_the_end(session):
         _ = session.ending.result
 
 
-@pytest.mark.parametrize("ask", [Session.hint, Session.analysis])
+@pytest.mark.parametrize("ask", [Session.next_step, Session.analysis])
 def test_help_makes_a_game_unranked(ask):
     session = Session(Settings(16, 30, 99), name="Ada")
     with pytest.raises(ValueError, match="first dig is always safe"):
