@@ -66,7 +66,8 @@ class Job:
         results.sort(key=lambda it: (it.name.casefold(), it.name))
         bases = {it.name: before.basis_of(it) for it in results}
         warnings += stored_class.stale_adjustments(bases)
-        uploads = reports.moodle_feedback(results)
+        feedback = {it.name: reports.feedback_page(it) for it in results}
+        uploads = reports.moodle_feedback(results, feedback)
         if self.gradebook:
             uploads[self.gradebook.file_name], more = self.gradebook.fill_in(results)
             warnings += more
@@ -77,7 +78,8 @@ class Job:
 
         now = StoredClass(submissions, bases, rubric, own_reference, carried, rules)
         kept = {stored_class.FILE_NAME: stored_class.to_bytes(now, marker)}
-        results_folder.replace_results(out, chain(reports.files(summary), (uploads | kept).items()))
+        files = chain(reports.files(summary, feedback), (uploads | kept).items())
+        results_folder.replace_results(out, files)
         with suppress(OSError), (out / adjustments.FILE_NAME).open("xb") as blank:
             blank.write(as_csv([adjustments.COLUMNS]))
         return summary, list(uploads)

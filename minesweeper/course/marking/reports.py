@@ -6,7 +6,7 @@ Each page is one file that loads nothing and runs no script, so it can be sent o
 import io
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -34,11 +34,12 @@ _templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State
 _templates.filters["marks"] = lambda value: f"{round(value, 2):g}"
 
 
-def files(summary: Summary) -> Iterator[tuple[str, bytes]]:
+def files(summary: Summary, feedback: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    """`feedback` is each student's page, by name."""
     yield from zip(TABLES, (marks_json(summary), marks_csv(summary)), strict=True)
     yield CLASS_PAGE, _render("class.html", summary=summary)
     for marked in summary.results:
-        yield summary.pages[marked.name], feedback_page(marked)
+        yield summary.pages[marked.name], feedback[marked.name]
     for pair in summary.similar:
         yield pair.page, _render("similar.html", pair=pair)
 
@@ -130,10 +131,10 @@ def feedback_page(marked: Marked) -> bytes:
     return _render("feedback.html", marked=marked, report=marked.report)
 
 
-def moodle_feedback(results: Iterable[Marked]) -> dict[str, bytes]:
+def moodle_feedback(results: Iterable[Marked], feedback: Mapping[str, bytes]) -> dict[str, bytes]:
     """For a class from Moodle, its pages in a zip that Moodle shares out by the folders' names."""
     members = {
-        f"{label.name}_{label.id}_assignsubmission_file_/feedback.html": feedback_page(marked)
+        f"{label.name}_{label.id}_assignsubmission_file_/feedback.html": feedback[marked.name]
         for marked in results
         if marked.has_mark and (label := marked.submission.label) and label.system == "Moodle"
     }
