@@ -7,7 +7,7 @@ from pathlib import Path
 from gui.theme import THEMES
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import CLASSIC, FirstClick, Settings
-from minesweeper.records.home import data_folder
+from minesweeper.records.home import data_folder, write_whole
 from minesweeper.records.record import checked_name
 
 VERSION = 1
@@ -71,12 +71,8 @@ class PreferencesFile:
             return
         stored = {"version": VERSION, **vars(preferences), **preferences.board.type_data}
         del stored["board"]
-        text = json.dumps(stored, indent=2)
-        draft = self.path.with_suffix(".new")  # a full disk must not wipe the old file
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(text + "\n", encoding="utf-8")
-            draft.replace(self.path)
+            write_whole(self.path, json.dumps(stored, indent=2))
         except OSError as error:
             cause = f"cannot write {self.path}: {error.strerror}"
             raise InputError(f"This choice lasts only until you quit: {cause}") from None

@@ -25,3 +25,11 @@ def data_folder() -> Path:
 def chosen_folder() -> Path | None:
     chosen = os.environ.get("MINESWEEPER_HOME")
     return Path(chosen).expanduser().absolute() if chosen else None
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A full disk or a crash leaves the old file as it was. May raise `OSError`."""
+    draft = path.with_suffix(".new")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_text(text + "\n", encoding="utf-8")
+    draft.replace(path)

@@ -28,6 +28,8 @@ class Mark(StrEnum):
 
 
 class Technique(StrEnum):
+    """The easiest first. Drills are stored under these members' names."""
+
     ALL_FOUND = "All its mines found"
     NO_SPARE_CELL = "No cell to spare"
     CORNER = "A corner"
@@ -46,6 +48,9 @@ class Technique(StrEnum):
     FIFTY_FIFTY = "A 50/50"
     SAFEST = "The safest cell"
     WAY_ON = "The best way on"
+
+    def hardness(self) -> int:
+        return list(Technique).index(self)
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,9 @@ class Narrator:
             step = self.reduced(whole)
             if not (step.decided or step.impossible):
                 continue
-            self.technique = max(self.technique, technique_of(self.position, step), key=_hardness)
+            self.technique = max(
+                self.technique, technique_of(self.position, step), key=Technique.hardness
+            )
             if step.rule in COUNTING:
                 self._count(step)
             elif step.rule is Rule.ONE_NUMBER:
@@ -305,6 +307,3 @@ class Narrator:
         if len(cells) <= 8:
             return places(self.position, cells)
         return f"{len(cells)} cells (among them {places(self.position, sorted(cells)[:1])})"
-
-
-_hardness = list(Technique).index

@@ -1,0 +1,160 @@
+"""What a player's games say about each technique, and which is most worth practising."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from math import sqrt
+from statistics import median
+from typing import NamedTuple
+
+from minesweeper.game import Action, Move
+from minesweeper.learning.lessons import LESSONS, Lesson, lesson_on
+from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, Puzzle
+from minesweeper.learning.reasons import Reason, deciding, easiest, with_evident_mines
+from minesweeper.records.record import Record
+from minesweeper.solver.frames import Technique
+from minesweeper.solver.grading import Assessment, grade
+
+FEWEST_GAMES = 10
+SURENESS = 2.5  # standard errors
+AWAY_SECONDS = 60  # no longer pause is all thought
+
+
+class Moment(NamedTuple):
+    """A move that took, or should have taken, a technique."""
+
+    puzzle: Puzzle  # just before it, with the mines that the player knew flagged
+    cell: int  # that the technique decides; for a guess, the one dug
+    reason: Reason
+    is_missed: bool
+    seconds: float
+    is_slow: bool = False
+
+
+class Tally(NamedTuple):
+    met: int = 0
+    missed: int = 0
+    slow: int = 0  # of those not missed
+    seconds: float = 0.0  # over those not missed
+
+    def trouble(self, errors: float) -> float:
+        """The share that were missed or slow, moved by so many errors (Wilson's interval)."""
+        bad, square = self.missed + self.slow, errors * errors
+        spread = sqrt(bad * (self.met - bad) / max(self.met, 1) + square / 4)
+        return (bad + square / 2 + errors * spread) / (self.met + square)
+
+
+class TechniqueLine(NamedTuple):
+    lesson: Lesson
+    met: int
+    missed: int
+    seconds: float | None  # the mean, when it was not missed
+
+
+class Advice(NamedTuple):
+    text: str
+    focus: Lesson | None
+    lines: list[TechniqueLine]
+
+
+def quick_seconds(technique: Technique) -> float:
+    """A player who knows the technique needs no longer."""
+    hardness = technique.hardness()
+    if hardness <= Technique.CORNER.hardness():
+        return 5
+    return 10 if hardness <= Technique.TWO_NUMBERS.hardness() else 25
+
+
+def moments(record: Record) -> list[Moment]:
+    """Slowness is judged beside the player's own pace in this game."""
+    found = list(_moments(record))
+    pace = max(median(it.seconds for it in found) if found else 0, 1)
+    return [
+        it._replace(is_slow=it.seconds > pace * quick_seconds(it.reason.technique)) for it in found
+    ]
+
+
+def _moments(record: Record) -> Iterator[Moment]:
+    game, clock = record.new_game(), 0.0
+    mines = record.mines or frozenset()
+    known: set[int] = set()  # the mines that the player has shown to have worked out
+    for move in record.moves:
+        position, seconds = game.position, min(move.seconds - clock, AWAY_SECONDS)
+        cells = game.chord_targets(move.cell) if move.action is Action.CHORD else [move.cell]
+        changed = move.apply(game)
+        if not changed:
+            continue
+        clock = move.seconds
+        if move.cell in position.flags or all(it is None for it in position.numbers):
+            continue
+        symbols = (
+            OPEN if number is not None else FLAG if it in known else MINE if it in mines else HIDDEN
+            for it, number in enumerate(position.numbers)
+        )
+        puzzle = Puzzle(position.cols, "".join(symbols))
+        cell = min(cells, key=lambda it: it not in mines)  # a fatal chord is judged by its mine
+        if moment := _judged(puzzle, move._replace(cell=cell), seconds):
+            yield moment
+            if not moment.is_missed:
+                known |= moment.reason.mines
+
+
+def _judged(puzzle: Puzzle, move: Move, seconds: float) -> Moment | None:
+    position, cell, is_flag = puzzle.position, move.cell, move.action is Action.FLAG
+    if is_flag and cell in position.flags:  # worked out with an earlier cell
+        return None
+    if reason := deciding(position, cell):
+        return Moment(puzzle, cell, reason, is_flag != (cell in reason.mines), seconds)
+    if is_flag:
+        return None
+    assessment = grade(position, [cell]).assessment
+    if assessment is not Assessment.NEEDLESS_GUESS:
+        guess = Reason(Technique.SAFEST, (), frozenset(), frozenset())
+        return Moment(puzzle, cell, guess, assessment.is_mistake, seconds)
+    overlooked = easiest(with_evident_mines(position))
+    return overlooked and Moment(puzzle, min(overlooked.cells), overlooked, True, seconds)
+
+
+def tallies(of_game: Iterable[Moment]) -> dict[str, Tally]:
+    """By the name of the lesson."""
+    found: dict[str, Tally] = defaultdict(Tally)
+    for it in of_game:
+        name = lesson_on(it.reason.technique).name
+        one = Tally(1, missed=1) if it.is_missed else Tally(1, 0, int(it.is_slow), it.seconds)
+        found[name] = _sum([found[name], one])
+    return dict(found)
+
+
+def advise(games: list[Mapping[str, Tally]]) -> Advice:
+    """A technique is named only if it surely gives more trouble than the others together."""
+    if (wanted := FEWEST_GAMES - len(games)) > 0:
+        more = "one more game" if wanted == 1 else f"{wanted} more games"
+        return Advice(f"Play {more}, and the coach will have enough to go on.", None, [])
+    totals = {
+        lesson: total
+        for name, lesson in LESSONS.items()
+        if (total := _sum(game[name] for game in games if name in game)).met
+    }
+    lines = [
+        TechniqueLine(lesson, met, missed, seconds / (met - missed) if met > missed else None)
+        for lesson, (met, missed, _, seconds) in totals.items()
+    ]
+
+    def stands_out(lesson: Lesson) -> bool:
+        others = _sum(it for other, it in totals.items() if other is not lesson)
+        it = totals[lesson]
+        return it.missed + it.slow >= 4 and it.trouble(-SURENESS) > others.trouble(SURENESS)
+
+    weak = [lesson for lesson in totals if stands_out(lesson)]
+    if not weak:
+        return Advice(f"In your last {len(games)} games, no one technique stands out.", None, lines)
+    focus = max(weak, key=lambda it: totals[it].trouble(-SURENESS))
+    met, missed, slow, _ = totals[focus]
+    troubles = [f"missed {missed:,}"] * bool(missed) + [f"were slow on {slow:,}"] * bool(slow)
+    text = (
+        f"It came up {met:,} times in your last {len(games)} games: you {' and '.join(troubles)}."
+    )
+    return Advice(text, focus, lines)
+
+
+def _sum(parts: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*parts, strict=True)))

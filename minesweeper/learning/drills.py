@@ -1,0 +1,109 @@
+"""A mistake or a hesitation, cut down to a small puzzle that comes back until it is easy."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from itertools import product
+from random import randrange
+
+from minesweeper.learning.coach import Moment, quick_seconds
+from minesweeper.learning.exercise import Exercise, Goal
+from minesweeper.learning.lessons import lesson_on
+from minesweeper.learning.puzzle import (
+    FLAG,
+    HIDDEN,
+    MINE,
+    MINE_GOAL,
+    ORIENTATIONS,
+    SAFE_GOAL,
+    Puzzle,
+)
+from minesweeper.learning.reasons import deciding, with_evident_mines
+from minesweeper.pages import Page
+from minesweeper.solver.frames import Technique
+from minesweeper.solver.grading import Assessment, grade
+from minesweeper.solver.odds import analyse
+
+INTERVALS = (1, 3, 7, 14, 30)  # days
+MARGINS = (1, 2, 4)  # around the numbers that matter
+
+
+@dataclass(frozen=True)
+class Drill:
+    puzzle: Puzzle
+    technique: Technique
+    due: date | None = date.min  # None once it is learnt
+    solved: int = 0  # times in a row, with no wrong move and no hint
+
+    @classmethod
+    def of(cls, moment: Moment) -> "Drill":
+        """The least of its orientations, so that the same mistake twice is one drill."""
+        puzzle = _smallest_crop(moment)
+        return cls(min(map(puzzle.oriented, range(ORIENTATIONS)), key=str), moment.reason.technique)
+
+    def exercise(self) -> Exercise:
+        puzzle, lesson = self.puzzle.oriented(randrange(ORIENTATIONS)), lesson_on(self.technique)
+        praise = f"{lesson.title}: {lesson.summary[0].lower()}{lesson.summary[1:]}"
+        if not (wanted := puzzle.where(SAFE_GOAL, MINE_GOAL)):
+            task = Page("From your games", "No cell is certain. Make a good guess.")
+            return Exercise(puzzle, Goal.GUESS, [task], lesson.summary)
+        near = wanted.union(*map(puzzle.around, wanted))
+        reason = deciding(puzzle.position, min(wanted))
+        near = near.union(*map(puzzle.around, reason.clues if reason else ()))
+        area = tuple(sorted(wanted | near & puzzle.where(HIDDEN, MINE)))
+        text = "Dig or flag what is certain in the outline."
+        return Exercise(puzzle, Goal.ONE_CELL, [Page("From your games", text, area=area)], praise)
+
+    def after(self, is_clean: bool, seconds: float, today: date) -> "Drill":
+        """It is learnt once it is solved quickly, after a gap."""
+        solved = self.solved + 1 if is_clean else 0
+        if solved > 1 and seconds <= quick_seconds(self.technique):
+            return replace(self, due=None, solved=solved)
+        days = INTERVALS[min(solved, len(INTERVALS) - 1)]
+        return replace(self, due=today + timedelta(days), solved=solved)
+
+
+def _smallest_crop(moment: Moment) -> Puzzle:
+    """A cut changes the numbers along it, so each crop is solved again. At worst there is none."""
+    whole, cell, reason = moment.puzzle, moment.cell, moment.reason
+    whole = whole.with_cells(with_evident_mines(whole.position).flags - reason.cells, FLAG)
+    whole = whole.with_cells(reason.safe, SAFE_GOAL).with_cells(reason.mines, MINE_GOAL)
+    needed = {cell, *reason.clues}
+    if reason.technique is Technique.COUNTING:
+        needed |= whole.where(HIDDEN, MINE, SAFE_GOAL, MINE_GOAL)
+    spans = (
+        {
+            range(max(min(line) - before, 0), min(max(line) + after + 1, side))
+            for before, after in product(MARGINS, repeat=2)
+        }
+        for line, side in (
+            ([it // whole.cols for it in needed], whole.rows),
+            ([it % whole.cols for it in needed], whole.cols),
+        )
+    )
+    for rows, cols in sorted(product(*spans), key=_size):
+        crop = whole.cropped(rows, cols)
+        moved = rows.index(cell // whole.cols) * len(cols) + cols.index(cell % whole.cols)
+        if crop.could_arise and _is_same_problem(crop, moved, moment):
+            return crop
+    return whole
+
+
+def _size(box: tuple[range, ...]) -> tuple[int, ...]:
+    rows, cols = box
+    return len(rows) * len(cols), len(rows), rows.start, cols.start
+
+
+def _is_same_problem(crop: Puzzle, cell: int, moment: Moment) -> bool:
+    position = crop.position
+    analysis = analyse(position)
+    if not position.flags <= analysis.mines:
+        return False
+    if not moment.reason.cells:
+        return not analysis.safe and (
+            grade(position, [cell], analysis).assessment is Assessment.POOR_GUESS
+        )
+    reason = deciding(position, cell)
+    return reason is not None and (reason.technique, reason.cells) == (
+        moment.reason.technique,
+        crop.where(SAFE_GOAL, MINE_GOAL),
+    )

@@ -1,0 +1,212 @@
+"""The lessons: for each technique a board that is shown, then fresh ones that need it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+
+from minesweeper.learning.exercise import Exercise, Goal, next_step_pages
+from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, Puzzle
+from minesweeper.learning.reasons import easiest, hardest_needed
+from minesweeper.pages import Page
+from minesweeper.solver.frames import Technique
+from minesweeper.solver.hints import explain
+from minesweeper.solver.odds import analyse
+
+BOARDS = 4
+CHANGES = 20  # that turn the first board into a fresh one
+MAX_TRIES = 600
+_TASKS = {
+    Goal.CLEAR: "Dig every safe cell.",
+    Goal.CLEAR_AND_FLAG: "Flag every mine, and dig the rest.",
+    Goal.CLEAR_BY_CHORDS: "Clear the board by clicking only numbers.",
+    Goal.GUESS: "No cell is certain. Dig one that is as safe as can be.",
+}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # stored, so it never changes
+    title: str
+    summary: str
+    idea: str
+    techniques: tuple[Technique, ...]  # the easiest first
+    board: str
+    goal: Goal = Goal.CLEAR
+
+    def exercise(self, number: int, seed: int) -> Exercise:
+        """Board 0 is the one that is shown."""
+        task = _TASKS[self.goal]
+        if number:
+            puzzle = _fresh(self, f"{seed} {number}")
+            pages = [Page("Your turn", f"{self.summary}\n{task}")]
+        else:
+            puzzle = Puzzle.from_text(self.board)
+            pages = [Page(self.title, f"{self.idea}\n{task}"), *next_step_pages(puzzle.position)]
+        return Exercise(puzzle, self.goal, pages, self.summary)
+
+    def suits(self, puzzle: Puzzle) -> bool:
+        """Whether nothing easier gives a first move, and nothing harder is ever needed."""
+        position = puzzle.position
+        if not (puzzle.could_arise and position.mines and puzzle.cells.count(HIDDEN) >= 4):
+            return False
+        first = easiest(position)
+        if first and first.technique not in self.techniques:
+            return False
+        analysis = analyse(position)
+        if not position.flags <= analysis.mines:
+            return False
+        if self.goal is Goal.GUESS:
+            risks = sorted(analysis.risk[it] for it in puzzle.where(HIDDEN, MINE))
+            return 0 < risks[0] <= 0.2 and risks[len(risks) // 2] >= risks[0] + 0.1 and not first
+        if not first or (Technique.ALL_FOUND in self.techniques and MINE in puzzle.cells):
+            return False
+        hinted = explain(position, near=min(first.cells))
+        return hinted.technique in self.techniques and hardest_needed(puzzle) in self.techniques
+
+
+@lru_cache(maxsize=256)
+def _fresh(lesson: Lesson, seed: str) -> Puzzle:
+    """Changes a cell or two at a time, and keeps whatever still suits the lesson."""
+    random, puzzle, changes = Random(seed), Puzzle.from_text(lesson.board), 0
+    first = puzzle.position
+    for _ in range(MAX_TRIES):
+        changed = puzzle
+        for cell in random.sample(range(len(puzzle)), random.randint(1, 2)):
+            # Only along their edge, so that the open cells stay together as in a game.
+            is_open = {changed.cells[it] == OPEN for it in changed.around(cell)}
+            symbols = [OPEN] * (True in is_open) + [HIDDEN, HIDDEN, MINE, FLAG] * (False in is_open)
+            changed = changed.with_cells([cell], random.choice(symbols))
+        is_crowded = changed.position.mines > first.mines + 2
+        if changed != puzzle and not is_crowded and lesson.suits(changed):
+            puzzle, changes = changed, changes + 1
+            if changes >= CHANGES and puzzle.position.numbers != first.numbers:
+                break
+    return puzzle.oriented(random.randrange(ORIENTATIONS))
+
+
+_LESSONS = (
+    Lesson(
+        "numbers",
+        "What a number means",
+        "A number that has all its mines makes its other cells safe.",
+        "A number counts the mines in the eight cells around it. Here every mine has a flag "
+        "already. Click a hidden cell to dig it.",
+        (Technique.ALL_FOUND,),
+        "..###/..F##/..F##/..###",
+    ),
+    Lesson(
+        "flags",
+        "Flagging",
+        "A number with no cell to spare shows you its mines.",
+        "When a number touches only as many hidden cells as it needs, they are all mines. "
+        "Right-click or long-press one to flag it.",
+        (Technique.NO_SPARE_CELL, Technique.CORNER),
+        "....../....../..*#**/..####",
+        Goal.CLEAR_AND_FLAG,
+    ),
+    Lesson(
+        "chords",
+        "Chording",
+        "Click a number that has all its flags to dig around it.",
+        "Once a number has all its flags, one click on the number digs every other cell around "
+        "it. That is called a chord.",
+        (Technique.ALL_FOUND,),
+        "######/######/.F..F./......",
+        Goal.CLEAR_BY_CHORDS,
+    ),
+    Lesson(
+        "1-1",
+        "The 1-1 pattern",
+        "From a wall, a 1 and a 1 make the third cell safe.",
+        "No number is enough on its own here, so compare two. The first 1's mine is also the "
+        "second 1's mine.",
+        (Technique.ONE_ONE,),
+        "######/#*##*#/....../......",
+    ),
+    Lesson(
+        "1-2",
+        "The 1-2 pattern",
+        "Beside a 1, the far cell of a 2 is a mine.",
+        "A 2 can share only one mine with the 1 beside it. Its other mine must be in the cell "
+        "that the 1 cannot reach.",
+        (Technique.ONE_TWO,),
+        "######/*#**#*/....../......",
+    ),
+    Lesson(
+        "1-2-1",
+        "The 1-2-1 pattern",
+        "The mines face the 1s, and the cell that faces the 2 is safe.",
+        "This is the 1-2 pattern from both ends at once. Learn it by sight, and you need not "
+        "work it out.",
+        (Technique.ONE_TWO_ONE,),
+        "#####/*#*#*/...../.....",
+    ),
+    Lesson(
+        "1-2-2-1",
+        "The 1-2-2-1 pattern",
+        "The mines face the 2s, and the cells that face the 1s are safe.",
+        "Two 1-2 patterns again, back to back. This time the mines are in the middle.",
+        (Technique.ONE_TWO_TWO_ONE,),
+        "####/####/#**#/..../....",
+    ),
+    Lesson(
+        "reduction",
+        "Reduction",
+        "Take its flags away from a number, and a pattern shows.",
+        "A 2 that has one flag needs one more mine, so it acts as a 1. Count only what each "
+        "number still needs.",
+        (Technique.REDUCED_ONE_ONE, Technique.REDUCED_ONE_TWO),
+        "...*#/...##/..F*#/...##",
+    ),
+    Lesson(
+        "holes",
+        "Holes",
+        "The number in a hole may get all its mines from the sides.",
+        "One cell is open in a wall of hidden ones. If the number at its mouth puts enough mines "
+        "beside it, the cells beyond are safe.",
+        (Technique.HOLE,),
+        "#####/##.*#/...../*...*/#...#",
+    ),
+    Lesson(
+        "pairs",
+        "Any two numbers",
+        "Ask how many mines two numbers can share.",
+        "Every pattern so far compared two numbers. That works for any two that touch the same "
+        "hidden cells, whatever their size and place.",
+        (Technique.TWO_NUMBERS,),
+        "#*.#*#/.....#/....*#/....##",
+    ),
+    Lesson(
+        "counting",
+        "Counting the mines",
+        "Near the end, the number of mines left is a clue too.",
+        "The numbers say no more, but the counter does. If they need every mine that is left, "
+        "all other cells are safe.",
+        (Technique.COUNTING,),
+        "#####/#####/#**##/..*##/..###",
+    ),
+    Lesson(
+        "supposing",
+        "Supposing",
+        "Suppose a mine, and follow it. If a number breaks, the cell is safe.",
+        "No two numbers are enough here. Imagine a mine in one cell, and see what the numbers "
+        "would then force, one after another.",
+        (Technique.SUPPOSING, Technique.EVERY_LAYOUT),
+        "###*#/#*###/..**#/..###",
+    ),
+    Lesson(
+        "guessing",
+        "Guessing well",
+        "Choose the cell with the fewest mines to go round.",
+        "One mine in two cells is a risk of 50%, and one in five only 20%. Weigh the cells away "
+        "from the numbers too: they share the mines that are left over.",
+        (Technique.FIFTY_FIFTY, Technique.SAFEST, Technique.WAY_ON),
+        "###*#/#.##*/##*##/*##.*/#*#*#",
+        Goal.GUESS,
+    ),
+)
+LESSONS = {lesson.name: lesson for lesson in _LESSONS}
+
+
+def lesson_on(technique: Technique) -> Lesson:
+    return next(lesson for lesson in _LESSONS if technique in lesson.techniques)

@@ -1,0 +1,86 @@
+"""A board part-way through, with its mines. It needs no game_logic.py, which may be unfinished."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from minesweeper.engine.geometry import neighbour_table
+from minesweeper.engine.position import Position
+from minesweeper.engine.textboard import parse_rows
+
+OPEN, HIDDEN, MINE, FLAG, SAFE_GOAL, MINE_GOAL = SYMBOLS = tuple(".#*FSM")
+MINES = (MINE, FLAG, MINE_GOAL)
+ORIENTATIONS = 8
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    cols: int
+    cells: str  # one of `SYMBOLS` each. Flags are always right.
+
+    @classmethod
+    def from_text(cls, text: str) -> Puzzle:
+        rows = parse_rows(text, "".join(SYMBOLS), " ".join(SYMBOLS))
+        return cls(len(rows[0]), "".join(rows))
+
+    def __str__(self) -> str:
+        return "/".join(self._lines)
+
+    @property
+    def _lines(self) -> list[str]:
+        return [self.cells[it : it + self.cols] for it in range(0, len(self.cells), self.cols)]
+
+    @property
+    def rows(self) -> int:
+        return len(self.cells) // self.cols
+
+    def where(self, *symbols: str) -> frozenset[int]:
+        return frozenset(cell for cell, symbol in enumerate(self.cells) if symbol in symbols)
+
+    def around(self, cell: int) -> tuple[int, ...]:
+        return neighbour_table(self.rows, self.cols)[cell]
+
+    def _number(self, cell: int) -> int:
+        return sum(self.cells[it] in MINES for it in self.around(cell))
+
+    @cached_property
+    def position(self) -> Position:
+        numbers = (self._number(it) if self.cells[it] == OPEN else None for it in range(len(self)))
+        mines = len(self.where(*MINES))
+        return Position(self.rows, self.cols, mines, tuple(numbers), self.where(FLAG))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def could_arise(self) -> bool:
+        """In a game, a blank has opened all that is around it."""
+        blanks = (cell for cell, number in enumerate(self.position.numbers) if number == 0)
+        return all(self.cells[it] == OPEN for cell in blanks for it in self.around(cell))
+
+    def with_cells(self, cells: Iterable[int], symbol: str) -> Puzzle:
+        symbols = list(self.cells)
+        for cell in cells:
+            symbols[cell] = symbol
+        return replace(self, cells="".join(symbols))
+
+    def dug(self, cells: Iterable[int]) -> Puzzle:
+        """The cells must be safe."""
+        opened = list(cells)
+        for cell in opened:
+            if not self._number(cell):
+                opened += [it for it in self.around(cell) if it not in opened]
+        return self.with_cells(opened, OPEN)
+
+    def cropped(self, rows: range, cols: range) -> Puzzle:
+        """A board of its own: a number at the cut no longer counts the mines beyond it."""
+        return Puzzle(len(cols), "".join(self.cells[r * self.cols + c] for r in rows for c in cols))
+
+    def oriented(self, way: int) -> Puzzle:
+        """Turned and mirrored in one of the `ORIENTATIONS`."""
+        lines = [line[::-1] if way & 1 else line for line in self._lines[:: -1 if way & 2 else 1]]
+        if way & 4:
+            lines = list(map("".join, zip(*lines, strict=True)))
+        return Puzzle(len(lines[0]), "".join(lines))
