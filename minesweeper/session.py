@@ -10,7 +10,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from minesweeper.display import TO_DO, Ending, Risks, View, faces_changed
+from minesweeper.display import TO_DO, Ending, Risks, View, faces_changed, ranking_note
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
@@ -169,6 +169,13 @@ class Session:
     @property
     def view(self) -> View:
         return View.of(self.game, self.page, self.risks)
+
+    @property
+    def ranking_note(self) -> str:
+        """Empty for a ranked game."""
+        if self.unranked == {Unranked.SEEDED} and (day := daily.day_of(self.record)):
+            return f"Daily board, {day}"
+        return ranking_note(self.unranked)
 
     @property
     def pager(self) -> Pager | None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
 from minesweeper.console.prompts import HELP, TypedMove, ask, parse, warn
-from minesweeper.display import FIGURES_MEAN, figures, ranking_note
+from minesweeper.display import FIGURES_MEAN, figures
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.game import Action, Status
@@ -133,7 +133,7 @@ class ConsoleGame:
             print(f"3BV is {FIGURES_MEAN['3BV']}.")
             with suppress(MinesweeperError):  # a faulty game_logic.py, or too tangled a game
                 print(f"{session.review.summary}. Accuracy {session.review.accuracy}%.")
-        _say(ranking_note(session.unranked))
+        _say(session.ranking_note)
         if outcome.daily:
             print(f"\nYour first attempt, to share:\n{outcome.daily.line}")
         print(f"\n{outcome.top_five}", flush=True)

@@ -39,7 +39,7 @@ def ranking(flow: Flow, current: CurrentGame) -> None:
     if (day := daily.day_of(current.session.record)) and not current.game.over:
         note = f"The daily board of {day:%A} {day.day} {day:%B}. Your first attempt counts."
         flow.paragraph(note, SMALL, flow.canvas.theme.muted)
-    if note := display.ranking_note(current.session.unranked):
+    if note := current.session.ranking_note:
         flow.paragraph(note, SMALL, flow.canvas.theme.muted)
 
 
