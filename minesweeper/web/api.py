@@ -4,11 +4,12 @@ import time
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action
+from minesweeper.learning.lessons import LESSONS, Lesson
 from minesweeper.records import codes
 from minesweeper.records.files import file_name
 from minesweeper.records.format import to_json
@@ -32,7 +33,14 @@ async def _board_type(query: Annotated[schemas.BoardQuery, Depends()]) -> Settin
     return Settings.from_data(query.model_dump())
 
 
+async def _lesson(name: Annotated[str, Path(examples=list(LESSONS))]) -> Lesson:
+    if name not in LESSONS:
+        raise HTTPException(404, f"there is no such lesson; there are {', '.join(LESSONS)}")
+    return LESSONS[name]
+
+
 BoardType = Annotated[Settings, Depends(_board_type)]
+NamedLesson = Annotated[Lesson, Depends(_lesson)]
 
 
 @router.post("/games", status_code=201)
@@ -78,7 +86,7 @@ async def take_hint(game_id: GameId, site: CurrentSite, request: Request) -> sch
 
     def advise(hosted: HostedGame) -> schemas.HintReply:
         session = _unfinished(hosted)
-        return views.hint(session.game.position, session.next_step(), session.unranked)
+        return views.hint(session.game.position, session.next_step(), session.ranking_note)
 
     return await site.solve(request, "hint", lambda: site.games.use(game_id, advise))
 
@@ -169,6 +177,26 @@ def get_record(game_id: GameId, site: CurrentSite, request: Request) -> Response
     record = site.games.finished_record(game_id)
     download = {"Content-Disposition": f'attachment; filename="{file_name(record)}"'}
     return Response(to_json(record), media_type="application/json", headers=download)
+
+
+@router.post("/lessons/{name}")
+async def play_lesson(
+    lesson: NamedLesson, body: schemas.LessonPlay, site: CurrentSite, request: Request
+) -> schemas.ExerciseReply:
+    """One of a lesson's boards after these moves, and what to say of it. Nothing is stored."""
+
+    def replay() -> schemas.ExerciseReply:
+        exercise, changed = lesson.exercise(body.board, body.seed), False
+        rows, cols = exercise.position.rows, exercise.position.cols
+        for move in body.moves:
+            if move.row >= rows or move.col >= cols:
+                raise InputError(f"row {move.row}, col {move.col} is not on a {rows}x{cols} board")
+            changed = exercise.play(move.action, move.row * cols + move.col)
+        if body.hint:
+            exercise.hint()
+        return views.exercise(exercise, changed)
+
+    return await site.solve(request, f"lesson {lesson.name}", replay)
 
 
 @router.get("/leaderboard")

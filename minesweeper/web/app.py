@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.records.record import MAX_MOVES, MAX_NAME
-from minesweeper.web import api, errors, pages
+from minesweeper.web import api, errors, pages, schemas
 from minesweeper.web.options import Options
 from minesweeper.web.site import Site
 from minesweeper.web.storage import database
@@ -56,7 +56,10 @@ def create_app(options: Options | None = None) -> FastAPI:
         "A name": f"{MAX_NAME} characters",
         "A request's body": f"{MAX_BODY:,} bytes",
         "A game": f"{MAX_MOVES:,} moves. Unfinished, it expires after {options.expire_days:g} days",
-        "New games, hints, odds, reviews, records": f"{options.rate_limit} each, for one address",
+        "A lesson's board": f"{schemas.MAX_LESSON_MOVES} moves",
+        "New games, hints, odds, reviews, records, moves in one lesson": (
+            f"{options.rate_limit} each, for one address"
+        ),
     }
     app.add_middleware(BodyLimitAndHeaders)
     app.include_router(api.router)

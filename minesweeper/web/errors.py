@@ -10,7 +10,7 @@ from minesweeper.engine.errors import InputError, MinesweeperError
 
 STATUSES = {
     400: "The body cannot be read: it is not UTF-8, or is nested too deeply.",
-    404: "There is no such game, or it was abandoned and has expired.",
+    404: "There is no such lesson or game, or the game was abandoned and has expired.",
     409: "The game is over, or not over yet, or other moves kept getting in first.",
     413: "The body is too large.",
     422: "A field is missing or wrong, or the move or board is not possible.",

@@ -1,20 +1,24 @@
 """The pages and menus. Play itself goes through the API."""
 
+import random
+from calendar import day_name
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from minesweeper.display import LEVELS_MEAN
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import LEVELS, PRESETS, Settings
+from minesweeper.learning.lessons import BOARDS, LESSONS
+from minesweeper.records import daily
 from minesweeper.records.record import MAX_NAME
-from minesweeper.web.api import MAX_SCORES, BoardType, GameId, get_game
+from minesweeper.web.api import MAX_SCORES, BoardType, GameId, NamedLesson, get_game, play_lesson
 from minesweeper.web.errors import STATUSES, Conflict
-from minesweeper.web.schemas import ANONYMOUS
+from minesweeper.web.schemas import ANONYMOUS, MAX_LESSON_SEED, LessonPlay
 from minesweeper.web.site import CurrentSite
 
 OTHER_BOARDS = 12
@@ -37,6 +41,7 @@ _templates.policies["json.dumps_kwargs"] = {}  # the default sorts keys, and fig
 _templates.globals.update(
     anonymous=ANONYMOUS,
     presets=PRESETS,
+    lessons=list(LESSONS.values()),
     max_side=MAX_SIDE,
     max_name=MAX_NAME,
     leaderboard_url=_leaderboard_url,
@@ -64,6 +69,38 @@ def review(game_id: GameId, site: CurrentSite) -> HTMLResponse:
     if not game.game_over:
         raise Conflict("a game can be reviewed once it is over")
     return render("review", game=game)
+
+
+@router.get("/learn")
+def learn() -> HTMLResponse:
+    return render("learn")
+
+
+@router.get("/learn/{name}")
+async def lesson_board(
+    lesson: NamedLesson,
+    site: CurrentSite,
+    request: Request,
+    board: Annotated[int, Query(ge=0, lt=BOARDS)] = 0,
+    seed: Annotated[int | None, Query(ge=0, le=MAX_LESSON_SEED)] = None,
+) -> HTMLResponse:
+    if seed is None:
+        seed = random.randint(0, MAX_LESSON_SEED)
+    asked = LessonPlay(board=board, seed=seed)
+    start = await play_lesson(lesson, asked, site, request)
+    return render("lesson", lesson=lesson, asked=asked, boards=BOARDS, start=start)
+
+
+@router.get("/daily")
+def daily_board() -> HTMLResponse:
+    """It lists the week, because only the browser knows the player's date."""
+    boards = [Settings(*PRESETS[preset].shape, level=level) for preset, level in daily.WEEK]
+    return render("daily", week=zip(day_name, boards, strict=True), levels=LEVELS_MEAN)
+
+
+@router.get("/progress")
+def progress() -> HTMLResponse:
+    return render("progress")
 
 
 @router.get("/leaderboard")

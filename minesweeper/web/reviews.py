@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process, to_thread
 
+from minesweeper.display import ranking_note
 from minesweeper.engine.position import Position
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
@@ -90,7 +91,7 @@ def reasons(pickled: bytes, move: int) -> list[schemas.PageReply]:
 def past_hint(pickled: bytes, move: int) -> schemas.HintReply:
     found, position = _before(pickled, move)
     step = explain(position, found.record.moves[move].cell)
-    return views.hint(position, step, found.record.unranked)
+    return views.hint(position, step, ranking_note(found.record.unranked))
 
 
 def _before(pickled: bytes, move: int) -> tuple[Review, Position]:

@@ -18,6 +18,7 @@ from typing_extensions import TypedDict  # pydantic takes typing's own only from
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import CLASSIC, PER_GAME, Settings
 from minesweeper.game import Action
+from minesweeper.learning.lessons import BOARDS
 from minesweeper.pages import Badge
 from minesweeper.records.record import MAX_NAME, Unranked, checked_name
 from minesweeper.solver.frames import Mark
@@ -25,6 +26,8 @@ from minesweeper.solver.grading import Assessment, Grade
 
 ANONYMOUS = "Anonymous"
 MINE = -1  # the value of a mine that was dug
+MAX_LESSON_MOVES = 100
+MAX_LESSON_SEED = 5  # fresh boards are slow to make, and this few all stay cached
 
 Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
 Coordinate = Annotated[StrictInt, Field(ge=0, lt=MAX_SIDE, description="From 0, at top left.")]
@@ -82,12 +85,26 @@ class DailyGame(_Request):
     name: Name = ANONYMOUS
 
 
-class NewMove(_Request):
+class CellMove(_Request):
     action: Action
     row: Coordinate
     col: Coordinate
+
+
+class NewMove(CellMove):
     key: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,64}$")
     """Your own name for this move. A move whose key the game has seen is not made again."""
+
+
+class LessonPlay(_Request):
+    board: StrictInt = Field(0, ge=0, lt=BOARDS)
+    """0 is the taught board, and the others are fresh positions."""
+    seed: StrictInt = Field(0, ge=0, le=MAX_LESSON_SEED)
+    """Picks the fresh positions."""
+    moves: list[CellMove] = Field(default=[], max_length=MAX_LESSON_MOVES)
+    """Every move so far. Those that changed nothing may be left out."""
+    hint: StrictBool = False
+    """Explain the next step, after the moves."""
 
 
 class NewName(_Request):
@@ -194,6 +211,8 @@ class VerdictReply(_Reply):
 class DailyReply(_Reply):
     line: str
     """This game's result, to paste. It gives nothing away."""
+    outcome: str
+    """The end of that line: how far, and in what time."""
     extends_streak: bool
     """Whether it was won without help."""
 
@@ -299,6 +318,19 @@ class ReviewReply(_Reply):
     accuracy: int
     """The percentage of judged moves that were no mistake."""
     summary: str
+
+
+class ExerciseReply(_Reply):
+    rows: int
+    cols: int
+    faces: Faces
+    mines_left: int
+    changed: bool
+    """Whether the last move changed the board. A wrong move is never made."""
+    solved: bool
+    mood: Literal["task", "hint", "wrong", "solved"]
+    """What the pages hold."""
+    pages: list[PageReply]
 
 
 class Score(_Reply):

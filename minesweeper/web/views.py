@@ -1,6 +1,6 @@
 """Turns what is shown of a game into the API's replies."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from minesweeper import display
@@ -8,9 +8,9 @@ from minesweeper.engine.board import Board, CellStatus, CellType
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.position import Position
 from minesweeper.game import Game, Status
+from minesweeper.learning.exercise import Exercise
 from minesweeper.pages import Page, hint_pages
 from minesweeper.records import codes, daily
-from minesweeper.records.record import Unranked
 from minesweeper.records.review import Review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
@@ -43,7 +43,7 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
     )
 
 
-def hint(position: Position, step: Step, unranked: Collection[Unranked]) -> schemas.HintReply:
+def hint(position: Position, step: Step, ranking: str) -> schemas.HintReply:
     advice, cols = hints.hint(position), position.cols
     to_do = {_FACE_NAMES[face]: list(it) for face, it in display.TO_DO[step.action].items()}
     return schemas.HintReply(
@@ -61,7 +61,7 @@ def hint(position: Position, step: Step, unranked: Collection[Unranked]) -> sche
             to_do=to_do,
             pages=pages(hint_pages(step, position)),
         ),
-        ranking=display.ranking_note(unranked),
+        ranking=ranking,
     )
 
 
@@ -75,7 +75,7 @@ def odds(session: Session) -> schemas.OddsReply:
         best=sorted(shown.best),
         common=sorted(shown.common),
         note=shown.note,
-        ranking=display.ranking_note(session.unranked),
+        ranking=session.ranking_note,
     )
 
 
@@ -110,6 +110,20 @@ def review(found: Review) -> schemas.ReviewReply:
     )
 
 
+def exercise(played: Exercise, changed: bool) -> schemas.ExerciseReply:
+    view = played.view
+    return schemas.ExerciseReply(
+        rows=len(view.faces) // view.cols,
+        cols=view.cols,
+        faces={cell: _FACE_NAMES[face] for cell, face in enumerate(view.faces)},
+        mines_left=played.mines_left,
+        changed=changed,
+        solved=played.solved,
+        mood=played.mood,
+        pages=pages(played.pager.pages),
+    )
+
+
 def _progress(session: Session, changed: Sequence[int]) -> dict[str, Any]:
     game = session.game
     return {
@@ -122,7 +136,7 @@ def _progress(session: Session, changed: Sequence[int]) -> dict[str, Any]:
         "unranked": sorted(session.unranked),
         "cells": _cells(game.board, changed),
         "faces": _faces(game, changed),
-        "ranking": display.ranking_note(session.unranked),
+        "ranking": session.ranking_note,
     }
 
 
@@ -133,7 +147,7 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
     of_day = None
     if day := daily.day_of(session.record):
         attempt = daily.DailyAttempt(day, result, frozenset(session.unranked))
-        of_day = schemas.DailyReply(line=attempt.line, extends_streak=attempt.extends_streak)
+        of_day = schemas.DailyReply.model_validate(attempt, from_attributes=True)
     return schemas.EndingReply(
         mines=_places(sorted(game.mines or ()), game.board.cols),
         bbbv=result.bbbv,

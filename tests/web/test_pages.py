@@ -14,6 +14,7 @@ def pages(player):
     game = player.plant(ONE_TWO_ONE, name=MARKUP)
     player.win(game)
     paths = ["/", "/how-to-play", "/docs", "/leaderboard", "/leaderboard?rows=3&cols=5&mines=2"]
+    paths += ["/learn", "/learn/1-1", "/learn/guessing?board=3", "/daily", "/progress"]
     paths += [f"/games/{game}", f"/games/{game}/review"]
     return {path: player.client.get(path) for path in paths}
 
@@ -29,6 +30,12 @@ def test_pages_load_only_what_this_server_has(player, pages):
         assert player.client.get(address.replace("&amp;", "&")).status_code == 200
 
 
+def test_every_page_has_the_same_four_ways_to_go(pages):
+    for page in pages.values():
+        nav = re.search(r'<nav aria-label="Site">.*?</nav>', page.text, re.DOTALL)[0]
+        assert re.findall(r">(\w+)</a>", nav) == ["Play", "Learn", "Daily", "Progress"]
+
+
 def test_names_stay_text(pages):
     assert "&lt;img src=x&gt;" in pages["/leaderboard?rows=3&cols=5&mines=2"].text
     assert not any("<img src=x>" in page.text for page in pages.values())
@@ -40,7 +47,14 @@ def test_the_api_page_lists_every_route(player, pages):
 
 
 @pytest.mark.parametrize(
-    ("path", "status"), [("/games/gone", 404), ("/nowhere", 404), ("/leaderboard?rows=x", 422)]
+    ("path", "status"),
+    [
+        ("/games/gone", 404),
+        ("/nowhere", 404),
+        ("/leaderboard?rows=x", 422),
+        ("/learn/chess", 404),
+        ("/learn/1-1?board=4", 422),
+    ],
 )
 def test_a_refused_page_is_a_page(player, path, status):
     reply = player.client.get(path)

@@ -108,3 +108,8 @@ def open_tab(browser, server):
 @pytest.fixture
 def tab(open_tab):
     return open_tab()
+
+
+@pytest.fixture
+def phone(open_tab):
+    return open_tab(viewport={"width": 360, "height": 700}, is_mobile=True, has_touch=True)

@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.web.browser.test_daily_page import remember_sample
 from tests.web.players import ONE_TWO_ONE
 
 VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(results => results.violations)"
@@ -42,6 +43,14 @@ def test_axe_finds_nothing_on_any_page(open_tab, theme, width):
     check()
     scores = page.get_by_role("link", name="All times").get_attribute("href")
     for path in (scores, "/leaderboard", "/", "/how-to-play", "/docs", "/games/gone"):
+        page.goto(path)
+        check()
+    page.goto("/learn/1-2-1")
+    tab.cell(1, 0).click()
+    tab.says("taken back")
+    check()
+    remember_sample(page)
+    for path in ("/learn", "/daily", "/progress"):
         page.goto(path)
         check()
     assert found == []

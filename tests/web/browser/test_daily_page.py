@@ -1,28 +1,90 @@
-"""The daily board, from the home page to the line of result."""
+"""The Daily and Progress pages, and what the browser remembers for them."""
 
 import json
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
+from minesweeper.records import daily
 from minesweeper.session import Session
+from tests.web.servers import ROOT
+
+
+def remember(page, **values):
+    page.goto("/how-to-play")
+    for key, value in values.items():
+        page.evaluate("it => localStorage.setItem(...it)", [key, json.dumps(value)])
+
+
+def remember_sample(page):
+    sample = ROOT / "tests/samples/browser-storage-1.json"
+    remember(page, **json.loads(sample.read_text(encoding="utf-8")))
+
+
+def play_today_on_a_streak_of_two(tab):
+    yesterday = {"date": str(date.today() - timedelta(1)), "id": "0", "streak": 2}
+    remember(tab.page, dailies={"version": 1, "items": [yesterday]})
+    tab.page.get_by_role("link", name="Daily").click()
+    expect(tab.page.locator("#today")).to_have_text(daily.board_of(date.today()).board_type)
+    expect(tab.page.locator("#daily-streak")).to_have_text("2")
+    return tab.goes_to_another_game(lambda: tab.click("Play"))
 
 
 def test_the_first_attempt_is_remembered_and_carries_on_yesterdays_streak(tab):
     page, today = tab.page, date.today()
-    page.goto("/")
-    yesterday = {"version": 1, "date": str(today - timedelta(1)), "id": "0", "streak": 2}
-    page.evaluate("it => localStorage.setItem('daily', it)", json.dumps(yesterday))
-    game = tab.goes_to_another_game(page.get_by_role("button", name="Daily board").click)
+    game = play_today_on_a_streak_of_two(tab)
     mines = Session.of_day(today, name="Ada").game.mines
-    assert game["status"] == "playing"
     assert tab.player.mines(game["id"]) == {divmod(it, game["cols"]) for it in mines}
+    expect(page.locator("#note")).to_have_text(f"Daily board, {today}")
+    page.goto("/daily")
+    assert tab.goes_to_another_game(lambda: tab.click("Continue"))["id"] == game["id"]
 
-    tab.player.win(game["id"])
     page.goto("/")
-    page.get_by_role("button", name="Daily board").click()
-    expect(page.locator("#daily-streak")).to_have_text("Streak: 3")
-    expect(page.locator("#daily-line")).to_contain_text(f"Minesweeper daily {today}")
-    expect(page.locator("#daily-line")).to_contain_text("s, 3 days in a row")
-    tab.click("Copy result")
-    expect(page.get_by_text("Result copied.").first).to_be_visible()
+    tab.player.win(game["id"])
+    for path in ("/daily", f"/games/{game['id']}"):
+        page.goto(path)
+        expect(page.locator("#daily-streak")).to_have_text("3")
+        expect(page.locator("#daily-line")).to_contain_text(f"Minesweeper daily {today}")
+        expect(page.locator("#daily-line")).to_contain_text("s, 3 days in a row")
+        tab.click("Copy result")
+        expect(page.get_by_text("Result copied.").first).to_be_visible()
+
+
+def test_a_loss_ends_the_streak(tab):
+    game = play_today_on_a_streak_of_two(tab)
+    tab.cell(*min(tab.player.mines(game["id"]))).click()
+    expect(tab.page.locator("#daily-line")).to_contain_text("% done")
+    tab.page.get_by_role("link", name="Progress").click()
+    expect(tab.page.locator("#recent")).to_contain_text("% done")
+    expect(tab.page.locator("#daily-streak")).to_have_text("0")
+
+
+@pytest.mark.parametrize(("day", "streak"), [(22, "1"), (23, "1"), (24, "0")])
+def test_version_1_opens_whole_and_a_missed_day_ends_the_streak(tab, day, streak):
+    page = tab.page
+    page.clock.set_fixed_time(datetime(2026, 12, day, 12))
+    remember_sample(page)
+    page.goto("/progress")
+    expect(page.locator("#done")).to_have_text("2")
+    expect(page.locator("#recent td")).to_have_text(["cleared in 81.5 s", "not finished"])
+    expect(page.locator("#daily-streak")).to_have_text(streak)
+    expect(page.get_by_role("link", name="Continue: Flagging")).to_be_visible()
+
+
+def test_damaged_entries_are_passed_over(tab):
+    lessons, dailies = [None, "flags", "no such lesson"], [None, {"date": "soon"}, 7]
+    remember(
+        tab.page, lessons={"version": 1, "items": lessons}, dailies={"version": 1, "items": dailies}
+    )
+    tab.page.goto("/progress")
+    expect(tab.page.locator("#done")).to_have_text("1")
+    expect(tab.page.locator("#recent tr")).to_have_count(0)
+
+
+def test_a_later_version_is_left_as_it_is(tab):
+    later = {"version": 2, "days": []}
+    remember(tab.page, dailies=later)
+    tab.page.goto("/daily")
+    tab.goes_to_another_game(lambda: tab.click("Play"))
+    assert json.loads(tab.page.evaluate("localStorage.dailies")) == later

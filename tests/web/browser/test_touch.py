@@ -13,11 +13,6 @@ from tests.web.players import ONE_TWO_ONE
 NEXT_FRAME = "new Promise(done => new ResizeObserver(() => done()).observe(document.body))"
 
 
-@pytest.fixture
-def phone(open_tab):
-    return open_tab(viewport={"width": 360, "height": 700}, is_mobile=True, has_touch=True)
-
-
 def touch(tab, *events):
     """Send (seconds, kind, points) to a page whose timers stand still, so load cannot matter."""
     before = 0

@@ -1,35 +1,41 @@
-// The daily board. The server knows no players, so this browser remembers its first attempt.
+// The daily page: today's board, the streak and the result.
 
 import { get, named, post } from "./api.js";
-import { stored } from "./page.js";
+import { attemptOn, begin, currentStreak, dateText, settle, showResult, today } from "./dailies.js";
+import { reporting } from "./hud.js";
+import { $, whenShown } from "./page.js";
 
 const GONE = 404;
-const latest = stored("daily"); // { version, date, id, before: the streak up to the day before, streak }
 
-function localDate(daysAgo) {
-  const now = new Date();
-  const day = Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo);
-  return new Date(day).toISOString().slice(0, 10);
+/** Today's first attempt, if it is begun and the server still has it. */
+async function firstGame() {
+  const attempt = attemptOn(today());
+  return attempt && get(`/games/${attempt.id}`).catch((error) => (error.status === GONE ? null : Promise.reject(error)));
 }
 
-const isKept = (id) => get(`/games/${id}`).catch((error) => (error.status === GONE ? null : Promise.reject(error)));
-
-/** Go to today's first attempt, beginning it if there is none. */
-export async function openDaily() {
-  const [date, last] = [localDate(0), latest.get()];
-  const isBegun = last?.date === date;
-  const { id } = (isBegun && (await isKept(last.id))) || (await post("/daily-games", named({ date })));
-  if (!isBegun) {
-    latest.set({ version: 1, date, id, before: last?.date === localDate(1) ? last.streak : 0, streak: 0 });
-  }
+$("play").onclick = reporting(async () => {
+  const date = today();
+  const { id } = (await firstGame()) || (await post("/daily-games", named({ date })));
+  begin(date, id);
   location.assign(`/games/${id}`);
+});
+
+function draw() {
+  const [date, days] = [today(), [...$("week").rows]];
+  const [attempt, day] = [attemptOn(date), days.at(new Date(date).getUTCDay() - 1)];
+  for (const it of days) it.ariaCurrent = it === day ? "date" : null;
+  $("date").textContent = dateText(date, "long");
+  $("today").textContent = day.cells[1].textContent;
+  $("meaning").textContent = day.dataset.meaning;
+  $("daily-streak").textContent = currentStreak();
+  $("play").textContent = attempt?.line ? "See your game" : attempt ? "Continue" : "Play";
+  $("result").hidden = !attempt?.line;
+  if (attempt?.line) showResult(attempt);
 }
 
-/** The streak and the line to paste, if this finished game is the attempt that counts. */
-export function dailyResult({ id, ending: { daily } }) {
-  const attempt = latest.get();
-  if (!daily || attempt?.id !== id) return null;
-  const streak = daily.extends_streak ? attempt.before + 1 : 0;
-  latest.set({ ...attempt, streak });
-  return { streak, line: daily.line + (streak > 1 ? `, ${streak} days in a row` : "") };
-}
+whenShown(
+  reporting(async () => {
+    draw();
+    if (settle((await firstGame()) ?? {})) draw(); // its page may have been closed before the last reply
+  }),
+);

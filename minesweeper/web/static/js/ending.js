@@ -1,7 +1,7 @@
 // The end of a game: the verdict first, then the figures, the top five and the board code.
 
 import { get, playerName, post } from "./api.js";
-import { dailyResult } from "./daily.js";
+import { settle, showResult } from "./dailies.js";
 import { notify, reporting } from "./hud.js";
 import { plainPage } from "./pager.js";
 import { $, announce, element } from "./page.js";
@@ -22,7 +22,9 @@ export function showEnding(game, pager) {
   }
   show(game.won ? [plainPage(title, standing)] : pages, "Review");
   showFigures(game, { ...figures, Accuracy: "…" });
-  showDaily(dailyResult(game));
+  const attempt = settle(game);
+  $("daily").hidden = !attempt;
+  if (attempt) showResult(attempt);
   $("code").value = code;
   $("sharing").hidden = !code;
   $("retry").hidden = game.won;
@@ -38,20 +40,6 @@ export function showEnding(game, pager) {
     show([plainPage(title, `${summary}.\n${standing}`)], mistakes.length ? "Show me" : "Review");
     announce(`${won} ${summary}.`);
   })();
-}
-
-function showDaily(result) {
-  $("daily").hidden = !result;
-  if (!result) return;
-  $("daily-streak").textContent = `Streak: ${result.streak}`;
-  $("daily-line").textContent = result.line;
-}
-
-export async function copyResult() {
-  getSelection().selectAllChildren($("daily-line"));
-  if (!navigator.clipboard) return notify("The result is selected: copy it with Ctrl+C.");
-  await navigator.clipboard.writeText($("daily-line").textContent);
-  notify("Result copied.");
 }
 
 function showFigures({ ending }, figures) {

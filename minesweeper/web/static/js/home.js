@@ -1,7 +1,7 @@
 // The home page: starts a game, or goes back to the one under way.
 
 import { named, openGame, playerName } from "./api.js";
-import { openDaily } from "./daily.js";
+import { lessonsDone } from "./lessons.js";
 import { $, shortcuts, stored } from "./page.js";
 import { linksToContinue } from "./unfinished.js";
 
@@ -39,10 +39,9 @@ starts($("presets"), "/games", (event) => board(event.submitter.dataset));
 starts($("custom"), "/games", () => board(Object.fromEntries(new FormData($("custom")))));
 starts($("shared"), "/shared-games", () => ({ code: $("code").value }));
 
-$("daily").onsubmit = (event) => {
-  event.preventDefault();
-  openDaily().catch((error) => ($("daily").querySelector(".problem").textContent = error.message));
-};
+const visited = stored("visited");
+$("offer").hidden = Boolean(visited.get() || lessonsDone().length);
+visited.set(true);
 
 const presets = [...$("presets").querySelectorAll("button")];
 shortcuts(Object.fromEntries(presets.map((button, n) => [n + 1, () => button.click()])));

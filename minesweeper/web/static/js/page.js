@@ -32,6 +32,20 @@ export function stored(key, area = "localStorage") {
   };
 }
 
+/** A stored list with a version. Whatever is damaged, or of another version, reads as missing. */
+export function storedList(key, version, isSound) {
+  const saved = stored(key);
+  return {
+    get() {
+      const found = saved.get();
+      return found?.version === version && Array.isArray(found.items) ? found.items.filter(isSound) : [];
+    },
+    set(items) {
+      if (!(saved.get()?.version > version)) saved.set({ version, items });
+    },
+  };
+}
+
 /** `actions` maps a key, in lower case, to what it does anywhere outside a text box. */
 export function shortcuts(actions) {
   addEventListener("keydown", (event) => {
@@ -43,6 +57,12 @@ export function shortcuts(actions) {
     event.preventDefault();
     if (!event.repeat || event.key.startsWith("Arrow")) action(event);
   });
+}
+
+/** Now, and whenever Back brings the page out of the browser's cache. */
+export function whenShown(draw) {
+  draw();
+  addEventListener("pageshow", ({ persisted }) => persisted && draw());
 }
 
 /** Tell a screen reader. A new node is read even when its words are the same as the last. */
@@ -62,7 +82,7 @@ function switchTheme() {
 }
 
 const lastBoard = stored("last board", "sessionStorage");
-if ($("board")) lastBoard.set(location.pathname);
+if ($("board")) lastBoard.set(location.pathname + location.search);
 if ($("back") && lastBoard.get()) {
   Object.assign($("back"), { href: lastBoard.get(), hidden: false });
   shortcuts({ escape: () => $("back").click() });

@@ -2,14 +2,13 @@
 
 import { named, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { copyCode, copyResult, saveName, showEnding, showTopFive } from "./ending.js";
+import { copyCode, saveName, showEnding, showTopFive } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
+import { listenToPlayer } from "./input.js";
 import { Pager, plainPage } from "./pager.js";
-import { listenToMouse } from "./mouse.js";
 import { $, announce, plural, shortcuts } from "./page.js";
 import { MoveQueue } from "./queue.js";
-import { listenToTouch } from "./touch.js";
 import { parseMove } from "./typed.js";
 import { forget, linksToContinue, remember } from "./unfinished.js";
 
@@ -26,7 +25,6 @@ const queue = new MoveQueue(game, {
 });
 const help = new Help(game, board, pager, queue, showRanking);
 let online = true;
-let flagMode = false;
 
 // What the server says
 
@@ -79,20 +77,7 @@ function play(action, cell) {
   queue.push({ action, ...board.place(cell) });
 }
 
-const gestures = {
-  activate: (cell) => play(board.isOpen(cell) ? "chord" : flagMode ? "flag" : "dig", cell),
-  flag: (cell) => board.isOpen(cell) || play("flag", cell),
-  chord: (cell) => play("chord", cell),
-};
-listenToMouse(board, gestures);
-listenToTouch(board, gestures);
-
-board.grid.addEventListener("keydown", (event) => {
-  const gesture = { " ": "activate", enter: "activate", f: "flag" }[event.key.toLowerCase()];
-  if (!gesture || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  if (!event.repeat) gestures[gesture](board.cursor);
-});
+listenToPlayer(board, play);
 
 $("typed").onsubmit = (event) => {
   event.preventDefault();
@@ -130,15 +115,12 @@ const commands = {
   "page-close": () => help.closeHint(),
   odds: () => help.toggleOverlay(),
   copy: copyCode,
-  "copy-result": copyResult,
-  "flag-mode": () => $("flag-mode").setAttribute("aria-pressed", (flagMode = !flagMode)),
   "zoom-in": () => board.zoom(1),
   "zoom-out": () => board.zoom(-1),
 };
 for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
 
 const presets = JSON.parse($("presets").textContent);
-const toBoard = () => board.focus();
 shortcuts({
   h: () => (game.game_over ? pager.turn(1) : $("hint").onclick()),
   d: reporting(help.doStep),
@@ -150,10 +132,6 @@ shortcuts({
   f2: $("new-game").onclick,
   f3: $("again").onclick,
   ...Object.fromEntries(presets.map((preset, n) => [n + 1, reporting(() => start(preset))])),
-  arrowup: toBoard,
-  arrowdown: toBoard,
-  arrowleft: toBoard,
-  arrowright: toBoard,
 });
 
 document.addEventListener("visibilitychange", () => {

@@ -9,7 +9,7 @@ const LONGEST_WAIT_MS = 2000;
 const CONFLICT = 409;
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 export class MoveQueue {
   #path;
