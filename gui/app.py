@@ -31,7 +31,6 @@ def play(
     else:
         current.resume_unfinished()
         if daily and not current.is_daily_under_way:
-            current.store.release()  # another unfinished game is kept for later
             current.deal_daily()
             current.session.pause()  # opening the window is not play
     _show(ui, current, lambda screen: None)

@@ -109,6 +109,13 @@ class UI:
         self.screens.append(screen)
         self.control_state = ControlState()
 
+    def switch_to(self, screen: Screen) -> None:
+        """Open it in place of whatever is over the game."""
+        if len(self.screens) > 1:
+            self.screens[1:], self.control_state = [screen], ControlState()
+        else:
+            self.open(screen)
+
     def close(self) -> None:
         self.screens.pop()
         self.control_state = ControlState()

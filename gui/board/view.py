@@ -27,6 +27,7 @@ class BoardView:
 
     def show(self, view: View) -> None:
         self.page, self.marks, self.faces = view.page, view.marks, tiles_of(view)
+        self.unmarked_faces = view.faces
 
     def animate(self, effect: Effect) -> None:
         self._effects[effect] = None

@@ -97,6 +97,9 @@ def _pennant(pen: Pen) -> Pen:
 ICONS: dict[str, Callable[[Pen], Pen]] = {
     "again": lambda p: p.arc(12, 12, 8, -150, 160).line(4, 3.5, 4, 9, 9.5, 9),
     "back": lambda p: p.line(14.5, 5.5, 8, 12, 14.5, 18.5),
+    "book": lambda p: p.line(
+        12, 7, 8, 5, 3, 5, 3, 18, 8, 18, 12, 20, 16, 18, 21, 18, 21, 5, 16, 5, 12, 7, 12, 20
+    ),
     "bulb": lambda p: (
         p.arc(12, 9.5, 6.5, 130, 410).line(7.8, 14.5, 9.5, 17.5, 14.5, 17.5, 16.2, 14.5)
     ).line(10, 21.2, 14, 21.2),

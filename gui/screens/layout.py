@@ -1,6 +1,6 @@
 """How the window is divided around a board. The board never moves during a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gui.board.viewport import COMFORTABLE, LARGEST, LEGIBLE
 from gui.paint.box import Box, Point
@@ -42,15 +42,15 @@ class ScreenLayout:
         least = natural_size(rows, cols, with_course)
         spare = room.width - cols * side, room.height - footer - rows * side
         across, down = (max(min(spare[i], window[2 + i] - least[i]), 0) // 2 for i in (0, 1))
-        return cls._spread(window.inset(across, down), rows, cols, with_course, footer)
+        together = cls._spread(window.inset(across, down), rows, cols, with_course, footer)
+        return replace(together, bar=spread.bar)
 
     @classmethod
     def _spread(
         cls, window: Box, rows: int, cols: int, with_course: bool, footer: float
     ) -> "ScreenLayout":
         """The cards go beside the board, or under it if that makes the cells larger."""
-        bar, body = window.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
-        _, body = body.cut_bottom(MARGIN)
+        bar, body = _bar_and_body(window)
         course = None
         if with_course and window.width >= ROOM_FOR_COURSE:
             course, body = body.cut_left(SIDE, MARGIN)
@@ -73,6 +73,37 @@ class ScreenLayout:
         counters, column = column.cut_top(COUNTERS, GAP)
         actions, card = column.cut_bottom(ACTIONS, GAP)
         return cls(bar, beside, counters, card, actions, course)
+
+
+@dataclass(frozen=True)
+class ExerciseLayout:
+    """The same for any board, so that the buttons keep still through a series."""
+
+    bar: Box
+    board: Box
+    counter: Box
+    card: Box
+    actions: Box
+
+    @classmethod
+    def of(cls, window: Box) -> "ExerciseLayout":
+        bar, body = _bar_and_body(window)
+        if body.width < 2.3 * SIDE:
+            strip, body = body.cut_bottom(44, GAP)
+            counter, actions = strip.cut_left(160, GAP)
+            card, board = body.cut_bottom(176, GAP)
+        else:
+            body = Box.around(body.centre, min(body.width, 1200), min(body.height, 700))
+            column, board = body.cut_right(SIDE + 40, MARGIN)
+            column = Box.around(column.centre, column.width, min(column.height, 500))
+            counter, column = column.cut_top(COUNTERS, GAP)
+            actions, card = column.cut_bottom(44, GAP)
+        return cls(bar, board, counter, card, actions)
+
+
+def _bar_and_body(window: Box) -> tuple[Box, Box]:
+    bar, body = window.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
+    return bar, body.cut_bottom(MARGIN)[1]
 
 
 def natural_size(rows: int, cols: int, with_course: bool = False) -> Point:

@@ -2,14 +2,17 @@
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import SMALL, Font
+from gui.paint.fonts import HEADING, SMALL, Font
+from gui.paint.tiles import logo_art
+from gui.screens.layout import GAP
 from minesweeper import display
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import Result
 
 PROSE = Font(13)
+BANNER = 76  # its least height
 
 
 def counted(count: int, noun: str) -> str:
@@ -50,6 +53,33 @@ def explain(flow: Flow, figure: str, value: str = "") -> None:
     flow.paragraph(
         text, PROSE if value else SMALL, None if value else flow.canvas.theme.muted, gap=6
     )
+
+
+def logo(canvas: Canvas, box: Box) -> Box:
+    """At the left of `box`. Returns the rest."""
+    place, rest = box.cut_left(36, 10)
+    canvas.image(Art(logo_art, (round(36 * canvas.ratio),)), Box.around(place.centre, 36, 36))
+    return rest
+
+
+def banner(
+    flow: Flow, icon: str, colour: str, title: str, text: str, action: tuple[str, Command] | None
+) -> None:
+    """A wide card that says one thing, and may offer one thing to do."""
+    canvas, button = flow.canvas, 120 if action else 0
+    width = flow.box.width - 92 - button
+    titles, lines = canvas.wrap(title, HEADING, width), canvas.wrap(text, PROSE, width)
+    height = len(titles) * HEADING.leading + len(lines) * PROSE.leading
+    box = flow.row(max(height + 24, BANNER), GAP)
+    widgets.card(canvas, box)
+    picture, rest = box.inset(16, 0).cut_left(32, 14)
+    canvas.icon(icon, picture.centre, 30, colour)
+    words = Flow(canvas, Box(rest.x, box.centre[1] - height / 2, width, height))
+    words.paragraph(title, HEADING, gap=0)
+    words.paragraph(text, PROSE, canvas.theme.muted)
+    if action:
+        place = Box.around(rest.cut_right(button)[0].centre, button, 40)
+        widgets.button(canvas, place, *action, look="primary")
 
 
 def title_bar(canvas: Canvas, bar: Box, title: str, detail: str, back: Command) -> None:

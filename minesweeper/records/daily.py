@@ -76,22 +76,30 @@ class DailyStanding(NamedTuple):
         return self.first.line + (f", {self.streak} days in a row" if self.streak > 1 else "")
 
 
+class DailyLog:
+    """The attempts in a history. It may raise `HistoryError`."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._begun: dict[date, list[Entry]] = defaultdict(list)
+        for entry in history.seeded():
+            if entry.board.level and Unranked.IMPORTED not in entry.unranked:
+                self._begun[entry.played.date()].append(entry)
+
+    def first_attempt(self, day: date) -> DailyAttempt | None:
+        attempts = (it for it in self._begun[day] if day_of(self._history.record(it.id)) == day)
+        return next((DailyAttempt(day, it.result, it.unranked) for it in attempts), None)
+
+    def streak(self, day: date) -> int:
+        days = 0
+        while (attempt := self.first_attempt(day - timedelta(days))) and attempt.extends_streak:
+            days += 1
+        return days
+
+
 def standing(history: History, record: Record) -> DailyStanding | None:
     """For a game on a daily board, what counts for its date. May raise `HistoryError`."""
     if not (day := day_of(record)):
         return None
-    begun: dict[date, list[Entry]] = defaultdict(list)
-    for entry in history.seeded():
-        if entry.board.level and Unranked.IMPORTED not in entry.unranked:
-            begun[entry.played.date()].append(entry)
-
-    def first_attempt(on: date) -> DailyAttempt | None:
-        attempts = (it for it in begun[on] if day_of(history.record(it.id)) == on)
-        return next((DailyAttempt(on, it.result, it.unranked) for it in attempts), None)
-
-    streak = 0
-    attempt = first = first_attempt(day)
-    while attempt and attempt.extends_streak:
-        streak += 1
-        attempt = first_attempt(day - timedelta(streak))
-    return DailyStanding(first, streak) if first else None
+    log = DailyLog(history)
+    return DailyStanding(first, log.streak(day)) if (first := log.first_attempt(day)) else None

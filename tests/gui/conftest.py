@@ -72,7 +72,7 @@ class Player:
         """A cell by its index, a control by its name, or a point as it is."""
         canvas = self.ui.canvas if self.ui.canvas.box[2:] == self.size else self.draw()
         if isinstance(place, int):
-            return self.screen.view.viewport.box_of(place).centre
+            return getattr(self.ui.top, "view", self.screen.view).viewport.box_of(place).centre
         return canvas.controls[place].box.centre if isinstance(place, str) else place
 
     def move(self, place):
@@ -108,6 +108,9 @@ class Player:
         """Win, from a first dig in the corner."""
         self.click(0)
         self.now += seconds
+        self.dig_the_rest()
+
+    def dig_the_rest(self):
         for cell in range(self.game.settings.cells):
             if cell not in self.game.mines and self.game.position.numbers[cell] is None:
                 self.click(cell)

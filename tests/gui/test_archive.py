@@ -46,7 +46,7 @@ def test_statistics_count_the_games_of_each_board(start_window):
 
 
 def test_the_history_lists_marks_and_opens_a_replay(loser):
-    loser.click("Statistics", "History")
+    loser.click("Progress", "History")
     assert (
         "1 game " in loser.words and "Logic error 4x3/3" in loser.words and "seeded" in loser.words
     )
@@ -57,7 +57,7 @@ def test_the_history_lists_marks_and_opens_a_replay(loser):
 
 
 def test_a_long_history_has_pages(start_window, monkeypatch):
-    monkeypatch.setattr("gui.screens.archive.statistics.PAGE", 2)
+    monkeypatch.setattr("gui.screens.sections.progress.PAGE", 2)
     player = start_window("*.*")
     for _ in range(3):
         player.now += 1

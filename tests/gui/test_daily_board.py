@@ -1,20 +1,53 @@
-from datetime import date
+from datetime import date, datetime, timedelta
 
+from minesweeper import Status
 from minesweeper.session import Session
 
 
-def test_the_daily_button_deals_todays_board_and_the_first_result_is_copied(start_window):
+def test_the_daily_page_deals_todays_board_and_the_first_result_is_copied(start_window):
     player = start_window()
-    player.click("Daily")
+    player.click("Daily", "Play today's board")
     session = player.current.session
     assert player.game.mines == Session.of_day(date.today(), name="Ada").game.mines
-    player.click("Daily")
+    assert f"Daily board, {date.today()}" in player.words and "Unranked" not in player.words
+    player.click("Daily", "Carry on")
     assert player.current.session is session
     for seconds in (7, 30):
         player.now += seconds
         player.click(min(player.game.mines))
-        assert "Streak: 0" in player.words
-        player.click("Copy result")
-        assert player.clipboard.startswith(f"Minesweeper daily {date.today()}")
-        assert player.clipboard.endswith("% done in 7.0 s")
-        player.click("Daily")
+        for place in ("Play", "Daily"):
+            player.clipboard = ""
+            player.click(place, "Copy result")
+            assert "Streak: 0" in player.words
+            assert player.clipboard.startswith(f"Minesweeper daily {date.today()}")
+            assert player.clipboard.endswith("% done in 7.0 s")
+        player.click("Play it again")
+
+
+def test_yesterdays_streak_stands_until_today_is_played(start_window):
+    player = start_window()
+    session = Session.of_day(date.today() - timedelta(1), name="Ada", clock=player.ui.clock)
+    session.started = datetime.now().astimezone() - timedelta(1)
+    player.screen.take_over(session)
+    player.dig_the_rest()
+    player.click("Daily")
+    assert "Streak: 1 day " in player.words and "Copy result" not in player.words
+    player.click("Play today's board")
+    player.dig_the_rest()
+    player.click("Daily", "Copy result")
+    assert "Streak: 2 days" in player.words and player.clipboard.endswith("2 days in a row")
+
+
+def test_a_ranked_game_waits_while_the_daily_board_is_played(start_window):
+    player = start_window()
+    player.click(0)
+    player.now += 4
+    board = player.board
+    player.click("Daily")
+    assert "kept for afterwards" in player.words
+    player.click("Play today's board")
+    player.now += 60
+    player.click(min(player.game.mines), "Back to your other game", "Carry on")
+    session = player.current.session
+    assert (player.board, session.seconds, session.unranked) == (board, 4, set())
+    assert player.game.status is Status.PLAYING and player.current.store.history.count() == 1

@@ -11,8 +11,9 @@ from gui.paint.damage import damage
 from gui.ui import SMALLEST
 from minesweeper import Settings
 
-KEYS = """f1 f2 f3 1 b s comma p h h h o r v n t f space space enter escape escape escape tab tab
-shift+tab up down left right home end pageup pagedown backspace + - 0 ctrl+c ctrl+v ctrl+s"""
+KEYS = """f1 f2 f3 1 b s l y w g comma p h h h o r v n t f space space enter escape escape
+escape tab tab shift+tab up down left right home end pageup pagedown backspace + - 0
+ctrl+c ctrl+v ctrl+s"""
 
 
 def meddle(player, dice):
@@ -58,13 +59,16 @@ def sketch(canvas):
     return image
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_nothing_crashes_and_every_change_lies_in_the_damage(start_window, seed):
+@pytest.mark.parametrize(
+    "seed, way", list(enumerate(["Play", "Play", "Learn/Holes", "Daily", "Progress"]))
+)
+def test_nothing_crashes_and_every_change_lies_in_the_damage(start_window, seed, way):
     dice, player = random.Random(seed), start_window(Settings(9, 9, 15, seed=seed))
     random.seed(seed)
+    player.click(*way.split("/"))
     old = player.draw()
     before = sketch(old)
-    for _ in range(150):
+    for _ in range(150 if way == "Play" else 50):
         meddle(player, dice)
         new = player.draw()
         after = sketch(new)

@@ -6,8 +6,13 @@ import sys
 import pytest
 from Xlib import X
 
+from gui.board.viewport import Viewport
+from gui.screens.layout import ExerciseLayout
+from gui.screens.practice.screen import FRAME
 from gui.theme import DARK, LIGHT
 from minesweeper import Game, Status
+from minesweeper.learning.lessons import LESSONS
+from minesweeper.learning.puzzle import HIDDEN
 from minesweeper.records.files import open_record
 from tests.gui.desktop import ROOT, Desktop, Program
 
@@ -128,7 +133,7 @@ def test_a_key_works_again_after_its_release_went_astray(launch, desktop):
 
 def test_shift_tab_goes_back_through_the_buttons(launch):
     program = launch(layout=CORNERS)
-    program.keys("shift+Tab", "shift+Tab", "Return")  # Statistics comes last, and the theme before
+    program.keys(*["shift+Tab"] * 6, "Return")  # past the board's name and the four sections
     program.wait_for(lambda: program.background == LIGHT.background, "the light theme")
 
 
@@ -225,3 +230,20 @@ def test_a_window_that_cannot_open_says_why_in_one_line(desktop, change, cause):
     )
     (line,) = run.stderr.splitlines()
     assert run.returncode and cause in line and "console" in line
+
+
+def test_a_lesson_is_opened_and_its_first_board_solved(launch):
+    program = launch()
+    program.keys("l", *["shift+Tab"] * len(LESSONS), "Return")
+    window, puzzle = program.box, LESSONS["numbers"].exercise(0, 0).puzzle
+    viewport = Viewport(puzzle.rows, puzzle.cols)
+    viewport.place(ExerciseLayout.of(window).board.inset(FRAME), 1)
+
+    def frame():
+        return program.desktop.pixel(int(viewport.box.x - FRAME + 1), int(viewport.box.centre[1]))
+
+    program.wait_for(lambda: frame() == DARK.line, "the lesson")
+    for cell in sorted(puzzle.where(HIDDEN)):
+        program.desktop.xdotool("mousemove", *map(int, viewport.box_of(cell).centre), "click", 1)
+    program.wait_for(lambda: frame() == DARK.good, "the board to be solved")
+    assert not program.errors

@@ -49,7 +49,7 @@ class Overview:
         self._best_times(_card(canvas, best, "Best times"), statistics, best)
 
     def _progress(self, canvas: Canvas, box: Box, statistics: Statistics) -> None:
-        _card(canvas, box, "Progress")
+        _card(canvas, box, "Your wins")
         head, plot = box.inset(16, 12).cut_top(30, 14)
         measures = {name: name for name in MEASURES}
         widgets.choice(canvas, head.cut_right(250)[0], measures, self._measure, self._choose)

@@ -7,7 +7,8 @@ from gui.screens.parts import PROSE
 
 RULES = (
     "Dig every cell that hides no mine. A number counts the mines in the eight cells around it. "
-    "Once it has that many flags next to it, a chord digs the rest of those cells."
+    "Once it has that many flags next to it, a chord digs the rest of those cells. "
+    "Learn, in the top bar, teaches all this a step at a time."
 )
 COLUMNS = (
     {
@@ -38,12 +39,13 @@ COLUMNS = (
             "Pause": "P",
         },
         "Learning": {
+            "Lessons": "L",
             "Hint (unranked)": "H",
             "An explanation: back, next, do it": "G  H  D",
             "Odds of a mine (unranked)": "O",
             "Retry the fatal move (unranked)": "R",
             "Review the finished game": "V",
-            "Statistics and history": "S",
+            "Progress: statistics and history": "S",
             "Step through game_logic.py": "C",
         },
         "Window": {"Settings": "Comma", "Light or dark": "T", "Next button": "Tab"},

@@ -16,6 +16,7 @@ from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
 from minesweeper.game import Action, Game, Status
 from minesweeper.records import daily
+from minesweeper.records.history import HistoryError
 from minesweeper.records.statistics import Statistics, statistics
 from minesweeper.records.store import GameStore, GameSummary
 from minesweeper.session import Session
@@ -39,6 +40,12 @@ class CurrentGame:
         self.store = GameStore(logic)
         self.given_name = name  # by --name
         self.default_name = default_name
+        self.has_game_waiting = False  # one that made way for the daily board
+        self._has_played = True
+        try:
+            self._has_played = bool(self.store.history.games(limit=1))
+        except HistoryError as error:
+            ui.complain(str(error))
         self._show(self._dealt(ui.preferences.board))
 
     @property
@@ -48,6 +55,10 @@ class CurrentGame:
     @property
     def name(self) -> str:
         return self.given_name or self._ui.preferences.name or self.default_name
+
+    @property
+    def offers_lessons(self) -> bool:
+        return self._ui.preferences.offers_lessons and not (self._has_played or self.session.moves)
 
     # Starting a game
 
@@ -62,9 +73,14 @@ class CurrentGame:
 
     def deal_daily(self) -> None:
         day, clock = date.today(), self._ui.clock
-        self.switch_to(Session.of_day(day, name=self.name, logic=self.logic, clock=clock))
+        session = Session.of_day(day, name=self.name, logic=self.logic, clock=clock)
+        if self.game.status is Status.PLAYING:
+            self.store.release()
+            self.has_game_waiting = True
+        self.switch_to(session)
 
     def switch_to(self, session: Session) -> None:
+        self._has_played |= bool(self.session.moves)
         self.store.abandon(self.game)
         self._show(session)
         self.save()
@@ -79,6 +95,7 @@ class CurrentGame:
 
     def resume_unfinished(self) -> None:
         """Offer the game that was left unfinished, if there is one."""
+        self.has_game_waiting = False
         if record := self.store.resume_unfinished():
             try:
                 self._show(Session.from_record(record, logic=self.logic, clock=self._ui.clock))

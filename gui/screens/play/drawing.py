@@ -1,16 +1,17 @@
 """Draws the screen that the game is played on."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Art, Canvas, Command, Control, Layer
+from gui.paint.canvas import Canvas, Command, Control, Layer
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import BODY, HEADING, SMALL, TITLE
-from gui.paint.tiles import logo_art
+from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
 from gui.screens import explanation, parts
 from gui.screens.layout import ScreenLayout
+from gui.screens.navigation import Navigation
 from gui.screens.play import panels
 from gui.screens.play.current import CurrentGame
 from gui.screens.play.watcher import LogicWatcher
@@ -27,8 +28,14 @@ class PlayDrawing:
     """Its buttons give the same commands as the keys, which it is handed by name."""
 
     def __init__(
-        self, ui: UI, current: CurrentGame, watcher: LogicWatcher, show_part: Callable[[int], None]
+        self,
+        ui: UI,
+        current: CurrentGame,
+        watcher: LogicWatcher,
+        navigation: Navigation,
+        show_part: Callable[[int], None],
     ) -> None:
+        self._navigation = navigation
         self._ui, self._current, self._watcher, self._show_part = ui, current, watcher, show_part
         self._card = Scroller("Scroll the card")
         self._course = Scroller("Scroll the parts")
@@ -81,27 +88,23 @@ class PlayDrawing:
     def _bar(self, canvas: Canvas, bar: Box, keys: Keys) -> Box:
         """Returns the room that is left."""
         settings, theme = self._current.game.settings, canvas.theme
+        bar = self._navigation.draw(canvas, bar, "Play")
+        if self._watcher.report:
+            bar = widgets.tool(canvas, bar, "Step through your code", "next", "C", keys["c"])
         dealing = settings.level or "no guessing" * settings.no_guess
         title = (settings.preset or "custom").title() + (dealing and f", {dealing}")
         shape = parts.shape_text(settings)
         width = max(canvas.width(title, HEADING), canvas.width(shape, SMALL))
-        box, bar = bar.cut_left(width + 74)
+        has_logo = bar.width >= width + 74
+        box, bar = bar.cut_left(min(width + 28 + 46 * has_logo, bar.width))
         control = Control("Choose a board", box.inset(-4, 5), keys["b"], tip="Choose a board (B)")
         widgets.surface(canvas, control, None)
-        logo, box = box.cut_left(36, 10)
-        canvas.image(Art(logo_art, (round(36 * canvas.ratio),)), Box.around(logo.centre, 36, 36))
-        upper, lower = box.inset(0, 9).cut_top(22)
-        canvas.text(title, upper, HEADING)
+        arrow, words = (parts.logo(canvas, box) if has_logo else box).cut_right(16)
+        upper, lower = words.inset(0, 9).cut_top(22)
+        canvas.text(title, upper, HEADING if words.width >= width else STRONG)
         canvas.text(shape, lower, SMALL, theme.muted)
-        canvas.icon("down", (box.right - 14, box.centre[1]), 16, theme.muted)
-
-        other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
-        bar = widgets.tool(canvas, bar, "Help", "help", "F1", keys["f1"])
-        bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", keys["comma"])
-        bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self._ui.switch_theme)
-        if self._watcher.report:
-            bar = widgets.tool(canvas, bar, "Step through your code", "next", "C", keys["c"])
-        return widgets.tool(canvas, bar, "Statistics", "chart", "S", keys["s"])
+        canvas.icon("down", (arrow.x + 4, arrow.centre[1]), 16, theme.muted)
+        return bar
 
     def _actions(self, canvas: Canvas, box: Box, keys: Keys) -> None:
         game = self._current.game
@@ -134,8 +137,6 @@ class PlayDrawing:
                 icon="copy", key="Ctrl+C", look="raised", labelled=False,
             )  # fmt: skip
         look = "primary" if game.over else "raised"
-        daily, lower = lower.cut_left(upper.columns(3)[0].width, 8)
-        widgets.button(canvas, daily, "Daily", keys["y"], icon="star", key="Y", look="raised")
         widgets.button(canvas, lower, "New game", keys["f2"], icon="plus", key="F2", look=look)
 
     def _draw_card(
@@ -159,6 +160,9 @@ class PlayDrawing:
         with self._card.flow(canvas, box) as flow:
             if current.fault:
                 panels.fault(flow, current.fault, current.logic.source)
+            if current.summary and current.has_game_waiting:
+                back = flow.row(34, gap=12)
+                widgets.button(canvas, back, "Back to your other game", keys["w"], key="W")
             if current.summary and current.summary.daily:
                 panels.daily_result(flow, current.summary.daily, keys["ctrl+y"])
             if pager:
@@ -178,6 +182,9 @@ class PlayDrawing:
                 panels.progress(flow, current, sum(map(view.faces.count, range(Face.HIDDEN))))
                 if session.risks:
                     panels.odds(flow, session.risks)
+                elif current.offers_lessons:
+                    dismiss = partial(self._ui.prefer, offers_lessons=False)
+                    panels.offer_to_learn(flow, keys["l"], dismiss)
                 elif box.height >= SHORT_CARD:
                     panels.to_beat(flow, current)
                     panels.tip(flow, current)

@@ -7,36 +7,37 @@ from gui.board.mouse import Button, Gesture, Mouse
 from gui.board.view import BoardView
 from gui.paint.box import Point
 from gui.paint.canvas import Command
+from gui.screens.screen import Screen
 from minesweeper.display import Face
-from minesweeper.engine.board import CellStatus
 from minesweeper.engine.geometry import neighbour_table
-from minesweeper.game import Action, Game
+from minesweeper.game import Action
 
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 class BoardInput:
-    def __init__(self, game: Game, view: BoardView, play: Callable[[Action, int], None]) -> None:
-        self.game = game
-        self._view = view
-        self._play = play
+    def __init__(
+        self, view: BoardView, play: Callable[[Action, int], None], is_over: Callable[[], bool]
+    ) -> None:
+        self._view, self._play, self._is_over = view, play, is_over
+        rows, cols = view.viewport.rows, view.viewport.cols
         self._mouse = Mouse()
         # The engine shares this table, so making it now also takes it off the first dig.
-        self._around = neighbour_table(game.board.rows, game.board.cols)
+        self._around = neighbour_table(rows, cols)
         self._left_is = Button.LEFT  # with Ctrl it stands in for the right button
         self._dragged_from: Point | None = None
-        self._resting = game.board.index(game.board.rows // 2, game.board.cols // 2)
+        self._resting = rows // 2 * cols + cols // 2
 
     @property
     def pressed(self) -> list[int]:
         """The cells that a release now would act on."""
-        cell, board = self._view.hovered, self.game.board
+        cell = self._view.hovered
         if cell is None or self._mouse.armed is None:
             return []
         cells = [cell]
         if self._meaning(self._mouse.armed, cell) is Action.CHORD:
             cells += self._around[cell]
-        return [it for it in cells if board[it].status is CellStatus.UNKNOWN]
+        return [it for it in cells if self._view.unmarked_faces[it] == Face.HIDDEN]
 
     # The mouse
 
@@ -45,7 +46,7 @@ class BoardInput:
             (x, y), self._dragged_from = self._dragged_from, point
             self._view.viewport.pan(point[0] - x, point[1] - y)
             return True
-        cell = self._view.viewport.cell_at(point) if point and not self.game.over else None
+        cell = self._view.viewport.cell_at(point) if point and not self._is_over() else None
         before, self._view.hovered = self._view.hovered, cell
         lit = (self._view.faces[it] for it in (before, cell) if it is not None)
         return cell != before and (bool(self._mouse.armed) or any(it >= Face.HIDDEN for it in lit))
@@ -85,11 +86,11 @@ class BoardInput:
             self._view.cursor = cell
 
     def _step(self, down: int, across: int) -> None:
-        board = self.game.board
+        board = self._view.viewport
         row, col = divmod(self._resting, board.cols)
         row, col = row + down, col + across
         if 0 <= row < board.rows and 0 <= col < board.cols:
-            self._resting = board.index(row, col)
+            self._resting = row * board.cols + col
         self._show_cursor()
 
     def _act(self, action: Action) -> None:
@@ -112,5 +113,28 @@ class BoardInput:
 
     def _meaning(self, action: Action, cell: int) -> Action:
         """To dig a number is to dig around it."""
-        is_open = self.game.board[cell].status is CellStatus.DUG
+        is_open = self._view.unmarked_faces[cell] < Face.HIDDEN
         return Action.CHORD if action is Action.DIG and is_open else action
+
+
+class BoardScreen(Screen):
+    """A screen whose pointer plays on a board."""
+
+    view: BoardView
+    input: BoardInput
+
+    def point(self, point: Point | None) -> bool:
+        return self.input.point(point)
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        self.input.press(point, button, keys)
+
+    def release(self, point: Point, button: Button) -> None:
+        self.input.release(point, button)
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        self.view.wheel(point, across, down, keys)
+        self.point(point)
+
+    def blur(self) -> None:
+        self.input.let_go()

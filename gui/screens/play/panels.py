@@ -36,9 +36,6 @@ def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
 
 
 def ranking(flow: Flow, current: CurrentGame) -> None:
-    if (day := daily.day_of(current.session.record)) and not current.game.over:
-        note = f"The daily board of {day:%A} {day.day} {day:%B}. Your first attempt counts."
-        flow.paragraph(note, SMALL, flow.canvas.theme.muted)
     if note := current.session.ranking_note:
         flow.paragraph(note, SMALL, flow.canvas.theme.muted)
 
@@ -75,6 +72,15 @@ def tip(flow: Flow, current: CurrentGame) -> None:
     flow.label("Tip")
     flow.paragraph(text, PROSE)
     flow.shortcut("All the controls", "F1")
+
+
+def offer_to_learn(flow: Flow, take: Command, dismiss: Command) -> None:
+    flow.rule()
+    flow.label("New to Minesweeper?")
+    flow.paragraph("Learn it on a few tiny boards.", PROSE)
+    yes, no = flow.row(34, gap=8).columns(2)
+    widgets.button(flow.canvas, yes, "Teach me", take, icon="book")
+    widgets.button(flow.canvas, no, "No thanks", dismiss, look="bare")
 
 
 def odds(flow: Flow, risks: display.Risks) -> None:

@@ -17,12 +17,12 @@ from gui.screens.dialogs.boards import BoardsDialog
 from gui.screens.dialogs.help import HelpDialog
 from gui.screens.dialogs.settings import SettingsDialog
 from gui.screens.layout import natural_size
+from gui.screens.navigation import Navigation
 from gui.screens.play import feedback
 from gui.screens.play.current import CurrentGame
 from gui.screens.play.drawing import PlayDrawing
-from gui.screens.play.input import BoardInput
+from gui.screens.play.input import BoardInput, BoardScreen
 from gui.screens.play.watcher import LogicWatcher
-from gui.screens.screen import Screen
 from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.settings import PRESETS, Settings
@@ -35,12 +35,26 @@ if TYPE_CHECKING:
     from minesweeper.records.review import Review
 
 
-class PlayScreen(Screen):
+class PlayScreen(BoardScreen):
     def __init__(self, ui: UI, current: CurrentGame) -> None:
         self.ui = ui
         self.current = current
         self.watcher = LogicWatcher(current.logic)
-        self._drawing = PlayDrawing(ui, current, self.watcher, self.show_part)
+        sections: dict[str, Command] = {
+            "Play": ui.close_all,
+            "Learn": self.show_lessons,
+            "Daily": self.show_daily,
+            "Progress": self.show_progress,
+        }
+        keys: dict[str, Command] = {
+            "f1": self.show_help,
+            "comma": self.show_settings,
+            "l": self.show_lessons,
+            "y": self.show_daily,
+            "s": partial(self.show_progress, "Statistics"),
+        }
+        self._navigation = Navigation(ui, sections, keys)
+        self._drawing = PlayDrawing(ui, current, self.watcher, self._navigation, self.show_part)
         self._paused_for_dialog = False
         self._lay_board()
 
@@ -80,14 +94,11 @@ class PlayScreen(Screen):
     @property
     def keys(self) -> dict[str, Command]:
         keys: dict[str, Command] = {
-            "f1": self.show_help,
+            **self._navigation.keys,
             "f2": self.new_game,
             "f3": self.same_board,
             "b": self.show_boards,
-            "y": self.play_daily,
-            "s": self.show_statistics,
             "c": self.show_stepping,
-            "comma": self.show_settings,
             "p": self.toggle_pause,
             "ctrl+c": self.copy_code,
             "ctrl+v": self.paste_code,
@@ -102,6 +113,8 @@ class PlayScreen(Screen):
         session = self.current.session
         if session.game.over:
             keys |= {"v": self.review, "h": partial(self.turn_page, 1)}
+            if self.current.has_game_waiting:
+                keys["w"] = self.resume_waiting_game
             if self.current.summary and (standing := self.current.summary.daily):
                 keys["ctrl+y"] = partial(sharing.copy_result, self.ui, standing.line)
             return keys | ({"r": self.retry} if session.game.exploded else {})
@@ -116,16 +129,9 @@ class PlayScreen(Screen):
         if not self.current.session.paused:
             self.input.press(point, button, keys)
 
-    def release(self, point: Point, button: Button) -> None:
-        self.input.release(point, button)
-
-    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
-        self.view.wheel(point, across, down, keys)
-        self.point(point)
-
     def blur(self) -> None:
         self._paused_for_dialog = not self.current.session.paused
-        self.input.let_go()
+        super().blur()
         self.current.session.pause()
         self.current.save()
 
@@ -159,14 +165,13 @@ class PlayScreen(Screen):
 
     def _lay_board(self) -> None:
         self.view = BoardView(self.current.session.view)
-        self.input = BoardInput(self.current.game, self.view, self._play)
+        self.input = BoardInput(self.view, self._play, lambda: self.current.game.over)
 
     def _refresh(self) -> None:
         """Show the current game. A board of the same size keeps its zoom."""
         game, viewport = self.current.game, self.view.viewport
         if (game.board.rows, game.board.cols) != (viewport.rows, viewport.cols):
             self._lay_board()
-        self.input.game = game
         self.view.show(self.current.session.view)
         self.ui.changed()
 
@@ -182,11 +187,15 @@ class PlayScreen(Screen):
         self._begin()
 
     def play_daily(self) -> None:
-        if self.current.is_daily_under_way:
-            self.ui.tell("This is today's board")
-        else:
+        if not self.current.is_daily_under_way:
             self.current.deal_daily()
-            self._begin()
+        self._begin()
+        self.current.is_offered = False
+        self.current.session.resume()
+
+    def resume_waiting_game(self) -> None:
+        self.current.resume_unfinished()
+        self._begin()
 
     def same_board(self) -> None:
         self.current.switch_to(self.current.session.again())
@@ -280,11 +289,22 @@ class PlayScreen(Screen):
 
         self.ui.open(SteppingScreen(self.ui, self.watcher, part))
 
-    def show_statistics(self) -> None:
-        from gui.screens.archive.statistics import StatisticsScreen
+    def show_lessons(self) -> None:
+        from gui.screens.sections.learn import LearnScreen
 
-        board = self.current.game.settings
-        self.ui.open(StatisticsScreen(self.ui, self.current.store.history, board, self.watch))
+        if self.current.offers_lessons:
+            self.ui.prefer(offers_lessons=False)
+        self.ui.switch_to(LearnScreen(self.ui, self._navigation))
+
+    def show_daily(self) -> None:
+        from gui.screens.sections.daily import DailyScreen
+
+        self.ui.switch_to(DailyScreen(self.ui, self._navigation, self.current, self.play_daily))
+
+    def show_progress(self, tab: str = "Coach") -> None:
+        from gui.screens.sections.progress import ProgressScreen
+
+        self.ui.switch_to(ProgressScreen(self.ui, self._navigation, self.current, self.watch, tab))
 
     def review(self) -> None:
         self.watch(self.current.session.record, self.current.review)

@@ -1,0 +1,1 @@
+"""Lessons and drills, as they are played."""

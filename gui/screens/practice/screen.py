@@ -1,0 +1,157 @@
+"""The screen that a lesson's boards and the drills are played on."""
+
+from dataclasses import replace
+from functools import partial
+
+from gui.background import in_background
+from gui.board.effects import Confetti, Pulse
+from gui.board.view import BoardView
+from gui.paint import widgets
+from gui.paint.box import Box
+from gui.paint.canvas import Canvas, Command
+from gui.paint.flow import Scroller
+from gui.paint.fonts import SMALL, STRONG, Font
+from gui.screens import explanation, parts
+from gui.screens.layout import GAP, MARGIN, ExerciseLayout
+from gui.screens.play import feedback
+from gui.screens.play.input import BoardInput, BoardScreen
+from gui.screens.practice.series import Series
+from gui.theme import mix
+from gui.ui import UI
+from minesweeper.game import Action
+from minesweeper.learning.exercise import Exercise, Mood
+from minesweeper.pages import Pager
+
+FRAME = 10  # around the board, in the colour of the mood
+
+
+class ExerciseScreen(BoardScreen):
+    def __init__(self, ui: UI, series: Series) -> None:
+        self.ui, self._series = ui, series
+        self._card = Scroller("Scroll the card")
+        self._begin(0, series.exercise(0))
+
+    def _begin(self, number: int, exercise: Exercise) -> None:
+        self._number, self.exercise, self._began = number, exercise, self.ui.clock()
+        self._task, self._outcome = Pager([exercise.pager.page]), ""
+        self.view = BoardView(exercise.view)
+        self.input = BoardInput(self.view, self._play, lambda: exercise.solved)
+        self._say(exercise.mood, exercise.pager)
+        if not self._is_last:  # a fresh board can take a second to find
+            self._following = in_background(partial(self._series.exercise, number + 1))
+
+    @property
+    def _is_last(self) -> bool:
+        return self._number + 1 == self._series.count
+
+    # Commands
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        keys: dict[str, Command] = {"escape": self.ui.close, "g": partial(self._turn, -1)}
+        keys |= self.view.keys
+        if self.exercise.solved:
+            return keys | {"enter": self._go_on}
+        if self._mood != "task":
+            keys["escape"] = self._show_task
+        keys["h"] = partial(self._turn, 1) if self._pager.has_next else self._hint
+        return keys | self.input.keys
+
+    def _play(self, action: Action, cell: int) -> None:
+        exercise, ui, view = self.exercise, self.ui, self.view
+        before, said = exercise.view.faces, exercise.pager
+        exercise.play(action, cell)
+        if exercise.pager is said:
+            return
+        self._say(exercise.mood, exercise.pager)
+        if changed := [it for it, face in enumerate(exercise.view.faces) if face != before[it]]:
+            feedback.on_change(ui, view, (action, cell), changed)
+        if exercise.mood == "wrong":
+            feedback.animate(ui, view, Pulse(cell, ui.theme.blast, reach=0.6, seconds=0.5))
+        elif exercise.solved:
+            view.cursor = view.hovered = None
+            if self._is_last:
+                feedback.animate(ui, view, Confetti(80, 1.6))
+            self._outcome = self._series.keep(self._number, exercise, ui.clock() - self._began)
+
+    def _hint(self) -> None:
+        self.exercise.hint()
+        self._say(self.exercise.mood, self.exercise.pager)
+
+    def _show_task(self) -> None:
+        self._say("task", self._task)
+
+    def _turn(self, by: int) -> None:
+        self._pager.turn(by)
+        self._say(self._mood, self._pager)
+
+    def _go_on(self) -> None:
+        if self._is_last:
+            self.ui.close()
+        else:
+            self._begin(self._number + 1, self._following.result())
+
+    def _say(self, mood: Mood, pager: Pager) -> None:
+        self._mood: Mood = mood
+        self._pager, self._card.offset = pager, 0
+        self.view.show(replace(self.exercise.view, page=pager.page))
+        self.view.look_at_marks()
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, layout, viewport = canvas.theme, ExerciseLayout.of(canvas.box), self.view.viewport
+        icon, colour = {
+            "task": ("book", theme.accent),
+            "hint": ("bulb", theme.gold),
+            "wrong": ("cross", theme.bad),
+            "solved": ("tick", theme.good),
+        }[self._mood]
+        is_judged = self._mood in ("wrong", "solved")
+        viewport.place(area := layout.board.inset(FRAME), canvas.ratio)
+        canvas.fill(viewport.seen.inset(-FRAME), colour if is_judged else theme.line, 18)
+        canvas.fill(viewport.seen.inset(3 - FRAME), theme.background, 15)
+        self.view.draw(canvas, area, self.input.pressed)
+        canvas.fill(layout.card, mix(theme.card, colour, 0.12 * is_judged), 12)
+        self._draw_card(canvas, layout.card.inset(0, 12), icon, colour)
+        self._draw_counter(canvas, layout.counter)
+        self._draw_actions(canvas, layout.actions)
+        self._draw_bar(canvas, layout.bar)
+
+    def _draw_card(self, canvas: Canvas, box: Box, icon: str, colour: str) -> None:
+        if len(self._pager.pages) > 1:
+            pinned, box = box.cut_bottom(explanation.BUTTONS, 4)
+            explanation.buttons(canvas, pinned.inset(MARGIN, 0), self._pager, self._turn)
+        with self._card.flow(canvas, box) as flow:
+            close = self._show_task if self._mood in ("hint", "wrong") else None
+            explanation.write(flow, self._pager, icon, colour, close)
+            flow.paragraph(self._outcome, STRONG, colour, gap=0)
+
+    def _draw_counter(self, canvas: Canvas, box: Box) -> None:
+        widgets.card(canvas, box)
+        picture, words = box.inset(14, 0).cut_left(24, 8)
+        canvas.icon("flag", picture.centre, 24, canvas.theme.gold)
+        canvas.text("Mines left", words, SMALL, canvas.theme.muted)
+        canvas.text(str(self.exercise.mines_left), words, Font(24).bold, align="right")
+
+    def _draw_actions(self, canvas: Canvas, box: Box) -> None:
+        button = partial(widgets.button, canvas)
+        if self.exercise.solved:
+            name = "Finish" if self._is_last else f"Next {self._series.noun}"
+            button(box, name, self._go_on, icon="forward", key="Enter", look="primary")
+            return
+        if self._mood == "wrong":
+            again, box = box.cut_right(box.width * 0.55, GAP)
+            button(again, "Try again", self._show_task, icon="again", key="Esc", look="raised")
+        button(box, "Hint", self._hint, icon="bulb", look="raised")
+
+    def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
+        theme, series = canvas.theme, self._series
+        steps, bar = bar.cut_right(min(series.count * 40, 160), GAP)
+        for number, place in enumerate(steps.inset(0, 24).columns(series.count, 4)):
+            colour = theme.accent if number == self._number else theme.line
+            is_done = number < self._number + self.exercise.solved
+            canvas.fill(place, theme.good if is_done else colour, 4)
+        detail = f"{series.noun.capitalize()} {self._number + 1} of {series.count}"
+        self.view.draw_zoom_buttons(canvas, bar.cut_left(180)[1])
+        parts.title_bar(canvas, bar, series.title, detail, self.ui.close)

@@ -1,0 +1,1 @@
+"""Learn, Daily and Progress: the pages that the top bar offers beside Play."""

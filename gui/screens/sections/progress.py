@@ -1,0 +1,120 @@
+"""The coach, statistics for each type of board, and the list of every game."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gui.paint import widgets
+from gui.paint.box import Box
+from gui.paint.canvas import Canvas, Command
+from gui.paint.flow import Flow
+from gui.paint.fonts import HEADING, SMALL
+from gui.screens import parts
+from gui.screens.archive import games, overview
+from gui.screens.layout import GAP, MARGIN
+from gui.screens.navigation import Navigation
+from gui.screens.play.current import CurrentGame
+from gui.screens.sections.coach import CoachPage
+from gui.screens.sections.section import Section
+from gui.ui import UI
+from minesweeper.engine.settings import Settings
+from minesweeper.records.history import Entry
+from minesweeper.records.record import Record
+from minesweeper.records.statistics import Statistics, statistics
+
+PAGE = 50
+TABS = "Coach", "Statistics", "History"
+
+
+class ProgressScreen(Section):
+    title = "Progress"
+
+    def __init__(
+        self,
+        ui: UI,
+        navigation: Navigation,
+        current: CurrentGame,
+        watch: Callable[[Record], None],
+        tab: str,
+    ) -> None:
+        self._history, self._watch, self._tab = current.store.history, watch, tab
+        self._coach = CoachPage(ui, self._history)
+        self._overview = overview.Overview(self._open)
+        self._board = Settings.from_data(current.game.settings.type_data)
+        self._boards = [self._board]
+        self._first = self._count = 0
+        self._entries: list[Entry] = []
+        self._statistics: Statistics | None = None
+        super().__init__(ui, navigation)
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        keys = super().keys
+        keys["h"] = partial(self._show, "Statistics" if self._tab == "History" else "History")
+        if self._tab == "Coach":
+            return keys
+        return keys | {
+            "s": self.ui.close,
+            "left": partial(self._turn, -1),
+            "right": partial(self._turn, 1),
+        }
+
+    def load(self) -> None:
+        if self._tab == "Coach":
+            self._coach.load()
+        elif self._tab == "History":
+            self._count = self._history.count()
+            self._entries = self._history.games(offset=self._first, limit=PAGE)
+        else:
+            self._boards = list(dict.fromkeys([*self._boards, *self._history.board_types()]))
+            self._statistics = statistics(self._history, self._board)
+
+    def _show(self, tab: str) -> None:
+        self._tab, self._scroller.offset = tab, 0
+        self.reload()
+
+    def _turn(self, step: int) -> None:
+        """To the next type of board, or the next page of the list."""
+        if self._tab == "Statistics":
+            place = self._boards.index(self._board) + step
+            self._board = self._boards[place % len(self._boards)]
+        elif 0 <= self._first + step * PAGE < self._count:
+            self._first += step * PAGE
+        self._show(self._tab)
+
+    def _open(self, entry: Entry) -> None:
+        self._watch(self._history.record(entry.id))
+
+    def draw_head(self, canvas: Canvas, page: Box) -> Box:
+        head, page = page.cut_top(38, GAP - 2)
+        tabs, rest = head.inset(MARGIN, 1).cut_left(240, MARGIN)
+        widgets.choice(canvas, tabs, {it: it for it in TABS}, self._tab, self._show)
+        if self._tab == "Coach":
+            with self._showing_problems():
+                self._coach.follow_study()
+        else:
+            self._pager(canvas, rest._replace(width=min(rest.width, 340)))
+        return page
+
+    def fill(self, flow: Flow, room: float) -> None:
+        if self._tab == "Coach":
+            self._coach.draw(flow)
+        elif self._problem:
+            return
+        elif self._tab == "History":
+            games.draw(flow, self._entries, self._open)
+        elif self._statistics:
+            self._overview.draw(flow, self._statistics, room)
+
+    def _pager(self, canvas: Canvas, box: Box) -> None:
+        title, detail, more = self._board.board_type, "", len(self._boards) > 1
+        if self._tab == "History":
+            title, more = parts.counted(self._count, "game"), self._count > PAGE
+            detail = f"{self._first + 1:,} to {self._first + len(self._entries):,}" if more else ""
+        elif more:
+            detail = f"{self._boards.index(self._board) + 1} of {len(self._boards)}"
+        if more:
+            box = widgets.tool(canvas, box, "Next", "forward", "Right", self.keys["right"])
+            box = widgets.tool(canvas, box, "Previous", "back", "Left", self.keys["left"])
+        if box.width - canvas.width(title, HEADING) > canvas.width(detail, SMALL) + 16:
+            canvas.text(detail, box.inset(4, 0), SMALL, canvas.theme.muted, "right")
+        canvas.text(title, box, HEADING)
