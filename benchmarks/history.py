@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import count, cycle
 from pathlib import Path
 from random import Random
@@ -19,6 +19,7 @@ from minesweeper import Settings, analyse
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import default_logic
 from minesweeper.game import Action
+from minesweeper.learning.progress import Progress
 from minesweeper.records.format import to_json
 from minesweeper.records.history import Entry, History, insert, transaction
 from minesweeper.records.record import Record
@@ -84,6 +85,17 @@ def open_statistics(history: History) -> None:
     history.games()
 
 
+def study_all(progress: Progress, history: History) -> None:
+    while progress.study(history):
+        pass
+
+
+def open_coach(progress: Progress, history: History) -> None:
+    progress.study(history)
+    progress.advice()
+    progress.drills_note(date.today())
+
+
 def read_every_row(history: History) -> None:
     with closing(sqlite3.connect(history.path)) as database:
         database.execute("SELECT * FROM games").fetchall()
@@ -102,6 +114,10 @@ def measure_history(home: Path, records: list[Record]) -> None:
     show("Start-up", full, "with no games", empty)
     ours, peer = (milliseconds(job, history, runs=7) for job in (open_statistics, read_every_row))
     show("Statistics", ours, "reading every row", peer)
+    progress = Progress(home / "full")
+    first = milliseconds(study_all, progress, history)
+    show("The coach's first study", first, "reading every row", peer)
+    show("The coach", milliseconds(open_coach, progress, history, runs=7), "the same", peer)
 
 
 def measure_saving(home: Path, record: Record) -> None:

@@ -37,7 +37,7 @@ class Lesson:
         """Board 0 is the one that is shown."""
         task = _TASKS[self.goal]
         if number:
-            puzzle = _fresh(self, f"{seed} {number}")
+            puzzle = _fresh(self, seed, number)
             pages = [Page("Your turn", f"{self.summary}\n{task}")]
         else:
             puzzle = Puzzle.from_text(self.board)
@@ -65,9 +65,9 @@ class Lesson:
 
 
 @lru_cache(maxsize=256)
-def _fresh(lesson: Lesson, seed: str) -> Puzzle:
+def _fresh(lesson: Lesson, seed: int, number: int) -> Puzzle:
     """Changes a cell or two at a time, and keeps whatever still suits the lesson."""
-    random, puzzle, changes = Random(seed), Puzzle.from_text(lesson.board), 0
+    random, puzzle, changes = Random(f"{seed} {number}"), Puzzle.from_text(lesson.board), 0
     first = puzzle.position
     for _ in range(MAX_TRIES):
         changed = puzzle
@@ -81,7 +81,9 @@ def _fresh(lesson: Lesson, seed: str) -> Puzzle:
             puzzle, changes = changed, changes + 1
             if changes >= CHANGES and puzzle.position.numbers != first.numbers:
                 break
-    return puzzle.oriented(random.randrange(ORIENTATIONS))
+    seen = {first, *(_fresh(lesson, seed, it).position for it in range(1, number))}
+    ways = random.sample(range(ORIENTATIONS), ORIENTATIONS)
+    return min(map(puzzle.oriented, ways), key=lambda it: it.position in seen)
 
 
 _LESSONS = (

@@ -1,0 +1,114 @@
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from minesweeper.engine.errors import InputError
+from minesweeper.game import Action
+from minesweeper.learning import coach, progress
+from minesweeper.learning.drills import Drill
+from minesweeper.learning.lessons import LESSONS
+from minesweeper.learning.progress import Progress
+from minesweeper.learning.puzzle import Puzzle
+from minesweeper.records.record import Unranked
+from minesweeper.solver.frames import Technique
+from tests.learning.players import history_of, played
+from tests.learning.test_lessons import Solver
+
+TODAY = date(2026, 6, 1)
+ONE_ONE = Drill(Puzzle.from_text("######/#*S#*#/....../......"), Technique.ONE_ONE)
+SAMPLE = Path(__file__).with_name("samples") / "learning-v1.json"
+
+
+def depth(puzzle, cell):
+    """The least logic that decides the cell."""
+    solver = Solver(Puzzle(puzzle.cols, puzzle.cells.replace("S", "#").replace("M", "*")))
+    rules = solver.by_one, solver.by_two, solver.by_counting
+    return next(n for n, rule in enumerate(rules) if cell in rule())
+
+
+def test_a_crop_needs_the_same_depth_of_logic_as_the_game_did():
+    moments = [it for seed in range(12) for it in coach.moments(played(seed))]
+    depths = set()
+    for moment in (it for it in moments[::3] if it.reason.cells):
+        drill, hardness = Drill.of(moment), moment.reason.technique.hardness()
+        expected = sum(hardness > it.hardness() for it in (Technique.CORNER, Technique.TWO_NUMBERS))
+        goals = drill.puzzle.where("S", "M")
+        assert len(goals) == len(moment.reason.cells)
+        assert max(depth(drill.puzzle, it) for it in goals) <= expected, drill
+        if expected < 2:
+            assert len(drill.puzzle) < len(moment.puzzle)
+            assert max(depth(drill.puzzle, it) for it in goals) == expected, drill
+        depths.add(expected)
+    assert depths >= {0, 1}
+
+
+def test_a_drill_is_turned_or_mirrored_and_solved_by_its_cell():
+    exercises = [ONE_ONE.exercise() for _ in range(40)]
+    assert len({it.puzzle for it in exercises}) > 3
+    for exercise in exercises:
+        exercise.play(Action.DIG, *exercise.puzzle.where("S"))
+        assert exercise.solved
+
+
+def test_it_comes_back_at_growing_intervals_until_it_is_solved_quickly():
+    drill, gaps = ONE_ONE, []
+    for is_clean, seconds in [(False, 2), (True, 2), (True, 40), (True, 40), (False, 2), (True, 2)]:
+        drill = drill.after(is_clean, seconds, TODAY)
+        gaps.append((drill.due - TODAY).days)
+    assert gaps == [1, 3, 7, 14, 1, 3]
+    assert drill.after(True, 2, TODAY).due is None
+
+
+def studied(records):
+    kept, history = Progress(), history_of(records)
+    while kept.study(history):
+        pass
+    return kept
+
+
+def test_mistakes_become_ten_drills_a_day():
+    kept = studied(played(seed, "1-1", 0.7, 8) for seed in range(20))
+    due = kept.drills_due(TODAY)
+    assert kept.drills_note(TODAY) == "10 drills for today, about 5 minutes."
+    for drill in due:
+        exercise = drill.exercise()
+        exercise.hint()
+        assert kept.drilled(drill, exercise, 3, TODAY) == "It comes back tomorrow."
+    assert kept.drills_note(TODAY) == "Done for today. The next is due tomorrow."
+    tomorrow = Progress().drills_due(TODAY + timedelta(1))
+    assert {it.puzzle for it in tomorrow} == {it.puzzle for it in due}
+
+
+@pytest.mark.parametrize(("mark", "wanted"), [(Unranked.ASSISTED, 7), (Unranked.IMPORTED, 10)])
+def test_games_with_hints_count_but_not_other_peoples(mark, wanted):
+    kept = studied(replace(played(seed), unranked=frozenset({mark})) for seed in range(3))
+    assert kept.advice().text.startswith(f"Play {wanted} more games")
+
+
+def test_only_the_latest_games_are_kept(monkeypatch):
+    monkeypatch.setattr(progress, "LATEST_GAMES", 2)
+    studied(map(played, range(2)))
+    assert studied(map(played, range(2, 5))).advice().text.startswith("Play 8 more games")
+
+
+def test_version_1_opens_whole(home):
+    (home / "learning.json").write_bytes(SAMPLE.read_bytes())
+    kept = Progress()
+    kept.finish(LESSONS["chords"])
+    assert kept.lessons_done() == {"numbers", "flags", "chords"}
+    assert kept.next_lesson().name == "1-1"
+    assert kept.advice().text.startswith("Play 9 more games")
+    assert kept.drills_due(TODAY) == [replace(ONE_ONE, due=TODAY, solved=1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('{"version": 2}', "newer"), ('{"version": 1', "damaged"), ("[]", "damaged")],
+)
+def test_a_file_that_cannot_be_read_is_named_and_left_alone(home, text, cause):
+    (home / "learning.json").write_text(text)
+    with pytest.raises(InputError, match=rf"learning\.json.*{cause}"):
+        Progress().finish(LESSONS["flags"])
+    assert (home / "learning.json").read_text() == text
