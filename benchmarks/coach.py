@@ -20,7 +20,7 @@ def judge(label: str, weaknesses: tuple[str | None, ...], **habit: float) -> Non
     named = {games: Counter[str]() for games in GAMES}
     for weak in weaknesses * PLAYERS:
         records = (played(next(_seeds), weak, **habit) for _ in range(max(GAMES)))
-        tallies = [coach.tallies(coach.moments(it)) for it in records]
+        tallies = [coach.tallies(coach.decisions(it)) for it in records]
         for games, counts in named.items():
             focus = coach.advise(tallies[:games]).focus
             counts["nothing" if not focus else "it" if focus.name == weak else "another"] += 1
@@ -30,8 +30,8 @@ def judge(label: str, weaknesses: tuple[str | None, ...], **habit: float) -> Non
 
 def measure_drills() -> None:
     records = (played(seed, "reduction", 0.3, 5, Settings(16, 30, 99)) for seed in range(40))
-    moments = [it for record in records for it in coach.moments(record)]
-    sizes = [len(Drill.of(it).puzzle) for it in moments if it.is_missed or it.is_slow]
+    decisions = [it for record in records for it in coach.decisions(record)]
+    sizes = [len(Drill.of(it).puzzle) for it in decisions if it.is_missed or it.is_slow]
     print(f"{len(sizes)} drills from Expert games, in cells: median {median(sizes):.0f},", end=" ")
     print(f"nine in ten at most {quantiles(sizes, n=10)[-1]:.0f}, uncropped {sizes.count(480)}")
 

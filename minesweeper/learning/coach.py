@@ -19,7 +19,7 @@ SURENESS = 2.5  # standard errors
 AWAY_SECONDS = 60  # no longer pause is all thought
 
 
-class Moment(NamedTuple):
+class Decision(NamedTuple):
     """A move that took, or should have taken, a technique."""
 
     puzzle: Puzzle  # just before it, with the mines that the player knew flagged
@@ -64,16 +64,16 @@ def quick_seconds(technique: Technique) -> float:
     return 10 if hardness <= Technique.TWO_NUMBERS.hardness() else 25
 
 
-def moments(record: Record) -> list[Moment]:
+def decisions(record: Record) -> list[Decision]:
     """Slowness is judged beside the player's own pace in this game."""
-    found = list(_moments(record))
+    found = list(_decisions(record))
     pace = max(median(it.seconds for it in found) if found else 0, 1)
     return [
         it._replace(is_slow=it.seconds > pace * quick_seconds(it.reason.technique)) for it in found
     ]
 
 
-def _moments(record: Record) -> Iterator[Moment]:
+def _decisions(record: Record) -> Iterator[Decision]:
     game, clock = record.new_game(), 0.0
     mines = record.mines or frozenset()
     known: set[int] = set()  # the mines that the player has shown to have worked out
@@ -92,29 +92,29 @@ def _moments(record: Record) -> Iterator[Moment]:
         )
         puzzle = Puzzle(position.cols, "".join(symbols))
         cell = min(cells, key=lambda it: it not in mines)  # a fatal chord is judged by its mine
-        if moment := _judged(puzzle, move._replace(cell=cell), seconds):
-            yield moment
-            if not moment.is_missed:
-                known |= moment.reason.mines
+        if decision := _judged(puzzle, move._replace(cell=cell), seconds):
+            yield decision
+            if not decision.is_missed:
+                known |= decision.reason.mines
 
 
-def _judged(puzzle: Puzzle, move: Move, seconds: float) -> Moment | None:
+def _judged(puzzle: Puzzle, move: Move, seconds: float) -> Decision | None:
     position, cell, is_flag = puzzle.position, move.cell, move.action is Action.FLAG
     if is_flag and cell in position.flags:  # worked out with an earlier cell
         return None
     if reason := deciding(position, cell):
-        return Moment(puzzle, cell, reason, is_flag != (cell in reason.mines), seconds)
+        return Decision(puzzle, cell, reason, is_flag != (cell in reason.mines), seconds)
     if is_flag:
         return None
     assessment = grade(position, [cell]).assessment
     if assessment is not Assessment.NEEDLESS_GUESS:
         guess = Reason(Technique.SAFEST, (), frozenset(), frozenset())
-        return Moment(puzzle, cell, guess, assessment.is_mistake, seconds)
+        return Decision(puzzle, cell, guess, assessment.is_mistake, seconds)
     overlooked = easiest(with_evident_mines(position))
-    return overlooked and Moment(puzzle, min(overlooked.cells), overlooked, True, seconds)
+    return overlooked and Decision(puzzle, min(overlooked.cells), overlooked, True, seconds)
 
 
-def tallies(of_game: Iterable[Moment]) -> dict[str, Tally]:
+def tallies(of_game: Iterable[Decision]) -> dict[str, Tally]:
     """By the name of the lesson."""
     found: dict[str, Tally] = defaultdict(Tally)
     for it in of_game:

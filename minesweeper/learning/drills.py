@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import product
 from random import randrange
 
-from minesweeper.learning.coach import Moment, quick_seconds
+from minesweeper.learning.coach import Decision, quick_seconds
 from minesweeper.learning.exercise import Exercise, Goal
 from minesweeper.learning.lessons import lesson_on
 from minesweeper.learning.puzzle import (
@@ -35,10 +35,12 @@ class Drill:
     solved: int = 0  # times in a row, with no wrong move and no hint
 
     @classmethod
-    def of(cls, moment: Moment) -> "Drill":
+    def of(cls, decision: Decision) -> "Drill":
         """The least of its orientations, so that the same mistake twice is one drill."""
-        puzzle = _smallest_crop(moment)
-        return cls(min(map(puzzle.oriented, range(ORIENTATIONS)), key=str), moment.reason.technique)
+        puzzle = _smallest_crop(decision)
+        return cls(
+            min(map(puzzle.oriented, range(ORIENTATIONS)), key=str), decision.reason.technique
+        )
 
     def exercise(self) -> Exercise:
         puzzle, lesson = self.puzzle.oriented(randrange(ORIENTATIONS)), lesson_on(self.technique)
@@ -62,9 +64,9 @@ class Drill:
         return replace(self, due=today + timedelta(days), solved=solved)
 
 
-def _smallest_crop(moment: Moment) -> Puzzle:
+def _smallest_crop(decision: Decision) -> Puzzle:
     """A cut changes the numbers along it, so each crop is solved again. At worst there is none."""
-    whole, cell, reason = moment.puzzle, moment.cell, moment.reason
+    whole, cell, reason = decision.puzzle, decision.cell, decision.reason
     whole = whole.with_cells(with_evident_mines(whole.position).flags - reason.cells, FLAG)
     whole = whole.with_cells(reason.safe, SAFE_GOAL).with_cells(reason.mines, MINE_GOAL)
     needed = {cell, *reason.clues}
@@ -83,7 +85,7 @@ def _smallest_crop(moment: Moment) -> Puzzle:
     for rows, cols in sorted(product(*spans), key=_size):
         crop = whole.cropped(rows, cols)
         moved = rows.index(cell // whole.cols) * len(cols) + cols.index(cell % whole.cols)
-        if crop.could_arise and _is_same_problem(crop, moved, moment):
+        if crop.could_arise and _is_same_problem(crop, moved, decision):
             return crop
     return whole
 
@@ -93,17 +95,17 @@ def _size(box: tuple[range, ...]) -> tuple[int, ...]:
     return len(rows) * len(cols), len(rows), rows.start, cols.start
 
 
-def _is_same_problem(crop: Puzzle, cell: int, moment: Moment) -> bool:
+def _is_same_problem(crop: Puzzle, cell: int, decision: Decision) -> bool:
     position = crop.position
     analysis = analyse(position)
     if not position.flags <= analysis.mines:
         return False
-    if not moment.reason.cells:
+    if not decision.reason.cells:
         return not analysis.safe and (
             grade(position, [cell], analysis).assessment is Assessment.POOR_GUESS
         )
     reason = deciding(position, cell)
     return reason is not None and (reason.technique, reason.cells) == (
-        moment.reason.technique,
+        decision.reason.technique,
         crop.where(SAFE_GOAL, MINE_GOAL),
     )

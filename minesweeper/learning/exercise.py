@@ -1,5 +1,6 @@
 """A puzzle being played. A wrong move is never made: the pages show why it is wrong."""
 
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -102,7 +103,8 @@ class Exercise:
             self._say("solved", [Page("A good guess", text, {cell: Mark.GUESS})])
         elif judged.assessment.is_mistake and (found := verdict(self.position, cell)):
             title = f"{found.assessment.noun.capitalize()}: taken back"
-            self._refuse(pages_of(title, found.frames, self.position))
+            first, *why = pages_of(title, found.frames, self.position)
+            self._refuse([replace(first, dims=False), *why])
         else:  # a 50/50 is fair in a game, but here there is something certain to find
             text = "Nothing can settle that cell. Look for one that is certain."
             self._say("task", [Page("A 50/50", text, {cell: Mark.GUESS})])

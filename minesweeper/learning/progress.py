@@ -11,7 +11,7 @@ from threading import Lock
 
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.learning import coach
-from minesweeper.learning.coach import Advice, Moment, Tally
+from minesweeper.learning.coach import Advice, Decision, Tally
 from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise
 from minesweeper.learning.lessons import LESSONS, Lesson
@@ -75,11 +75,11 @@ class Progress:
         drills: list[Drill] = []
         deadline = time.monotonic() + BATCH_SECONDS
         while unseen and time.monotonic() < deadline:
-            key, moments = unseen.pop(0), list[Moment]()
+            key, decisions = unseen.pop(0), list[Decision]()
             with suppress(MinesweeperError):  # one unreadable game must not silence the coach
-                moments = coach.moments(history.record(latest[key].id))
-            games[key] = coach.tallies(moments)
-            drills += [Drill.of(it) for it in moments if it.is_missed or _is_long(it)]
+                decisions = coach.decisions(history.record(latest[key].id))
+            games[key] = coach.tallies(decisions)
+            drills += [Drill.of(it) for it in decisions if it.is_missed or _is_long(it)]
         if games:
             with self._change() as kept:
                 kept.games = {key: it for key, it in (kept.games | games).items() if key in latest}
@@ -152,9 +152,9 @@ class Progress:
                 raise InputError(f"Cannot keep this in {self.path}: {error.strerror}") from None
 
 
-def _is_long(moment: Moment) -> bool:
+def _is_long(decision: Decision) -> bool:
     """Time spent on a guess that turns out fair leaves nothing to drill."""
-    return moment.is_slow and bool(moment.reason.cells)
+    return decision.is_slow and bool(decision.reason.cells)
 
 
 def _worth(drill: Drill) -> tuple[bool, int]:

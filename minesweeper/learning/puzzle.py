@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -42,14 +43,15 @@ class Puzzle:
     def around(self, cell: int) -> tuple[int, ...]:
         return neighbour_table(self.rows, self.cols)[cell]
 
-    def _number(self, cell: int) -> int:
-        return sum(self.cells[it] in MINES for it in self.around(cell))
+    @cached_property
+    def _numbers(self) -> Counter[int]:
+        return Counter(it for mine in self.where(*MINES) for it in self.around(mine))
 
     @cached_property
     def position(self) -> Position:
-        numbers = (self._number(it) if self.cells[it] == OPEN else None for it in range(len(self)))
-        mines = len(self.where(*MINES))
-        return Position(self.rows, self.cols, mines, tuple(numbers), self.where(FLAG))
+        counts, mines = self._numbers, len(self.where(*MINES))
+        numbers = tuple(counts[n] if it == OPEN else None for n, it in enumerate(self.cells))
+        return Position(self.rows, self.cols, mines, numbers, self.where(FLAG))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -70,7 +72,7 @@ class Puzzle:
         """The cells must be safe."""
         opened = list(cells)
         for cell in opened:
-            if not self._number(cell):
+            if not self._numbers[cell]:
                 opened += [it for it in self.around(cell) if it not in opened]
         return self.with_cells(opened, OPEN)
 

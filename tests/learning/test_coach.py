@@ -7,7 +7,7 @@ from tests.records.games import recorded
 
 
 def advice(games, weak=None, **habit):
-    return coach.advise([coach.tallies(coach.moments(played(n, weak, **habit))) for n in games])
+    return coach.advise([coach.tallies(coach.decisions(played(n, weak, **habit))) for n in games])
 
 
 @pytest.mark.parametrize(
@@ -50,4 +50,4 @@ def test_it_waits_for_enough_games():
 )
 def test_a_move_is_put_down_to_the_technique_that_decides_it(moves, expected):
     record = recorded("*.*.../.*..*./....../......", moves)
-    assert coach.tallies(coach.moments(record)) == expected
+    assert coach.tallies(coach.decisions(record)) == expected

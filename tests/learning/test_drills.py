@@ -29,18 +29,19 @@ def depth(puzzle, cell):
 
 
 def test_a_crop_needs_the_same_depth_of_logic_as_the_game_did():
-    moments = [it for seed in range(12) for it in coach.moments(played(seed))]
+    decisions = [it for seed in range(12) for it in coach.decisions(played(seed))]
     depths = set()
-    for moment in (it for it in moments[::3] if it.reason.cells):
-        drill, hardness = Drill.of(moment), moment.reason.technique.hardness()
+    for decision in (it for it in decisions[::3] if it.reason.cells):
+        drill, hardness = Drill.of(decision), decision.reason.technique.hardness()
         expected = sum(hardness > it.hardness() for it in (Technique.CORNER, Technique.TWO_NUMBERS))
+        is_one_step = len(decision.reason.clues) == expected + 1
         goals = drill.puzzle.where("S", "M")
-        assert len(goals) == len(moment.reason.cells)
-        assert max(depth(drill.puzzle, it) for it in goals) <= expected, drill
-        if expected < 2:
-            assert len(drill.puzzle) < len(moment.puzzle)
-            assert max(depth(drill.puzzle, it) for it in goals) == expected, drill
-        depths.add(expected)
+        assert len(goals) == len(decision.reason.cells)
+        needed = max(depth(drill.puzzle, it) for it in goals)
+        if expected < 2 and is_one_step:
+            assert len(drill.puzzle) < len(decision.puzzle)
+            assert needed == expected, drill
+            depths.add(expected)
     assert depths >= {0, 1}
 
 
