@@ -7,7 +7,8 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.ui import UI
 
-ROOMY = 800  # a narrower bar has no icons on its tabs, and leaves the theme to Settings
+ROOMY = 800  # a narrower bar has no icons on its tabs
+ROOM_FOR_THEME = 680  # Settings has it too
 _ICONS = {"Play": "flag", "Learn": "book", "Daily": "star", "Progress": "chart"}
 
 
@@ -21,7 +22,7 @@ class Navigation:
         theme, is_roomy = canvas.theme, bar.width >= ROOMY
         bar = widgets.tool(canvas, bar, "Help", "help", "F1", self.keys["f1"])
         bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", self.keys["comma"])
-        if is_roomy:
+        if canvas.box.width >= ROOM_FOR_THEME:
             other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
             bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self._ui.switch_theme)
         padding = 48 if is_roomy else 16

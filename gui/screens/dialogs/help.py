@@ -8,7 +8,7 @@ from gui.screens.parts import PROSE
 RULES = (
     "Dig every cell that hides no mine. A number counts the mines in the eight cells around it. "
     "Once it has that many flags next to it, a chord digs the rest of those cells. "
-    "Learn, in the top bar, teaches all this a step at a time."
+    "Learn, in the top bar, teaches all this."
 )
 COLUMNS = (
     {
