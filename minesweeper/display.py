@@ -33,8 +33,8 @@ LEVELS_MEAN = {
     None: "Whatever logic the deal happens to need",
     "easy": "One number at a time is enough",
     "medium": "You will have to compare two numbers",
-    "hard": "Once or twice it takes three numbers, or counting",
-    "evil": "Three times or more it takes three numbers, or counting",
+    "hard": "Once or twice, two numbers are not enough",
+    "evil": "At least three times, two numbers are not enough",
 }
 _REASONS = {
     Unranked.ASSISTED: "help taken",

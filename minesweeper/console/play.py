@@ -13,6 +13,7 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.game import Action, Status
 from minesweeper.pages import Pager
+from minesweeper.records.daily import day_of
 from minesweeper.records.store import GameStore
 from minesweeper.session import Session
 
@@ -26,6 +27,8 @@ class ConsoleGame:
     def play(self) -> None:
         """Returns when the game ends or the player quits. Lets `EOFError` through."""
         print(f"Minesweeper: {self._session.game.settings.board_type}\n{HELP}")
+        if day := day_of(self._session.record):
+            print(f"This is the daily board for {day}. Only your first attempt counts.")
         try:
             while self._play_to_the_end():
                 self._report()

@@ -26,6 +26,7 @@ from minesweeper.solver.hints import explain
 from minesweeper.solver.hints.explanation import Explainer
 from minesweeper.solver.hints.phrases import amount, percent
 
+MOST_PAGES = 3  # a longer proof is likely beyond the lesson
 Mood = Literal["task", "hint", "wrong", "solved"]
 
 
@@ -104,6 +105,9 @@ class Exercise:
         elif judged.assessment.is_mistake and (found := verdict(self.position, cell)):
             title = f"{found.assessment.noun.capitalize()}: taken back"
             first, *why = pages_of(title, found.frames, self.position)
+            if len(why) > MOST_PAGES:
+                first = Page(title, f"{first.text}\nStart with an easier step.", first.marks)
+                why = next_step_pages(self.position)
             self._refuse([replace(first, dims=False), *why])
         else:  # a 50/50 is fair in a game, but here there is something certain to find
             text = "Nothing can settle that cell. Look for one that is certain."
@@ -145,6 +149,9 @@ class Exercise:
             is_done = HIDDEN not in puzzle.cells and not unflagged
         if is_done:
             self._say("solved", [Page("Solved", self._praise)])
+        elif self._goal is Goal.CLEAR_AND_FLAG and HIDDEN not in puzzle.cells:
+            text = f"Every safe cell is open. You have {amount(self.mines_left, 'mine')} to flag."
+            self._say("task", [Page("Nearly there", text)])
         else:
             self._say("task", [self._task])
 

@@ -19,7 +19,7 @@ _TASKS = {
     Goal.CLEAR: "Dig every safe cell.",
     Goal.CLEAR_AND_FLAG: "Flag every mine, and dig the rest.",
     Goal.CLEAR_BY_CHORDS: "Clear the board by clicking only numbers.",
-    Goal.GUESS: "No cell is certain. Dig one that is as safe as can be.",
+    Goal.GUESS: "No cell is certain. Dig one with a low risk.",
 }
 
 
@@ -41,13 +41,15 @@ class Lesson:
             pages = [Page("Your turn", f"{self.summary}\n{task}")]
         else:
             puzzle = Puzzle.from_text(self.board)
-            pages = [Page(self.title, f"{self.idea}\n{task}"), *next_step_pages(puzzle.position)]
+            pages = [Page(self.title, f"{self.idea}\n{task}")]
+            if self.goal is not Goal.GUESS:  # the best guess weighs more than the risk
+                pages += next_step_pages(puzzle.position)
         return Exercise(puzzle, self.goal, pages, self.summary)
 
     def suits(self, puzzle: Puzzle) -> bool:
         """Whether nothing easier gives a first move, and nothing harder is ever needed."""
         position = puzzle.position
-        if not (puzzle.could_arise and position.mines and puzzle.cells.count(HIDDEN) >= 4):
+        if not (puzzle.could_arise and MINE in puzzle.cells and puzzle.cells.count(HIDDEN) >= 4):
             return False
         first = easiest(position)
         if first and first.technique not in self.techniques:
@@ -58,7 +60,7 @@ class Lesson:
         if self.goal is Goal.GUESS:
             risks = sorted(analysis.risk[it] for it in puzzle.where(HIDDEN, MINE))
             return 0 < risks[0] <= 0.2 and risks[len(risks) // 2] >= risks[0] + 0.1 and not first
-        if not first or (Technique.ALL_FOUND in self.techniques and MINE in puzzle.cells):
+        if not first:
             return False
         hinted = explain(position, near=min(first.cells))
         return hinted.technique in self.techniques and hardest_needed(puzzle) in self.techniques
@@ -91,17 +93,17 @@ _LESSONS = (
         "numbers",
         "What a number means",
         "A number that has all its mines makes its other cells safe.",
-        "A number counts the mines in the eight cells around it. Here every mine has a flag "
-        "already. Click a hidden cell to dig it.",
+        "You win by digging every cell that hides no mine. A number counts the mines in the eight "
+        "cells around it, and a flag marks a mine that is known. Click or tap a cell to dig it.",
         (Technique.ALL_FOUND,),
-        "..###/..F##/..F##/..###",
+        "..###/..F##/..F##/..##*",
     ),
     Lesson(
         "flags",
         "Flagging",
         "A number with no cell to spare shows you its mines.",
         "When a number touches only as many hidden cells as it needs, they are all mines. "
-        "Right-click or long-press one to flag it.",
+        "Right-click one to flag it, or hold a finger on it.",
         (Technique.NO_SPARE_CELL, Technique.CORNER),
         "....../....../..*#**/..####",
         Goal.CLEAR_AND_FLAG,
@@ -113,7 +115,7 @@ _LESSONS = (
         "Once a number has all its flags, one click on the number digs every other cell around "
         "it. That is called a chord.",
         (Technique.ALL_FOUND,),
-        "######/######/.F..F./......",
+        "#####*/######/.F..F./......",
         Goal.CLEAR_BY_CHORDS,
     ),
     Lesson(
@@ -163,9 +165,9 @@ _LESSONS = (
     Lesson(
         "holes",
         "Holes",
-        "The number in a hole may get all its mines from the sides.",
-        "One cell is open in a wall of hidden ones. If the number at its mouth puts enough mines "
-        "beside it, the cells beyond are safe.",
+        "If a hole's mines are all beside it, the cells beyond are safe.",
+        "A hole is an open cell in a wall of hidden ones. The number in front of it can tell you "
+        "that a mine is just left or right of the hole.",
         (Technique.HOLE,),
         "#####/##.*#/...../*...*/#...#",
     ),
@@ -199,9 +201,9 @@ _LESSONS = (
     Lesson(
         "guessing",
         "Guessing well",
-        "Choose the cell with the fewest mines to go round.",
-        "One mine in two cells is a risk of 50%, and one in five only 20%. Weigh the cells away "
-        "from the numbers too: they share the mines that are left over.",
+        "Dig where few mines are spread over many cells.",
+        "The 1 has one mine in eight cells, so each risks about 1 in 8. Each cell around the 3 "
+        "risks about 3 in 8. The cells away from the numbers share the mines that are left over.",
         (Technique.FIFTY_FIFTY, Technique.SAFEST, Technique.WAY_ON),
         "###*#/#.##*/##*##/*##.*/#*#*#",
         Goal.GUESS,

@@ -34,7 +34,7 @@ def test_a_mine_is_established_before_it_is_used():
         ("######/#12###/#00###", 5, None, "touches no mines"),
         ("######/###432/#32100/#20000/#10000/#10000", 9, {30}, "This is the 1-2 pattern."),
         ("####/1221", 2, {0, 3}, "allows at most one mine in row 1, columns 1 and 2"),
-        ("#####/###21/##310/##100", 5, {2}, ", with its mine, so"),
+        ("#####/###21/##310/##100", 5, {2}, ", which already has one mine, so"),
         ("###/121", 2, {1}, "must be a mine"),
         ("1##/###", 1, {2, 5}, "The board has 1 mine."),
         ("##/##", 0, {0}, "The board has no mines"),

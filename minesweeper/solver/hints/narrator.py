@@ -193,7 +193,11 @@ class Narrator:
             sentence = f"but {other} touches those cells too, so it would have too many mines."
         else:
             those = "that mine also completes" if step.needy.mines == 1 else "those also complete"
-            rest = f", with its {found}" if (found := self._found(limit)) else ""
+            rest = (
+                f", which already has {found}"
+                if (found := self._found(limit, counted=True))
+                else ""
+            )
             sentence = f"{those} {other}{rest}, so {self._are_safe(step.safe)}."
             self._learn(step.safe, False)
         self.say(sentence, step.numbers, area=area, label=label)
