@@ -104,7 +104,7 @@ class ExerciseScreen(BoardScreen):
         icon, colour = {
             "task": ("book", theme.accent),
             "hint": ("bulb", theme.gold),
-            "wrong": ("cross", theme.bad),
+            "wrong": ("warning", theme.bad),
             "solved": ("tick", theme.good),
         }[self._mood]
         is_judged = self._mood in ("wrong", "solved")
