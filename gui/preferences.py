@@ -22,8 +22,8 @@ class Preferences:
     animations: bool = True
     first_click: FirstClick = "opening"
     flag_win: bool = False
-    offers_lessons: bool = True  # until the offer is taken or dismissed
     board: Settings = CLASSIC  # the type that was last chosen in the window
+    offers_lessons: bool = True  # until the offer is taken or dismissed
 
     def __post_init__(self) -> None:
         for field in fields(self):
