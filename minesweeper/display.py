@@ -33,8 +33,8 @@ LEVELS_MEAN = {
     None: "Whatever logic the deal happens to need",
     "easy": "One number at a time is enough",
     "medium": "You will have to compare two numbers",
-    "hard": "Once or twice, two numbers are not enough",
-    "evil": "At least three times, two numbers are not enough",
+    "hard": "You will need deeper logic once or twice",
+    "evil": "You will need deeper logic again and again",
 }
 _REASONS = {
     Unranked.ASSISTED: "help taken",

@@ -173,8 +173,8 @@ class Session:
     @property
     def ranking_note(self) -> str:
         """Empty for a ranked game."""
-        if self.unranked == {Unranked.SEEDED} and (day := daily.day_of(self.record)):
-            return f"Daily board, {day}"
+        if Unranked.SEEDED in self.unranked and (day := daily.day_of(self.record)):
+            return ranking_note(self.unranked - {Unranked.SEEDED}) or f"Daily board, {day}"
         return ranking_note(self.unranked)
 
     @property

@@ -52,7 +52,7 @@ class Drill:
         reason = deciding(puzzle.position, min(wanted))
         near = near.union(*map(puzzle.around, reason.clues if reason else ()))
         area = tuple(sorted(wanted | near & puzzle.where(HIDDEN, MINE)))
-        text = "Dig or flag what is certain in the outline."
+        text = "Find one certain move in the outline: a dig or a flag."
         return Exercise(puzzle, Goal.ONE_CELL, [Page("From your games", text, area=area)], praise)
 
     def after(self, is_clean: bool, seconds: float, today: date) -> "Drill":

@@ -106,7 +106,8 @@ class Exercise:
             title = f"{found.assessment.noun.capitalize()}: taken back"
             first, *why = pages_of(title, found.frames, self.position)
             if len(why) > MOST_PAGES:
-                first = Page(title, f"{first.text}\nStart with an easier step.", first.marks)
+                easier = "That takes many steps to see, so here is an easier move to start with."
+                first = Page(title, f"{first.text}\n{easier}", first.marks)
                 why = next_step_pages(self.position)
             self._refuse([replace(first, dims=False), *why])
         else:  # a 50/50 is fair in a game, but here there is something certain to find

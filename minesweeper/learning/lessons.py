@@ -122,7 +122,7 @@ _LESSONS = (
         "1-1",
         "The 1-1 pattern",
         "From a wall, a 1 and a 1 make the third cell safe.",
-        "No number is enough on its own here, so compare two. The first 1's mine is also the "
+        "When no number is enough on its own, compare two. The first 1's mine is also the "
         "second 1's mine.",
         (Technique.ONE_ONE,),
         "######/#*##*#/....../......",
@@ -184,7 +184,7 @@ _LESSONS = (
         "counting",
         "Counting the mines",
         "Near the end, the number of mines left is a clue too.",
-        "The numbers say no more, but the counter does. If they need every mine that is left, "
+        "When the numbers say no more, look at the counter. If they need every mine that is left, "
         "all other cells are safe.",
         (Technique.COUNTING,),
         "#####/#####/#**##/..*##/..###",
@@ -193,7 +193,7 @@ _LESSONS = (
         "supposing",
         "Supposing",
         "Suppose a mine, and follow it. If a number breaks, the cell is safe.",
-        "No two numbers are enough here. Imagine a mine in one cell, and see what the numbers "
+        "When no two numbers are enough, imagine a mine in one cell, and see what the numbers "
         "would then force, one after another.",
         (Technique.SUPPOSING, Technique.EVERY_LAYOUT),
         "###*#/#*###/..**#/..###",

@@ -57,7 +57,8 @@ class DailyAttempt(NamedTuple):
     @property
     def outcome(self) -> str:
         result = self.result
-        how = "cleared" if result.won else f"{100 * result.bbbv_done // max(result.bbbv, 1)}% done"
+        share = 100 * result.bbbv_done // max(result.bbbv, 1)
+        how = "cleared" if result.won else f"{share}% of the digs made"
         aid = "" if self.is_unaided else ", with help"
         return f"{how} in {result.seconds:.1f} s{aid}"
 

@@ -269,4 +269,6 @@ def test_the_daily_board_asks_for_no_size_and_ends_with_a_line_to_share(console)
     game = Session.of_day(date.today(), name="Ada").game
     row, col = divmod(min(game.mines), game.settings.cols)
     done = console(f"{row + 1},{col + 1}\n\n", "--daily")
-    assert re.search(rf"^Minesweeper daily {date.today()} .*% done in", done.stdout, re.MULTILINE)
+    assert re.search(
+        rf"^Minesweeper daily {date.today()} .*% of the digs made in", done.stdout, re.MULTILINE
+    )

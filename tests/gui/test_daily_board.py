@@ -20,7 +20,7 @@ def test_the_daily_page_deals_todays_board_and_the_first_result_is_copied(start_
             player.click(place, "Copy result")
             assert "Streak: 0" in player.words
             assert player.clipboard.startswith(f"Minesweeper daily {date.today()}")
-            assert player.clipboard.endswith("% done in 7.0 s")
+            assert player.clipboard.endswith("% of the digs made in 7.0 s")
         player.click("Play it again")
 
 

@@ -50,7 +50,9 @@ def test_wins_on_days_in_a_row_make_a_streak(tmp_path):
     assert attempt(history, MONDAY + timedelta(7)).streak == 1
 
 
-@pytest.mark.parametrize("how, said", [({"wins": False}, "% done"), ({"hint": True}, "with help")])
+@pytest.mark.parametrize(
+    "how, said", [({"wins": False}, "% of the digs made"), ({"hint": True}, "with help")]
+)
 def test_only_an_unaided_first_attempt_keeps_the_streak(tmp_path, how, said):
     history = History(tmp_path)
     attempt(history, MONDAY)

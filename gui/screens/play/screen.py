@@ -28,6 +28,7 @@ from minesweeper.display import View
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.game import Action, Status
 from minesweeper.records import codes
+from minesweeper.records.daily import day_of
 from minesweeper.records.record import Record
 from minesweeper.session import Session
 
@@ -178,7 +179,9 @@ class PlayScreen(BoardScreen):
     # Commands
 
     def new_game(self) -> None:
-        self.current.deal(replace(self.current.game.settings, seed=None))
+        session = self.current.session
+        board = self.ui.preferences.board if day_of(session.record) else session.game.settings
+        self.current.deal(replace(board, seed=None))
         self._begin()
 
     def choose_board(self, board: Settings) -> None:

@@ -73,7 +73,9 @@ class CoachPage:
         if self._studying:
             canvas.again_in(0.1)
             title = "LOOKING OVER YOUR GAMES…"
-        _row(canvas, table.row(30), [title, "MET", "MISSED", "TIME"], Font(11).bold, theme.muted)
+        _row(
+            canvas, table.row(30), [title, "CAME UP", "MISSED", "TIME"], Font(11).bold, theme.muted
+        )
         for line in advice.lines:
             self._draw_line(canvas, table.row(ROW), line, line.lesson is focus)
         if not advice.lines:

@@ -54,9 +54,9 @@ def test_the_first_attempt_is_remembered_and_carries_on_yesterdays_streak(tab):
 def test_a_loss_ends_the_streak(tab):
     game = play_today_on_a_streak_of_two(tab)
     tab.cell(*min(tab.player.mines(game["id"]))).click()
-    expect(tab.page.locator("#daily-line")).to_contain_text("% done")
+    expect(tab.page.locator("#daily-line")).to_contain_text("% of the digs made")
     tab.page.get_by_role("link", name="Progress").click()
-    expect(tab.page.locator("#recent")).to_contain_text("% done")
+    expect(tab.page.locator("#recent")).to_contain_text("% of the digs made")
     expect(tab.page.locator("#daily-streak")).to_have_text("0")
 
 
