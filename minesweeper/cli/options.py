@@ -8,8 +8,9 @@ from pathlib import Path
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.logic import Logic, default_logic, load_logic
+from minesweeper.engine.notations import read_file
 from minesweeper.engine.settings import CLASSIC, LEVELS, PRESETS, Settings, typed_count
-from minesweeper.engine.textboard import Layout, read_board_file
+from minesweeper.engine.textboard import Layout
 from minesweeper.records.record import checked_name
 
 
@@ -23,7 +24,12 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
     add("--no-guess", action="store_true", help="a board that logic alone can clear")
     add("--level", type=str.lower, choices=LEVELS, help="a no-guess board of this difficulty")
     add("--seed", type=int, help="the same board for the same first dig (unranked)")
-    add("--layout", type=Path, metavar="FILE", help="fixed mines: * a mine, . safe (unranked)")
+    add(
+        "--layout",
+        type=Path,
+        metavar="FILE",
+        help="fixed mines, as * and ., MBF or a PTTACG link (unranked)",
+    )
     add("--daily", action="store_true", help="today's board, the same for everyone")
     add("--logic", type=Path, metavar="FILE", help="another game_logic.py to run the game")
     add("--name", type=_explaining(checked_name), help="the name on your scores")
@@ -65,7 +71,12 @@ def chosen_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | N
     if args.layout:
         if clashing := _board_options(args):
             raise InputError(f"--layout fixes the board, so it cannot go with {clashing[0]}")
-        layout = Layout.from_text(read_board_file(args.layout))
+        layout = read_file(args.layout)
+        if not isinstance(layout, Layout):
+            raise InputError(
+                f"{args.layout} is a position, which does not say where the mines are: "
+                "give it to solve, or write * for a mine and . for a safe cell"
+            )
         return Settings(layout.rows, layout.cols, len(layout.mines)), layout.mines
     base = PRESETS.get(args.preset, CLASSIC)
     if args.rows is not None or args.cols is not None:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from minesweeper.display import whole_percent
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import cell_name
+from minesweeper.engine.notations import read_file
 from minesweeper.engine.position import Position
-from minesweeper.engine.textboard import read_board_file
+from minesweeper.engine.textboard import Layout
 from minesweeper.solver.guessing import best_guess
 from minesweeper.solver.hints import percent
 from minesweeper.solver.odds import Analysis, analyse
@@ -18,13 +20,13 @@ LEGEND = "S is safe, M is a mine, and 25% is the chance of one. F marks your fla
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a row a line: # hidden, F flag, 0 to 8 open")
-    add("--mines", type=int, required=True, help="on the whole board, flagged or not")
+    add("file", type=Path, metavar="FILE", help="a .mine, or rows of # hidden, F flag, 0 to 8 open")
+    add("--mines", type=int, help="on the whole board, flagged or not, unless the file says")
     add("--json", action="store_true", help="print the full figures, with cells counted from 0")
 
 
 def run(args: argparse.Namespace) -> int:
-    position = Position.from_text(read_board_file(args.file), args.mines)
+    position = _read_position(args.file, args.mines)
     analysis = analyse(position)
     finished = position.numbers.count(None) == len(analysis.mines)
     move = None if finished else best_guess(position, analysis)
@@ -35,6 +37,22 @@ def run(args: argparse.Namespace) -> int:
             *_grid(position, analysis), "", LEGEND, *_findings(position, analysis, move), sep="\n"
         )
     return 0
+
+
+def _read_position(path: Path, mines: int | None) -> Position:
+    typed = read_file(path)
+    if isinstance(typed, Layout):
+        raise InputError(
+            f"{path} is a layout of mines ({typed.rows} by {typed.cols}, with {len(typed.mines)}), "
+            "not a position to solve: play it with --layout"
+        )
+    if mines is None:
+        mines = typed.mines
+    if mines is None:
+        raise InputError(f"{path} does not say how many mines the board has: add --mines N")
+    if typed.mines not in (None, mines):
+        raise InputError(f"--mines says {mines}, but {path} says {typed.mines}")
+    return typed.position(mines)
 
 
 def _grid(position: Position, analysis: Analysis) -> Iterator[str]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from minesweeper.engine.settings import whole_number
 from minesweeper.engine.textboard import join_rows, parse_rows
 
+SYMBOLS = "#F012345678"
+
 
 @dataclass(frozen=True)
 class Position:
@@ -17,7 +19,7 @@ class Position:
     @classmethod
     def from_text(cls, text: str, mines: int) -> "Position":
         """Read `#` hidden, `F` flag and `0` to `8` open, with rows split by newlines or `/`."""
-        rows = parse_rows(text, "#F012345678", "# for hidden, F for a flag and 0 to 8 for open")
+        rows = parse_rows(text, SYMBOLS, "# for hidden, F for a flag and 0 to 8 for open")
         symbols = "".join(rows)
         return cls(
             rows=len(rows),

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 
 MAX_TEXT = 100_000  # characters; the largest board, with a separator after each cell, has 20,000
+_MAX_BYTES = 4 * MAX_TEXT  # UTF-8 takes up to four a character
+_TOO_LONG = f"the board's text is longer than {MAX_TEXT:,} characters"
 _SPACING = re.compile(r"[\s,;|\"\ufeff]")
 
 
@@ -17,12 +20,27 @@ def parse_rows(text: str, symbols: str, legend: str) -> list[str]:
     Letter case, blank lines and spacing between cells do not matter, and a title above the
     board is passed over.
     """
+    return checked_rows(split_rows(text, symbols), symbols, legend)
+
+
+def text_lines(text: str) -> list[str]:
+    """The lines that hold more than spacing."""
     if len(text) > MAX_TEXT:
-        raise InputError(f"the board's text is longer than {MAX_TEXT:,} characters")
-    lines = [line for line in text.splitlines() if _SPACING.sub("", line)]
-    while len(lines) > 1 and _is_title(lines[0], symbols):
-        del lines[0]
-    rows = [row for row in _SPACING.sub("", "/".join(lines)).upper().split("/") if row]
+        raise InputError(_TOO_LONG)
+    return [line for line in text.splitlines() if unspaced(line)]
+
+
+def unspaced(text: str) -> str:
+    return _SPACING.sub("", text).upper()
+
+
+def split_rows(text: str, symbols: str) -> list[str]:
+    lines = text_lines(text)
+    below_title = [*dropwhile(lambda line: is_title(line, symbols), lines)] or lines[-1:]
+    return [row for row in unspaced("/".join(below_title)).split("/") if row]
+
+
+def checked_rows(rows: list[str], symbols: str, legend: str) -> list[str]:
     if not rows:
         raise InputError(f"the board is empty: write it with {legend}")
     if len(rows) > MAX_SIDE or len(rows[0]) > MAX_SIDE:
@@ -36,7 +54,7 @@ def parse_rows(text: str, symbols: str, legend: str) -> list[str]:
     return rows
 
 
-def _is_title(line: str, symbols: str) -> bool:
+def is_title(line: str, symbols: str) -> bool:
     # Three different foreign letters make words. Fewer could be a row with a typing slip.
     return len({c for c in line.upper() if c.isalpha() and c not in symbols}) >= 3
 
@@ -46,14 +64,25 @@ def join_rows(symbols: str, cols: int) -> str:
 
 
 def read_board_file(path: Path) -> str:
-    """The text of a board file; one character past the limit is enough to refuse it."""
+    return board_text(read_board_bytes(path), path)
+
+
+def read_board_bytes(path: Path) -> bytes:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_TEXT + 1)
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > _MAX_BYTES:
+        raise InputError(_TOO_LONG)
+    return data
+
+
+def board_text(data: bytes, path: Path) -> str:
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
 
 
 @dataclass(frozen=True)

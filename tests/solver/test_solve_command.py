@@ -64,7 +64,7 @@ def test_a_file_saved_by_a_spreadsheet_reads_the_same(solve):
         ("1#", ["--mines", "-1"], "from 0 to 2"),
         ("", ["--mines", "1"], "empty"),
         ("1#/#", ["--mines", "1"], "row 2"),
-        ("1?", ["--mines", "1"], "'?'"),
+        ("1@", ["--mines", "1"], "'@'"),
         ("#3#", ["--mines", "2"], "row 1, column 2"),
         ("#2#", ["--mines", "1"], "too low"),
     ],
