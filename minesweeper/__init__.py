@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from minesweeper.engine.position import Position
     from minesweeper.engine.settings import Settings
     from minesweeper.game import Game, Status
+    from minesweeper.solver.clicks import fewest_clicks
     from minesweeper.solver.guessing import best_move
     from minesweeper.solver.hints import explain, hint
     from minesweeper.solver.odds import ImpossiblePosition, analyse
@@ -30,6 +31,7 @@ __all__ = [
     "best_move",
     "deal",
     "explain",
+    "fewest_clicks",
     "hint",
 ]
 
@@ -47,6 +49,7 @@ _HOMES = {
     "best_move": "solver.guessing",
     "deal": "dealing",
     "explain": "solver.hints",
+    "fewest_clicks": "solver.clicks",
     "hint": "solver.hints",
 }
 
