@@ -13,7 +13,7 @@ from gui.notices import Notices
 from gui.paint import widgets
 from gui.paint.box import Point
 from gui.paint.canvas import Canvas, Command, ControlState
-from gui.paint.field import Field
+from gui.paint.field import Clipboard, Field
 from gui.preferences import Preferences, PreferencesFile
 from gui.screens.screen import Screen
 from gui.theme import THEMES, Theme
@@ -25,14 +25,12 @@ _FOCUS_STEPS = {"tab": 1, "down": 1, "right": 1, "shift+tab": -1, "up": -1, "lef
 _PAGES = {"pageup": 4, "pagedown": -4}
 
 
-class Host(Protocol):
+class Host(Clipboard, Protocol):
     """The window, as far as screens need it."""
 
     def redraw(self) -> None: ...
     def draw(self) -> None: ...
     def sound(self, name: str) -> None: ...
-    def get_clipboard_text(self) -> str: ...
-    def set_clipboard_text(self, text: str) -> None: ...
 
 
 class UI:
@@ -205,8 +203,8 @@ class UI:
     def key(self, name: str) -> None:
         focused = self.canvas.controls.get(self.control_state.focused or "")
         if self._field and self._edit(self._field, name):
-            self.top.edited()
-        elif focused and focused.click and not self._field and name in ("enter", "space"):
+            return
+        if focused and focused.click and not self._field and name in ("enter", "space"):
             focused.click()
         elif action := self.top.keys.get(name):
             self.control_state.focused = None
@@ -235,14 +233,10 @@ class UI:
         return next((it for it in self.top.fields if it.name == self.control_state.focused), None)
 
     def _edit(self, field: Field, key: str) -> bool:
-        """Whether the key is the field's own. A letter comes again, to `type`."""
-        if key == "backspace":
-            field.erase()
-        elif key == "ctrl+a":
-            field.select()
-        elif key == "ctrl+v":
-            field.type(self.host.get_clipboard_text())
-        return len(key) == 1 or key in ("backspace", "ctrl+a", "ctrl+v")
+        before, is_taken = field.text, field.key(key, self.host)
+        if field.text != before:
+            self.top.edited()
+        return is_taken
 
     def _move_focus(self, step: int) -> None:
         names = [it.name for it in self.canvas.controls.values() if it.click and it.takes_focus]

@@ -11,7 +11,7 @@ MOTIONS = {
     key.MOTION_PREVIOUS_PAGE: "pageup",
     key.MOTION_NEXT_PAGE: "pagedown",
     key.MOTION_BACKSPACE: "backspace",
-    key.MOTION_DELETE: "backspace",
+    key.MOTION_DELETE: "delete",
 }
 _ALIASES = {
     "return": "enter",
@@ -39,7 +39,7 @@ def key_name(symbol: int, modifiers: int) -> str | None:
     name = _ALIASES.get(name, name)
     if "ctrl" in keys and name not in ("+", "-", "0"):
         return f"ctrl+{name}"
-    return "shift+tab" if name == "tab" and "shift" in keys else name
+    return f"shift+{name}" if name in ("tab", "home", "end") and "shift" in keys else name
 
 
 def modifier(symbol: int) -> frozenset[str]:

@@ -149,6 +149,10 @@ class Window(arcade.Window, _TakesFiles):
         if motion in keys.MOTIONS:
             self._tell(self._ui.key, keys.MOTIONS[motion])
 
+    def on_text_motion_select(self, motion: int) -> None:
+        if motion in keys.MOTIONS:
+            self._tell(self._ui.key, f"shift+{keys.MOTIONS[motion]}")
+
     def on_text(self, text: str) -> None:
         self._tell(self._ui.type, text)
 
