@@ -1,8 +1,11 @@
 """Mends what pyglet 2.1 gets wrong on ordinary Linux desktops."""
 
 import re
+from types import SimpleNamespace
 from typing import Any
+from unicodedata import category
 
+import pyglet.window.xlib
 from pyglet.display.xlib import XlibScreen
 from pyglet.libs.x11 import xlib
 from pyglet.libs.x11.xlib import XCreateWindow, XResourceManagerString
@@ -10,6 +13,7 @@ from pyglet.window import key
 from pyglet.window.xlib import XlibWindow
 
 _ISO_LEFT_TAB = 0xFE20  # what X11 calls Shift+Tab; pyglet has no name for it
+_read_key = XlibWindow._event_text_symbol
 
 
 def mend_pyglet() -> None:
@@ -18,6 +22,15 @@ def mend_pyglet() -> None:
     XlibScreen.is_primary = False  # type: ignore[attr-defined]  # asked for even without RandR
     xlib.XCreateWindow = _create_window
     XlibWindow._event_drag_enter = _event_drag_enter  # type: ignore[method-assign]
+    XlibWindow._event_text_symbol = _event_text_symbol  # type: ignore[method-assign]
+    # pyglet asks for the category of all the text, and a dead key can give two characters.
+    vars(pyglet.window.xlib)["unicodedata"] = SimpleNamespace(category=lambda it: category(it[0]))
+
+
+def _event_text_symbol(self: Any, ev: Any) -> Any:
+    """Keys go to the inner window under the pointer, but only the outer one composes accents."""
+    ev.xany.window = self._window
+    return _read_key(self, ev)
 
 
 def _create_window(*arguments: Any) -> Any:

@@ -13,7 +13,7 @@ from minesweeper import Settings
 
 KEYS = """f1 f2 f3 1 b s l y w g comma p h h h o r v n t f space space enter escape escape
 escape tab tab shift+tab up down left right home end pageup pagedown backspace + - 0
-ctrl+c ctrl+v ctrl+s"""
+ctrl+c ctrl+v ctrl+s ctrl+z delete shift+left"""
 
 
 def meddle(player, dice):

@@ -1,5 +1,6 @@
 """The real program in a real window, with a real pointer and keyboard."""
 
+import json
 import subprocess
 import sys
 
@@ -247,3 +248,18 @@ def test_a_lesson_is_opened_and_its_first_board_solved(launch):
         program.desktop.xdotool("mousemove", *map(int, viewport.box_of(cell).centre), "click", 1)
     program.wait_for(lambda: frame() == DARK.good, "the board to be solved")
     assert not program.errors
+
+
+def test_a_name_is_typed_with_dead_keys_and_edited(launch, home):
+    with Desktop() as desktop:  # its own, since the keyboard's layout changes
+        subprocess.run(["setxkbmap", "us", "-variant", "intl"], env=desktop.env, check=True)
+        program = launch(on=desktop)
+        desktop.xdotool("mousemove", *program.place(0))
+        program.keys("comma", "Tab", "x", "dead_acute", "e", "dead_acute", "j", "y", "y")
+        program.keys("shift+Left", "shift+Left", "Delete", "Left", "Left", "shift+Home", "ctrl+x")
+        program.keys("End", "ctrl+v", "Home", "dead_diaeresis", "u")
+        path = home / "preferences.json"
+        program.wait_for(
+            lambda: path.exists() and json.loads(path.read_text())["name"] == "üj\u0301xé",
+            "the name",
+        )
