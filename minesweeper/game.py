@@ -59,6 +59,7 @@ class Game:
         self.status = Status.READY
         self.mines = None if mines is None else frozenset(mines)  # None until dealt
         self.exploded: tuple[int, ...] = ()  # the mines that the losing move dug
+        self.used_flags = False
         self._dug: set[int] = set()
         self._flags: set[int] = set()
         self._last_opened: tuple[int, ...] = ()
@@ -138,6 +139,7 @@ class Game:
         if cell.status is CellStatus.DUG or self.over:
             return []
         self._flags ^= {index}
+        self.used_flags = True
         cell.status = CellStatus.FLAG if index in self._flags else CellStatus.UNKNOWN
         self._grant_flag_win()
         return [index]

@@ -22,6 +22,7 @@ from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
 from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
+    from minesweeper.records.clicks import ClickComparison
     from minesweeper.records.review import Review
     from minesweeper.solver.hints import Step
     from minesweeper.solver.odds import Analysis
@@ -154,8 +155,7 @@ class Session:
         if move.seconds < self._last_move_seconds():
             self.unranked.add(Unranked.IMPORTED)
             move = move._replace(seconds=self._last_move_seconds())
-        if changed or move.action is not Action.FLAG:  # a flag that fell on an open cell is none
-            self.moves.append(move)
+        self.moves.append(move)
         if self.game.won_too_soon or self.game.absent_parts - {1}:
             self.unranked.add(Unranked.FAULTY_RULES)
         if self.game.over:
@@ -212,7 +212,7 @@ class Session:
         from minesweeper.solver.hints import explain
 
         moves = self.moves
-        flagging = len(moves) <= FLAGLESS_MOVES or any(it.action is Action.FLAG for it in moves)
+        flagging = len(moves) <= FLAGLESS_MOVES or self.game.used_flags
         return explain(self._position_for_help(), moves[-1].cell if moves else self.start, flagging)
 
     def hinted_moves(self) -> Iterator[tuple[Action, int]]:
@@ -275,6 +275,12 @@ class Session:
         if not self.game.over:
             raise InputError("the game is not over yet")
         return review(self.record, self.game.logic)
+
+    def compare_clicks(self) -> ClickComparison | None:
+        """None unless the board was cleared. It takes up to a second."""
+        from minesweeper.records.clicks import compare_clicks, is_comparable
+
+        return compare_clicks(self.record) if is_comparable(self.record, self.game.status) else None
 
     def again(self) -> Session:
         """The same board, unranked, with its first dig marked: nothing protects the player now."""

@@ -28,6 +28,8 @@ def draw_page(canvas: Canvas, viewport: Viewport, page: Page, tiles: bytes) -> N
             widgets.shape(canvas, box, page.shapes[cell])
         elif page.marks.get(cell) is Mark.DUG:
             canvas.icon("frame", box.centre, side * 1.2, theme.text)
+        elif page.marks.get(cell) is Mark.WASTED:
+            canvas.icon("frame", box.centre, side, theme.bad)
     thick = max(round(side * 0.07), 3)
     _outline(canvas, viewport, page.area, theme.ink, thick + 2)  # yellow alone is lost on white
     _outline(canvas, viewport, page.area, theme.flag, thick)

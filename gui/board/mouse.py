@@ -19,9 +19,13 @@ class Mouse:
     def __init__(self) -> None:
         self.armed: Action | None = None
         self._held: set[Button] = set()
+        self._idle: Gesture | None = None  # a right press on an open cell, unless a chord follows
 
-    def press(self, button: Button, cell: int | None) -> Gesture | None:
+    def press(self, button: Button, cell: int | None, is_open: bool = False) -> Gesture | None:
         self._held.add(button)
+        if self._held == {Button.RIGHT} and is_open and cell is not None:
+            self._idle = Action.FLAG, cell
+            return None
         if self._held == {Button.RIGHT}:
             return None if cell is None else (Action.FLAG, cell)
         self.armed = Action.DIG if self._held == {Button.LEFT} else Action.CHORD
@@ -32,9 +36,10 @@ class Mouse:
             return None
         self._held.remove(button)
         action, self.armed = self.armed, None
-        return None if action is None or cell is None else (action, cell)
+        idle, self._idle = self._idle, None
+        return idle if action is None else None if cell is None else (action, cell)
 
     def reset(self) -> None:
         """Forget the buttons: a window that loses the focus never hears of their release."""
-        self.armed = None
+        self.armed = self._idle = None
         self._held.clear()

@@ -136,6 +136,8 @@ class ConsoleGame:
             print(f"3BV is {FIGURES_MEAN['3BV']}.")
             with suppress(MinesweeperError):  # a faulty game_logic.py, or too tangled a game
                 print(f"{session.review.summary}. Accuracy {session.review.accuracy}%.")
+            if clicks := session.compare_clicks():
+                print(clicks.text)
         _say(session.ranking_note)
         if outcome.daily:
             print(f"\nYour first attempt, to share:\n{outcome.daily.line}")

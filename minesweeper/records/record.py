@@ -71,8 +71,8 @@ class Result:
             seconds=seconds,
             bbbv=game.bbbv or 0,
             bbbv_done=game.bbbv_done,
-            clicks=len(moves),
-            used_flags=any(move.action is Action.FLAG for move in moves),
+            clicks=len(counted_clicks(moves)),
+            used_flags=game.used_flags,
         )
 
     @property
@@ -84,6 +84,20 @@ class Result:
     def efficiency(self) -> float:
         """3BV a click. Good chording takes it above 1."""
         return self.bbbv_done / max(self.clicks, 1)
+
+
+def counted_clicks(moves: Sequence[Move]) -> range:
+    """Before the first dig, the count starts again whenever no flag is up, as in ms-toollib."""
+    flags: set[int] = set()
+    first = 0
+    for index, (action, cell, _) in enumerate(moves):
+        if action is Action.DIG and cell not in flags:
+            break
+        if action is Action.FLAG:
+            flags ^= {cell}
+        if not flags:
+            first = index + 1
+    return range(first, len(moves))
 
 
 def checked_name(name: str) -> str:

@@ -13,6 +13,7 @@ from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import protected_cells
 from minesweeper.game import Action, Game, Move, Status
 from minesweeper.pages import Page, pages_of
+from minesweeper.records.clicks import Waste, is_comparable, waste_pages, wasted_clicks
 from minesweeper.records.format import Data, move_to_data
 from minesweeper.records.record import Record, Result
 from minesweeper.solver.frames import Mark
@@ -33,6 +34,8 @@ class ReviewedMove:
     pause: float  # seconds since the move before
     # None without a judgement, except that a wrong flag takes the blame from the chord it misled.
     assessment: Assessment | None = None
+    is_idle: bool = False  # it changed nothing
+    waste: Waste | None = None  # only in a won game
 
     @property
     def is_mistake(self) -> bool:
@@ -40,11 +43,21 @@ class ReviewedMove:
 
     @property
     def text(self) -> str:
+        return f"{self._grade_text} {self.waste_text}".strip()
+
+    @property
+    def waste_text(self) -> str:
+        return f"A wasted click: {self.waste.reason}." if self.waste else ""
+
+    @property
+    def _grade_text(self) -> str:
+        if self.waste and not self.judgement:
+            return ""
         it = self.judgement
         if self.assessment is Assessment.WRONG_FLAG:
             return "Wrong flag: there was no mine here, and a chord relied on it."
         if it is None:
-            return "A flag." if self.move.action is Action.FLAG else "This click changed nothing."
+            return "This click changed nothing." if self.is_idle else "A flag."
         about = "" if it.exact else "about "
         risk, lowest = about + percent(it.risk), about + percent(it.lowest_risk)
         return {
@@ -81,6 +94,14 @@ class Review:
         return tuple(sorted({*self.mistakes, *self.hesitations}))
 
     @cached_property
+    def wasted(self) -> dict[int, Waste]:
+        return {index: step.waste for index, step in enumerate(self.steps) if step.waste}
+
+    @property
+    def waste_pages(self) -> list[Page]:
+        return waste_pages(self.record, self.wasted)
+
+    @cached_property
     def counts(self) -> dict[Grade, int]:
         found = Counter(step.judgement.grade for step in self.steps if step.judgement)
         return {kind: found[kind] for kind in Grade}
@@ -109,6 +130,15 @@ class Review:
     def why(self, index: int, before: Position) -> list[Page]:
         """Explain one move, on the position just `before` it."""
         step = self.steps[index]
+        pages = [] if step.waste is Waste.IDLE else self._reasons(step, before)
+        if step.waste:
+            text = f"{step.waste.reason.capitalize()}."
+            pages.append(Page("A wasted click", text, {step.move.cell: Mark.WASTED}))
+        return pages
+
+    def _reasons(self, step: ReviewedMove, before: Position) -> list[Page]:
+        if step.is_idle:
+            return [Page("A click", step.text)]
         cell = step.judgement.cell if step.judgement else step.move.cell
         found = None
         if step.assessment is Assessment.WRONG_FLAG:
@@ -124,7 +154,7 @@ class Review:
             return [Page("The first dig", "The first dig is always safe.", {cell: Mark.SAFE})]
         is_new_flag = step.move.action is Action.FLAG and cell not in before.flags
         if not (step.judgement or is_new_flag):
-            return [Page("A click", "A flag comes off." if cell in before.flags else step.text)]
+            return [Page("A click", "A flag comes off.")]
         explainer = Explainer(before, cell)
         if 0 < (risk := explainer.analysis.risk[cell]) < 1:
             text = f"Nothing proved this flag: the chance of a mine was {percent(risk)}."
@@ -152,6 +182,7 @@ class Review:
             "accuracy": self.accuracy,
             "mistakes": list(self.mistakes),
             "hesitations": list(self.hesitations),
+            "wasted": list(self.wasted),
             "review": [
                 {"move": index, **move_to_data(step.move, settings.cols)}
                 | {"grade": it.grade, "risk": it.risk, "lowest_risk": it.lowest_risk}
@@ -173,14 +204,17 @@ def review(record: Record, logic: Logic | None = None) -> Review:
         cells = _cells_dug_by(move, game)
         judgement = _judge(game, cells, proven) if cells else None
         assessment = judgement.assessment if judgement else None
-        steps.append(ReviewedMove(move, judgement, round(move.seconds - clock, 3), assessment))
-        move.apply(game)
+        pause, is_idle = round(move.seconds - clock, 3), not move.apply(game)
+        steps.append(ReviewedMove(move, judgement, pause, assessment, is_idle))
         clock = move.seconds
     flag = _wrong_flag(game, record.moves[-1]) if game.exploded else None
     if flag is not None and steps[-1].assessment is not Assessment.FIFTY_FIFTY:
         placed = max(n for n, it in enumerate(record.moves) if it[:2] == (Action.FLAG, flag))
         steps[placed] = replace(steps[placed], assessment=Assessment.WRONG_FLAG)
         steps[-1] = replace(steps[-1], assessment=None)
+    if is_comparable(record, game.status):
+        for index, waste in wasted_clicks(record, logic).items():
+            steps[index] = replace(steps[index], waste=waste)
     result = Result.of(game, record.moves, record.seconds)
     return Review(record, game.status, result, tuple(steps), game.exploded)
 

@@ -36,6 +36,7 @@ class Timeline:
                 shown[change.cell] = change.after
             self._changes.append(changes)
             self._states.append((game.status, game.mines_left))
+        self.last_status = game.status
         self._exploded = game.exploded
         self.board = Board(self.settings.rows, self.settings.cols)
         self.board.cells = [Cell(cell.type, value=cell.value) for cell in game.board.cells]

@@ -25,6 +25,7 @@ class Mark(StrEnum):
     GUESS = "guess"
     DUG = "dug"  # the cell that is being judged, as it was before the dig
     WRONG_FLAG = "wrong_flag"
+    WASTED = "wasted"  # a click here was not needed
 
 
 class Technique(StrEnum):

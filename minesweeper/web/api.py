@@ -152,6 +152,13 @@ async def get_review(game_id: GameId, site: CurrentSite, request: Request) -> Re
     return Response(await site.reviews.as_json(game_id), media_type="application/json")
 
 
+@router.get("/games/{id}/clicks")
+async def get_clicks(game_id: GameId, site: CurrentSite, request: Request) -> schemas.ClicksReply:
+    """A won game's clicks, beside the fewest that were found to clear its board."""
+    site.limit_rate(request, "review")
+    return await site.reviews.clicks(game_id)
+
+
 @router.get("/games/{id}/review/{moves}/hint")
 async def get_past_hint(
     game_id: GameId, moves: Annotated[int, Path(ge=0)], site: CurrentSite, request: Request

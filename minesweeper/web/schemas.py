@@ -318,6 +318,19 @@ class ReviewReply(_Reply):
     accuracy: int
     """The percentage of judged moves that were no mistake."""
     summary: str
+    wasted: list[int]
+    """Indices into steps: a won game still wins with all of these left out."""
+    waste_pages: list[PageReply]
+    """Those clicks by kind, to be shown on the finished board."""
+
+
+class ClicksReply(_Reply):
+    used: int
+    fewest: int
+    """The length of the shortest solution found."""
+    exact: bool
+    """Whether it is proven that no fewer will do."""
+    text: str
 
 
 class ExerciseReply(_Reply):

@@ -11,6 +11,7 @@ from minesweeper.game import Game, Status
 from minesweeper.learning.exercise import Exercise
 from minesweeper.pages import Page, hint_pages
 from minesweeper.records import codes, daily
+from minesweeper.records.clicks import ClickComparison
 from minesweeper.records.review import Review
 from minesweeper.records.timeline import Timeline
 from minesweeper.session import Session
@@ -107,7 +108,14 @@ def review(found: Review) -> schemas.ReviewReply:
         names={it: it.noun.capitalize() for it in Assessment},
         accuracy=found.accuracy,
         summary=found.summary,
+        wasted=list(found.wasted),
+        waste_pages=pages(found.waste_pages),
     )
+
+
+def clicks(found: ClickComparison) -> schemas.ClicksReply:
+    fewest = len(found.solution.moves)
+    return schemas.ClicksReply(used=found.used, fewest=fewest, exact=found.exact, text=found.text)
 
 
 def exercise(played: Exercise, changed: bool) -> schemas.ExerciseReply:

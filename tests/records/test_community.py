@@ -1,6 +1,8 @@
 import json
+import random
 import struct
 
+import ms_toollib
 import pytest
 
 from minesweeper.engine.errors import InputError
@@ -9,10 +11,11 @@ from minesweeper.game import Status
 from minesweeper.records import community
 from minesweeper.records.files import open_record
 from minesweeper.records.format import from_json, to_json
+from minesweeper.records.record import Result
 from tests.records.games import SAMPLES
 
 RECORDED = ["beginner.evf", "intermediate.avf", "intermediate.rmv", "expert.mvf"]
-EVENTS = {"left down": 2, "left up": 3, "right down": 4, "right up": 5, "middle up": 7}
+BUTTONS = {"left": (2, 3), "right": (4, 5), "middle": (6, 7), "right, then both": (4, 2, 3, 5)}
 WON = [("left", 0, 2), ("left", 2, 0)]
 
 
@@ -26,8 +29,7 @@ def evf(clicks, *, rows=3, cols=3, mines=(0, 8), count=2, bbbv=2, seconds=None, 
     events = b"".join(
         bytes([code]) + (n * 1000).to_bytes(3) + struct.pack(">HH", col * 16 + 8, row * 16 + 8)
         for n, (button, row, col) in enumerate(clicks)
-        for event, code in EVENTS.items()
-        if event.startswith(button)
+        for code in BUTTONS[button]
     )
     return header + texts + board + events + b"\xff"
 
@@ -66,6 +68,45 @@ def test_recorded_games_cut_short_are_refused(shared_replays, opened, name, shar
         opened(content[: int(len(content) * share)], name)
 
 
+def clicks_by_both(path):
+    video = getattr(ms_toollib, f"{path.suffix[1:].title()}Video")(str(path))
+    video.parse()
+    video.analyse()
+    video.current_time = 1e8
+    record = open_record(path)
+    return Result.of(record.played_out(), record.moves, record.seconds).clicks, video.cl
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_recorded_games_have_the_clicks_that_ms_toollib_counts(shared_replays, name):
+    ours, theirs = clicks_by_both(shared_replays / name)
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_idle_clicks_are_counted_as_ms_toollib_does(tmp_path, seed):
+    pick = random.Random(seed).choice
+    before = [(pick(["right", "right", "middle"]), 0, 0) for _ in range(seed % 5)]
+    idle = [(pick(list(BUTTONS)), *pick([(0, 1), (0, 2), (1, 2)])) for _ in range(8)]
+    path, clicks = tmp_path / "game.evf", [WON[0], *idle, WON[1]]
+    path.write_bytes(evf(before + clicks, seconds=len(clicks) - 1))
+    ours, theirs = clicks_by_both(path)
+    assert ours == theirs
+
+
+def test_a_chord_on_a_blank_opens_what_flags_had_held_back(opened):
+    flags = [("right", 0, 2), ("right", 1, 2)]
+    clicks = [*flags, ("left", 0, 0), *flags, ("middle", 0, 1), ("left", 0, 4)]
+    record = opened(evf(clicks, rows=2, cols=5, mines=[9], count=1, seconds=4))
+    assert (record.played_out().status, len(record.moves)) == (Status.WON, 7)
+
+
+def test_an_unsupported_version_of_clone_is_named(opened):
+    texts = b"Minesweeper Clone", b"2004-2007", b"An author", b"2007 release 2"
+    with pytest.raises(InputError, match="from Clone 2007 release 2, an unsupported version"):
+        opened(b"".join(bytes([len(it)]) + it for it in texts) + bytes(40), "game.mvf")
+
+
 def test_a_lost_game_written_by_ms_toollib():
     record = open_record(SAMPLES / "lost.evf")
     assert [f"{move.action} {move.cell}" for move in record.moves] == [
@@ -80,7 +121,7 @@ def test_a_wide_board_a_middle_click_and_a_click_off_the_board(opened):
     clicks = [("left", 0, 1), ("right", 0, 0), ("left", 2, 4), ("middle", 0, 1)]
     record = opened(evf(clicks, rows=2, cols=4, mines=[0], count=1))
     assert record.settings.shape == (2, 4, 1)
-    assert record.moves == (("dig", 1, 0), ("flag", 0, 1), ("chord", 1, 3))
+    assert record.moves == (("dig", 1, 0), ("flag", 0, 1), ("dig", 1, 2), ("chord", 1, 3))
     assert record.unranked == {"imported"}
 
 

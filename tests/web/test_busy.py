@@ -41,6 +41,15 @@ def test_a_review_is_worked_out_once(player, reviewed_here):
     assert len(reviewed_here) == 1
 
 
+def test_only_a_won_game_has_its_clicks_compared(player):
+    game = player.plant(CORNERS)
+    for move in ("dig", 0, 2), ("flag", 0, 1), ("dig", 2, 0):
+        player.move(game, *move)
+    assert player.get(game, "/clicks")["text"] == "3 clicks; 2 would do, and no fewer."
+    assert player.get(game, "/review")["wasted"] == [1]
+    assert player.client.get(f"/api/games/{lost(player, CORNERS)}/clicks").status_code == 409
+
+
 def test_a_large_game_is_reviewed_in_another_process(player, reviewed_here):
     game = lost(player, LARGE)
     assert len(player.get(game, "/review")["steps"]) == 2

@@ -2,10 +2,17 @@
 
 from functools import partial
 
+from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Canvas, Control
+from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.flow import Scroller
+from gui.screens import parts
 from gui.screens.archive.commentary import HESITATION, move_look
+from gui.screens.layout import ScreenLayout, natural_size
+from gui.screens.screen import Screen
+from gui.ui import UI
+from minesweeper.display import View
 from minesweeper.engine.logic import Logic
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review
@@ -13,6 +20,8 @@ from minesweeper.records.timeline import Timeline
 
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16
 CONTROLS_HEIGHT = 52
+FOOTER = CONTROLS_HEIGHT + 14
+FRAME = 1 / 30
 MAX_MARKS = 300
 
 
@@ -64,7 +73,52 @@ class Playback:
         self.timeline.seek(self.timeline.moves_by(self.seconds))
 
 
-def draw_controls(canvas: Canvas, box: Box, playback: Playback, review: Review | None) -> None:
+class PlaybackScreen(Screen):
+    """The board, its controls and an empty card."""
+
+    def __init__(self, ui: UI, record: Record, logic: Logic) -> None:
+        self.ui = ui
+        self.playback = Playback(record, logic)
+        self.view = BoardView(View.of(self.playback.timeline))
+        self._record = record
+        self._card = Scroller("Scroll the review")
+
+    @property
+    def natural_size(self) -> Point:
+        return natural_size(self._record.settings.rows, self._record.settings.cols)
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        playback = self.playback
+        return self.view.keys | {
+            "escape": self.ui.close,
+            "space": playback.toggle,
+            "p": playback.toggle,
+            "left": partial(playback.step, -1),
+            "right": partial(playback.step, 1),
+            "home": partial(playback.go_to_move, 0),
+            "end": partial(playback.go_to_move, len(self._record.moves)),
+            "up": partial(playback.change_speed, 1),
+            "down": partial(playback.change_speed, -1),
+        }
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        self.view.wheel(point, across, down, keys)
+
+    def _draw_board(self, canvas: Canvas, review: Review | None) -> ScreenLayout:
+        playback, settings = self.playback, self._record.settings
+        if playback.is_playing:
+            canvas.again_in(FRAME)
+        layout = ScreenLayout.of(canvas.box, settings.rows, settings.cols, footer=FOOTER)
+        strip, board = layout.board.cut_bottom(CONTROLS_HEIGHT, FOOTER - CONTROLS_HEIGHT)
+        self.view.draw(canvas, board)
+        _draw_controls(canvas, strip, playback, review)
+        parts.counters(canvas, layout.counters, playback.timeline.mines_left, playback.seconds)
+        widgets.card(canvas, layout.card)
+        return layout
+
+
+def _draw_controls(canvas: Canvas, box: Box, playback: Playback, review: Review | None) -> None:
     widgets.card(canvas, box)
     buttons, box = box.inset(8).cut_left(3 * 36, 14)
     speed, track = box.cut_right(52, 14)

@@ -7,30 +7,26 @@ from dataclasses import replace
 from functools import partial
 
 from gui.background import in_background, result_of
-from gui.board.view import BoardView
 from gui.paint import widgets
-from gui.paint.box import Box, Point
+from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
-from gui.paint.flow import Flow, Scroller
+from gui.paint.flow import Flow
 from gui.screens import explanation, parts
 from gui.screens.archive import commentary, sharing
-from gui.screens.archive.playback import CONTROLS_HEIGHT, Playback, draw_controls
-from gui.screens.layout import ScreenLayout, natural_size
-from gui.screens.screen import Screen
+from gui.screens.archive.playback import PlaybackScreen
+from gui.screens.archive.solution import SolutionScreen
 from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.pages import Pager
+from minesweeper.records.clicks import ClickComparison, compare_clicks, is_comparable
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
 from minesweeper.session import Session
 
-FRAME = 1 / 30
-FOOTER = CONTROLS_HEIGHT + 14
 
-
-class ReplayScreen(Screen):
+class ReplayScreen(PlaybackScreen):
     def __init__(
         self,
         ui: UI,
@@ -39,20 +35,17 @@ class ReplayScreen(Screen):
         take_over: Callable[[Session], None],
         grading: Future[Review] | None = None,
     ) -> None:
-        self.ui = ui
-        self.playback = Playback(record, logic)
-        self.view = BoardView(View.of(self.playback.timeline))
+        super().__init__(ui, record, logic)
         self.grading = grading or in_background(partial(review, record, logic))
-        self._record, self._logic, self._hand_over = record, logic, take_over
-        self._card = Scroller("Scroll the review")
+        self._logic, self._hand_over = logic, take_over
         self._why: Pager | None = None  # of the next move, while playback is stopped
         self._wants_why = True
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
-
-    @property
-    def natural_size(self) -> Point:
-        return natural_size(self._record.settings.rows, self._record.settings.cols)
+        self._waste: Pager | None = None  # on show, over the finished board
+        self._clicks: Future[ClickComparison | None] | None = None
+        if is_comparable(record, self.playback.timeline.last_status):
+            self._clicks = in_background(partial(compare_clicks, record))
 
     @property
     def review(self) -> Review | None:
@@ -60,28 +53,17 @@ class ReplayScreen(Screen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        playback = self.playback
-        return self.view.keys | {
-            "escape": self.ui.close,
-            "space": playback.toggle,
-            "p": playback.toggle,
-            "left": partial(playback.step, -1),
-            "right": partial(playback.step, 1),
-            "home": partial(playback.go_to_move, 0),
-            "end": partial(playback.go_to_move, len(self._record.moves)),
-            "up": partial(playback.change_speed, 1),
-            "down": partial(playback.change_speed, -1),
+        return super().keys | {
             "n": partial(self._jump, 1),
             "b": partial(self._jump, -1),
             "g": partial(self._turn, -1),
             "h": partial(self._turn, 1),
+            "w": self._show_waste,
+            "s": self._play_solution,
             "enter": self._take_over,
             "ctrl+c": partial(sharing.copy_code, self.ui, self._record),
             "ctrl+s": partial(sharing.save, self.ui, self._record),
         }
-
-    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
-        self.view.wheel(point, across, down, keys)
 
     def _jump(self, direction: int) -> None:
         """Stop just before the next mistake or hesitation, going round at the ends."""
@@ -96,14 +78,30 @@ class ReplayScreen(Screen):
         self._wants_why = True
 
     def _turn(self, by: int) -> None:
-        if self._why:
-            self._why.turn(by)
+        if pager := self._waste or self._why:
+            pager.turn(by)
             self._show()
         else:
             self.playback.is_playing, self._wants_why = False, True
 
     def _close_why(self) -> None:
         self._wants_why = False
+
+    def _show_waste(self) -> None:
+        if self.review and (pages := self.review.waste_pages):
+            self.playback.go_to_move(len(self._record.moves))
+            self._follow()
+            self._waste = Pager(pages)
+            self._show()
+
+    def _close_waste(self) -> None:
+        self._waste = None
+        self._show()
+
+    def _play_solution(self) -> None:
+        if self._clicks and (found := result_of(self._clicks)):
+            self.playback.is_playing = False
+            self.ui.open(SolutionScreen(self.ui, found, self._logic))
 
     def _take_over(self) -> None:
         """From here, or from just before the end."""
@@ -122,6 +120,7 @@ class ReplayScreen(Screen):
         explains = bool(review) and is_stopped and self._wants_why
         if (timeline.made, explains) != self._shown:
             self._shown, self._why, self._card.offset = (timeline.made, explains), None, 0
+            self._waste = None
             if review and explains:
                 with suppress(MinesweeperError):  # faulty rules can leave impossible numbers
                     self._why = Pager(review.why(timeline.made, timeline.position))
@@ -133,47 +132,52 @@ class ReplayScreen(Screen):
         return self.playback.timeline.made - (0 if self._why else 1)
 
     def _show(self) -> None:
-        self.view.show(View.of(self.playback.timeline, self._why.page if self._why else None))
+        pager = self._waste or self._why
+        self.view.show(View.of(self.playback.timeline, pager.page if pager else None))
         cell = self._record.moves[self._topic].cell if self._topic >= 0 else None
-        self.view.cursor = None if cell in self.view.marks else cell
+        self.view.cursor = None if self._waste or cell in self.view.marks else cell
         if cell is not None:
             self.view.look_at(cell)
         self.view.look_at_marks()
 
     def _comment(self, flow: Flow, review: Review) -> None:
         canvas, top = flow.canvas, flow.y
-        if self._topic < 0:
+        if self._waste:
+            self._write(flow, self._waste, ("cross", canvas.theme.bad), self._close_waste)
+        elif self._topic < 0:
             flow.heading("Before the first move", "play", canvas.theme.accent)
         else:
             step = review.steps[self._topic]
             commentary.move(flow, review, self._topic, self._why is not None)
             if why := self._why:
-                explanation.write(
-                    flow, why, *commentary.move_look(step, canvas.theme), self._close_why
-                )
-                if len(why.pages) > 1:
-                    explanation.buttons(canvas, flow.row(explanation.BUTTONS, 10), why, self._turn)
+                self._write(flow, why, commentary.move_look(step, canvas.theme), self._close_why)
             else:
                 flow.paragraph(step.text, parts.PROSE)
         flow.y = max(flow.y, top + 90)  # so that the summary keeps still during playback
+        if self._clicks:
+            flow.rule()
+            parts.clicks(flow, self._clicks)
+            button = partial(widgets.button, canvas)
+            if wasted := len(review.wasted):
+                button(flow.row(30, gap=6), f"Show {wasted:,} wasted", self._show_waste, key="W")
+            play = self._play_solution if result_of(self._clicks) else None
+            button(flow.row(30, gap=8), "Play the short solution", play, key="S")
         commentary.summary(flow, review)
+
+    def _write(self, flow: Flow, pager: Pager, look: tuple[str, str], close: Command) -> None:
+        explanation.write(flow, pager, *look, close)
+        if len(pager.pages) > 1:
+            explanation.buttons(flow.canvas, flow.row(explanation.BUTTONS, 10), pager, self._turn)
 
     def draw(self, canvas: Canvas) -> None:
         playback, record, keys = self.playback, self._record, self.keys
         is_graded = self.grading.done()
         playback.advance(canvas.now)
         self._follow()
-        if playback.is_playing or not is_graded:
-            canvas.again_in(FRAME if playback.is_playing else 0.1)
-        layout = ScreenLayout.of(
-            canvas.box, record.settings.rows, record.settings.cols, footer=FOOTER
-        )
-        strip, board = layout.board.cut_bottom(CONTROLS_HEIGHT, FOOTER - CONTROLS_HEIGHT)
-        self.view.draw(canvas, board)
-        draw_controls(canvas, strip, playback, self.review)
-        parts.counters(canvas, layout.counters, playback.timeline.mines_left, playback.seconds)
+        if not is_graded:
+            canvas.again_in(0.1)
+        layout = self._draw_board(canvas, self.review)
         self._actions(canvas, layout.actions)
-        widgets.card(canvas, layout.card)
         with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
             if review := self.review:
                 self._comment(flow, review)

@@ -22,6 +22,7 @@ from minesweeper.records.store import GameStore, GameSummary
 from minesweeper.session import Session
 
 if TYPE_CHECKING:
+    from minesweeper.records.clicks import ClickComparison
     from minesweeper.records.review import Review
 
 
@@ -32,6 +33,7 @@ class CurrentGame:
     best_times: BestTimes | None
     fault: LogicFault | None
     review: Future[Review] | None  # of the finished game
+    clicks: Future[ClickComparison | None] | None
     earlier_games: Future[Statistics] | None  # on this type of board
 
     def __init__(self, ui: UI, logic: Logic, name: str | None, default_name: str) -> None:
@@ -136,7 +138,7 @@ class CurrentGame:
     def _show(self, session: Session) -> None:
         self.session = session
         self.is_offered = False
-        self.summary = self.best_times = self.fault = self.review = None
+        self.summary = self.best_times = self.fault = self.review = self.clicks = None
         self.earlier_games = in_background(
             partial(statistics, self.store.history, session.game.settings)
         )
@@ -188,6 +190,7 @@ class CurrentGame:
         elif not self.game.absent_parts - {1}:
             session = self.session
             self.review = in_background(lambda: session.review)
+            self.clicks = in_background(session.compare_clicks) if won else None
 
     def check_earlier_games(self) -> bool:
         """Whether reading them has just failed. A damaged history is set aside, so say it."""

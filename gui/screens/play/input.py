@@ -59,7 +59,9 @@ class BoardInput:
                 return
             button = self._left_is = Button.RIGHT if "ctrl" in keys else Button.LEFT
         self.point(point)
-        self._make(self._mouse.press(button, self._view.hovered))
+        cell = self._view.hovered
+        is_open = cell is not None and self._view.unmarked_faces[cell] < Face.HIDDEN
+        self._make(self._mouse.press(button, cell, is_open))
 
     def release(self, point: Point, button: Button) -> None:
         if button is Button.LEFT:

@@ -62,7 +62,7 @@ def tip(flow: Flow, current: CurrentGame) -> None:
     used = {move.action for move in current.session.moves}
     if not used:
         text = "A number counts the mines in the eight cells around it. Dig every cell without one."
-    elif Action.FLAG not in used:
+    elif not current.game.used_flags:
         text = "Sure of a mine? Right-click it to flag it."
     elif Action.CHORD not in used:
         text = "Once a number has all its flags, click it to dig the other cells around it."
@@ -127,6 +127,7 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
     else:
         flow.rule()
     _mistakes(flow, current, see)
+    parts.clicks(flow, current.clicks)
     if ending.result:
         parts.figures(flow, ending.result)
     if outcome.personal_best:

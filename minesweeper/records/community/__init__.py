@@ -5,6 +5,7 @@ import subprocess
 import sys
 from datetime import UTC, datetime
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,9 @@ MAX_BYTES = 5_000_000  # more than half an hour of Arbiter, the least thrifty
 TIME_LIMIT = 30
 CLOCK_SLACK = 1.5  # seconds: some programs start their clock at 1
 
+_CLONE = b"\x11Minesweeper Clone"  # then the years, author and version, each after its length
+_ONLY_0_97 = "only those of Clone 0.97 can be read"
+
 
 def read_replay(content: bytes, suffix: str, saved: float) -> Record:
     """The file's time, `saved`, dates a replay that carries no date of its own."""
@@ -26,6 +30,8 @@ def read_replay(content: bytes, suffix: str, saved: float) -> Record:
         raise InputError(f"a replay is at most {MAX_BYTES:,} bytes")
     if not content:
         raise InputError("it is empty")
+    if suffix == ".mvf":
+        _check_clone_version(content)
     found = _ask_reader(content, suffix)
     record = Record(
         settings=Settings(found["rows"], found["cols"], found["count"], first_click="safe"),
@@ -43,6 +49,17 @@ def read_replay(content: bytes, suffix: str, saved: float) -> Record:
     if abs((last := found["clicks"][-1][2]) - record.seconds) > CLOCK_SLACK:
         raise InputError(f"it claims {record.seconds} seconds, but its moves end at {last:.3f}")
     return record
+
+
+def _check_clone_version(content: bytes) -> None:
+    """ms-toollib reads one version of MVF, and takes the others for empty games."""
+    if not content.startswith(_CLONE):
+        raise InputError(f"it is from Clone 0.96 or earlier, or is not an MVF replay; {_ONLY_0_97}")
+    header = BytesIO(content)
+    _, _, _, version = (header.read(int.from_bytes(header.read(1))) for _ in range(4))
+    if header.read(1) and b"0.97" not in version:
+        name = "".join(filter(str.isprintable, version.decode("latin-1")))[:MAX_NAME]
+        raise InputError(f"it is from Clone {name}, an unsupported version of MVF; {_ONLY_0_97}")
 
 
 def _ask_reader(content: bytes, suffix: str) -> Data:

@@ -13,6 +13,7 @@ import ms_toollib
 
 # ms-toollib keeps a copy of the board for each click: this many cells take about 400 MB.
 MAX_COPIED_CELLS = 200_000_000
+HIDDEN = 10  # on its game board
 
 
 def describe(path: Path) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def describe(path: Path) -> dict[str, Any]:
         "seconds": video.rtime,
         "name": video.player_identifier,
         "started": video.start_time / 1e6,
-        "clicks": list(clicks(video, board)),
+        "clicks": clicks(video),
     }
 
 
@@ -40,21 +41,31 @@ def mouse_events(video: Any) -> Iterator[Any]:
     return (it for it in video.events if it.event.is_mouse())
 
 
-def clicks(video: Any, board: list[int]) -> Iterator[tuple[str, int, float]]:
+def clicks(video: Any) -> list[tuple[str, int, float]]:
     """Presses and releases become a move where one of ms-toollib's counters moves."""
-    left = double = flags = 0
+    found: list[tuple[str, int, float]] = []
+    left = right = double = flags = 0
+    dug = None  # a click that no move can express becomes a second dig of this cell
     for it in mouse_events(video):
-        mouse, counters = it.event.unwrap_mouse(), it.key_dynamic_params
+        mouse, now = it.event.unwrap_mouse(), it.key_dynamic_params
         row, col = mouse.y // video.pix_size, mouse.x // video.pix_size
-        if row < video.row and col < video.column:
-            cell, seconds = row * video.column + col, it.time + video.video_start_time
-            if counters.flag != flags:
-                yield "flag", cell, seconds
-            elif counters.left > left:
-                yield "dig", cell, seconds
-            elif counters.double > double and board[cell] != 0:  # those programs chord no blank
-                yield "chord", cell, seconds
-        left, double, flags = counters.left, counters.double, counters.flag
+        cell, seconds = row * video.column + col, it.time + video.video_start_time
+        if now.right < right and now.flag == flags:  # that press was the start of a chord
+            del found[max(n for n, click in enumerate(found) if click[0] != "chord")]
+        counts = {"flag": now.right > right or now.flag != flags, "dig": now.left > left}
+        for action in (
+            kind for kind, rose in (counts | {"chord": now.double > double}).items() if rose
+        ):
+            is_on_board = row < video.row and col < video.column
+            shown = it.prior_game_board.game_board[row][col] if is_on_board else None
+            is_question_mark = action == "flag" and now.flag == flags and shown not in range(9)
+            if is_on_board and not is_question_mark:
+                found.append((action, cell, seconds))
+                dug = cell if action == "dig" and shown == HIDDEN else dug
+            elif dug is not None:
+                found.append(("dig", dug, seconds))
+        left, right, double, flags = now.left, now.right, now.double, now.flag
+    return found
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ const MARK_NAMES = {
   wrong_flag: "wrong flag",
   supposed_safe: "supposed safe",
   supposed_mine: "supposed mine",
+  wasted: "wasted click",
   dug: "the move in question",
 };
 const LARGE = 2000; // cells
@@ -174,7 +175,7 @@ export class Board {
     const [tile, face] = [this.#tiles[index], this.face(index)];
     const { mark, odds } = tile.dataset;
     const risk = face === "hidden" ? tile.dataset.risk : undefined;
-    const drawn = !mark || mark === "clue" ? face : mark.endsWith("flag") ? mark : "hidden";
+    const drawn = !mark || mark === "clue" || mark === "wasted" ? face : mark.endsWith("flag") ? mark : "hidden";
     if (tile.dataset.face !== drawn) tile.dataset.face = drawn;
     const { row, col } = this.place(index);
     const words = [FACE_NAMES[face] ?? `${plural(Number(face), "mine")} nearby`];

@@ -9,6 +9,7 @@ import { $, announce, element } from "./page.js";
 const REVIEW_PATIENCE_MS = 120_000;
 
 export const getReview = (game) => get(`/games/${game.id}/review`, REVIEW_PATIENCE_MS);
+export const getClicks = (game) => get(`/games/${game.id}/clicks`, REVIEW_PATIENCE_MS);
 
 export function showEnding(game, pager) {
   const { pages, rank, figures, code } = game.ending;
@@ -22,6 +23,7 @@ export function showEnding(game, pager) {
   }
   show(game.won ? [plainPage(title, standing)] : pages, "Review");
   showFigures(game, { ...figures, Accuracy: "…" });
+  $("clicks").hidden = !game.won;
   const attempt = settle(game);
   $("daily").hidden = !attempt;
   if (attempt) showResult(attempt);
@@ -39,6 +41,7 @@ export function showEnding(game, pager) {
     if (!game.won) return;
     show([plainPage(title, `${summary}.\n${standing}`)], mistakes.length ? "Show me" : "Review");
     announce(`${won} ${summary}.`);
+    $("clicks").textContent = (await getClicks(game)).text;
   })();
 }
 

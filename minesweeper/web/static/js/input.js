@@ -11,7 +11,7 @@ export function listenToPlayer(board, play) {
 
   const gestures = {
     activate: (cell) => play(board.isOpen(cell) ? "chord" : flagMode ? "flag" : "dig", cell),
-    flag: (cell) => board.isOpen(cell) || play("flag", cell),
+    flag: (cell) => play("flag", cell),
     chord: (cell) => play("chord", cell),
   };
   listenToMouse(board, gestures);

@@ -6,6 +6,7 @@ const [LEFT_HELD, RIGHT_HELD] = [1, 2]; // in event.buttons
 
 export function listenToMouse(board, { activate, flag, chord }) {
   let gesture = null; // "activate" or "chord", while a release would do something
+  let rightOn; // an open cell: that press is a click of its own only if no chord comes of it
   let justReleased = false;
 
   function showPressed(cell) {
@@ -15,6 +16,7 @@ export function listenToMouse(board, { activate, flag, chord }) {
 
   function cancel() {
     gesture = null;
+    rightOn = undefined;
     showPressed();
   }
 
@@ -25,6 +27,7 @@ export function listenToMouse(board, { activate, flag, chord }) {
     if (button === MIDDLE) event.preventDefault(); // no scrolling by the middle button
     if (button === MIDDLE || (buttons & LEFT_HELD && buttons & RIGHT_HELD)) gesture = "chord";
     else if (button === LEFT && !event.ctrlKey) gesture ??= "activate";
+    else if (cell !== undefined && board.isOpen(cell)) rightOn = cell;
     else if (cell !== undefined) flag(cell);
     showPressed(cell);
   });
@@ -36,6 +39,7 @@ export function listenToMouse(board, { activate, flag, chord }) {
     setTimeout(() => (justReleased = false));
     if (event.button > RIGHT) return;
     const [act, cell] = [{ activate, chord }[gesture], board.cellAt(event.target)];
+    if (!gesture && rightOn !== undefined) flag(rightOn);
     cancel();
     if (cell !== undefined) act?.(cell);
   });

@@ -2,7 +2,7 @@
 
 import { get, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { getReview } from "./ending.js";
+import { getClicks, getReview } from "./ending.js";
 import { clockText, notify, reporting, showHud } from "./hud.js";
 import { Pager, plainPage } from "./pager.js";
 import { $, element, shortcuts } from "./page.js";
@@ -71,6 +71,12 @@ function showHint() {
   return explain("hint");
 }
 
+function showWasted() {
+  if (!review.wasted.length) return;
+  playback.seek(steps.length);
+  pager.open(review.waste_pages);
+}
+
 function goTo(made) {
   if (made === undefined) notify("There is no mistake in this game.");
   else playback.seek(made);
@@ -106,6 +112,7 @@ const commands = {
   last: () => playback.seek(steps.length),
   hint: showHint,
   "take-over": takeOver,
+  wasted: showWasted,
   "next-mistake": () => goTo(mistakes.find((made) => made > playback.made) ?? mistakes[0]),
 };
 for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
@@ -127,6 +134,7 @@ shortcuts({
   end: commands.last,
   h: $("hint").onclick,
   enter: $("take-over").onclick,
+  w: showWasted,
   n: commands["next-mistake"],
   b: () => goTo(mistakes.findLast((made) => made < playback.made) ?? mistakes.at(-1)),
 });
@@ -139,3 +147,5 @@ for (const [kind, count] of Object.entries(assessments)) {
 $("next-mistake").setAttribute("aria-disabled", !mistakes.length);
 moments.forEach(listMoment);
 playback.seek(mistakes[0] ?? 0);
+$("wasted").hidden = !review.wasted.length;
+if (game.won) reporting(async () => ($("clicks").textContent = (await getClicks(game)).text))();
