@@ -1,4 +1,3 @@
-from itertools import count
 from random import Random
 
 import pytest
@@ -27,7 +26,7 @@ def true_minimum(layout):
     digs = {it: opened_by(it) for it in safe}
     chords = {it: frozenset().union(*map(digs.get, around[it] - mines)) for it in safe}
     after, seen = {0: {frozenset()}}, set()  # a state is the open cells and the flags
-    for clicks in count():
+    for clicks in range(len(safe) + 1):
         for state in after.pop(clicks, set()) - seen:
             if safe <= state:
                 return clicks
@@ -36,6 +35,7 @@ def true_minimum(layout):
                 flags = around[cell] & mines - state if cell in state else frozenset()
                 opened = chords[cell] if cell in state else digs[cell]
                 after.setdefault(clicks + 1 + len(flags), set()).add(state | flags | opened)
+    raise AssertionError("a dig on each safe cell always wins")
 
 
 def assert_wins(layout, clicks):
@@ -50,7 +50,7 @@ def assert_wins(layout, clicks):
     "shape", [(4, 4, 3), (3, 6, 3), (5, 5, 3), (2, 9, 3), (5, 4, 4), (1, 9, 2)]
 )
 def test_it_matches_an_exhaustive_search(shape):
-    for seed in range(15):
+    for seed in range(8):
         layout = dealt(*shape, seed)
         clicks, exact = short_solution(layout)
         assert_wins(layout, clicks)

@@ -12,7 +12,7 @@ from itertools import islice
 
 from minesweeper.solver.clicks.chords import ChordTable
 
-STEPS = 60_000  # counted, not timed, so that a board has one answer on every machine
+STEPS = 45_000  # counted, not timed, so that a board has one answer on every machine
 RIVALS = 4  # that each state is compared with
 # What a flag, a target not yet opened and a chain are likely to save later. Tuned on Expert.
 FLAG_WORTH, TARGET_WORTH, CHAIN_WORTH = 0.45, 0.6, 0.3
