@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, dropwhile
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
@@ -21,14 +21,14 @@ from minesweeper.engine.textboard import (
     unspaced,
 )
 
-_OUR_SYMBOL = {"H": "#", "X": "#", "?": "#", "!": "F", ".": "0"}
+_OUR_SYMBOL = {"H": "#", "X": "#", "?": "#", "!": "F", "*": "F", ".": "0"}
 _ANY_SYMBOL = SYMBOLS + "".join(_OUR_SYMBOL)
-_LEGEND = "#, H, x or ? for hidden, F or ! for a flag and 0 to 8 for open"
+_LEGEND = "# for hidden, F for a flag and 0 to 8 for open, or a layout with * and ."
 _FENCE = re.compile(r"[\s\ufeff]*(```|~~~)[^`]*")
 _COUNT = re.compile(r"MINES[:=]?([0-9]{1,9})|([0-9]{1,9})MINES?")
 _MINE_HEADER = re.compile(r"([0-9]{1,9})X([0-9]{1,9})X([0-9]{1,9})")
-_HEX_PAIRS = re.compile(r"[0-9a-f]{2}( [0-9a-f]{2}){3,}", re.IGNORECASE)
-_LINK_FIELD = re.compile(r"(?:^|[?&;])([bm])=(\w*)", re.ASCII)
+_HEX_PAIRS = re.compile(r"[0-9A-F]{2}( [0-9A-F]{2}){3,}")
+_LINK_FIELD = re.compile(r"\b([bm])=([^\W_]*)")
 _LINK_PRESETS = {"1": "beginner", "2": "intermediate", "3": "expert"}
 
 
@@ -49,28 +49,32 @@ class TypedPosition:
 
 def read_file(path: Path) -> Layout | TypedPosition:
     data = read_board_bytes(path)
-    binary = re.search(rb"[\x00-\x08\x0e-\x1b]", data)
-    if binary and (path.suffix.lower() in (".mbf", ".abf") or len(data) == _mbf_length(data)):
+    # No one sign of MBF's bytes will do: an .mbf may hold hex pairs, be renamed or be cut short.
+    named = path.suffix.lower() in (".mbf", ".abf")
+    binary = re.search(rb"[\x00-\x08\x0e-\x1b]", data) is not None
+    if named + binary + (len(data) == _mbf_length(data)) >= 2:
         return _read_mbf(data)
     return read_text(board_text(data, path))
 
 
 def read_text(text: str) -> Layout | TypedPosition:
-    lines = text_lines(text)
+    """The board in a text of any notation. Our own come first, whatever their title holds."""
     with suppress(InputError):
         return Layout.from_text(text)
-    counts = [int(it[1] or it[2]) for line in lines if (it := _COUNT.fullmatch(unspaced(line)))]
+    lines = text_lines(text)
+    counts = {int(it[1] or it[2]) for line in lines if (it := _COUNT.fullmatch(unspaced(line)))}
     lines = [line for line in _unfenced(lines) if not _COUNT.fullmatch(unspaced(line))]
     text = "\n".join(lines)
     rows = split_rows(text, SYMBOLS)
-    symbols = set("".join(rows))
-    if not symbols <= set(_ANY_SYMBOL + "*") or len(rows) == 1:
-        for line in lines:
-            if "b" in (fields := dict(_LINK_FIELD.findall(line.strip().lower()))):
-                return _read_link(fields["b"], fields.get("m"))
-    if data := _hex_pairs(lines, symbols):
+    ours = set("".join(rows)) <= set(SYMBOLS)
+    if data := _hex_pairs(lines, ours):
         return _read_mbf(data)
-    if symbols == {"."} or ("*" in symbols and symbols.isdisjoint("#?0123456789")):
+    if not ours:
+        if fields := _link_fields(text):
+            return _read_link(fields["b"], fields.get("m"))
+        rows = split_rows(text, _ANY_SYMBOL)  # or a row of x with a slip would pass for a title
+    symbols = set("".join(rows))
+    if symbols == {"."} or ("*" in symbols and symbols.isdisjoint("12345678")):
         return Layout.from_text(text)
     return _read_position(rows, counts)
 
@@ -95,14 +99,14 @@ def _unfenced(lines: list[str]) -> list[str]:
     if len(fences) > 2:
         raise InputError("the text has more than one fenced block: keep only the board's")
     if len(fences) == 2:
-        return lines[fences[0] + 1 : fences[1]]
+        lines = lines[fences[0] + 1 : fences[1]]
     return [line.replace("`", "") for line in lines if not _FENCE.fullmatch(line)]
 
 
-def _read_position(rows: list[str], counts: list[int]) -> TypedPosition:
+def _read_position(rows: list[str], counts: set[int]) -> TypedPosition:
     if header := _mine_header(rows):
         width, height, mines = header
-        rows, counts = checked_rows(rows[1:], _ANY_SYMBOL, _LEGEND), [*counts, mines]
+        rows, counts = checked_rows(rows[1:], _ANY_SYMBOL, _LEGEND), counts | {mines}
         if (len(rows[0]), len(rows)) != (width, height):
             raise InputError(
                 f"the first line says {width} wide and {height} high, "
@@ -110,13 +114,10 @@ def _read_position(rows: list[str], counts: list[int]) -> TypedPosition:
             )
     cells = "".join(checked_rows(rows, _ANY_SYMBOL, _LEGEND))
     _refuse_two_readings(set(cells))
-    if len(set(counts)) > 1:
+    if len(counts) > 1:
         raise InputError(f"the text gives two mine counts, {min(counts)} and {max(counts)}")
-    ours = "/".join(rows).translate(str.maketrans(_OUR_SYMBOL))
-    read = Position.from_text(ours, counts[0] if counts else 0)
-    return TypedPosition(
-        read.rows, read.cols, read.numbers, read.flags, read.mines if counts else None
-    )
+    read = Position.from_text("/".join(rows).translate(str.maketrans(_OUR_SYMBOL)), mines=0)
+    return TypedPosition(read.rows, read.cols, read.numbers, read.flags, min(counts, default=None))
 
 
 def _mine_header(rows: list[str]) -> tuple[int, int, int] | None:
@@ -150,17 +151,18 @@ def _refuse_two_readings(symbols: set[str]) -> None:
         )
 
 
-def _hex_pairs(lines: list[str], symbols: set[str]) -> bytes | None:
-    """The bytes of a layout passed round as hex, unless they are a position's digits and flags."""
-    title = [*takewhile(lambda line: is_title(line, "ABCDEF"), lines)]
-    pairs = [re.findall(r'[^\s,;"\ufeff]+', line) for line in lines[len(title) :]]
-    spaced = " ".join(pair for line in pairs for pair in line)
+def _hex_pairs(lines: list[str], could_be_position: bool) -> bytes | None:
+    """The bytes of a layout passed round as hex. Pairs such as `1F 11` may be cells instead."""
+    below_title = dropwhile(lambda line: is_title(line, "ABCDEF"), lines)
+    pairs = [re.findall(r'[^\s,;|"\ufeff]+', line) for line in below_title]
+    spaced = " ".join(chain.from_iterable(pairs)).upper()
     if not _HEX_PAIRS.fullmatch(spaced):
         return None
     data = bytes.fromhex(spaced)
-    if symbols <= set(SYMBOLS) and ("F" in symbols or symbols == {"0"} or len(pairs[0]) == 1):
-        return data if len(pairs[0]) > 1 and len(data) == _mbf_length(data) > 4 else None
-    return data
+    in_a_column = len(pairs[0]) == 1
+    if not in_a_column and len(data) == _mbf_length(data) > 4:
+        return data
+    return None if could_be_position and (in_a_column or "F" in spaced or not any(data)) else data
 
 
 def _mbf_length(data: bytes) -> int:
@@ -187,12 +189,21 @@ def _read_mbf(data: bytes) -> Layout:
     return Layout(rows, cols, frozenset(mines))
 
 
+def _link_fields(text: str) -> dict[str, str] | None:
+    found = set(_LINK_FIELD.findall(text.lower()))
+    if "b" not in (fields := dict(found)):
+        return None
+    if len(found) > len(fields):
+        raise InputError("the text has more than one link: keep only the board's")
+    return fields
+
+
 def _read_link(size: str, letters: str | None) -> Layout:
     """A PTTACG link, from its fields `b` and `m`."""
     if size in _LINK_PRESETS:
         preset = PRESETS[_LINK_PRESETS[size]]
         cols, rows = preset.cols, preset.rows
-    elif re.fullmatch(r"(\d\d){1,3}", size):
+    elif re.fullmatch(r"([0-9]{2}){1,3}", size):
         half = len(size) // 2
         cols, rows = _checked_sides(int(size[:half]), int(size[half:]))
     else:

@@ -6,16 +6,19 @@ import os
 import zlib
 from contextlib import contextmanager
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.notations import mbf_bytes, mine_text, position_text, read_file, read_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.game import Game
 from minesweeper.records.codes import decode
 from minesweeper.records.format import from_json, to_json
 from minesweeper.records.review import review
+from minesweeper.solver.odds import analyse
 from tests.records.games import SAMPLES
 
 RECORD = (SAMPLES / "record-v1.json").read_bytes()
@@ -111,3 +114,52 @@ def test_any_text_as_a_position(text, mines):
     with refused_in_one_line_if_at_all():
         position = Position.from_text(text, mines)
         assert Position.from_text(str(position), mines) == position
+
+
+def read_and_write_back(read, source):
+    with refused_in_one_line_if_at_all():
+        board = read(source)
+        if isinstance(board, Layout):
+            assert read_text(str(board)) == board
+            return
+        position = board.position(board.mines or 0)
+        for write in (position_text, mine_text):
+            again = read_text(write(position))
+            assert again.position(again.mines) == position
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3x2x2\nH?F\n121\n",
+        "03 02 00 02 00 00 02 01",
+        "https://example.org/?b=0302&m=k0",
+        "Mines: 2\n```\n. 1 x\n1 2 !\n```",
+    ],
+    ids=["mine", "hex", "link", "forum"],
+)
+@fuzz
+@given(st.integers(0, 32), st.integers(0, 4), st.text("0129xHf?!.*`=& \n²", max_size=3) | any_text)
+def test_a_notation_with_any_text_spliced_in(text, at, cut, spliced):
+    read_and_write_back(read_text, text[:at] + spliced + text[at + cut :])
+
+
+@fuzz
+@given(st.integers(0, 8), st.integers(0, 2), st.binary(max_size=2))
+def test_an_mbf_with_any_bytes_spliced_in(tmp_path_factory, at, cut, spliced):
+    data = mbf_bytes(Layout.from_text("*../..*"))
+    path = tmp_path_factory.getbasetemp() / "spliced.mbf"
+    path.write_bytes(data[:at] + spliced + data[at + cut :])
+    read_and_write_back(read_file, path)
+
+
+@fuzz
+@given(boards | st.lists(st.sampled_from(["00", "01", "1F", "11", " ", "\n"])).map("".join))
+def test_our_own_text_is_not_taken_for_another_notation(text):
+    with refused_in_one_line_if_at_all():
+        ours = Position.from_text(text, 0)
+        analyse(Position.from_text(text, len(ours.flags)))
+        try:
+            assert read_text(text).position(0) == ours
+        except InputError as error:
+            pytest.fail(str(error))

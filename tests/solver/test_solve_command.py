@@ -57,6 +57,12 @@ def test_a_file_saved_by_a_spreadsheet_reads_the_same(solve):
     assert solve(saved, "--mines", "2") == solve("1#F/###", "--mines", "2")
 
 
+@pytest.mark.parametrize("options", [[], ["--mines", "2"]])
+@pytest.mark.parametrize("text", ["3x2x2\nHHH\n121\n", "Mines: 2\nx x x\n1 2 1"])
+def test_the_file_may_give_the_mine_count(solve, text, options):
+    assert solve(text, *options) == solve("###/121", "--mines", "2")
+
+
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
@@ -65,6 +71,9 @@ def test_a_file_saved_by_a_spreadsheet_reads_the_same(solve):
         ("", ["--mines", "1"], "empty"),
         ("1#/#", ["--mines", "1"], "row 2"),
         ("1@", ["--mines", "1"], "'@'"),
+        ("2x1x1\n1H", ["--mines", "2"], "--mines says 2, but"),
+        ("Mines: 3\n1#", [], "from 0 to 2, not 3"),
+        ("*../...", [], "play it with --layout"),
         ("#3#", ["--mines", "2"], "row 1, column 2"),
         ("#2#", ["--mines", "1"], "too low"),
     ],
