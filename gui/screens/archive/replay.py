@@ -159,7 +159,12 @@ class ReplayScreen(PlaybackScreen):
             parts.clicks(flow, self._clicks)
             button = partial(widgets.button, canvas)
             if wasted := len(review.wasted):
-                button(flow.row(30, gap=6), f"Show {wasted:,} wasted", self._show_waste, key="W")
+                button(
+                    flow.row(30, gap=6),
+                    f"Show {parts.counted(wasted, 'wasted click')}",
+                    self._show_waste,
+                    key="W",
+                )
             play = self._play_solution if result_of(self._clicks) else None
             button(flow.row(30, gap=8), "Play the short solution", play, key="S")
         commentary.summary(flow, review)

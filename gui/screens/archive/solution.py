@@ -1,5 +1,6 @@
 """Plays the shortest solution that was found for a board. It is neither graded nor stored."""
 
+from gui.paint import widgets
 from gui.paint.canvas import Canvas
 from gui.paint.flow import Flow
 from gui.screens import parts
@@ -31,6 +32,8 @@ class SolutionScreen(PlaybackScreen):
             last = record.moves[made - 1].action.capitalize() if made else ""
             flow.heading(f"Click {made:,} of {len(record.moves):,}", "play", theme.accent, last)
             self._describe(flow)
+        back = layout.actions.cut_top(38, 10)[1]
+        widgets.button(canvas, back, "Back to the review", self.ui.close, key="Esc", look="primary")
         self.view.draw_zoom_buttons(canvas, layout.bar)
         bar = layout.bar.cut_right(114)[1]
         parts.title_bar(
