@@ -1,4 +1,4 @@
-"""The colours of the window, light and dark, and arithmetic on them."""
+"""The colours of the window, dark, light and classic, and arithmetic on them."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -27,7 +27,7 @@ class Theme:
     mine: str
     shapes: tuple[str, ...]  # around the numbers that a sentence names
 
-    # The raised tile is the game's mark, and the same in both themes.
+    # The raised tile is the game's mark, and the same in the dark and light themes.
     tile_top: str = "#4f8ff5"
     tile: str = "#3b78e0"
     tile_lip: str = "#2857ad"
@@ -37,6 +37,7 @@ class Theme:
     blast: str = "#d92d3f"
     safe: str = "#15814b"
     ink: str = "#121826"  # on the flag's yellow
+    is_bevelled: bool = False  # square corners, lit from the top left
 
 
 DARK = Theme(
@@ -77,7 +78,32 @@ LIGHT = Theme(
     shapes=("#c97f00", "#cf2b96", "#008591", "#548a00"),
 )
 
-THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
+GREY = Theme(
+    name="classic",
+    background="#c0c0c0",
+    card="#cecece",
+    control="#e0e0e0",
+    line="#a4a4a4",
+    text="#000000",
+    muted="#404040",
+    accent="#000080",
+    good="#005218",
+    warning="#664000",
+    gold="#8a5700",
+    bad="#980000",
+    open="#c6c6c6",
+    digits=("#0000ff", "#007b00", "#e60000", "#000080", "#800000", "#007b7b", "#000000", "#6e6e6e"),
+    mine="#000000",
+    shapes=("#8a5700", "#b0107a", "#006670", "#3f6b00"),
+    tile_top="#3a55b4",
+    tile="#c6c6c6",
+    tile_lip="#7b7b7b",
+    primary="#1c3494",
+    blast="#f00000",
+    is_bevelled=True,
+)
+
+THEMES = {theme.name: theme for theme in (DARK, LIGHT, GREY)}
 
 
 @lru_cache(maxsize=512)

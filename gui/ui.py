@@ -14,7 +14,7 @@ from gui.paint import widgets
 from gui.paint.box import Point
 from gui.paint.canvas import Canvas, Command, ControlState
 from gui.paint.field import Clipboard, Field
-from gui.preferences import Preferences, PreferencesFile
+from gui.preferences import FITTED, Preferences, PreferencesFile
 from gui.screens.screen import Screen
 from gui.theme import THEMES, Theme
 from minesweeper.engine.errors import MinesweeperError
@@ -42,11 +42,14 @@ class UI:
         self.control_state = ControlState()
         self._notices = Notices()
         self._view: tuple[Point, float] = SMALLEST, 1
+        self.scale = 1.0  # of everything drawn: the size of text, as far as the window has room
         self._canvas: Canvas | None = None
         self._last_click: tuple[Point, float] = (0, 0), -math.inf
         self._file = PreferencesFile()
         try:
             self.preferences = self._file.read()
+            if self._file.problem:
+                self.complain(self._file.problem)
         except MinesweeperError as error:
             self.preferences = Preferences()
             self.complain(str(error))
@@ -56,6 +59,11 @@ class UI:
     @property
     def theme(self) -> Theme:
         return THEMES[self.preferences.theme]
+
+    @property
+    def cell_side(self) -> float:
+        """As the player chose it, whatever the size of text. 0 fills the window."""
+        return self.preferences.cell_size / self.scale
 
     def prefer(self, **choices: Any) -> None:
         before, self.preferences = self.preferences, replace(self.preferences, **choices)
@@ -98,8 +106,12 @@ class UI:
         return self.screens[-1]
 
     @property
-    def natural_size(self) -> Point:
-        return next(size for it in reversed(self.screens) if (size := it.natural_size))
+    def window_size(self) -> Point:
+        if self.preferences.window_size != FITTED:
+            return self.preferences.window_size
+        width, height = next(size for it in reversed(self.screens) if (size := it.natural_size))
+        scale = self.preferences.text_size / 100
+        return width * scale, height * scale
 
     def open(self, screen: Screen) -> None:
         if self.screens:
@@ -128,7 +140,11 @@ class UI:
 
     def paint(self, size: Point, ratio: float) -> Canvas:
         self._view = size, ratio
+        room = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
+        self.scale = max(min(self.preferences.text_size / 100, room), 1)
+        size, ratio = (size[0] / self.scale, size[1] / self.scale), ratio * self.scale
         canvas = Canvas(size, ratio, self.theme, self.control_state, self.clock())
+        canvas.keymap = self.preferences.keys
         if self.top.floats:
             canvas.control_state = ControlState()
             self.screens[-2].draw(canvas)
@@ -201,19 +217,22 @@ class UI:
             self.top.wheel(point, across, down, keys)
 
     def key(self, name: str) -> None:
+        if self.top.capture(name):
+            return
+        standard = self.preferences.keys.standard(name)
         focused = self.canvas.controls.get(self.control_state.focused or "")
         if self._field and self._edit(self._field, name):
             return
         if focused and focused.click and not self._field and name in ("enter", "space"):
             focused.click()
-        elif action := self.top.keys.get(name):
+        elif action := self.top.keys.get(standard):
             self.control_state.focused = None
             action()
         elif name in _FOCUS_STEPS:
             self._move_focus(_FOCUS_STEPS[name])
         elif name in _PAGES and self.canvas.wheels:
             self.canvas.wheels[-1][1](_PAGES[name])
-        elif name == "t":
+        elif standard == "t":
             self.switch_theme()
 
     def type(self, letters: str) -> None:

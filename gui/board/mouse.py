@@ -21,8 +21,12 @@ class Mouse:
         self._held: set[Button] = set()
         self._idle: Gesture | None = None  # a right press on an open cell, unless a chord follows
 
-    def press(self, button: Button, cell: int | None, is_open: bool = False) -> Gesture | None:
+    def press(
+        self, button: Button, cell: int | None, is_open: bool = False, digs_now: bool = False
+    ) -> Gesture | None:
         self._held.add(button)
+        if self._held == {Button.LEFT} and digs_now and cell is not None:
+            return Action.DIG, cell
         if self._held == {Button.RIGHT} and is_open and cell is not None:
             self._idle = Action.FLAG, cell
             return None

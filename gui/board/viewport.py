@@ -17,6 +17,7 @@ class Viewport:
         self.area = Box(0, 0, 1, 1)
         self.box = self.area  # the whole board, which may reach outside the area
         self.side = 1.0
+        self.chosen_side = 0.0  # in the settings; 0 fills the area
         self._ratio = 1.0
         self._wanted: float | None = None  # the side that the player zoomed to
         self._middle: Point = (cols / 2, rows / 2)  # in cells: what is at the area's centre
@@ -24,7 +25,8 @@ class Viewport:
     def place(self, area: Box, ratio: float) -> None:
         self.area, self._ratio = area, ratio
         fit = self._fitting_side
-        usual = fit if fit >= LEGIBLE or max(self.rows, self.cols) <= 30 else COMFORTABLE
+        is_whole = fit >= LEGIBLE or max(self.rows, self.cols) <= 30
+        usual = fit if is_whole else self.chosen_side or COMFORTABLE
         side = usual if self._wanted is None else max(self._wanted, fit)
         self.side = max(math.floor(side * ratio + 1e-6), 2) / ratio
         col = _within(self._middle[0], self.cols, area.width / self.side)
@@ -36,7 +38,8 @@ class Viewport:
 
     @property
     def _fitting_side(self) -> float:
-        return min(self.area.width / self.cols, self.area.height / self.rows, LARGEST)
+        largest = self.chosen_side or LARGEST
+        return min(self.area.width / self.cols, self.area.height / self.rows, largest)
 
     @property
     def seen(self) -> Box:

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from PIL import Image
 
+from gui.keymap import KeyMap
 from gui.paint import fonts, icons
 from gui.paint.box import Box, Point
 from gui.paint.fonts import BODY, Font
@@ -83,6 +84,7 @@ class Canvas:
         self.theme = theme
         self.control_state = control_state
         self.now = now
+        self.keymap = KeyMap()
         self.layers = [Layer(self.pixels(self.box))]
         self.controls: dict[str, Control] = {}
         self.wheels: list[tuple[Box, Callable[[float], None]]] = []
@@ -129,7 +131,7 @@ class Canvas:
         self._stamp(art, self.pixels(box), colour, opacity)
 
     def fill(self, box: Box, colour: str, radius: float = 0, opacity: float = 1) -> None:
-        tint = _tint(colour, opacity)
+        tint, radius = _tint(colour, opacity), 0 if self.theme.is_bevelled else radius
         self.layers[-1].stamps += _rounded(self.pixels(box), round(radius * self.ratio), tint)
 
     def icon(self, name: str, centre: Point, size: float, colour: str, opacity: float = 1) -> None:

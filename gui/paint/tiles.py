@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from gui.paint.fonts import Font, typeface
 from gui.paint.icons import Pen, icon_mask
-from gui.theme import DARK, Theme, mix
+from gui.theme import DARK, WHITE, Theme, mix
 from minesweeper.display import Face, View
 from minesweeper.solver.frames import Mark
 
@@ -66,8 +66,13 @@ def tiles_of(view: View) -> bytes:
 
 
 def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
-    tile = _TilePainter(side, theme)
+    tile = (_BevelledPainter if theme.is_bevelled else _TilePainter)(side, theme)
     match face:
+        case Face.FLAG | Tile.RAISED_FLAG if theme.is_bevelled:
+            tile.raised()
+            tile.flag(theme.mine, theme.blast, 0.8)
+            if face == Tile.RAISED_FLAG:
+                tile.icon("frame", theme.flag, 1)
         case 0:
             tile.flat(mix(theme.open, theme.background, 0.35))
         case Face.HIDDEN:
@@ -114,7 +119,7 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
             tile.text(f"{face - Tile.RISK}%", theme.on_colour, 0.37)
         case _:
             tile.flat(theme.open)
-            tile.text(str(face), theme.digits[face - 1], 0.6)
+            tile.text(str(face), theme.digits[face - 1], 0.8 if theme.is_bevelled else 0.6)
     return tile.image
 
 
@@ -150,9 +155,9 @@ class _TilePainter:
         face = Image.composite(next(ends), next(ends), shade)
         self._lay(face, self._slab(self._far - self._lip))
 
-    def flag(self, pole: str, pennant: str) -> None:
-        self.icon("pole", pole, 0.7)
-        self.icon("pennant", pennant, 0.7)
+    def flag(self, pole: str, pennant: str, share: float = 0.7) -> None:
+        self.icon("pole", pole, share)
+        self.icon("pennant", pennant, share)
 
     def icon(self, name: str, colour: str, share: float) -> None:
         side = max(round(self._side * share), 1)
@@ -183,3 +188,25 @@ class _TilePainter:
         outline = self.image.getchannel("A")
         self.image.paste(paint, (0, 0, *self.image.size), mask)
         self.image.putalpha(outline)
+
+
+class _BevelledPainter(_TilePainter):
+    """Squares that touch: a dug one has a line on two sides, and a raised one a bevel."""
+
+    def flat(self, colour: str) -> None:
+        line = max(self._side // 24, 1)
+        self.image.paste(self._theme.tile_lip, (0, 0, *self.image.size))
+        self.image.paste(colour, (line, line, *self.image.size))
+
+    def raised(self, colour: str | None = None) -> None:
+        theme, side = self._theme, self._side
+        edge = max(round(side * (0.07 if colour else 0.11)), 1)  # thinner around a percentage
+        light = mix(colour, WHITE, 0.5) if colour else WHITE
+        dark = mix(colour, theme.ink, 0.5) if colour else theme.tile_lip
+        self.image.paste(dark, (0, 0, side, side))
+        self._lay(light, Pen((side, side), 1).fill(0, 0, side, 0, 0, side, rounding=0).mask())
+        self.image.paste(colour or theme.tile, (edge, edge, side - edge, side - edge))
+
+    @property
+    def _middle(self) -> tuple[float, float]:
+        return self._side / 2, self._side / 2

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.fonts import SMALL, STRONG, Font
-from gui.theme import mix
+from gui.theme import WHITE, mix
 
 T = TypeVar("T")
 Look = Literal["plain", "primary", "bare", "raised"]
@@ -18,6 +18,17 @@ LABEL = Font(13).bold
 
 def card(canvas: Canvas, box: Box) -> None:
     canvas.fill(box, canvas.theme.card, 12)
+    bevel(canvas, box)
+
+
+def bevel(canvas: Canvas, box: Box, is_sunk: bool = False) -> None:
+    """The lit and shaded edges that the classic theme has."""
+    if canvas.theme.is_bevelled:
+        light, dark = (WHITE, canvas.theme.tile_lip)[:: -1 if is_sunk else 1]
+        for edge, _ in box.cut_top(2), box.cut_left(2):
+            canvas.fill(edge, light)
+        for edge, _ in box.cut_bottom(2), box.cut_right(2):
+            canvas.fill(edge, dark)
 
 
 def surface(canvas: Canvas, control: Control, colour: str | None, radius: float = RADIUS) -> None:
@@ -56,6 +67,8 @@ def button(
         labelled, icon = (True, "") if width + 8 <= box.width else (False, icon)
     tip = f"{name} ({key})" if key else "" if labelled else name
     surface(canvas, Control(name, box, click, tip=tip), ground)
+    if ground:
+        bevel(canvas, box, is_sunk=canvas.control_state.held == name)
     if not labelled:
         canvas.icon(icon, box.centre, ICON + 2, ink)
     elif icon:
@@ -126,15 +139,18 @@ def meter(canvas: Canvas, box: Box, share: float, colour: str) -> None:
 
 def keycap(canvas: Canvas, box: Box, key: str) -> None:
     """A key's name on a cap, at the right of `box`."""
+    key = canvas.keymap.reworded(key)
     cap, _ = box.inset(0, (box.height - 20) / 2).cut_right(max(canvas.width(key, SMALL) + 14, 22))
     canvas.fill(cap, canvas.theme.control, 5)
     canvas.text(key, cap, SMALL, align="centre")
 
 
 def tooltip(canvas: Canvas, control: Control) -> None:
-    width = canvas.width(control.tip, SMALL) + 20
+    words, bracket, key = control.tip.partition("(")
+    tip = words + bracket + canvas.keymap.reworded(key)
+    width = canvas.width(tip, SMALL) + 20
     x = min(max(control.box.centre[0] - width / 2, 4), canvas.box.right - width - 4)
     y = control.box.bottom + 6 if control.box.y < 60 else control.box.y - 32
     box = Box(x, y, width, 26)
     canvas.fill(box, canvas.theme.text, 6)
-    canvas.text(control.tip, box, SMALL, canvas.theme.card, "centre")
+    canvas.text(tip, box, SMALL, canvas.theme.card, "centre")

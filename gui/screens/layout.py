@@ -28,18 +28,27 @@ class ScreenLayout:
 
     @classmethod
     def of(
-        cls, window: Box, rows: int, cols: int, with_course: bool = False, footer: float = 0
+        cls,
+        window: Box,
+        rows: int,
+        cols: int,
+        with_course: bool = False,
+        footer: float = 0,
+        cell: float = 0,
     ) -> "ScreenLayout":
         """In a window with room to spare, the board and its cards keep together in the middle.
 
         `footer` is the height of anything that shares the board's box, below it.
+        `cell` is the side that the player chose, if any.
         """
         spread = cls._spread(window, rows, cols, with_course, footer)
         room = spread.board
-        side = min(room.width / cols, (room.height - footer) / rows, LARGEST)
-        if side < COMFORTABLE or spread.card.y > room.bottom:  # zooming can use all the room
+        side = min(room.width / cols, (room.height - footer) / rows, cell or LARGEST)
+        if (
+            side < (cell or COMFORTABLE) or spread.card.y > room.bottom
+        ):  # zooming can use all the room
             return spread
-        least = natural_size(rows, cols, with_course)
+        least = natural_size(rows, cols, with_course, cell)
         spare = room.width - cols * side, room.height - footer - rows * side
         across, down = (max(min(spare[i], window[2 + i] - least[i]), 0) // 2 for i in (0, 1))
         together = cls._spread(window.inset(across, down), rows, cols, with_course, footer)
@@ -106,9 +115,10 @@ def _bar_and_body(window: Box) -> tuple[Box, Box]:
     return bar, body.cut_bottom(MARGIN)[1]
 
 
-def natural_size(rows: int, cols: int, with_course: bool = False) -> Point:
+def natural_size(rows: int, cols: int, with_course: bool = False, cell: float = 0) -> Point:
     """A window in which the board fills its space."""
-    cell = max(min(1020 // cols, 608 // rows, 60), COMFORTABLE)
-    width, height = min(max(cols * cell, 400), 1020), min(max(rows * cell, 540), 608)
+    widest, tallest = (1920, 1080) if cell else (1020, 608)
+    cell = cell or max(min(widest // cols, tallest // rows, 60), COMFORTABLE)
+    width, height = min(max(cols * cell, 400), widest), min(max(rows * cell, 540), tallest)
     columns = (SIDE + MARGIN) * (2 if with_course else 1)
     return MARGIN + width + columns + MARGIN, BAR + UNDER_BAR + height + MARGIN

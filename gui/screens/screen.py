@@ -36,6 +36,10 @@ class Screen:
 
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None: ...
 
+    def capture(self, key: str) -> bool:
+        """Whether the screen takes this key as it was pressed, before it is given a meaning."""
+        return False
+
     def edited(self) -> None:
         """One of the fields has new text."""
 

@@ -13,6 +13,7 @@ MOTIONS = {
     key.MOTION_BACKSPACE: "backspace",
     key.MOTION_DELETE: "delete",
 }
+_SYSTEM_KEYS = "shift", "ctrl", "alt", "command", "option", "meta", "windows", "lock"
 _ALIASES = {
     "return": "enter",
     "plus": "+",
@@ -36,6 +37,8 @@ def key_name(symbol: int, modifiers: int) -> str | None:
     if symbol in MOTIONS or "alt" in keys:
         return None
     name = key.symbol_string(symbol).lower().removeprefix("num_").removeprefix("_")
+    if name.endswith(_SYSTEM_KEYS):
+        return None
     name = _ALIASES.get(name, name)
     if "ctrl" in keys and name not in ("+", "-", "0"):
         return f"ctrl+{name}"

@@ -43,9 +43,8 @@ class Window(arcade.Window, _TakesFiles):
         self._renderer: Renderer | None = None
         # The wheel's events do not say which keys are down.
         self._held: frozenset[str] = frozenset()
-        self._fitted = _on_screen(
-            ui.natural_size, pyglet.display.get_display().get_default_screen()
-        )
+        self._asked = ui.window_size
+        self._fitted = _on_screen(self._asked, pyglet.display.get_display().get_default_screen())
         super().__init__(
             *self._fitted,
             TITLE,
@@ -73,7 +72,7 @@ class Window(arcade.Window, _TakesFiles):
         if self._renderer and not self.closed:
             started = time.monotonic()
             self.switch_to()
-            self._fit(self._ui.natural_size)
+            self._fit(self._ui.window_size)
             ratio = self.get_pixel_ratio()
             width, height = self.get_framebuffer_size()
             canvas = self._ui.paint((width / ratio, height / ratio), ratio)
@@ -82,17 +81,26 @@ class Window(arcade.Window, _TakesFiles):
             self.redraw(max(canvas.lasts - (time.monotonic() - started), 0.001))
 
     def _fit(self, size: Point) -> None:
-        """Take this size, unless the player has chosen another."""
-        wanted = _on_screen(size, self.screen)
-        if wanted == self._fitted or math.dist(self.get_size(), self._fitted) > 3:
+        """Take this size, unless the player is choosing another."""
+        if size == self._asked or self._is_resized:
             return
-        self._fitted = wanted
-        width, height = self._system_size(wanted, in_pixels=sys.platform == "linux")
+        self._asked, self._fitted = size, _on_screen(size, self.screen)
+        width, height = self._system_size(self._fitted, in_pixels=sys.platform == "linux")
         self.set_size(width, height)
         x, y = self.get_location()
         spare = self.screen.x + self.screen.width - self.get_framebuffer_size()[0]
         if spare < x < self.screen.x + self.screen.width and sys.platform != "darwin":
             self.set_location(spare, y)
+
+    @property
+    def _is_resized(self) -> bool:
+        return math.dist(self.get_size(), self._fitted) > 3
+
+    def _remember_size(self, dt: float = 0) -> None:
+        if not self.closed and self._is_resized:
+            width, height = self.get_size()
+            self._asked = self._fitted = round(width), round(height)
+            self._tell(lambda: self._ui.prefer(window_size=self._fitted))
 
     def sound(self, name: str) -> None:
         _sound(name).play(volume=0.35)
@@ -109,7 +117,7 @@ class Window(arcade.Window, _TakesFiles):
             self._ui.attempt(lambda: handler(*arguments))
 
     def _point(self, x: float, y: float) -> Point:
-        return x, self.height - 1 - y
+        return x / self._ui.scale, (self.height - 1 - y) / self._ui.scale
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
@@ -175,6 +183,12 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_resize(self, width: int, height: int) -> None:
         self.on_expose()
+        pyglet.clock.unschedule(self._remember_size)
+        pyglet.clock.schedule_once(self._remember_size, 0.5)  # once the dragging has stopped
+
+    def on_close(self) -> None:
+        self._remember_size()
+        super().on_close()
 
 
 def _on_screen(size: Point, screen: Screen) -> tuple[int, int]:

@@ -17,6 +17,7 @@ class Dialog(Screen):
     floats = True
     title: str
     width = 480
+    pinned = 0  # the height of what `fill_pinned` draws, which does not scroll
 
     def __init__(self, ui: UI) -> None:
         self.ui = ui
@@ -25,6 +26,8 @@ class Dialog(Screen):
 
     def fill(self, flow: Flow) -> None:
         raise NotImplementedError
+
+    def fill_pinned(self, flow: Flow) -> None: ...
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -37,12 +40,14 @@ class Dialog(Screen):
     def draw(self, canvas: Canvas) -> None:
         room = canvas.box.inset(14)
         width = min(self.width, room.width)
-        height = min(HEAD + self._height(canvas, width) + MARGIN, room.height)
+        height = min(HEAD + self.pinned + self._height(canvas, width) + MARGIN, room.height)
         self._box = Box.around(room.centre, width, height)
         canvas.fill(canvas.box, "#05080f", opacity=0.6)
         canvas.fill(self._box.inset(-1), canvas.theme.line, 13)
         widgets.card(canvas, self._box)
         head, body = self._box.cut_top(HEAD)
+        top, body = body.cut_top(self.pinned)
+        self.fill_pinned(Flow(canvas, top.inset(MARGIN, 0)))
         with self._scroller.flow(canvas, body.cut_bottom(MARGIN / 2)[1], MARGIN) as flow:
             self.fill(flow)
         head = widgets.tool(canvas, head.inset(14, 0), "Close", "cross", "Esc", self.ui.close)

@@ -1,5 +1,6 @@
 """The rules and every control, on one sheet."""
 
+from gui.keymap import key_label
 from gui.paint.canvas import Command
 from gui.paint.flow import Flow
 from gui.screens.dialogs.dialog import Dialog
@@ -10,52 +11,60 @@ RULES = (
     "Once it has that many flags next to it, a chord digs the rest of those cells. "
     "Learn, in the top bar, teaches all this."
 )
-COLUMNS = (
-    {
-        "Mouse": {
-            "Dig": "Click",
-            "Flag": "Right or Ctrl+click",
-            "Chord": "Click a number, middle, or both",
-        },
-        "Keyboard": {"Move": "Arrows", "Dig or chord": "Space or Enter", "Flag": "F"},
-        "Large boards": {
-            "Zoom": "+  –  or Ctrl+wheel",
-            "Whole board": "0",
-            "Pan": "Wheel or Shift+drag",
-        },
-        "Sharing": {
-            "Copy or paste a board's code": "Ctrl+C  Ctrl+V",
-            "Save the game": "Ctrl+S",
-            "Open a saved game": "Drop it here",
-        },
+# By their standard keys, which the player can change.
+COMMANDS = {
+    "Keyboard": {
+        "space": "Dig or chord",
+        "f": "Flag",
+        "up": "Move up",
+        "down": "Move down",
+        "left": "Move left",
+        "right": "Move right",
     },
-    {
-        "Games": {
-            "New game": "F2",
-            "The same board again": "F3",
-            "The daily board": "Y",
-            "Beginner, Intermediate, Expert": "1  2  3",
-            "Choose a board": "B",
-            "Pause": "P",
-        },
-        "Learning": {
-            "Lessons": "L",
-            "Hint (unranked)": "H",
-            "An explanation: back, next, do it": "G  H  D",
-            "Odds of a mine (unranked)": "O",
-            "Retry the fatal move (unranked)": "R",
-            "Review the finished game": "V",
-            "Progress: statistics and history": "S",
-            "Step through game_logic.py": "C",
-        },
-        "Window": {"Settings": "Comma", "Light or dark": "T", "Next button": "Tab"},
+    "Games": {
+        "f2": "New game",
+        "f3": "The same board again",
+        "y": "The daily board",
+        "w": "Back from the daily board",
+        "b": "Choose a board",
+        "p": "Pause",
     },
-)
+    "Learning": {
+        "l": "Lessons",
+        "h": "Hint, or its next page (unranked)",
+        "g": "The page before",
+        "d": "Make the hinted move",
+        "o": "Odds of a mine (unranked)",
+        "r": "Retry the fatal move (unranked)",
+        "v": "Review the finished game",
+        "s": "Progress: statistics and history",
+        "c": "Step through game_logic.py",
+    },
+    "Large boards": {"+": "Zoom in", "-": "Zoom out"},
+    "Sharing": {
+        "ctrl+c": "Copy a board's code",
+        "ctrl+v": "Paste a board",
+        "ctrl+s": "Save the game",
+        "ctrl+y": "Copy the daily result",
+    },
+    "Window": {"comma": "Settings, and your own keys", "t": "Light or dark"},
+}
+FIXED = {
+    "Mouse": {
+        "Dig": "Click",
+        "Flag": "Right-click or Ctrl+click",
+        "Chord": "Click a number, middle, or both",
+    },
+    "Games": {"Beginner, Intermediate, Expert": "1  2  3"},
+    "Large boards": {"Whole board": "0", "Pan": "Wheel or Shift+drag"},
+    "Window": {"Next button": "Tab"},
+}
+COLUMN = 270  # its least width
 
 
 class HelpDialog(Dialog):
     title = "How to play"
-    width = 660
+    width = 940
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -63,13 +72,18 @@ class HelpDialog(Dialog):
 
     def fill(self, flow: Flow) -> None:
         flow.paragraph(RULES, PROSE, gap=4)
-        side_by_side = flow.box.width > 560
-        boxes = flow.row(0).columns(2, 36)
-        for box, sections in zip(boxes, COLUMNS, strict=True):
-            column = Flow(flow.canvas, box) if side_by_side else flow
-            for title, shortcuts in sections.items():
-                column.y += 12
-                column.label(title)
-                for what, key in shortcuts.items():
-                    column.shortcut(what, key)
-            flow.y = max(flow.y, column.y)
+        boxes = flow.row(0).columns(max(int(flow.box.width // COLUMN), 1), 28)
+        columns = [Flow(flow.canvas, box) for box in boxes]
+        for title in "Mouse", *COMMANDS:
+            column = min(columns, key=lambda it: it.y)
+            column.y += 12
+            column.label(title)
+            for what, key in self._shortcuts(title).items():
+                column.shortcut(what, key)
+        flow.y = max(it.y for it in columns)
+
+    def _shortcuts(self, title: str) -> dict[str, str]:
+        if title == "Mouse" and not self.ui.preferences.left_click_chords:
+            return FIXED[title] | {"Chord": "Middle click, or both buttons"}
+        own = {name: key_label(key) for key, name in COMMANDS.get(title, {}).items()}
+        return own | FIXED.get(title, {})

@@ -1,17 +1,23 @@
-"""The player's name, the look and sound of the game, and two of its rules."""
+"""The player's name, the look and sound of the game, two of its rules, and the controls."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from gui.paint import widgets
-from gui.paint.canvas import Command
+from gui.paint.canvas import Canvas, Command
 from gui.paint.field import Field
 from gui.paint.flow import Flow
+from gui.preferences import CELL_SIZES, FITTED, TEXT_SIZES
 from gui.screens.dialogs.dialog import Dialog
+from gui.screens.dialogs.rebinding import KeysTab
 from gui.screens.play import feedback
 from gui.screens.play.current import CurrentGame
 from gui.theme import THEMES
 from gui.ui import UI
 from minesweeper.records.record import MAX_NAME
+
+TABS = 42
+BODY_HEIGHT = 350  # the same for every tab, so that the tabs keep still
 
 
 class SettingsDialog(Dialog):
@@ -22,6 +28,13 @@ class SettingsDialog(Dialog):
         self._current = current
         self._name = Field("Name", current.given_name or ui.preferences.name, MAX_NAME)
         self.fields = (self._name,)
+        self._keys_tab = KeysTab(ui)
+        self._tabs = {
+            "General": self._general,
+            "Mouse and sizes": self._mouse_and_sizes,
+            "Keys": self._keys_tab.fill,
+        }
+        self._show("General")
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -32,31 +45,81 @@ class SettingsDialog(Dialog):
         self.ui.prefer(name=self._name.text.strip())
         self._current.session.name = self._current.name
 
+    def capture(self, key: str) -> bool:
+        return self._keys_tab.capture(key)
+
+    def _show(self, tab: str) -> None:
+        self._tab, self._scroller.offset = tab, 0
+        self.pinned = TABS + 42 * (tab == "Keys")
+        self._keys_tab.wait_for(None)
+
+    def _height(self, canvas: Canvas, width: float) -> float:
+        return TABS + BODY_HEIGHT - self.pinned
+
+    def fill_pinned(self, flow: Flow) -> None:
+        names = {name: name for name in self._tabs}
+        widgets.choice(flow.canvas, flow.row(34, gap=12), names, self._tab, self._show)
+        if self._tab == "Keys":
+            self._keys_tab.draw_status(flow)
+
     def fill(self, flow: Flow) -> None:
+        self._tabs[self._tab](flow)
+
+    def _general(self, flow: Flow) -> None:
         canvas, chosen = flow.canvas, self.ui.preferences
-
-        def switch(name: str, detail: str, on: bool, **flipped: object) -> None:
-            widgets.switch(canvas, flow.row(50), name, detail, on, partial(self._choose, **flipped))
-
-        box, words = flow.row(50).cut_right(200, 8)
+        box, words = flow.row(50).cut_right(220, 8)
         widgets.caption(canvas, words, "Name", "Goes on your scores")
         self._name.draw(canvas, box.inset(0, 6), self._current.default_name)
-        box, words = flow.row(50).cut_right(200, 8)
-        widgets.caption(canvas, words, "Theme", "")
-        themes = {name.title(): name for name in THEMES}
-        widgets.choice(
-            canvas, box.inset(0, 7), themes, chosen.theme, lambda it: self._choose(theme=it)
-        )
-        switch("Sound", "", chosen.sound, sound=not chosen.sound)
-        switch("Animations", "", chosen.animations, animations=not chosen.animations)
+        self._choice(flow, "Theme", "theme", {name.title(): name for name in THEMES}, 220)
+        self._switch(flow, "Sound", "", "sound")
+        self._switch(flow, "Animations", "", "animations")
         flow.y += 6
         flow.rule()
         flow.label("Rules, from the next game")
         opens = chosen.first_click == "opening"
         detail = "Otherwise the first dig is only sure to be safe"
-        switch("Start with an opening", detail, opens, first_click="safe" if opens else "opening")
+        flip = partial(self._choose, first_click="safe" if opens else "opening")
+        widgets.switch(canvas, flow.row(50), "Start with an opening", detail, opens, flip)
         detail = "Flagging exactly the mines wins too (unranked)"
-        switch("Win by flagging", detail, chosen.flag_win, flag_win=not chosen.flag_win)
+        self._switch(flow, "Win by flagging", detail, "flag_win")
+
+    def _mouse_and_sizes(self, flow: Flow) -> None:
+        detail = "The middle button, or both together, always chord"
+        self._switch(flow, "Chord by left click", detail, "left_click_chords")
+        self._switch(
+            flow, "Dig on press", "Faster, but a click cannot be taken back", "digs_on_press"
+        )
+        flow.y += 6
+        flow.rule()
+        self._choice(
+            flow, "Cell size", "cell_size", {str(it or "Fill"): it for it in CELL_SIZES}, 300
+        )
+        self._choice(flow, "Text size", "text_size", {f"{it}%": it for it in TEXT_SIZES}, 300)
+        size = self.ui.preferences.window_size
+        detail = (
+            "Resize it, and it keeps that size"
+            if size == FITTED
+            else f"Kept at {size[0]} × {size[1]}"
+        )
+        box, words = flow.row(50).cut_right(150, 8)
+        widgets.caption(flow.canvas, words, "Window size", detail)
+        fit = None if size == FITTED else partial(self._choose, window_size=FITTED)
+        widgets.button(flow.canvas, box.inset(0, 7), "Fit to the board", fit)
+
+    def _switch(self, flow: Flow, name: str, detail: str, setting: str) -> None:
+        on = getattr(self.ui.preferences, setting)
+        flip = partial(self._choose, **{setting: not on})
+        widgets.switch(flow.canvas, flow.row(50), name, detail, on, flip)
+
+    def _choice(
+        self, flow: Flow, name: str, setting: str, options: Mapping[str, object], width: float
+    ) -> None:
+        box, words = flow.row(50).cut_right(width, 8)
+        widgets.caption(flow.canvas, words, name, "")
+        chosen = getattr(self.ui.preferences, setting)
+        widgets.choice(
+            flow.canvas, box.inset(0, 7), options, chosen, lambda it: self._choose(**{setting: it})
+        )
 
     def _choose(self, **choice: object) -> None:
         self.ui.prefer(**choice)

@@ -46,7 +46,11 @@ class PlayDrawing:
     def draw(self, canvas: Canvas, view: BoardView, pressed: list[int], keys: Keys) -> None:
         session, game = self._current.session, self._current.game
         layout = ScreenLayout.of(
-            canvas.box, game.board.rows, game.board.cols, self._watcher.has_work
+            canvas.box,
+            game.board.rows,
+            game.board.cols,
+            self._watcher.has_work,
+            cell=self._ui.cell_side,
         )
         if session.paused:
             view.draw_covered(canvas, layout.board)

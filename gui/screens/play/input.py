@@ -7,6 +7,7 @@ from gui.board.mouse import Button, Gesture, Mouse
 from gui.board.view import BoardView
 from gui.paint.box import Point
 from gui.paint.canvas import Command
+from gui.preferences import Preferences
 from gui.screens.screen import Screen
 from minesweeper.display import Face
 from minesweeper.engine.geometry import neighbour_table
@@ -17,9 +18,14 @@ _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 class BoardInput:
     def __init__(
-        self, view: BoardView, play: Callable[[Action, int], None], is_over: Callable[[], bool]
+        self,
+        view: BoardView,
+        play: Callable[[Action, int], None],
+        is_over: Callable[[], bool],
+        preferences: Callable[[], Preferences] = Preferences,
     ) -> None:
         self._view, self._play, self._is_over = view, play, is_over
+        self._preferences = preferences
         rows, cols = view.viewport.rows, view.viewport.cols
         self._mouse = Mouse()
         # The engine shares this table, so making it now also takes it off the first dig.
@@ -59,9 +65,11 @@ class BoardInput:
                 return
             button = self._left_is = Button.RIGHT if "ctrl" in keys else Button.LEFT
         self.point(point)
-        cell = self._view.hovered
-        is_open = cell is not None and self._view.unmarked_faces[cell] < Face.HIDDEN
-        self._make(self._mouse.press(button, cell, is_open))
+        cell, chosen = self._view.hovered, self._preferences()
+        is_open = cell is not None and self._is_open(cell)
+        # A number that this button cannot chord waits, since the other button may follow.
+        digs_now = chosen.digs_on_press and (chosen.left_click_chords or not is_open)
+        self._make(self._mouse.press(button, cell, is_open, digs_now))
 
     def release(self, point: Point, button: Button) -> None:
         if button is Button.LEFT:
@@ -98,25 +106,28 @@ class BoardInput:
     def _act(self, action: Action) -> None:
         """At the cursor, or under the pointer while no cursor shows."""
         if self._view.cursor is None and self._view.hovered is not None:
-            self._make((action, self._view.hovered))
+            self._make((action, self._view.hovered), by_key=True)
         else:
             self._show_cursor()
-            self._make((action, self._resting))
+            self._make((action, self._resting), by_key=True)
 
     def _show_cursor(self) -> None:
         self._view.cursor = self._resting
         self._view.viewport.bring_into_view(self._resting)
 
-    def _make(self, gesture: Gesture | None) -> None:
+    def _make(self, gesture: Gesture | None, by_key: bool = False) -> None:
         if gesture:
             action, cell = gesture
             self.rest_on(cell)
-            self._play(self._meaning(action, cell), cell)
+            self._play(self._meaning(action, cell, by_key), cell)
 
-    def _meaning(self, action: Action, cell: int) -> Action:
+    def _meaning(self, action: Action, cell: int, by_key: bool = False) -> Action:
         """To dig a number is to dig around it."""
-        is_open = self._view.unmarked_faces[cell] < Face.HIDDEN
-        return Action.CHORD if action is Action.DIG and is_open else action
+        chords = self._is_open(cell) and (by_key or self._preferences().left_click_chords)
+        return Action.CHORD if action is Action.DIG and chords else action
+
+    def _is_open(self, cell: int) -> bool:
+        return self._view.unmarked_faces[cell] < Face.HIDDEN
 
 
 class BoardScreen(Screen):

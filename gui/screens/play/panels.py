@@ -67,7 +67,8 @@ def tip(flow: Flow, current: CurrentGame) -> None:
     elif Action.CHORD not in used:
         text = "Once a number has all its flags, click it to dig the other cells around it."
     else:
-        text = "Stuck? Press H for a nudge. A hint makes the game unranked."
+        key = flow.canvas.keymap.reworded("H")
+        text = f"Stuck? Press {key} for a nudge. A hint makes the game unranked."
     flow.rule()
     flow.label("Tip")
     flow.paragraph(text, PROSE)
@@ -161,7 +162,13 @@ def _mistakes(flow: Flow, current: CurrentGame, see: Command) -> None:
             flow.paragraph(review.summary, STRONG, gap=6)
             if review.mistakes:
                 name = "See them" if len(review.mistakes) > 1 else "See it"
-                widgets.button(canvas, flow.row(30, gap=8), f"{name} (V)", see, look="primary")
+                widgets.button(
+                    canvas,
+                    flow.row(30, gap=8),
+                    name + canvas.keymap.reworded(" (V)"),
+                    see,
+                    look="primary",
+                )
         parts.explain(flow, "Accuracy", f"{review.accuracy}%")
     else:
         problem = f"The moves cannot be graded: {current.review.exception()}"

@@ -62,9 +62,10 @@ class PlayScreen(BoardScreen):
     @property
     def natural_size(self) -> Point:
         board = self.current.game.board
-        return natural_size(board.rows, board.cols, self.watcher.has_work)
+        return natural_size(board.rows, board.cols, self.watcher.has_work, self.ui.cell_side)
 
     def draw(self, canvas: Canvas) -> None:
+        self.view.viewport.chosen_side = self.ui.cell_side
         self._drawing.draw(canvas, self.view, self.input.pressed, self.keys)
 
     def tick(self) -> None:
@@ -166,7 +167,9 @@ class PlayScreen(BoardScreen):
 
     def _lay_board(self) -> None:
         self.view = BoardView(self.current.session.view)
-        self.input = BoardInput(self.view, self._play, lambda: self.current.game.over)
+        self.input = BoardInput(
+            self.view, self._play, lambda: self.current.game.over, lambda: self.ui.preferences
+        )
 
     def _refresh(self) -> None:
         """Show the current game. A board of the same size keeps its zoom."""

@@ -35,7 +35,9 @@ class ExerciseScreen(BoardScreen):
         self._number, self.exercise, self._began = number, exercise, self.ui.clock()
         self._task, self._outcome = Pager([exercise.pager.page]), ""
         self.view = BoardView(exercise.view)
-        self.input = BoardInput(self.view, self._play, lambda: exercise.solved)
+        self.input = BoardInput(
+            self.view, self._play, lambda: exercise.solved, lambda: self.ui.preferences
+        )
         self._say(exercise.mood, exercise.pager)
         if not self._is_last:  # a fresh board can take a second to find
             self._following = in_background(partial(self._series.exercise, number + 1))
