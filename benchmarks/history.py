@@ -21,12 +21,14 @@ from minesweeper.engine.logic import default_logic
 from minesweeper.game import Action
 from minesweeper.learning.progress import Progress
 from minesweeper.records.format import to_json
-from minesweeper.records.history import Entry, History, insert, transaction
+from minesweeper.records.history import Entry, History, Outcome, insert, transaction
+from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 from minesweeper.records.record import Record
 from minesweeper.records.review import review
 from minesweeper.records.statistics import statistics
 from minesweeper.records.store import GameStore
 from minesweeper.records.timeline import Timeline
+from minesweeper.records.trend import MEASURES, trend
 from minesweeper.session import Session
 
 GAMES = 50_000
@@ -80,9 +82,14 @@ def start_up(home: Path) -> float:
 
 
 def open_statistics(history: History) -> None:
-    statistics(history, history.board_types()[0])
-    history.count()
-    history.games()
+    trend.cache_clear()
+    trend(statistics(history, history.board_types()[0]).progress, MEASURES["Time"])
+
+
+def open_list(history: History, listing: Listing) -> None:
+    history.board_types()
+    history.names()
+    list(entries(history, listing.ids(history)[:50]))
 
 
 def study_all(progress: Progress, history: History) -> None:
@@ -114,6 +121,11 @@ def measure_history(home: Path, records: list[Record]) -> None:
     show("Start-up", full, "with no games", empty)
     ours, peer = (milliseconds(job, history, runs=7) for job in (open_statistics, read_every_row))
     show("Statistics", ours, "reading every row", peer)
+    lists = [milliseconds(open_list, history, Listing(column=it), runs=5) for it in ORDERS]
+    show("The history, in its slowest order", max(lists), "reading every row", peer)
+    wins = Listing(history.board_types()[0], Outcome.WON, True, "Benchmark", date(2000, 1, 1))
+    show("With every filter", milliseconds(open_list, history, wins, runs=5), "the same", peer)
+    show("As CSV", milliseconds(save_csv, history, wins.ids(history), runs=3), "the same", peer)
     progress = Progress(home / "full")
     first = milliseconds(study_all, progress, history)
     show("The coach's first study", first, "reading every row", peer)

@@ -126,6 +126,7 @@ ICONS: dict[str, Callable[[Pen], Pen]] = {
     "down": lambda p: p.line(6, 9.5, 12, 15.5, 18, 9.5),
     "fit": lambda p: _brackets(p, 4.5, 4.5, 2),
     "flag": lambda p: _pennant(_pole(p)),
+    "folder": lambda p: p.line(3.5, 6, 9.5, 6, 11.5, 8.5, 20.5, 8.5, 20.5, 18.5, 3.5, 18.5, 3.5, 6),
     "forward": lambda p: p.line(9.5, 5.5, 16, 12, 9.5, 18.5),
     "frame": lambda p: p.slab(0, 0, 24, 24, 4.6).slab(2.2, 2.2, 21.8, 21.8, 2.6, ink=0),
     "half": lambda p: p.ring(12, 12, 8).fill(12, 4, 7, 6, 4, 12, 7, 18, 12, 20, rounding=0),
@@ -153,6 +154,7 @@ ICONS: dict[str, Callable[[Pen], Pen]] = {
     "star": lambda p: _star(p, 5, 4.6, 10, y=12.8),
     "sun": lambda p: p.disc(12, 12, 4.5).rays(7.8, 9.8),
     "tick": lambda p: p.line(5, 12.5, 10, 17.5, 19, 7, width=2.8),
+    "up": lambda p: p.line(6, 14.5, 12, 8.5, 18, 14.5),
     "warning": lambda p: (
         p.fill(12, 3.5, 21.5, 20, 2.5, 20, rounding=2.5).line(12, 9, 12, 13.5, ink=0)
     ).disc(12, 17.2, 1.2, ink=0),

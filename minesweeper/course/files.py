@@ -1,15 +1,10 @@
 """Reading the instructor's small files, and writing ours."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
-
-_FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
 
 
 def read_text(path: Path, max_bytes: int, saved_as: str) -> str:
@@ -33,15 +28,3 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"cannot write {error.filename or path}: {error.strerror}") from None
-
-
-def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """With the byte-order mark by which Excel knows UTF-8, and which Moodle and Canvas accept."""
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def inert(text: str) -> str:
-    """Keep a spreadsheet from running the text as a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import count
+from os.path import getmtime, isdir, isfile
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
@@ -35,14 +36,33 @@ def open_record(path: Path) -> Record:
 def save_record(record: Record, folder: Path | None = None) -> Path:
     """Write a new file, and return where it is."""
     first = (folder or records_folder()) / file_name(record)
+    return save_new(first, to_json(record).encode(), "the game")
+
+
+def save_new(first: Path, content: bytes, what: str) -> Path:
+    """Write to `first`, or to its name with a number if that is taken."""
     numbered = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))
     try:
         first.parent.mkdir(parents=True, exist_ok=True)
         path = next(path for path in numbered if not path.exists())
-        _write_new(path, to_json(record))
+        _write_new(path, content)
     except OSError as error:
-        raise InputError(f"cannot save the game in {first.parent}: {error.strerror}") from None
+        raise InputError(f"cannot save {what} in {first.parent}: {error.strerror}") from None
     return path
+
+
+def browse(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The folders in it by name, and the replays in it, the newest first."""
+    try:
+        shown = [it for it in folder.iterdir() if not it.name.startswith(".")]
+    except OSError as error:
+        raise InputError(f"cannot look in {folder}: {error.strerror}") from None
+    # Unlike Path's methods, os.path's pass over an entry that may not be read.
+    replays = [it for it in filter(isfile, shown) if it.suffix.lower() in SUFFIXES]
+    return (
+        sorted(filter(isdir, shown), key=lambda it: it.name.casefold()),
+        sorted(replays, key=getmtime, reverse=True),
+    )
 
 
 def records_folder() -> Path:
@@ -58,11 +78,11 @@ def file_name(record: Record) -> str:
     return f"{board}-{record.started:%Y-%m-%d-%H%M%S}.json"
 
 
-def _write_new(path: Path, text: str) -> None:
-    file = path.open("x", encoding="utf-8")
+def _write_new(path: Path, content: bytes) -> None:
+    file = path.open("xb")
     try:
         with file:
-            file.write(text)
+            file.write(content)
     except OSError:
-        path.unlink()  # half a record would only be refused later
+        path.unlink()  # half a file is worse than none
         raise

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -97,6 +98,12 @@ class Entry:
         )
 
     @property
+    def outcome_text(self) -> str:
+        from minesweeper.solver.grading import Assessment  # games start without the solver
+
+        return Assessment(self.verdict).as_a_loss if self.verdict else self.outcome.capitalize()
+
+    @property
     def marks(self) -> tuple[str, ...]:
         no_flags = () if self.result.used_flags else ("no flags",)
         return (*no_flags, *sorted(reason.value for reason in self.unranked))
@@ -154,6 +161,11 @@ class History:
         with transaction(self.path) as database:
             return [Settings.from_key(key) for (key,) in database.execute(query)]
 
+    def names(self) -> list[str]:
+        with transaction(self.path) as database:
+            rows = database.execute("SELECT DISTINCT name FROM games")
+            return sorted((str(name) for (name,) in rows), key=str.casefold)
+
     def count(self) -> int:
         with transaction(self.path) as database:
             return int(database.execute("SELECT count(*) FROM games").fetchone()[0])
@@ -162,13 +174,13 @@ class History:
         """The newest first."""
         page = "ORDER BY id DESC LIMIT :limit OFFSET :offset"
         with transaction(self.path) as database:
-            return _entries(database, page, limit=limit, offset=offset)
+            return read_entries(database, page, limit=limit, offset=offset)
 
     def seeded(self) -> list[Entry]:
         """The games whose mines could be known, the oldest first."""
         which = "WHERE instr(unranked, :word) ORDER BY id"
         with transaction(self.path) as database:
-            return _entries(database, which, word=Unranked.SEEDED.value)
+            return read_entries(database, which, word=Unranked.SEEDED.value)
 
     def record(self, id: int) -> Record:
         with transaction(self.path) as database:
@@ -206,16 +218,17 @@ def insert(database: Connection, entry: Entry, record: Record) -> None:
 def fastest(database: Connection, board: Settings, limit: int) -> list[Entry]:
     """The best ranked wins."""
     wins = f"WHERE {IS_RANKED} AND ending = 'won' ORDER BY seconds, id LIMIT :limit"
-    return _entries(database, wins, key=board.key, limit=limit)
+    return read_entries(database, wins, key=board.key, limit=limit)
 
 
-def _entries(database: Connection, which: str, **values: object) -> list[Entry]:
+def read_entries(database: Connection, which: str, **values: object) -> list[Entry]:
     rows = database.execute(f"SELECT id, {_COLUMNS} FROM games {which}", values)
+    board_of = cache(Settings.from_key)
     return [
         Entry(
             id=id,
             played=datetime.fromisoformat(played),
-            board=Settings.from_key(key),
+            board=board_of(key),
             name=str(name),
             outcome=Outcome(ending),
             unranked=frozenset(Unranked(it) for it in str(unranked).split(",") if it),

@@ -5,6 +5,7 @@ SQLite does the adding: fetching 50,000 rows into Python would take too long.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import pairwise
 from math import inf
 from sqlite3 import Connection
@@ -20,11 +21,13 @@ from minesweeper.records.history import (
     History,
     Outcome,
     fastest,
+    read_entries,
     transaction,
 )
 
 BEST_TIMES = 10
 MAX_POINTS = 100
+RECENT_GAMES = 100
 
 
 class ProgressPoint(NamedTuple):
@@ -35,6 +38,16 @@ class ProgressPoint(NamedTuple):
     speed: float | None
     efficiency: float
     best: float  # the best time so far
+    played: datetime  # the run's last win
+
+
+class RecentGames(NamedTuple):
+    """The figures of `Statistics` that have these names, for the newest games alone."""
+
+    win_rate: float | None
+    mean_seconds: float | None
+    mean_speed: float | None
+    mean_efficiency: float | None
 
 
 @dataclass(frozen=True)
@@ -55,6 +68,7 @@ class Statistics:
     best_efficiency: float | None
     losses: dict[str, int]  # by verdict, the commonest first
     progress: tuple[ProgressPoint, ...]
+    recent: RecentGames
 
     @property
     def win_rate(self) -> float | None:
@@ -64,6 +78,7 @@ class Statistics:
 class _Run(NamedTuple):
     """Totals over consecutive wins. A board that is won in one click has no speed."""
 
+    played: datetime
     wins: int
     seconds: float
     best_seconds: float
@@ -109,6 +124,20 @@ def _statistics(database: Connection, board: Settings) -> Statistics:
         best_efficiency=max((it.best_efficiency for it in runs), default=None),
         losses=dict(database.execute(by_verdict, this)),
         progress=tuple(_progress(runs)),
+        recent=_recent(database, board.key),
+    )
+
+
+def _recent(database: Connection, key: str) -> RecentGames:
+    newest = f"WHERE id IN (SELECT id FROM {RANKED} ORDER BY id DESC LIMIT {RECENT_GAMES})"
+    games = read_entries(database, newest, key=key)
+    wins = [it.result for it in games if it.result.won]
+    speeds = [it.speed for it in wins if it.speed is not None]
+    return RecentGames(
+        win_rate=_mean(len(wins), len(games)),
+        mean_seconds=_mean(sum(it.seconds for it in wins), len(wins)),
+        mean_speed=_mean(sum(speeds), len(speeds)),
+        mean_efficiency=_mean(sum(it.efficiency for it in wins), len(wins)),
     )
 
 
@@ -122,7 +151,8 @@ def _runs(database: Connection, key: str, won: int) -> Iterator[_Run]:
     for start, end in pairwise(ends):
         values = {"key": key, "last": last, "length": end - start}
         last, *totals = database.execute(query, values).fetchone()
-        yield _Run(*totals)
+        (played,) = database.execute("SELECT played FROM games WHERE id = ?", (last,)).fetchone()
+        yield _Run(datetime.fromisoformat(played), *totals)
 
 
 def _progress(runs: list[_Run]) -> Iterator[ProgressPoint]:
@@ -130,7 +160,8 @@ def _progress(runs: list[_Run]) -> Iterator[ProgressPoint]:
     for it in runs:
         wins, best = wins + it.wins, min(best, it.best_seconds)
         speed = _mean(it.speed, it.with_speed)
-        yield ProgressPoint(wins, it.seconds / it.wins, speed, it.efficiency / it.wins, best)
+        seconds, efficiency = it.seconds / it.wins, it.efficiency / it.wins
+        yield ProgressPoint(wins, seconds, speed, efficiency, best, it.played)
 
 
 def _mean(total: float, number: int) -> float | None:

@@ -6,6 +6,8 @@ from gui.paint.tiles import Tile
 from minesweeper import Settings, Status
 from minesweeper.display import Face
 from minesweeper.records.files import open_record
+from minesweeper.records.trend import date_text
+from tests.records.games import finish, loss, read_csv, store_all, win
 
 
 @pytest.fixture
@@ -37,9 +39,10 @@ def test_statistics_count_the_games_of_each_board(start_window):
     player.click(0)
     player.click(min(player.game.mines))
     player.keys("1", "s")
-    assert "Played 0" in player.words and "Win twice" in player.words
+    assert "0 games" in player.words and "Win twice" in player.words
     player.click("Next")
-    for text in "9x9/30", "Played 3 2 won", "Win rate 67%", "Streak 0 best 2", "15.00 s", "Win 2":
+    today = date_text(player.current.session.record.started)
+    for text in "9x9/30", "3 games 2 won", "67% all time", "0 now 2 best", "15.00 s", today:
         assert text in player.words
     player.click("3BV/s", "Efficiency", "Best 1")
     assert player.ui.top.playback.record.seconds == 10
@@ -57,7 +60,7 @@ def test_the_history_lists_marks_and_opens_a_replay(loser):
 
 
 def test_a_long_history_has_pages(start_window, monkeypatch):
-    monkeypatch.setattr("gui.screens.sections.progress.PAGE", 2)
+    monkeypatch.setattr("gui.screens.archive.games.PAGE", 2)
     player = start_window("*.*")
     for _ in range(3):
         player.now += 1
@@ -65,6 +68,52 @@ def test_a_long_history_has_pages(start_window, monkeypatch):
         player.keys("f3")
     player.keys("s", "h", "right", "right")
     assert "3 to 3" in player.words and "Game 1" in player.draw().controls
+
+
+def test_the_last_hundred_games_and_the_trend_show_beside_all_time(start_window):
+    player = start_window(Settings(3, 3, 2))
+    store_all(player.current.store.history, [loss()] + [win(200 - n) for n in range(100)])
+    player.keys("s")
+    assert "100% last 100 99% all time" in player.words
+    assert "Getting faster since" in player.words and "from 150.0 s to 101.0 s" in player.words
+    player.click("Efficiency")
+    assert "No clear change" in player.words
+
+
+def test_the_history_is_filtered_sorted_and_saved_as_it_shows(start_window, home):
+    player = start_window()
+    for game in win(30), loss(), win(10), win(20):
+        finish(player.current.store, game)
+    player.keys("s", "h")
+    player.click("Filter by outcome", "Option 2", "Sort by Time")
+    listed = [name for name in player.draw().controls if name.startswith("Game ")]
+    assert listed == ["Game 3", "Game 4", "Game 1"] and "3 games" in player.words
+    player.click("Save as CSV")
+    player.wait_to_read("Saved as")
+    (path,) = home.rglob("history-*.csv")
+    assert [row["seconds"] for row in read_csv(path)] == ["10.0", "20.0", "30.0"]
+    player.click("Filter by ranked", "Option 3")
+    assert "No game fits" in player.words
+
+
+def test_a_history_that_cannot_be_saved_says_why(loser, home):
+    (home / "records").write_text("in the way")
+    loser.click("Progress", "History", "Save as CSV")
+    loser.wait_to_read("Cannot save the history")
+    assert (home / "records").read_text() == "in the way"
+
+
+def test_a_replay_is_chosen_from_the_folders_or_typed(loser, home):
+    loser.click("Save")
+    (path,) = home.rglob("*4x3*.json")
+    loser.click("Progress", "History", "Open a replay", "Up one folder", "Folder records")
+    loser.click(f"Replay {path.name}")
+    assert "Replay: 4x3/3" in loser.words
+    loser.keys("escape", "ctrl+o")
+    for typed, answer in ("~" + "x" * 300, "Cannot read"), (f'"{path}" ', "Replay: 4x3/3"):
+        loser.ui.control_state.focused, loser.clipboard = "Path", typed
+        loser.keys("ctrl+a", "ctrl+v", "enter")
+        assert answer in loser.words
 
 
 def test_a_damaged_history_is_reported_in_place_of_the_figures(start_window, home):

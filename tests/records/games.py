@@ -1,5 +1,6 @@
 """Small recorded games."""
 
+import csv
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -10,6 +11,7 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.game import Action, Game, Move
+from minesweeper.records.history import Entry, insert, transaction
 from minesweeper.records.record import Record
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -64,6 +66,18 @@ def _record(settings, mines, moves, unranked=()):
 
 def finish(store, record):
     return store.finish(record, record.played_out(store.logic))
+
+
+def store_all(history, records):
+    """Far quicker than finishing each."""
+    with transaction(history.path, writing=True) as database:
+        for record in records:
+            insert(database, Entry.of(record, record.played_out()), record)
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def classic_loss(moves=2):

@@ -1,12 +1,16 @@
+from datetime import datetime
+from itertools import chain
+from random import Random
+
 import pytest
 
 from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
-from minesweeper.records.history import Entry, insert, transaction
 from minesweeper.records.record import Unranked
-from minesweeper.records.statistics import statistics
+from minesweeper.records.statistics import ProgressPoint, statistics
+from minesweeper.records.trend import MEASURES, trend
 from minesweeper.session import Session
-from tests.records.games import CORNERS, finish, loss, recorded, win
+from tests.records.games import CORNERS, finish, loss, recorded, store_all, win
 
 BOARD = Settings(3, 3, 2)
 
@@ -75,11 +79,42 @@ def test_a_win_that_faulty_rules_grant_is_no_personal_best(store, logic_file):
 
 
 def test_a_long_career_is_charted_in_a_hundred_points(store):
-    with transaction(store.history.path, writing=True) as database:
-        for seconds in range(300, 0, -1):
-            for record in win(seconds), win(unranked=[Unranked.SEEDED]):
-                insert(database, Entry.of(record, record.played_out()), record)
+    pairs = [(win(seconds), win(unranked=[Unranked.SEEDED])) for seconds in range(300, 0, -1)]
+    store_all(store.history, chain(*pairs))
     points = statistics(store.history, BOARD).progress
     assert [point.wins for point in points] == list(range(3, 301, 3))
     assert [point.seconds for point in points] == list(range(299, 0, -3))
     assert [point.best for point in points] == list(range(298, 0, -3))
+    assert [point.played for point in points] == [ranked.started for ranked, _ in pairs[2::3]]
+
+
+def test_the_last_hundred_ranked_games_have_figures_of_their_own(store):
+    games = [win(1000), *(win(4) for _ in range(75)), *(loss() for _ in range(25))]
+    store_all(store.history, [*games, win(1, unranked=[Unranked.SEEDED])])
+    assert statistics(store.history, BOARD).recent == (0.75, 4, 0.5, 1)
+
+
+def trend_of(times):
+    day = datetime(2026, 3, 4)
+    points = (ProgressPoint(n, it, None, 1, 0, day) for n, it in enumerate(times, 1))
+    return trend(tuple(points), MEASURES["Time"])
+
+
+@pytest.mark.parametrize("slow", [0, 10, 19])
+def test_one_slow_game_does_not_move_the_trend(slow):
+    line = trend_of([9000 if n == slow else 60 - n for n in range(20)])
+    assert (line.start, line.end) == ((1, 60), (20, 41))
+    assert line.sentence == (
+        "Getting faster since 4 Mar 2026: a typical win went from 60.0 s to 41.0 s."
+    )
+
+
+def test_a_trend_needs_five_wins_and_follows_the_newest():
+    assert trend_of([4, 3, 2, 1]) is None
+    assert "slower" in trend_of([*range(900, 100, -16), *range(50, 100)]).sentence
+
+
+def test_luck_is_seldom_called_a_trend():
+    random = Random(0)
+    lines = [trend_of([random.lognormvariate(4, 0.3) for _ in range(30)]) for _ in range(400)]
+    assert 8 <= sum("Getting" in it.sentence for it in lines) <= 32  # one in twenty

@@ -1,77 +1,191 @@
-"""The history, one game to a row."""
+"""The history, one game to a row, under its filters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import replace
+from datetime import date, timedelta
 from functools import partial
+from pathlib import Path
+from typing import Any
 
+from gui.background import in_background
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Control
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, SMALL, Font
+from gui.screens.dialogs.options import OptionsDialog
+from gui.screens.layout import GAP
 from gui.screens.parts import PROSE
+from gui.ui import UI
 from minesweeper import display
-from minesweeper.records.history import Entry, Outcome
-from minesweeper.solver.grading import Assessment
+from minesweeper.engine.errors import MinesweeperError
+from minesweeper.records.history import Entry, History, Outcome
+from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 
+PAGE = 50
 ROW = 34
 # The width that each column needs. A narrow window drops the extras.
 COLUMNS = {
-    "Result": 132,
-    "Board": 150,
-    "Played": 122,
-    "Time": 70,
-    "3BV": 60,
-    "3BV/s": 54,
-    "Efficiency": 84,
-    "Notes": 140,
+    "Result": 116,
+    "Board": 104,
+    "Name": 80,
+    "Played": 116,
+    "Time": 66,
+    "3BV": 50,
+    "3BV/s": 60,
+    "Efficiency": 90,
+    "Notes": 110,
 }
-EXTRAS = "3BV", "3BV/s", "Efficiency"
+EXTRAS = "Name", "3BV", "3BV/s", "Efficiency"
+WIDE = 900
+PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Last 365 days": 365}
+HEADER = Font(11).bold
 
 
-def draw(flow: Flow, entries: Sequence[Entry], watch: Callable[[Entry], None]) -> None:
-    canvas, theme = flow.canvas, flow.canvas.theme
-    box = flow.row(ROW * max(len(entries), 2) + 52)
-    widgets.card(canvas, box)
-    table = Flow(canvas, box.inset(16, 10))
-    is_wide = table.box.width > sum(COLUMNS.values())
+class HistoryPage:
+    def __init__(
+        self,
+        ui: UI,
+        history: History,
+        watch: Callable[[Entry], None],
+        reload: Command,
+        choose_replay: Command,
+    ) -> None:
+        self._ui, self._history, self._watch = ui, history, watch
+        self._reload, self._choose_replay = reload, choose_replay
+        self._listing = Listing()
+        self.ids: list[int] = []
+        self._first = 0
+        self._entries: list[Entry] = []
+        self._filters: dict[str, Mapping[Any, str]] = {}  # the options for each field of a Listing
+        self._saving: Future[Path] | None = None
+
+    def load(self) -> None:
+        days = {date.today() - timedelta(days - 1): text for text, days in PERIODS.items()}
+        boards = {it: it.board_type for it in self._history.board_types()}
+        self._filters = {
+            "board": {None: "All boards", **boards},
+            "outcome": {None: "All results", **{it: it.capitalize() for it in Outcome}},
+            "ranked": {None: "All games", True: "Ranked", False: "Unranked"},
+            "since": {None: "All time", **days},
+        }
+        if len(names := self._history.names()) > 1:
+            self._filters["name"] = {None: "All names", **{it: it for it in names}}
+        self.ids = self._listing.ids(self._history)
+        self.turn(0)
+
+    def turn(self, step: int) -> None:
+        if 0 <= self._first + step * PAGE < len(self.ids):
+            self._first += step * PAGE
+        self._entries = list(entries(self._history, self.ids[self._first : self._first + PAGE]))
+
+    @property
+    def page_text(self) -> str:
+        """Empty if one page holds every game."""
+        last = self._first + len(self._entries)
+        return f"{self._first + 1:,} to {last:,}" if len(self.ids) > PAGE else ""
+
+    def _filter(self, field: str, value: Any) -> None:
+        """The page is read again when the dialog closes."""
+        self._listing, self._first = replace(self._listing, **{field: value}), 0
+
+    def _ask(self, field: str) -> None:
+        chosen, choose = getattr(self._listing, field), partial(self._filter, field)
+        self._ui.open(OptionsDialog(self._ui, "Show", self._filters[field], chosen, choose))
+
+    def _sort(self, column: str) -> None:
+        self._listing, self._first = self._listing.sorted_by(column), 0
+        self._reload()
+
+    def _save(self) -> None:
+        self._saving = in_background(partial(save_csv, self._history, self.ids))
+
+    def follow_saving(self, canvas: Canvas) -> None:
+        if self._saving and self._saving.done():
+            saving, self._saving = self._saving, None
+            try:
+                self._ui.tell(f"Saved as {saving.result()}")
+            except MinesweeperError as error:
+                self._ui.complain(str(error))
+        elif self._saving:
+            canvas.again_in(0.1)
+
+    def draw(self, flow: Flow) -> None:
+        canvas, is_wide = flow.canvas, flow.box.width > WIDE
+        row = flow.row(34, GAP)
+        actions, filters = row.cut_right(290, 20) if is_wide else (flow.row(34, GAP), row)
+        self._draw_filters(canvas, filters)
+        left, right = actions.columns(2, 6)
+        button = partial(widgets.button, canvas, look="raised")
+        button(left, "Open a replay", self._choose_replay, icon="folder", key="Ctrl+O")
+        save = self._save if self.ids and not self._saving else None
+        button(right, "Saving…" if self._saving else "Save as CSV", save, icon="save")
+        box = flow.row(ROW * max(len(self._entries), 2) + 52)
+        widgets.card(canvas, box)
+        table = Flow(canvas, box.inset(16, 10))
+        self._draw_header(canvas, _cells(table.row(30), is_wide))
+        for entry in self._entries:
+            _draw_game(canvas, table.row(ROW), entry, is_wide, partial(self._watch, entry))
+        if not self._entries:
+            has_games = len(self._filters["board"]) > 1
+            empty = (
+                "No game fits these filters." if has_games else "Your games will be listed here."
+            )
+            canvas.text(empty, table.row(2 * ROW), BODY, canvas.theme.muted, "centre")
+
+    def _draw_filters(self, canvas: Canvas, box: Box) -> None:
+        theme = canvas.theme
+        for place, field in zip(box.columns(len(self._filters), 6), self._filters, strict=True):
+            chosen = getattr(self._listing, field)
+            ground, ink = (
+                (theme.card, theme.text) if chosen is None else (theme.primary, theme.on_colour)
+            )
+            control = Control(f"Filter by {field}", place, partial(self._ask, field))
+            widgets.surface(canvas, control, ground)
+            arrow, words = place.inset(10 if place.width > 115 else 4, 0).cut_right(10)
+            text = self._filters[field].get(chosen, str(chosen))  # midnight moves the periods
+            canvas.text(text, words, PROSE if place.width > 115 else SMALL, ink)
+            canvas.icon("down", arrow.centre, 12, ink)
+
+    def _draw_header(self, canvas: Canvas, cells: dict[str, Box]) -> None:
+        for name, box in cells.items():
+            is_sorted = name == self._listing.column
+            ink = canvas.theme.accent if is_sorted else canvas.theme.muted
+            if name in ORDERS:
+                control = Control(f"Sort by {name}", box.inset(-3, 2), partial(self._sort, name))
+                widgets.surface(canvas, control, None, 6)
+            canvas.text(name.upper(), box, HEADER, ink)
+            if is_sorted:
+                centre = box.x + canvas.width(name.upper(), HEADER) + 9, box.centre[1]
+                canvas.icon("down" if self._listing.descending else "up", centre, 14, ink)
+
+
+def _cells(row: Box, is_wide: bool) -> dict[str, Box]:
+    """Between the result's icon and the button that plays the game."""
     widths = {name: width for name, width in COLUMNS.items() if is_wide or name not in EXTRAS}
-    _row(canvas, table.row(30), widths, {name: name.upper() for name in widths}, Font(11).bold)
-    for entry in entries:
-        row = table.row(ROW)
-        control = Control(f"Game {entry.id}", row.inset(-8, 0), partial(watch, entry))
-        widgets.surface(canvas, control, None)
-        icon, colour = {
-            Outcome.WON: ("tick", theme.good),
-            Outcome.LOST: ("mine", theme.bad),
-            Outcome.ABANDONED: ("dash", theme.muted),
-        }[entry.outcome]
-        canvas.icon(icon, (row.x + 8, row.centre[1]), 16, colour)
-        _row(canvas, row, widths, _texts(entry, is_wide), PROSE if is_wide else SMALL)
-    if not entries:
-        empty = "Every game that you finish is listed here."
-        canvas.text(empty, table.row(2 * ROW), BODY, theme.muted, "centre")
-
-
-def _row(
-    canvas: Canvas, row: Box, widths: dict[str, int], texts: dict[str, str], font: Font
-) -> None:
-    _, row = row.cut_left(24)
-    scale = row.width / sum(widths.values())
+    if not is_wide:
+        widths |= {"Played": 88, "Notes": 84}
+    rest = row.cut_left(24)[1].cut_right(80 if is_wide else 28)[1]
+    scale, cells = rest.width / sum(widths.values()), {}
     for name, width in widths.items():
-        box, row = row.cut_left(width * scale)
-        is_quiet = name in ("Played", "Notes") or font == font.bold
-        canvas.text(
-            texts[name], box.cut_right(6)[1], font, canvas.theme.muted if is_quiet else None
-        )
+        cells[name], rest = rest.cut_left(width * scale - 6, 6)
+    return cells
 
 
-def _texts(entry: Entry, is_wide: bool) -> dict[str, str]:
-    result = entry.result
-    return {
-        "Result": Assessment(entry.verdict).as_a_loss
-        if entry.verdict
-        else entry.outcome.capitalize(),
+def _draw_game(canvas: Canvas, row: Box, entry: Entry, is_wide: bool, watch: Command) -> None:
+    theme, result = canvas.theme, entry.result
+    widgets.surface(canvas, Control(f"Game {entry.id}", row.inset(-8, 0), watch), None)
+    icon, colour = {
+        Outcome.WON: ("tick", theme.good),
+        Outcome.LOST: ("mine", theme.bad),
+        Outcome.ABANDONED: ("dash", theme.muted),
+    }[entry.outcome]
+    canvas.icon(icon, (row.x + 8, row.centre[1]), 16, colour)
+    texts = {
+        "Result": entry.outcome_text,
         "Board": entry.board.board_type,
+        "Name": entry.name,
         "Played": entry.played.strftime("%Y-%m-%d %H:%M" if is_wide else "%Y-%m-%d"),
         "Time": display.time_text(result.seconds),
         "3BV": str(result.bbbv),
@@ -79,3 +193,12 @@ def _texts(entry: Entry, is_wide: bool) -> dict[str, str]:
         "Efficiency": display.share_text(result.efficiency),
         "Notes": ", ".join(entry.marks),
     }
+    for name, box in _cells(row, is_wide).items():
+        ink = theme.muted if name in ("Played", "Notes") else None
+        canvas.text(texts[name], box, PROSE if is_wide else SMALL, ink)
+    button = row.inset(0, 4).cut_right(78 if is_wide else 26)[0]
+    canvas.fill(button, theme.control, 6)
+    picture, words = button.cut_left(26)
+    canvas.icon("play", picture.centre, 15, theme.accent)
+    if is_wide:
+        canvas.text("Replay", words, SMALL.bold)

@@ -45,6 +45,7 @@ COMMANDS = {
         "ctrl+c": "Copy a board's code",
         "ctrl+v": "Paste a board",
         "ctrl+s": "Save the game",
+        "ctrl+o": "Open a replay",
         "ctrl+y": "Copy the daily result",
     },
     "Window": {"comma": "Settings, and your own keys", "t": "Light or dark"},

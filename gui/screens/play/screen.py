@@ -53,6 +53,7 @@ class PlayScreen(BoardScreen):
             "l": self.show_lessons,
             "y": self.show_daily,
             "s": partial(self.show_progress, "Statistics"),
+            "ctrl+o": self.choose_replay,
         }
         self._navigation = Navigation(ui, sections, keys)
         self._drawing = PlayDrawing(ui, current, self.watcher, self._navigation, self.show_part)
@@ -311,6 +312,11 @@ class PlayScreen(BoardScreen):
         from gui.screens.sections.progress import ProgressScreen
 
         self.ui.switch_to(ProgressScreen(self.ui, self._navigation, self.current, self.watch, tab))
+
+    def choose_replay(self) -> None:
+        from gui.screens.dialogs.replays import ReplaysDialog
+
+        self.ui.open(ReplaysDialog(self.ui))
 
     def review(self) -> None:
         self.watch(self.current.session.record, self.current.review)

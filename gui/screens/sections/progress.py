@@ -9,7 +9,8 @@ from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL
 from gui.screens import parts
-from gui.screens.archive import games, overview
+from gui.screens.archive import overview
+from gui.screens.archive.games import HistoryPage
 from gui.screens.layout import GAP, MARGIN
 from gui.screens.navigation import Navigation
 from gui.screens.play.current import CurrentGame
@@ -21,7 +22,6 @@ from minesweeper.records.history import Entry
 from minesweeper.records.record import Record
 from minesweeper.records.statistics import Statistics, statistics
 
-PAGE = 50
 TABS = "Coach", "Statistics", "History"
 
 
@@ -41,8 +41,9 @@ class ProgressScreen(Section):
         self._overview = overview.Overview(self._open)
         self._board = Settings.from_data(current.game.settings.type_data)
         self._boards = [self._board]
-        self._first = self._count = 0
-        self._entries: list[Entry] = []
+        self._games = HistoryPage(
+            ui, self._history, self._open, self._from_top, navigation.keys["ctrl+o"]
+        )
         self._statistics: Statistics | None = None
         super().__init__(ui, navigation)
 
@@ -62,8 +63,7 @@ class ProgressScreen(Section):
         if self._tab == "Coach":
             self._coach.load()
         elif self._tab == "History":
-            self._count = self._history.count()
-            self._entries = self._history.games(offset=self._first, limit=PAGE)
+            self._games.load()
         else:
             self._boards = list(dict.fromkeys([*self._boards, *self._history.board_types()]))
             self._statistics = statistics(self._history, self._board)
@@ -72,14 +72,18 @@ class ProgressScreen(Section):
         self._tab, self._scroller.offset = tab, 0
         self.reload()
 
+    def _from_top(self) -> None:
+        self._show(self._tab)
+
     def _turn(self, step: int) -> None:
         """To the next type of board, or the next page of the list."""
         if self._tab == "Statistics":
             place = self._boards.index(self._board) + step
             self._board = self._boards[place % len(self._boards)]
-        elif 0 <= self._first + step * PAGE < self._count:
-            self._first += step * PAGE
-        self._show(self._tab)
+            self._from_top()
+        else:
+            self._games.turn(step)
+            self._scroller.offset = 0
 
     def _open(self, entry: Entry) -> None:
         self._watch(self._history.record(entry.id))
@@ -88,6 +92,7 @@ class ProgressScreen(Section):
         head, page = page.cut_top(38, GAP - 2)
         tabs, rest = head.inset(MARGIN, 1).cut_left(240, MARGIN)
         widgets.choice(canvas, tabs, {it: it for it in TABS}, self._tab, self._show)
+        self._games.follow_saving(canvas)
         if self._tab == "Coach":
             with self._showing_problems():
                 self._coach.follow_study()
@@ -101,15 +106,15 @@ class ProgressScreen(Section):
         elif self._problem:
             return
         elif self._tab == "History":
-            games.draw(flow, self._entries, self._open)
+            self._games.draw(flow)
         elif self._statistics:
             self._overview.draw(flow, self._statistics, room)
 
     def _pager(self, canvas: Canvas, box: Box) -> None:
         title, detail, more = self._board.board_type, "", len(self._boards) > 1
         if self._tab == "History":
-            title, more = parts.counted(self._count, "game"), self._count > PAGE
-            detail = f"{self._first + 1:,} to {self._first + len(self._entries):,}" if more else ""
+            title, detail = parts.counted(len(self._games.ids), "game"), self._games.page_text
+            more = bool(detail)
         elif more:
             detail = f"{self._boards.index(self._board) + 1} of {len(self._boards)}"
         if more:

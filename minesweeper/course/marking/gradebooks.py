@@ -9,12 +9,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from minesweeper.course.files import as_csv, inert, read_text
+from minesweeper.course.files import read_text
 from minesweeper.course.marking.intake.names import Label, name_words
 from minesweeper.course.marking.intake.submissions import Submission
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Report
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.spreadsheet import as_csv, inert
 
 Row = list[str]
 COMMENT_START = "Automatic marks:"

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from minesweeper.course.files import as_csv
 from minesweeper.course.marking import adjustments, reports, results_folder, stored_class
 from minesweeper.course.marking.gradebooks import Gradebook
 from minesweeper.course.marking.intake.submissions import (
@@ -24,6 +23,7 @@ from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.engine.contract import PARTS
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import SHIPPED_LOGIC
+from minesweeper.engine.spreadsheet import as_csv
 
 Track = Callable[[Iterable[Marked], int], Iterable[Marked]]
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from minesweeper.course.files import as_csv, inert
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.results import Failure, PartResult, State
 from minesweeper.engine.contract import BOMB, PARTS, SIDE
+from minesweeper.engine.spreadsheet import as_csv, inert
 
 CLASS_PAGE = "index.html"
 TABLES = ("marks.json", "marks.csv")
