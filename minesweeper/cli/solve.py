@@ -42,10 +42,7 @@ def run(args: argparse.Namespace) -> int:
 def _read_position(path: Path, mines: int | None) -> Position:
     typed = read_file(path)
     if isinstance(typed, Layout):
-        raise InputError(
-            f"{path} is a layout of mines ({typed.rows} by {typed.cols}, with {len(typed.mines)}), "
-            "not a position to solve: play it with --layout"
-        )
+        raise InputError(f"{path} is a layout of mines, not a position: play it with --layout")
     if mines is None:
         mines = typed.mines
     if mines is None:

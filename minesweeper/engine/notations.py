@@ -67,8 +67,8 @@ def read_text(text: str) -> Layout | TypedPosition:
     text = "\n".join(lines)
     rows = split_rows(text, SYMBOLS)
     ours = set("".join(rows)) <= set(SYMBOLS)
-    if data := _hex_pairs(lines, ours):
-        return _read_mbf(data)
+    if layout := _read_hex(lines, ours):
+        return layout
     if not ours:
         if fields := _link_fields(text):
             return _read_link(fields["b"], fields.get("m"))
@@ -151,8 +151,8 @@ def _refuse_two_readings(symbols: set[str]) -> None:
         )
 
 
-def _hex_pairs(lines: list[str], could_be_position: bool) -> bytes | None:
-    """The bytes of a layout passed round as hex. Pairs such as `1F 11` may be cells instead."""
+def _read_hex(lines: list[str], could_be_cells: bool) -> Layout | None:
+    """MBF passed round as hex pairs, or None for any other text."""
     below_title = dropwhile(lambda line: is_title(line, "ABCDEF"), lines)
     pairs = [re.findall(r'[^\s,;|"\ufeff]+', line) for line in below_title]
     spaced = " ".join(chain.from_iterable(pairs)).upper()
@@ -160,9 +160,13 @@ def _hex_pairs(lines: list[str], could_be_position: bool) -> bytes | None:
         return None
     data = bytes.fromhex(spaced)
     in_a_column = len(pairs[0]) == 1
-    if not in_a_column and len(data) == _mbf_length(data) > 4:
-        return data
-    return None if could_be_position and (in_a_column or "F" in spaced or not any(data)) else data
+    # Pairs such as 1F 11 are cells too. With no flag, only a position of zeros is possible.
+    if not (could_be_cells and (in_a_column or "F" in spaced or not any(data))):
+        return _read_mbf(data)
+    with suppress(InputError):
+        if not in_a_column and (layout := _read_mbf(data)).mines:
+            return layout
+    return None
 
 
 def _mbf_length(data: bytes) -> int:

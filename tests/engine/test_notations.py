@@ -37,6 +37,7 @@ HABITS = {
         ("5x1x1\n1F100", "1F100", 1),
         ("1F\n11\n00\n00", "1F\n11\n00\n00", None),
         ("1F 10 00 00", "1F100000", None),
+        ("1F 10 00 01 F1 00", "1F100001F100", None),
         ("2x1x9\n8H", "8#", 9),
     ],
 )
@@ -59,6 +60,10 @@ def test_a_position_reads_the_same_however_it_is_passed_on(text, ours, mines, ha
 )
 def test_a_layout_reads_the_same_however_it_is_passed_on(text, habit):
     assert read_text(HABITS[habit](text)) == LAYOUT
+
+
+def test_pairs_that_could_be_cells_are_a_layout_if_they_make_one():
+    assert read_text("10 10 00 01 0F 01") == Layout(16, 16, frozenset({31}))
 
 
 def test_a_link_in_the_title_of_our_own_text_is_only_a_title():
