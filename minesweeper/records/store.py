@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from minesweeper.engine.answers import Answers
 from minesweeper.engine.contract import SCORES_FILE
@@ -37,12 +38,21 @@ class GameSummary:
     daily: DailyStanding | None = None
 
 
+class LeftGame(NamedTuple):
+    """Its journal stays locked and unfinished, so after a crash the next start offers it."""
+
+    record: Record
+    game: Game
+    journal: Journal | None
+
+
 class GameStore:
-    """One for each window. It saves one unfinished game at a time."""
+    """One for each window. It saves one game under way, and holds those just left for it."""
 
     def __init__(self, logic: Logic) -> None:
         self.logic = logic
         self.history = History()
+        self.left: list[LeftGame] = []  # the latest first
         self._unfinished = data_folder() / "unfinished"
         self._waiting = data_folder() / "waiting"  # written by earlier releases
         self._ended: list[EndedGame] = []  # between calls, only those that the disk refused
@@ -99,12 +109,34 @@ class GameStore:
         self._journal = self._record = None
 
     def close(self) -> list[str]:
-        """Keep the unfinished game for next time, and retry failed writes once more."""
+        """Keep the unfinished games for next time, and retry failed writes once more."""
         self.release()
+        while self.left:
+            self.take_back(self.left[0])
+            self.release()
         history_trouble, scores_trouble = self._deliver()
         if history_trouble and self._ended:
             self._problems.append(f"Some games could not be kept. {history_trouble}")
         return [*self.problems(), *filter(None, [scores_trouble])]
+
+    # Games that were left for another, and can still be had back
+
+    def leave(self, game: Game) -> None:
+        """Like `abandon`, but a game under way does not count until `abandon_left`."""
+        if self._record and game.status is Status.PLAYING:
+            self.left.insert(0, LeftGame(self._record, game, self._take_journal()))
+        else:
+            self.abandon(game)
+
+    def take_back(self, left: LeftGame) -> None:
+        """Make it the saved game again. Call after `leave`."""
+        self.left.remove(left)
+        self._record, self._journal = left.record, left.journal
+
+    def abandon_left(self, left: LeftGame) -> None:
+        self.left.remove(left)
+        game = left.game if left.game.logic is self.logic else None
+        self._abandon(left.record, game, left.journal)
 
     # Games that have ended
 
@@ -130,14 +162,16 @@ class GameStore:
 
     def abandon(self, game: Game | None = None) -> None:
         """The player has left the saved game. Its board, `game`, spares playing it again."""
-        record, journal = self._record, self._take_journal()
-        if record:
-            with suppress(LogicFault):  # rules that cannot play the game again cannot score it
-                game = game or self._replayed(record)
-            if game and game.status is not Status.READY:
-                self._end(record, game, None, journal)
-            elif journal:
-                journal.discard()
+        if self._record:
+            self._abandon(self._record, game, self._take_journal())
+
+    def _abandon(self, record: Record, game: Game | None, journal: Journal | None) -> None:
+        with suppress(LogicFault):  # rules that cannot play the game again cannot score it
+            game = game or self._replayed(record)
+        if game and game.status is not Status.READY:
+            self._end(record, game, None, journal)
+        elif journal:
+            journal.discard()
 
     def add_imported(self, record: Record) -> None:
         """List a finished game that came from a file."""

@@ -47,7 +47,7 @@ def test_a_ranked_game_waits_while_the_daily_board_is_played(start_window):
     assert "kept for afterwards" in player.words
     player.click("Play today's board")
     player.now += 60
-    player.click(min(player.game.mines), "Back to your other game", "Carry on")
+    player.click(min(player.game.mines), "Back to your other game")
     session = player.current.session
     assert (player.board, session.seconds, session.unranked) == (board, 4, set())
     assert player.game.status is Status.PLAYING and player.current.store.history.count() == 1

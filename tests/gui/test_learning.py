@@ -70,7 +70,9 @@ def test_the_offer_to_learn_is_made_once(start_window, answer):
     player.click(answer)
     assert ("0 of 13 lessons" in player.words) == (answer in (OFFER, "Learn"))
     player.click("Play", "New game")
-    assert OFFER not in player.words and OFFER not in start_window().words
+    assert OFFER not in player.words
+    player.current.close()
+    assert OFFER not in start_window().words
 
 
 def test_a_lesson_is_played_through_and_remembered(start_window):

@@ -12,6 +12,7 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL, STRONG
 from gui.screens import parts
 from gui.screens.dialogs.dialog import Dialog
+from gui.screens.play.current import CurrentGame
 from gui.ui import UI
 from minesweeper.display import LEVELS_MEAN
 from minesweeper.engine.errors import InputError
@@ -22,13 +23,16 @@ class BoardsDialog(Dialog):
     title = "Choose a board"
 
     def __init__(
-        self, ui: UI, board: Settings, choose: Callable[[Settings], None], paste: Command
+        self, ui: UI, current: CurrentGame, choose: Callable[[Settings], None], paste: Command
     ) -> None:
         super().__init__(ui)
-        self._board, self._choose, self._paste = board, choose, paste
-        self._no_guess, self._level = board.no_guess, board.level
-        sizes = zip(("Rows", "Columns", "Mines"), board.shape, strict=True)
+        self._current, self._choose, self._paste = current, choose, paste
+        sizes = zip(("Rows", "Columns", "Mines"), self._board.shape, strict=True)
         self.fields = tuple(Field(name, str(size), limit=5) for name, size in sizes)
+
+    @property
+    def _board(self) -> Settings:
+        return self._current.next_board
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -40,16 +44,15 @@ class BoardsDialog(Dialog):
         for box, preset in zip(flow.row(128, gap=12).columns(3, 10), PRESETS.values(), strict=True):
             self._preset(canvas, box, preset)
         detail = "Only boards that logic alone can clear"
-        if (self._no_guess, self._level) != (self._board.no_guess, self._board.level):
-            # Closing the dialog would change nothing.
-            detail = "Now pick a board, to start a game with this choice"
+        if self._board.variant != self._current.game.settings.variant:
+            detail += ". From the next game" if self._board.no_guess else ". Off from the next game"
         widgets.switch(
-            canvas, flow.row(48, gap=8), "No guessing", detail, self._no_guess, self._flip
+            canvas, flow.row(48, gap=8), "No guessing", detail, self._board.no_guess, self._flip
         )
-        if self._no_guess:
+        if self._board.no_guess:
             levels: dict[str, Level | None] = {"Any": None, **{it.title(): it for it in LEVELS}}
-            widgets.choice(canvas, flow.row(34, gap=4), levels, self._level, self._set_level)
-            canvas.text(LEVELS_MEAN[self._level], flow.row(18, gap=8), SMALL, theme.muted)
+            widgets.choice(canvas, flow.row(34, gap=4), levels, self._board.level, self._set_level)
+            canvas.text(LEVELS_MEAN[self._board.level], flow.row(18, gap=8), SMALL, theme.muted)
         flow.rule()
         flow.label("Custom")
         labels, boxes = flow.row(20).columns(4), flow.row(40, gap=8).columns(4)
@@ -87,10 +90,10 @@ class BoardsDialog(Dialog):
         canvas.text(parts.shape_text(preset), lower, SMALL, theme.muted, "centre")
 
     def _flip(self) -> None:
-        self._no_guess, self._level = not self._no_guess, None
+        self._current.choose_variant(not self._board.no_guess)
 
     def _set_level(self, level: Level | None) -> None:
-        self._level = level
+        self._current.choose_variant(True, level)
 
     def _custom(self) -> Settings:
         sizes: list[int | None] = []
@@ -106,4 +109,4 @@ class BoardsDialog(Dialog):
         self._start(self._custom())
 
     def _start(self, board: Settings) -> None:
-        self._choose(replace(board, no_guess=self._no_guess, level=self._level))
+        self._choose(replace(board, **self._board.variant))

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import sys
 from concurrent.futures import Future
+from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gui.background import in_background
 from gui.screens.play.best_times import BestTimes
 from gui.ui import UI
-from minesweeper.engine.errors import MinesweeperError
+from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
-from minesweeper.engine.settings import Settings
+from minesweeper.engine.settings import Level, Settings
 from minesweeper.game import Action, Game, Status
 from minesweeper.records import daily
 from minesweeper.records.history import HistoryError
+from minesweeper.records.record import Record
 from minesweeper.records.statistics import Statistics, statistics
-from minesweeper.records.store import GameStore, GameSummary
+from minesweeper.records.store import GameStore, GameSummary, LeftGame
 from minesweeper.session import Session
 
 if TYPE_CHECKING:
@@ -42,7 +44,7 @@ class CurrentGame:
         self.store = GameStore(logic)
         self.given_name = name  # by --name
         self.default_name = default_name
-        self.has_game_waiting = False  # one that made way for the daily board
+        self._variant: dict[str, Any] = {}  # no guessing and its level, once chosen in this run
         self._has_played = True
         try:
             self._has_played = bool(self.store.history.games(limit=1))
@@ -64,6 +66,19 @@ class CurrentGame:
 
     # Starting a game
 
+    @property
+    def next_board(self) -> Settings:
+        """A fresh one like this, or after the daily board the usual one."""
+        is_daily = daily.day_of(self.session.record)
+        board = self._ui.preferences.board if is_daily else self.game.settings
+        return replace(board, seed=None, **self._variant)
+
+    def choose_variant(self, no_guess: bool, level: Level | None = None) -> None:
+        """It holds from the next game on, whatever the size of the board."""
+        self._variant = {"no_guess": no_guess, "level": level}
+        self._ui.prefer(board=replace(self._ui.preferences.board, **self._variant))
+        self.apply_rules()
+
     def deal(
         self, board: Settings, mines: frozenset[int] | None = None, start: int | None = None
     ) -> None:
@@ -74,18 +89,38 @@ class CurrentGame:
         return not self.game.over and daily.day_of(self.session.record) == date.today()
 
     def deal_daily(self) -> None:
+        """An attempt that was left, and does not count yet, goes on."""
         day, clock = date.today(), self._ui.clock
-        session = Session.of_day(day, name=self.name, logic=self.logic, clock=clock)
-        if self.game.status is Status.PLAYING:
-            self.store.release()
-            self.has_game_waiting = True
-        self.switch_to(session)
+        if left := next((it for it in self.store.left if daily.day_of(it.record) == day), None):
+            self.go_back(left)
+        else:
+            self.switch_to(Session.of_day(day, name=self.name, logic=self.logic, clock=clock))
 
     def switch_to(self, session: Session) -> None:
-        self._has_played |= bool(self.session.moves)
-        self.store.abandon(self.game)
+        self._leave()
         self._show(session)
         self.save()
+
+    def _leave(self) -> None:
+        self._has_played |= bool(self.session.moves)
+        self.session.pause()
+        self.save()
+        self.store.leave(self.game)
+
+    def go_back(self, left: LeftGame) -> None:
+        session = Session.from_record(left.record, logic=self.logic, clock=self._ui.clock)
+        if session.game.over:
+            raise InputError("that game cannot go on under the rules as they are now")
+        self._leave()
+        self.store.take_back(left)
+        self._show(session)
+        session.resume()
+
+    def _abandon_left_games(self) -> None:
+        """An ordinary game waits for as long as the daily board is on show."""
+        for left in self.store.left[::-1]:
+            if daily.day_of(left.record) or not daily.day_of(self.session.record):
+                self.store.abandon_left(left)
 
     def _dealt(
         self, board: Settings, mines: frozenset[int] | None = None, start: int | None = None
@@ -97,7 +132,6 @@ class CurrentGame:
 
     def resume_unfinished(self) -> None:
         """Offer the game that was left unfinished, if there is one."""
-        self.has_game_waiting = False
         if record := self.store.resume_unfinished():
             try:
                 self._show(Session.from_record(record, logic=self.logic, clock=self._ui.clock))
@@ -113,7 +147,7 @@ class CurrentGame:
     def apply_rules(self) -> None:
         """A board that is still untouched counts as the next game."""
         if not self.session.moves and self.game.mines is None:
-            self.deal(self.game.settings)
+            self.deal(replace(self.game.settings, **self._variant))
 
     def change_logic(self, logic: Logic) -> None:
         """Play the game so far through the new rules, so that the board shows what they do."""
@@ -129,6 +163,8 @@ class CurrentGame:
                 self.show_fault(fault)
                 return
             if session.game.over:
+                self.store.abandon(self.game)
+                self._show(session)
                 self.deal(self.game.settings)
                 return
             if not self.session.paused:
@@ -157,6 +193,9 @@ class CurrentGame:
 
     def store_move(self) -> None:
         """Called once the move is on screen, so that the disk never delays it."""
+        moves = self.session.moves
+        if self.game.over or (moves and moves[-1].action is not Action.FLAG):
+            self._abandon_left_games()
         if not self.game.over:
             self.save()
         elif self.summary is None:
@@ -167,9 +206,19 @@ class CurrentGame:
             self.store.save(self.session.record)
         self._pass_on_problems()
 
+    def shared_record(self) -> Record:
+        """It tells where the mines are, so a game that was left on the same ones ends here."""
+        record = self.session.shared_record()
+        for left in self.store.left[::-1]:
+            if left.record.mines == record.mines:
+                self.store.abandon_left(left)
+        self.save()
+        return record
+
     def close(self) -> None:
         self.session.pause()
         self.save()
+        self._abandon_left_games()
         for problem in self.store.close():
             print(problem, file=sys.stderr)
         self.logic.close()

@@ -141,7 +141,8 @@ class PlayDrawing:
                 icon="copy", key="Ctrl+C", look="raised", labelled=False,
             )  # fmt: skip
         look = "primary" if game.over else "raised"
-        widgets.button(canvas, lower, "New game", keys["f2"], icon="plus", key="F2", look=look)
+        key = "Space or F2" if game.over else "F2"
+        widgets.button(canvas, lower, "New game", keys["f2"], icon="plus", key=key, look=look)
 
     def _draw_card(
         self, canvas: Canvas, box: Box, view: BoardView, keys: Keys, with_course: bool
@@ -164,9 +165,10 @@ class PlayDrawing:
         with self._card.flow(canvas, box) as flow:
             if current.fault:
                 panels.fault(flow, current.fault, current.logic.source)
-            if current.summary and current.has_game_waiting:
+            if go_back := keys.get("ctrl+z"):
                 back = flow.row(34, gap=12)
-                widgets.button(canvas, back, "Back to your other game", keys["w"], key="W")
+                name = "Back to your other game"
+                widgets.button(canvas, back, name, go_back, icon="again", key="Ctrl+Z")
             if current.summary and current.summary.daily:
                 panels.daily_result(flow, current.summary.daily, keys["ctrl+y"])
             if pager:

@@ -22,13 +22,13 @@ from gui.screens.play import feedback
 from gui.screens.play.current import CurrentGame
 from gui.screens.play.drawing import PlayDrawing
 from gui.screens.play.input import BoardInput, BoardScreen
+from gui.screens.play.restart import QuickRestart
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.game import Action, Status
 from minesweeper.records import codes
-from minesweeper.records.daily import day_of
 from minesweeper.records.record import Record
 from minesweeper.session import Session
 
@@ -58,6 +58,7 @@ class PlayScreen(BoardScreen):
         self._navigation = Navigation(ui, sections, keys)
         self._drawing = PlayDrawing(ui, current, self.watcher, self._navigation, self.show_part)
         self._paused_for_dialog = False
+        self._restart = QuickRestart(ui.clock, self.new_game)
         self._lay_board()
 
     @property
@@ -107,20 +108,22 @@ class PlayScreen(BoardScreen):
             "ctrl+v": self.paste_code,
             "ctrl+s": self.save_record,
         }
+        if self.current.store.left:
+            keys |= dict.fromkeys(("ctrl+z", "w"), self.go_back)
+        variant = self.current.next_board.variant
         for number, preset in enumerate(PRESETS.values(), 1):
-            board = replace(preset, **self.current.game.settings.variant)
+            board = replace(preset, **variant)
             keys[str(number)] = partial(self.choose_board, board)
         if self.current.session.paused:
             return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
         keys |= self.view.keys | self.input.keys | {"g": partial(self.turn_page, -1)}
         session = self.current.session
         if session.game.over:
-            keys |= {"v": self.review, "h": partial(self.turn_page, 1)}
-            if self.current.has_game_waiting:
-                keys["w"] = self.resume_waiting_game
+            keys |= {"space": self._restart.tap, "v": self.review, "h": partial(self.turn_page, 1)}
             if self.current.summary and (standing := self.current.summary.daily):
                 keys["ctrl+y"] = partial(sharing.copy_result, self.ui, standing.line)
             return keys | ({"r": self.retry} if session.game.exploded else {})
+        keys["space"] = partial(self._restart.dig_by_key, keys["space"])
         if session.step and session.pager and not session.pager.has_next:
             keys["d"] = self.do_hint
         return keys | {"h": self.hint, "o": self.toggle_odds, "escape": self.put_help_away}
@@ -129,7 +132,10 @@ class PlayScreen(BoardScreen):
         return not self.current.session.paused and self.input.point(point)
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
-        if not self.current.session.paused:
+        session = self.current.session
+        if session.game.exploded and button is Button.LEFT:
+            self._restart.click(session, self.view.viewport.cell_at(point))
+        elif not session.paused:
             self.input.press(point, button, keys)
 
     def blur(self) -> None:
@@ -165,6 +171,7 @@ class PlayScreen(BoardScreen):
             self._refresh()
             if changed:
                 feedback.on_ending(self.ui, self.view, current.game, current.summary)
+                self._restart.note_ending()
 
     def _lay_board(self) -> None:
         self.view = BoardView(self.current.session.view)
@@ -183,9 +190,7 @@ class PlayScreen(BoardScreen):
     # Commands
 
     def new_game(self) -> None:
-        session = self.current.session
-        board = self.ui.preferences.board if day_of(session.record) else session.game.settings
-        self.current.deal(replace(board, seed=None))
+        self.current.deal(self.current.next_board)
         self._begin()
 
     def choose_board(self, board: Settings) -> None:
@@ -200,8 +205,8 @@ class PlayScreen(BoardScreen):
         self.current.is_offered = False
         self.current.session.resume()
 
-    def resume_waiting_game(self) -> None:
-        self.current.resume_unfinished()
+    def go_back(self) -> None:
+        self.current.go_back(self.current.store.left[0])
         self._begin()
 
     def same_board(self) -> None:
@@ -264,21 +269,15 @@ class PlayScreen(BoardScreen):
         self._refresh()
 
     def copy_code(self) -> None:
-        sharing.copy_code(self.ui, self._shared_record())
+        sharing.copy_code(self.ui, self.current.shared_record())
 
     def save_record(self) -> None:
-        sharing.save(self.ui, self._shared_record())
-
-    def _shared_record(self) -> Record:
-        record = self.current.session.shared_record()
-        self.current.save()
-        return record
+        sharing.save(self.ui, self.current.shared_record())
 
     # Other screens. Those that need the solver or the checks are imported when asked for.
 
     def show_boards(self) -> None:
-        board = self.current.game.settings
-        self.ui.open(BoardsDialog(self.ui, board, self.choose_board, self.paste_code))
+        self.ui.open(BoardsDialog(self.ui, self.current, self.choose_board, self.paste_code))
 
     def show_settings(self) -> None:
         self.ui.open(SettingsDialog(self.ui, self.current))
