@@ -1,4 +1,4 @@
-"""The right of the top bar, which is the same on Play, Learn, Daily and Progress."""
+"""The right of the top bar, which is the same in every section."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,14 @@ from gui.ui import UI
 
 ROOMY = 800  # a narrower bar has no icons on its tabs
 ROOM_FOR_THEME = 680  # Settings has it too
-_ICONS = {"Play": "flag", "Learn": "book", "Daily": "star", "Progress": "chart"}
+ROOM_FOR_ANALYSIS = 840  # Learn has a card for it too
+_ICONS = {
+    "Play": "flag",
+    "Learn": "book",
+    "Daily": "star",
+    "Progress": "chart",
+    "Analysis": "percent",
+}
 
 
 class Navigation:
@@ -20,17 +27,20 @@ class Navigation:
     def draw(self, canvas: Canvas, bar: Box, shown: str) -> Box:
         """Returns the room that is left."""
         theme, is_roomy = canvas.theme, bar.width >= ROOMY
+        sections = dict(self._sections)
+        if bar.width < ROOM_FOR_ANALYSIS and shown != "Analysis":
+            del sections["Analysis"]
         bar = widgets.tool(canvas, bar, "Help", "help", "F1", self.keys["f1"])
         bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", self.keys["comma"])
         if canvas.box.width >= ROOM_FOR_THEME:
             other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
             bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self._ui.switch_theme)
         padding = 48 if is_roomy else 16
-        widths = [round(canvas.width(it, widgets.LABEL)) + padding for it in self._sections]
+        widths = [round(canvas.width(it, widgets.LABEL)) + padding for it in sections]
         tabs, bar = bar.cut_right(8 if is_roomy else 2)[1].cut_right(sum(widths) + 6, 6)
         canvas.fill(tabs.inset(0, 9), theme.card, widgets.RADIUS + 2)
         tabs = tabs.inset(3, 12)
-        for (name, show), width in zip(self._sections.items(), widths, strict=True):
+        for (name, show), width in zip(sections.items(), widths, strict=True):
             place, tabs = tabs.cut_left(width)
             ground, ink = (theme.primary, theme.on_colour) if name == shown else (None, theme.text)
             widgets.surface(canvas, Control(name, place, show), ground)

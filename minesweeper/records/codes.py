@@ -43,7 +43,12 @@ def encode(record: Record) -> str:
         raise InputError("a board has no code until its first dig")
     if start in record.mines:
         raise InputError("this game began on a mine, so it has no starting cell to share")
-    number = _rank(record.mines, settings.cells)
+    return encode_board(SharedBoard(settings, record.mines, start))
+
+
+def encode_board(board: SharedBoard) -> str:
+    settings, mines, start = board
+    number = _rank(mines, settings.cells)
     for digit, base in (
         (start, settings.cells),
         (settings.mines, settings.cells),
@@ -57,6 +62,11 @@ def encode(record: Record) -> str:
     if more := {name: it for name, it in settings.variant.items() if name != "no_guess"}:
         version, body = 2, json.dumps(more, separators=(",", ":")).encode() + b"\n" + body
     return f"MS{version}-{_to_letters(body, version)}"
+
+
+def is_in(text: str) -> bool:
+    """Whether the text has the beginning of a code."""
+    return bool(_CODE.search(text[:MAX_TEXT].upper()))
 
 
 def decode(text: str) -> SharedBoard:

@@ -19,6 +19,7 @@ from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
+from minesweeper.engine.position import Position
 from minesweeper.pages import Pager
 from minesweeper.records.clicks import ClickComparison, compare_clicks, is_comparable
 from minesweeper.records.record import Record
@@ -33,11 +34,12 @@ class ReplayScreen(PlaybackScreen):
         record: Record,
         logic: Logic,
         take_over: Callable[[Session], None],
+        analyse: Callable[[Position], None],
         grading: Future[Review] | None = None,
     ) -> None:
         super().__init__(ui, record, logic)
         self.grading = grading or in_background(partial(review, record, logic))
-        self._logic, self._hand_over = logic, take_over
+        self._logic, self._hand_over, self._analyse = logic, take_over, analyse
         self._why: Pager | None = None  # of the next move, while playback is stopped
         self._wants_why = True
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
@@ -61,6 +63,7 @@ class ReplayScreen(PlaybackScreen):
             "w": self._show_waste,
             "s": self._play_solution,
             "enter": self._take_over,
+            "a": self._show_analysis,
             "ctrl+c": partial(sharing.copy_code, self.ui, self._record),
             "ctrl+s": partial(sharing.save, self.ui, self._record),
         }
@@ -109,6 +112,10 @@ class ReplayScreen(PlaybackScreen):
         record = replace(self._record, moves=self._record.moves[: timeline.made - timeline.over])
         session = Session.from_record(record, logic=self._logic, clock=self.ui.clock)
         self._hand_over(session.rewound(len(record.moves)))
+
+    def _show_analysis(self) -> None:
+        self.playback.is_playing = False
+        self._analyse(self.playback.timeline.position)
 
     def _follow(self) -> None:
         playback, timeline, review = self.playback, self.playback.timeline, self.review
@@ -211,4 +218,12 @@ class ReplayScreen(PlaybackScreen):
         button(small, "Previous highlight", keys["b"], icon="back", key="B", labelled=False)
         button(large, "Next highlight", keys["n"], icon="forward", key="N")
         button(hint, "Explain this move", keys["h"], icon="bulb", key="H", labelled=False)
-        button(lower, "Take over from here", self._take_over, key="Enter", look="primary")
+        aside, lower = lower.cut_left(68, 8)
+        button(aside._replace(height=38), "Analyse", keys["a"], key="A")
+        button(
+            lower._replace(height=38),
+            "Take over from here",
+            self._take_over,
+            key="Enter",
+            look="primary",
+        )

@@ -1,13 +1,24 @@
 """Ways to hand a game to someone else."""
 
+from pathlib import Path
+
 from gui.ui import UI
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.textboard import Layout
 from minesweeper.records import codes
 from minesweeper.records.record import Record
 
 
 def copy_code(ui: UI, record: Record) -> None:
-    ui.host.set_clipboard_text(codes.encode(record))
+    _copy_code(ui, codes.encode(record))
+
+
+def copy_board(ui: UI, board: codes.SharedBoard) -> None:
+    _copy_code(ui, codes.encode_board(board))
+
+
+def _copy_code(ui: UI, code: str) -> None:
+    ui.host.set_clipboard_text(code)
     ui.tell("Board code copied: Ctrl+V in any Minesweeper window plays it")
 
 
@@ -21,6 +32,18 @@ def save(ui: UI, record: Record) -> None:
 
     if record.mines is None:
         raise InputError("there is nothing to save before the first dig")
-    message = f"Saved as {save_record(record)}"
+    _tell_saved(ui, save_record(record))
+
+
+def save_layout(ui: UI, layout: Layout) -> None:
+    from minesweeper.engine.notations import mbf_bytes
+    from minesweeper.records.files import records_folder, save_new
+
+    name = f"layout-{layout.rows}x{layout.cols}-{len(layout.mines)}.mbf"
+    _tell_saved(ui, save_new(records_folder() / name, mbf_bytes(layout), "the layout"))
+
+
+def _tell_saved(ui: UI, path: Path) -> None:
+    message = f"Saved as {path}"
     print(message, flush=True)
     ui.tell(message)

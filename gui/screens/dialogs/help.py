@@ -31,6 +31,7 @@ COMMANDS = {
     },
     "Learning": {
         "l": "Lessons",
+        "a": "The analysis board",
         "h": "Hint, or its next page (unranked)",
         "g": "The page before",
         "d": "Make the hinted move",

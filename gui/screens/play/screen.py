@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,12 +27,16 @@ from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.engine.textboard import Layout
 from minesweeper.game import Action, Status
-from minesweeper.records import codes
+from minesweeper.records.codes import SharedBoard
 from minesweeper.records.record import Record
 from minesweeper.session import Session
 
 if TYPE_CHECKING:
+    from gui.screens.analysis.screen import AnalysisScreen
+    from minesweeper.engine.position import Position
+    from minesweeper.records.incoming import Incoming
     from minesweeper.records.review import Review
 
 
@@ -46,12 +50,14 @@ class PlayScreen(BoardScreen):
             "Learn": self.show_lessons,
             "Daily": self.show_daily,
             "Progress": self.show_progress,
+            "Analysis": self.show_analysis,
         }
         keys: dict[str, Command] = {
             "f1": self.show_help,
             "comma": self.show_settings,
             "l": self.show_lessons,
             "y": self.show_daily,
+            "a": self.show_analysis,
             "s": partial(self.show_progress, "Statistics"),
             "ctrl+o": self.choose_replay,
         }
@@ -150,11 +156,9 @@ class PlayScreen(BoardScreen):
         self._refresh()
 
     def drop(self, path: Path) -> None:
-        from minesweeper.records.files import open_record
+        from minesweeper.records.incoming import dropped
 
-        record = open_record(path)
-        self.ui.close_all()
-        self.watch_imported(record)
+        self._receive(dropped(path))
 
     # Moves
 
@@ -222,7 +226,27 @@ class PlayScreen(BoardScreen):
         self._begin()
 
     def paste_code(self) -> None:
-        self.current.deal(*codes.decode(self.ui.host.get_clipboard_text()))
+        from minesweeper.records.incoming import pasted
+
+        self._receive(pasted(self.ui.host.get_clipboard_text()))
+
+    def _receive(self, found: Incoming) -> None:
+        if isinstance(found, Record):
+            self.ui.close_all()
+            self.watch_imported(found)
+        elif self.ui.top is self._analysis:
+            self._analysis.take(found)
+        elif isinstance(found, Layout | SharedBoard):
+            self.play_known_board(found)
+        else:
+            self.show_analysis()
+            self._analysis.take(found)
+
+    def play_known_board(self, board: Layout | SharedBoard) -> None:
+        if isinstance(board, Layout):
+            self.current.deal(Settings(board.rows, board.cols, len(board.mines)), board.mines)
+        else:
+            self.current.deal(*board)
         self._begin()
 
     def _begin(self) -> None:
@@ -317,13 +341,31 @@ class PlayScreen(BoardScreen):
 
         self.ui.open(ReplaysDialog(self.ui))
 
+    @cached_property
+    def _analysis(self) -> AnalysisScreen:
+        """It is kept, so that what was drawn is still there after a game."""
+        from gui.screens.analysis.screen import AnalysisScreen
+
+        return AnalysisScreen(self.ui, self._navigation, self.paste_code, self.play_known_board)
+
+    def show_analysis(self) -> None:
+        self._analysis.blur()  # it may have been left in the middle of a stroke
+        self.ui.switch_to(self._analysis)
+
+    def analyse(self, position: Position) -> None:
+        """Over the replay that it is from."""
+        self.ui.open(self._analysis)
+        self._analysis.take(position)
+
     def review(self) -> None:
         self.watch(self.current.session.record, self.current.review)
 
     def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
         from gui.screens.archive.replay import ReplayScreen
 
-        self.ui.open(ReplayScreen(self.ui, record, self.current.logic, self.take_over, grading))
+        self.ui.open(
+            ReplayScreen(self.ui, record, self.current.logic, self.take_over, self.analyse, grading)
+        )
 
     def watch_imported(self, record: Record) -> None:
         self.watch(record)

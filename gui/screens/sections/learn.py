@@ -44,11 +44,14 @@ class LearnScreen(Section):
         parts.banner(flow, "book", canvas.theme.accent, title, detail, start)
         across = max(int(flow.box.width // CARD[0]), 1)
         rows = range(0, len(lessons), across)
-        height = min(max((room - parts.BANNER) // len(rows) - GAP, CARD[1]), 120)
+        height = min(max((room - 2 * parts.BANNER - GAP) // len(rows) - GAP, CARD[1]), 120)
         for first in rows:
             places = flow.row(height, GAP).columns(across, GAP)
             for place, lesson in zip(places, lessons[first:], strict=False):
                 self._card(canvas, place, lesson, lessons.index(lesson) + 1)
+        about = "Draw or paste any position, and see its odds, its best move and why."
+        show = "Open", self.keys["a"]
+        parts.banner(flow, "percent", canvas.theme.accent, "Analysis board", about, show)
         flow.y -= GAP
 
     def _card(self, canvas: Canvas, box: Box, lesson: Lesson, number: int) -> None:

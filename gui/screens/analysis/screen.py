@@ -1,0 +1,293 @@
+"""The screen where a position is drawn and explained, or a layout is drawn and shared."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from functools import partial
+
+from gui.background import in_background
+from gui.board.mouse import Button
+from gui.board.view import BoardView
+from gui.paint import widgets
+from gui.paint.box import Box, Point
+from gui.paint.canvas import Canvas, Command
+from gui.paint.field import Field
+from gui.paint.flow import Flow, Scroller
+from gui.paint.fonts import SMALL
+from gui.screens import explanation, parts
+from gui.screens.analysis.brush import LAYOUT_PALETTE, POSITION_PALETTE, Brush
+from gui.screens.archive import sharing
+from gui.screens.layout import BAR, GAP, MARGIN, SIDE, UNDER_BAR
+from gui.screens.navigation import Navigation
+from gui.screens.screen import Screen
+from gui.theme import mix
+from gui.ui import UI
+from minesweeper.display import Face, View
+from minesweeper.editor import Draft, Findings
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.notations import TypedPosition, mine_text, position_text
+from minesweeper.engine.position import Position
+from minesweeper.engine.textboard import Layout
+from minesweeper.pages import Pager
+from minesweeper.records.codes import SharedBoard
+
+ROW = 34
+PALETTE = 48
+_MOMENT = 0.015  # seconds: an answer that comes so soon is waited for, so that nothing flickers
+_HOW_TO_DRAW = (
+    "Pick a tile under the board and click or drag, or point at a cell and type its number. "
+    "A right click flags. You can also paste a position, or drop its file here."
+)
+_HOW_TO_LAY = (
+    "Click or drag to lay mines, and again to take them away. "
+    "Then play the board, unranked, or share it as a code or a file."
+)
+
+
+class AnalysisScreen(Screen):
+    def __init__(
+        self, ui: UI, navigation: Navigation, paste: Command, play: Callable[[Layout], None]
+    ) -> None:
+        self.ui, self._navigation, self._paste, self._play = ui, navigation, paste, play
+        self._position = Brush(Draft.blank(9, 9), POSITION_PALETTE, 1)
+        self._layout = Brush(Draft.blank(9, 9), LAYOUT_PALETTE, Face.MINE)
+        self._brush = self._position
+        self._card = Scroller("Scroll the card")
+        self._work: tuple[Draft, Future[Findings]] | None = None
+        self._findings: Findings | None = None  # of the position on show, and no earlier one
+        self._pager = Pager(())
+        self._typed_on: Draft | None = None  # the draft before the size was typed
+        self._mistyped = ""
+        self.fields = tuple(Field(name, "", limit=5) for name in ("Rows", "Columns", "Mines"))
+
+    @property
+    def view(self) -> BoardView:
+        return self._brush.view
+
+    @property
+    def draft(self) -> Draft:
+        return self._brush.editor.draft
+
+    def take(self, board: Position | TypedPosition | Layout | SharedBoard) -> None:
+        if isinstance(board, SharedBoard):
+            board = Layout(board.settings.rows, board.settings.cols, board.mines)
+        if isinstance(board, Layout):
+            self._brush, draft = self._layout, Draft.of_layout(board)
+        else:
+            self._brush, draft = self._position, Draft.of_position(board)
+        self._brush.editor.change(draft)
+        self._typed_on = self.ui.control_state.focused = None
+        self.blur()
+
+    # Input
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        editor, ui = self._brush.editor, self.ui
+        keys = self._navigation.keys | self.view.keys | self._brush.keys
+        keys |= {"escape": ui.close, "ctrl+v": self._paste, "ctrl+n": self._clear}
+        keys |= {"ctrl+z": editor.undo, "ctrl+y": editor.redo, "enter": self._brush.let_go}
+        if self._brush is self._layout:
+            return keys | {
+                "p": lambda: self._play(self._playable.layout),
+                "ctrl+c": lambda: sharing.copy_board(ui, self._playable.shared),
+                "ctrl+s": lambda: sharing.save_layout(ui, self._playable.layout),
+            }
+        return keys | {
+            "g": partial(self._turn, -1),
+            "h": partial(self._turn, 1),
+            "ctrl+c": partial(self._copy, position_text, "text"),
+            "ctrl+m": partial(self._copy, mine_text, ".mine"),
+        }
+
+    def point(self, point: Point | None) -> bool:
+        return self._brush.point(point)
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        self._brush.press(point, button, keys)
+
+    def release(self, point: Point, button: Button) -> None:
+        self._brush.let_go()
+
+    def blur(self) -> None:
+        self._brush.let_go()
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        self.view.wheel(point, across, down, keys)
+
+    def edited(self) -> None:
+        """From the board as it was before the typing: the 1 of 16 must not crop it for good."""
+        since = self._typed_on = self._typed_on or self.draft
+        try:
+            rows, cols, mines = map(_number_in, self.fields)
+            self._brush.editor.change(since.resized(rows or 0, cols or 0, mines), since)
+            self._mistyped = ""
+        except InputError as error:
+            self._mistyped = f"{str(error).capitalize()}."
+
+    # Commands
+
+    def _switch(self, brush: Brush) -> None:
+        self._brush = brush
+
+    def _clear(self) -> None:
+        self._brush.editor.change(Draft.blank(self.draft.rows, self.draft.cols))
+
+    def _turn(self, by: int) -> None:
+        if self._findings:
+            self._pager.turn(by)
+            for cell in (*self._pager.page.area, *self._pager.page.marks):
+                self.view.look_at(cell)
+
+    def _copy(self, write: Callable[[Position], str], form: str) -> None:
+        self.ui.host.set_clipboard_text(write(self.draft.counted_position()))
+        self.ui.tell(f"Position copied as {form}")
+
+    @property
+    def _playable(self) -> Draft:
+        if set(self.draft.faces) != {Face.HIDDEN, Face.MINE}:
+            raise InputError("a layout needs at least one mine and one safe cell")
+        return self.draft
+
+    # Keeping up with the edits
+
+    def _follow_position(self, canvas: Canvas) -> None:
+        """One position is worked on at a time, and its answer is dropped if it has changed."""
+        draft = self.draft
+        if not self._work or (self._work[0] != draft and self._work[1].done()):
+            self._work, self._findings = (draft, in_background(partial(Findings.of, draft))), None
+            wait([self._work[1]], _MOMENT)
+        asked, answer = self._work
+        if asked != draft or not answer.done():
+            self._findings = None
+            canvas.again_in(0.05)
+        elif not self._findings:
+            self._findings = answer.result()
+            self._pager, self._card.offset = Pager(self._findings.pages), 0
+            for cell in self._findings.at_fault:
+                self.view.look_at(cell)
+
+    def _follow_fields(self, focused: str | None) -> None:
+        if any(field.name == focused for field in self.fields):
+            return
+        draft, self._typed_on, self._mistyped = self.draft, None, ""
+        texts = str(draft.rows), str(draft.cols), "" if draft.mines is None else str(draft.mines)
+        self.fields = tuple(
+            field if field.text == text else Field(field.name, text, field.limit)
+            for field, text in zip(self.fields, texts, strict=True)
+        )
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        self._follow_fields(self.ui.control_state.focused)
+        if self._brush is self._position and not self.draft.is_blank:
+            self._follow_position(canvas)
+        else:
+            self._findings = None
+        bar, body = canvas.box.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
+        body = body.cut_bottom(MARGIN)[1]
+        if body.width < 2.4 * SIDE:
+            strip, board = body.cut_bottom(max(4 * ROW + 34, body.height * 0.3), 4)
+            controls, card = strip.cut_left(210, GAP)
+            setup, actions = controls.cut_top(2 * ROW + 22, 6)
+            actions = actions.cut_top(2 * ROW + 6)[0]
+        else:
+            column, board = body.cut_right(SIDE, MARGIN)
+            setup, column = column.cut_top(2 * ROW + 22, GAP)
+            actions, card = column.cut_bottom(2 * ROW + 6, GAP)
+        palette, board = board.cut_bottom(min(PALETTE, board.width // 12), 6)
+        self._draw_board(canvas, board)
+        self._brush.draw_palette(canvas, palette)
+        self._draw_setup(canvas, setup)
+        self._draw_card(canvas, card)
+        self._draw_actions(canvas, actions)
+        bar = self._navigation.draw(canvas, bar, "Analysis")
+        self.view.draw_zoom_buttons(canvas, bar.cut_left(44)[1])
+        parts.title_bar(canvas, bar, "Analysis board" * (bar.width > 285), "", self.ui.close)
+
+    def _draw_board(self, canvas: Canvas, box: Box) -> None:
+        draft, view, findings = self.draft, self.view, self._findings
+        if findings:
+            view.show(findings.view(draft, self._pager.page))
+        else:
+            faces = draft.numbered if self._brush is self._layout else draft.faces
+            view.show(View(draft.cols, faces, None, None))
+        view.draw(canvas, box)
+        with canvas.clipped(box):
+            for cell in findings.at_fault if findings else ():
+                place = view.viewport.box_of(cell)
+                canvas.fill(place.inset(1), canvas.theme.blast, place.width * 0.16, opacity=0.2)
+                canvas.icon("frame", place.centre, place.width, canvas.theme.blast)
+
+    def _draw_setup(self, canvas: Canvas, box: Box) -> None:
+        flow, brushes = Flow(canvas, box), {"Position": self._position, "Layout": self._layout}
+        widgets.choice(canvas, flow.row(ROW, gap=4), brushes, self._brush, self._switch)
+        labels, boxes = flow.row(18).columns(3, 6), flow.row(ROW).columns(3, 6)
+        assumed = f"{self._findings.position.mines}?" if self._findings else "any"
+        for field, label, place in zip(self.fields, labels, boxes, strict=True):
+            canvas.text(field.name, label, SMALL, canvas.theme.muted)
+            if field.name != "Mines":
+                field.draw(canvas, place, "1 to 100")
+            elif self._brush is self._position:
+                field.draw(canvas, place, assumed)
+            else:
+                canvas.text(str(self.draft.faces.count(Face.MINE)), place, widgets.LABEL)
+
+    def _draw_card(self, canvas: Canvas, box: Box) -> None:
+        theme, findings = canvas.theme, self._findings
+        is_impossible = bool(findings and findings.is_impossible)
+        canvas.fill(box, mix(theme.card, theme.bad, 0.12 * is_impossible), 12)
+        box = box.inset(0, 10)
+        if findings and (len(findings.pages) > 1 or findings.mending_count is not None):
+            pinned, box = box.cut_bottom(explanation.BUTTONS, 4)
+            self._draw_card_buttons(canvas, pinned.inset(MARGIN, 0), findings.mending_count)
+        with self._card.flow(canvas, box) as flow:
+            if self._mistyped:
+                flow.paragraph(self._mistyped, parts.PROSE, theme.bad)
+            if findings:
+                look = ("warning", theme.bad) if is_impossible else ("bulb", theme.gold)
+                if self.draft.mines is None and not is_impossible:
+                    assumed = parts.counted(findings.position.mines, "mine")
+                    flow.paragraph(
+                        f"No mine count given: assuming {assumed}.", SMALL, theme.warning
+                    )
+                explanation.write(flow, self._pager, *look)
+                flow.paragraph(findings.risks.note if findings.risks else "", SMALL, theme.muted)
+            elif self._brush is self._layout:
+                flow.heading("Draw a layout", "mine", theme.text)
+                flow.paragraph(_HOW_TO_LAY, parts.PROSE)
+            elif self.draft.is_blank:
+                flow.heading("Draw a position", "percent", theme.accent)
+                flow.paragraph(_HOW_TO_DRAW, parts.PROSE)
+            else:
+                flow.paragraph("Working it out…", parts.PROSE, theme.muted)
+
+    def _draw_card_buttons(self, canvas: Canvas, box: Box, mines: int | None) -> None:
+        if mines is None:
+            explanation.buttons(canvas, box, self._pager, self._turn)
+        else:
+            mend = partial(self._brush.editor.change, replace(self.draft, mines=mines))
+            widgets.button(canvas, box, f"Use {parts.counted(mines, 'mine')}", mend, look="primary")
+
+    def _draw_actions(self, canvas: Canvas, box: Box) -> None:
+        keys, editor = self.keys, self._brush.editor
+        upper = {"Undo": "ctrl+z", "Redo": "ctrl+y", "Clear": "ctrl+n", "Paste": "ctrl+v"}
+        lower = {"Copy as text": "ctrl+c", "Copy as .mine": "ctrl+m"}
+        if self._brush is self._layout:
+            lower = {"Copy code": "ctrl+c", "Save MBF": "ctrl+s", "Play it": "p"}
+        idle = {"Undo": not editor.earlier, "Redo": not editor.undone}
+        for row, names in zip(box.cut_top(ROW, 6), (upper, lower), strict=True):
+            room = row.width - 4 * (len(names) - 1)
+            widths = [canvas.width(name, widgets.LABEL) + 10 for name in names]
+            for (name, key), width in zip(names.items(), widths, strict=True):
+                place, row = row.cut_left(room * width / sum(widths), 4)
+                click = None if idle.get(name) else keys[key]
+                look: widgets.Look = "primary" if key == "p" else "raised"
+                widgets.button(canvas, place, name, click, key=key.title(), look=look)
+
+
+def _number_in(field: Field) -> int | None:
+    if (text := field.text.strip()) and not text.isdecimal():
+        raise InputError(f"{field.name} must be a whole number")
+    return int(text) if text else None

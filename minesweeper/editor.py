@@ -1,0 +1,208 @@
+"""A position or a layout that is being drawn, its undo history, and what there is to say of it."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from minesweeper.display import Face, Risks, View
+from minesweeper.engine.geometry import MAX_SIDE, neighbour_table
+from minesweeper.engine.notations import TypedPosition
+from minesweeper.engine.position import Position
+from minesweeper.engine.settings import PRESETS, Settings, whole_number
+from minesweeper.engine.textboard import Layout
+from minesweeper.pages import Page, pages_of
+from minesweeper.records.codes import SharedBoard
+from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
+from minesweeper.solver.frames import Mark
+from minesweeper.solver.hints import Step, explain
+from minesweeper.solver.odds import ImpossiblePosition, analyse
+
+MAX_UNDO = 500
+_USUAL_DENSITY = 0.2
+_SHOWN_WITH_ODDS = Mark.CLUE, Mark.WRONG_FLAG
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A position has numbers and flags among its hidden cells, and a layout has mines."""
+
+    cols: int
+    faces: bytes
+    mines: int | None = None  # of a position, if they are given
+
+    @classmethod
+    def blank(cls, rows: int, cols: int) -> "Draft":
+        return cls(cols, bytes([Face.HIDDEN]) * (rows * cols))
+
+    @classmethod
+    def of_position(cls, position: Position | TypedPosition) -> "Draft":
+        faces = bytes(Face.HIDDEN if it is None else it for it in position.numbers)
+        return cls(position.cols, faces, position.mines).painted(position.flags, Face.FLAG)
+
+    @classmethod
+    def of_layout(cls, layout: Layout) -> "Draft":
+        return cls.blank(layout.rows, layout.cols).painted(layout.mines, Face.MINE)
+
+    @property
+    def rows(self) -> int:
+        return len(self.faces) // self.cols
+
+    @property
+    def is_blank(self) -> bool:
+        return set(self.faces) == {Face.HIDDEN}
+
+    def painted(self, cells: Iterable[int], face: int) -> "Draft":
+        faces = bytearray(self.faces)
+        for cell in cells:
+            faces[cell] = face
+        return replace(self, faces=bytes(faces))
+
+    def resized(self, rows: int, cols: int, mines: int | None) -> "Draft":
+        """The top left corner stays where it is."""
+        whole_number("rows", rows, 1, MAX_SIDE)
+        whole_number("columns", cols, 1, MAX_SIDE)
+        if mines is not None:
+            whole_number("mines", mines, 0, MAX_SIDE**2)
+        lines = (self.faces[row * self.cols :][: self.cols] for row in range(rows))
+        hidden = bytes([Face.HIDDEN])
+        return Draft(cols, b"".join(line[:cols].ljust(cols, hidden) for line in lines), mines)
+
+    def position(self, mines: int) -> Position:
+        numbers = tuple(face if face < Face.HIDDEN else None for face in self.faces)
+        return Position(self.rows, self.cols, mines, numbers, self._cells(Face.FLAG))
+
+    def counted_position(self) -> Position:
+        """With an assumed mine count, if none is given."""
+        return self.position(_assumed_mines(self) if self.mines is None else self.mines)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.rows, self.cols, self._cells(Face.MINE))
+
+    @property
+    def numbered(self) -> bytes:
+        """The layout with every safe cell open."""
+        faces, around = bytearray(len(self.faces)), neighbour_table(self.rows, self.cols)
+        mines = self._cells(Face.MINE)
+        for mine in mines:
+            for cell in around[mine]:
+                faces[cell] += 1
+        return replace(self, faces=bytes(faces)).painted(mines, Face.MINE).faces
+
+    @property
+    def shared(self) -> SharedBoard:
+        """The layout, begun at its lowest number: of those, the nearest to the middle."""
+        mines, faces = self._cells(Face.MINE), self.numbered
+        settings = Settings(self.rows, self.cols, len(mines))
+
+        def rank(cell: int) -> tuple[int, int]:
+            row, col = divmod(cell, self.cols)
+            return faces[cell], abs(row - self.rows // 2) + abs(col - self.cols // 2)
+
+        return SharedBoard(settings, mines, min(range(len(faces)), key=rank))
+
+    def _cells(self, face: Face) -> frozenset[int]:
+        return frozenset(cell for cell, it in enumerate(self.faces) if it == face)
+
+
+class Editor:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.earlier: deque[Draft] = deque(maxlen=MAX_UNDO)
+        self.undone: list[Draft] = []
+
+    def change(self, draft: Draft, since: Draft | None = None) -> None:
+        """Changes with the same `since`, the draft before the first of them, are undone as one."""
+        if draft != self.draft:
+            if not (self.earlier and self.earlier[-1] is since):
+                self.earlier.append(self.draft)
+            self.draft, self.undone = draft, []
+
+    def undo(self) -> None:
+        if self.earlier:
+            self.undone.append(self.draft)
+            self.draft = self.earlier.pop()
+
+    def redo(self) -> None:
+        if self.undone:
+            self.earlier.append(self.draft)
+            self.draft = self.undone.pop()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the solver makes of a drawn position. Working it out can take seconds."""
+
+    position: Position  # with an assumed mine count, if none was given
+    pages: tuple[Page, ...]
+    risks: Risks | None = None
+    is_impossible: bool = False
+    at_fault: tuple[int, ...] = ()
+    mending_count: int | None = None  # the nearest that fits, if the mine count is at fault
+
+    @classmethod
+    def of(cls, draft: Draft) -> "Findings":
+        position = draft.counted_position()
+        try:
+            analysis = analyse(position)
+            if position.numbers.count(None) == len(analysis.mines):
+                mines = dict.fromkeys(analysis.mines - position.flags, Mark.MINE)
+                return cls(position, (Page("Cleared", "Every safe cell is open.", mines),))
+            risks, step = Risks.of(position, analysis), explain(position, flagging=False)
+        except ImpossiblePosition as error:
+            return cls._impossible(position, error)
+        return cls(position, _advice(position, step), risks)
+
+    @classmethod
+    def _impossible(cls, position: Position, error: ImpossiblePosition) -> "Findings":
+        counts, mines = possible_mine_counts(position), position.mines
+        if counts:
+            low, high = counts[0], counts[-1]
+            allowed = f"exactly {low}" if low == high else f"from {low} to {high}"
+            but = ", though not every count between" if low < mines < high else ""
+            text = f"The numbers agree, but not with a count of {mines}. They allow {allowed}{but}."
+            page = Page("The mine count is at fault", text)
+            return cls(position, (page,), None, True, mending_count=_nearest(counts, mines))
+        numbers = numbers_at_fault(position)
+        if len(numbers) == 1:
+            text = "The marked number has too few hidden cells around it."
+        elif numbers:
+            text = f"The {len(numbers)} marked numbers cannot all hold. One at least must change."
+        else:
+            text = f"It is too tangled to mark the numbers at fault, but {error.args[0]}."
+        return cls(position, (Page("Impossible position", text),), None, True, numbers)
+
+    def view(self, draft: Draft, page: Page) -> View:
+        """A reason is easier to follow without the odds."""
+        return View(draft.cols, draft.faces, page, None if page.dims else self.risks)
+
+
+def _assumed_mines(draft: Draft) -> int:
+    """A preset's count on a board of its size. Otherwise one that leaves room for doubt."""
+    position = draft.position(0)
+    counts = possible_mine_counts(position) or list(range(position.numbers.count(None) + 1))
+    for preset in PRESETS.values():
+        if sorted((preset.rows, preset.cols)) == sorted((draft.rows, draft.cols)):
+            return _nearest(counts, preset.mines)
+    usual = counts[0] + round(_USUAL_DENSITY * (counts[-1] - counts[0]))
+    return _nearest(counts[1:-1] or counts, usual)  # either extreme would decide cells by itself
+
+
+def _nearest(counts: list[int], wanted: int) -> int:
+    return min(counts, key=lambda it: abs(it - wanted))
+
+
+def _advice(position: Position, step: Step) -> tuple[Page, ...]:
+    """The move among the odds, and then its reason. A short reason shares the first page."""
+    reasons = pages_of(step.technique, step.frames, position)
+    label = {"dig": "Dig", "unflag": "Unflag", "guess": "Guess"}[step.action]
+    cells = "cell" if len(step.cells) == 1 else "cells"
+    move = f"Best move: {label.lower()} the outlined {cells}."
+    first = Page(step.technique, move, area=step.cells, label=label)
+    if len(reasons) == 1 and not (reason := reasons[0]).area:
+        kept = {it: mark for it, mark in reason.marks.items() if mark in _SHOWN_WITH_ODDS}
+        words, text = (move, "\n", *reason.words), f"{move}\n{reason.text}"
+        return (
+            replace(first, text=text, spoken=text, words=words, marks=kept, shapes=reason.shapes),
+        )
+    return first, *reasons
