@@ -195,14 +195,19 @@ def _nearest(counts: list[int], wanted: int) -> int:
 def _advice(position: Position, step: Step) -> tuple[Page, ...]:
     """The move among the odds, and then its reason. A short reason shares the first page."""
     reasons = pages_of(step.technique, step.frames, position)
-    label = {"dig": "Dig", "unflag": "Unflag", "guess": "Guess"}[step.action]
     cells = "cell" if len(step.cells) == 1 else "cells"
-    move = f"Best move: {label.lower()} the outlined {cells}."
-    first = Page(step.technique, move, area=step.cells, label=label)
-    if len(reasons) == 1 and not (reason := reasons[0]).area:
-        kept = {it: mark for it, mark in reason.marks.items() if mark in _SHOWN_WITH_ODDS}
-        words, text = (move, "\n", *reason.words), f"{move}\n{reason.text}"
-        return (
-            replace(first, text=text, spoken=text, words=words, marks=kept, shapes=reason.shapes),
-        )
-    return first, *reasons
+    move = f"Best move: {step.action} the outlined {cells}."
+    if len(reasons) > 1 or reasons[0].area:
+        return Page(step.technique, move, area=step.cells), *reasons
+    (reason,) = reasons
+    # The odds tick every safe cell, and not only these.
+    words = (it.replace("ticked", "outlined") if isinstance(it, str) else it for it in reason.words)
+    page = Page(
+        step.technique,
+        f"{move}\n{reason.spoken}",
+        {cell: mark for cell, mark in reason.marks.items() if mark in _SHOWN_WITH_ODDS},
+        words=(move, "\n", *words),
+        shapes=reason.shapes,
+        area=step.cells,
+    )
+    return (page,)

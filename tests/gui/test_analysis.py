@@ -29,7 +29,7 @@ def player(start_window):
 
 def test_a_narrow_window_reaches_it_from_learn(start_window):
     player = start_window()
-    player.size = 520, 1400
+    player.size = 520, 1800
     assert "Analysis" not in player.draw().controls
     player.click("Learn", "Open")
     assert "Draw a position" in player.words

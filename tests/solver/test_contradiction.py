@@ -32,7 +32,7 @@ def mistyped(position, random):
 def test_the_numbers_at_fault_cannot_all_hold_and_none_is_spare():
     random, sizes = Random(1), set()
     for _ in range(250):
-        position, _ = mistyped(scattered(random, 4, 4, random.randint(2, 5), 8), random)
+        position, _ = mistyped(scattered(random, 4, 4, random.randint(2, 5), 8)[0], random)
         opened = [it for it, number in enumerate(position.numbers) if number is not None]
         counts, at_fault = counts_by_trying_all(position, opened), numbers_at_fault(position)
         assert possible_mine_counts(position) == counts

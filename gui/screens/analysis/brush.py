@@ -129,4 +129,5 @@ class Brush:
             )
             widgets.surface(canvas, control, theme.gold if face == self._face else None)
             pixels = round((side - 6) * canvas.ratio)
-            canvas.image(Art(tile_art, (face, pixels, theme)), place.inset(3))
+            shown = 0 if self._palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
+            canvas.image(Art(tile_art, (shown, pixels, theme)), place.inset(3))

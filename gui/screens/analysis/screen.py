@@ -17,7 +17,7 @@ from gui.paint.fonts import SMALL
 from gui.screens import explanation, parts
 from gui.screens.analysis.brush import LAYOUT_PALETTE, POSITION_PALETTE, Brush
 from gui.screens.archive import sharing
-from gui.screens.layout import BAR, GAP, MARGIN, SIDE, UNDER_BAR
+from gui.screens.layout import BAR, GAP, MARGIN, SIDE, UNDER_BAR, natural_size
 from gui.screens.navigation import Navigation
 from gui.screens.screen import Screen
 from gui.theme import mix
@@ -58,6 +58,7 @@ class AnalysisScreen(Screen):
         self._pager = Pager(())
         self._typed_on: Draft | None = None  # the draft before the size was typed
         self._mistyped = ""
+        self._wanted_size: Point | None = None
         self.fields = tuple(Field(name, "", limit=5) for name in ("Rows", "Columns", "Mines"))
 
     @property
@@ -68,6 +69,11 @@ class AnalysisScreen(Screen):
     def draft(self) -> Draft:
         return self._brush.editor.draft
 
+    @property
+    def natural_size(self) -> Point | None:
+        """The window widens for a board that is brought in, but keeps still while one is drawn."""
+        return self._wanted_size
+
     def take(self, board: Position | TypedPosition | Layout | SharedBoard) -> None:
         if isinstance(board, SharedBoard):
             board = Layout(board.settings.rows, board.settings.cols, board.mines)
@@ -76,6 +82,7 @@ class AnalysisScreen(Screen):
         else:
             self._brush, draft = self._position, Draft.of_position(board)
         self._brush.editor.change(draft)
+        self._wanted_size = natural_size(board.rows, board.cols) if board.cols > 16 else None
         self._typed_on = self.ui.control_state.focused = None
         self.blur()
 
@@ -86,7 +93,8 @@ class AnalysisScreen(Screen):
         editor, ui = self._brush.editor, self.ui
         keys = self._navigation.keys | self.view.keys | self._brush.keys
         keys |= {"escape": ui.close, "ctrl+v": self._paste, "ctrl+n": self._clear}
-        keys |= {"ctrl+z": editor.undo, "ctrl+y": editor.redo, "enter": self._brush.let_go}
+        keys |= {"ctrl+z": editor.undo, "ctrl+y": editor.redo}
+        keys["enter"] = self._brush.let_go  # like any key of the screen, it leaves a field
         if self._brush is self._layout:
             return keys | {
                 "p": lambda: self._play(self._playable.layout),
@@ -140,8 +148,10 @@ class AnalysisScreen(Screen):
                 self.view.look_at(cell)
 
     def _copy(self, write: Callable[[Position], str], form: str) -> None:
-        self.ui.host.set_clipboard_text(write(self.draft.counted_position()))
-        self.ui.tell(f"Position copied as {form}")
+        position = self.draft.counted_position()
+        self.ui.host.set_clipboard_text(write(position))
+        assumed = f", with an assumed count of {position.mines}" * (self.draft.mines is None)
+        self.ui.tell(f"Position copied as {form}{assumed}")
 
     @property
     def _playable(self) -> Draft:
@@ -224,7 +234,7 @@ class AnalysisScreen(Screen):
         flow, brushes = Flow(canvas, box), {"Position": self._position, "Layout": self._layout}
         widgets.choice(canvas, flow.row(ROW, gap=4), brushes, self._brush, self._switch)
         labels, boxes = flow.row(18).columns(3, 6), flow.row(ROW).columns(3, 6)
-        assumed = f"{self._findings.position.mines}?" if self._findings else "any"
+        assumed = f"{self._findings.position.mines}?" if self._findings else "?"
         for field, label, place in zip(self.fields, labels, boxes, strict=True):
             canvas.text(field.name, label, SMALL, canvas.theme.muted)
             if field.name != "Mines":

@@ -218,12 +218,6 @@ class ReplayScreen(PlaybackScreen):
         button(small, "Previous highlight", keys["b"], icon="back", key="B", labelled=False)
         button(large, "Next highlight", keys["n"], icon="forward", key="N")
         button(hint, "Explain this move", keys["h"], icon="bulb", key="H", labelled=False)
-        aside, lower = lower.cut_left(68, 8)
-        button(aside._replace(height=38), "Analyse", keys["a"], key="A")
-        button(
-            lower._replace(height=38),
-            "Take over from here",
-            self._take_over,
-            key="Enter",
-            look="primary",
-        )
+        aside, lower = lower.cut_left(72, 6)
+        button(aside, "Analyse", keys["a"], key="A")
+        button(lower, "Take over from here", self._take_over, key="Enter", look="primary")
