@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
+from functools import cache
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 from minesweeper.engine.settings import Settings
@@ -72,7 +74,8 @@ def entries(history: History, ids: Sequence[int]) -> Iterator[Entry]:
 
 def save_csv(history: History, ids: Sequence[int]) -> Path:
     """Write a new file beside the saved games, and return where it is."""
-    rows = chain([_HEADER], map(_row, entries(history, ids)))
+    title = cache(attrgetter("board_type"))  # slow to word, and most games share a few
+    rows = chain([_HEADER], (_row(it, title(it.board)) for it in entries(history, ids)))
     return save_new(records_folder() / f"history-{date.today()}.csv", as_csv(rows), "the history")
 
 
@@ -82,11 +85,11 @@ _HEADER = (
 )
 
 
-def _row(entry: Entry) -> tuple[object, ...]:
+def _row(entry: Entry, board: str) -> tuple[object, ...]:
     result = entry.result
     return (
         f"{entry.played:%Y-%m-%d %H:%M:%S}",
-        *(inert(entry.name), entry.board.board_type, entry.outcome.value),
+        *(inert(entry.name), board, entry.outcome.value),
         entry.outcome_text if entry.verdict else "",
         "no" if entry.unranked else "yes",
         *(round(result.seconds, 3), result.bbbv, result.bbbv_done, result.clicks),

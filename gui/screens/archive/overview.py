@@ -113,8 +113,9 @@ def _headlines(flow: Flow, it: Statistics, across: int) -> None:
         else:
             canvas.control(Control(name + " in detail", box, tip=detail))
         places = rest.inset(-8, 0).columns(len(figures), 0)
+        size = min(18, int(places[0].width / max(map(len, figures.values())) * 1.7))
         for place, (span, value) in zip(places, figures.items(), strict=True):
-            widgets.figure(canvas, place, value, span, 18)
+            widgets.figure(canvas, place, value, span, size)
 
 
 def _losses(flow: Flow, statistics: Statistics) -> None:
