@@ -87,7 +87,8 @@ class BoardView:
 
     def draw_zoom_buttons(self, canvas: Canvas, bar: Box) -> None:
         """At the right end of `bar`, when they are of use and have room."""
-        if bar.width > 3 * 38 and (self.viewport.overflows or self.viewport.side < COMFORTABLE):
+        is_small = self.viewport.side < COMFORTABLE and not self.viewport.chosen_side
+        if bar.width > 3 * 38 and (self.viewport.overflows or is_small):
             for name, icon, key in _ZOOM_BUTTONS:
                 bar = widgets.tool(canvas, bar, name, icon, key, self.keys[key])
 

@@ -41,9 +41,10 @@ class ScreenLayout:
         `footer` is the height of anything that shares the board's box, below it.
         `cell` is the side that the player chose, if any.
         """
-        spread = cls._spread(window, rows, cols, with_course, footer)
+        largest = cell or LARGEST
+        spread = cls._spread(window, rows, cols, with_course, footer, largest)
         room = spread.board
-        side = min(room.width / cols, (room.height - footer) / rows, cell or LARGEST)
+        side = min(room.width / cols, (room.height - footer) / rows, largest)
         if (
             side < (cell or COMFORTABLE) or spread.card.y > room.bottom
         ):  # zooming can use all the room
@@ -51,12 +52,12 @@ class ScreenLayout:
         least = natural_size(rows, cols, with_course, cell)
         spare = room.width - cols * side, room.height - footer - rows * side
         across, down = (max(min(spare[i], window[2 + i] - least[i]), 0) // 2 for i in (0, 1))
-        together = cls._spread(window.inset(across, down), rows, cols, with_course, footer)
+        together = cls._spread(window.inset(across, down), rows, cols, with_course, footer, largest)
         return replace(together, bar=spread.bar)
 
     @classmethod
     def _spread(
-        cls, window: Box, rows: int, cols: int, with_course: bool, footer: float
+        cls, window: Box, rows: int, cols: int, with_course: bool, footer: float, largest: float
     ) -> "ScreenLayout":
         """The cards go beside the board, or under it if that makes the cells larger."""
         bar, body = _bar_and_body(window)
@@ -67,12 +68,12 @@ class ScreenLayout:
         strip, above = body.cut_bottom(COUNTERS + GAP + ACTIONS, MARGIN)
 
         def cell(area: Box) -> float:
-            return min(area.width / cols, area.height / rows)
+            return min(area.width / cols, area.height / rows, largest)
 
         # Only for a clear gain, since the card is cramped there.
         if cell(above) > 1.3 * cell(beside) or beside.width < SIDE:
             if cell(above) >= LEGIBLE:  # the card has the height that the board leaves
-                needed = max(rows * min(cell(above), LARGEST), LOWEST_BOARD) + footer
+                needed = max(rows * cell(above), LOWEST_BOARD) + footer
                 spare = max(above.height - needed, 0)
                 strip, above = body.cut_bottom(min(strip.height + spare, TALL_CARD), MARGIN)
             column, card = strip.cut_left(min(SIDE, strip.width * 0.48), GAP)

@@ -27,6 +27,7 @@ _BUTTONS = {
     arcade.MOUSE_BUTTON_RIGHT: Button.RIGHT,
 }
 _ICON_SIDES = (256,) if sys.platform == "darwin" else (32, 64)  # only the Dock needs a large one
+_TASK_BAR = 40
 _NEVER = 24 * 3600  # seconds between the frames that arcade would draw unasked
 
 
@@ -87,10 +88,13 @@ class Window(arcade.Window, _TakesFiles):
         self._asked, self._fitted = size, _on_screen(size, self.screen)
         width, height = self._system_size(self._fitted, in_pixels=sys.platform == "linux")
         self.set_size(width, height)
-        x, y = self.get_location()
-        spare = self.screen.x + self.screen.width - self.get_framebuffer_size()[0]
-        if spare < x < self.screen.x + self.screen.width and sys.platform != "darwin":
-            self.set_location(spare, y)
+        if sys.platform != "darwin":
+            (x, y), screen, ratio = self.get_location(), self.screen, self.get_pixel_ratio()
+            right, bottom = screen.x + screen.width, screen.y + screen.height
+            width, height = self.get_framebuffer_size()
+            inside = min(x, right - width), min(y, bottom - height - round(_TASK_BAR * ratio))
+            if inside != (x, y) and x < right and y < bottom:  # else it is on another screen
+                self.set_location(*inside)
 
     @property
     def _is_resized(self) -> bool:
@@ -195,7 +199,7 @@ def _on_screen(size: Point, screen: Screen) -> tuple[int, int]:
     """As much of this size as leaves room for a title bar and a task bar."""
     ratio = 1 if sys.platform == "darwin" else screen.get_scale()  # macOS measures in points
     width = min(size[0], screen.width / ratio - 16)
-    height = min(size[1], screen.height / ratio - 80)
+    height = min(size[1], screen.height / ratio - 2 * _TASK_BAR)
     return round(max(width, SMALLEST[0])), round(max(height, SMALLEST[1]))
 
 

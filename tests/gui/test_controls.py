@@ -15,6 +15,7 @@ from gui.ui import SMALLEST
 from minesweeper.engine.settings import PRESETS
 from minesweeper.game import Status
 from tests.gui.desktop import Desktop, Program
+from tests.records.games import SAMPLES
 
 BOARD = "*../.../..*"
 CHOSEN = Preferences(
@@ -142,10 +143,8 @@ def test_text_is_only_as_large_as_the_window_has_room_for(start_window):
     ],
 )
 def test_one_bad_value_loses_no_other(start_window, name, wrong):
-    file = PreferencesFile()
-    file.write(CHOSEN)
-    stored = json.loads(file.path.read_bytes())
-    file.path.write_text(json.dumps(stored | {name: wrong}))
+    stored = json.loads((SAMPLES / "preferences-v1-controls.json").read_bytes())
+    PreferencesFile().path.write_text(json.dumps(stored | {name: wrong}))
     player = start_window()
     assert player.ui.preferences == replace(CHOSEN, **{name: getattr(Preferences(), name)})
     assert f"default settings for {name}" in player.words

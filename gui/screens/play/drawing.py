@@ -193,7 +193,7 @@ class PlayDrawing:
                     panels.offer_to_learn(flow, keys["l"], dismiss)
                 elif box.height >= SHORT_CARD:
                     panels.to_beat(flow, current)
-                    panels.tip(flow, current)
+                    panels.tip(flow, current, self._ui.preferences.left_click_chords)
             if with_course:
                 self._watcher.draw(flow, self._show_part)
         if pager and pinned:

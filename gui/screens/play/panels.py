@@ -57,7 +57,7 @@ def to_beat(flow: Flow, current: CurrentGame) -> None:
         widgets.figure(flow.canvas, place, value, label, 16)
 
 
-def tip(flow: Flow, current: CurrentGame) -> None:
+def tip(flow: Flow, current: CurrentGame, left_click_chords: bool) -> None:
     """The first thing that this game has not shown the player to know."""
     used = {move.action for move in current.session.moves}
     if not used:
@@ -65,7 +65,8 @@ def tip(flow: Flow, current: CurrentGame) -> None:
     elif not current.game.used_flags:
         text = "Sure of a mine? Right-click it to flag it."
     elif Action.CHORD not in used:
-        text = "Once a number has all its flags, click it to dig the other cells around it."
+        click = "click" if left_click_chords else "middle-click"
+        text = f"Once a number has all its flags, {click} it to dig the other cells around it."
     else:
         key = flow.canvas.keymap.reworded("H")
         text = f"Stuck? Press {key} for a nudge. A hint makes the game unranked."
