@@ -85,7 +85,8 @@ class PlaybackScreen(Screen):
 
     @property
     def natural_size(self) -> Point:
-        return natural_size(self._record.settings.rows, self._record.settings.cols)
+        board = self._record.settings
+        return natural_size(board.rows, board.cols, cell=self.ui.cell_side)
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -109,7 +110,8 @@ class PlaybackScreen(Screen):
         playback, settings = self.playback, self._record.settings
         if playback.is_playing:
             canvas.again_in(FRAME)
-        layout = ScreenLayout.of(canvas.box, settings.rows, settings.cols, footer=FOOTER)
+        side = self.view.viewport.chosen_side = self.ui.cell_side
+        layout = ScreenLayout.of(canvas.box, settings.rows, settings.cols, footer=FOOTER, cell=side)
         strip, board = layout.board.cut_bottom(CONTROLS_HEIGHT, FOOTER - CONTROLS_HEIGHT)
         self.view.draw(canvas, board)
         _draw_controls(canvas, strip, playback, review)

@@ -47,9 +47,9 @@ class Dialog(Screen):
         widgets.card(canvas, self._box)
         head, body = self._box.cut_top(HEAD)
         top, body = body.cut_top(self.pinned)
-        self.fill_pinned(Flow(canvas, top.inset(MARGIN, 0)))
         with self._scroller.flow(canvas, body.cut_bottom(MARGIN / 2)[1], MARGIN) as flow:
             self.fill(flow)
+        self.fill_pinned(Flow(canvas, top.inset(MARGIN, 0)))
         head = widgets.tool(canvas, head.inset(14, 0), "Close", "cross", "Esc", self.ui.close)
         canvas.text(self.title, head.inset(MARGIN - 14, 0), TITLE)
 

@@ -56,9 +56,11 @@ FIXED = {
         "Dig": "Click",
         "Flag": "Right-click or Ctrl+click",
         "Chord": "Click a number, middle, or both",
-        "New game after a loss": "Click the blown mine",
     },
-    "Games": {"Beginner, Intermediate, Expert": "1  2  3"},
+    "Games": {
+        "Beginner, Intermediate, Expert": "1  2  3",
+        "Restart if lost": "Space or click the blast",
+    },
     "Large boards": {"Whole board": "0", "Pan": "Wheel or Shift+drag"},
     "Window": {"Next button": "Tab"},
 }
