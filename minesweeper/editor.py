@@ -105,7 +105,7 @@ class Draft:
         return frozenset(cell for cell, it in enumerate(self.faces) if it == face)
 
 
-class Editor:
+class DraftEditor:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.earlier: deque[Draft] = deque(maxlen=MAX_UNDO)

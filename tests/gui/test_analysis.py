@@ -60,7 +60,6 @@ def test_a_missing_mine_count_is_assumed_and_said(player, text, count):
 def test_a_stroke_is_undone_and_redone_as_one(player):
     player.click("Number 2")
     player.press(0)
-    player.move(1)
     player.release(2)
     player.flag(4)
     assert drawn(player).startswith("222#F#")

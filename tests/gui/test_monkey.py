@@ -11,7 +11,7 @@ from gui.paint.damage import damage
 from gui.ui import SMALLEST
 from minesweeper import Settings
 
-KEYS = """f1 f2 f3 1 b s l y w g comma p h h h o r v n t f space space enter escape escape
+KEYS = """f1 f2 f3 1 a b s l y w g comma p h h h o r v n t f space space enter escape escape
 escape tab tab shift+tab up down left right home end pageup pagedown backspace + - 0
 ctrl+c ctrl+v ctrl+s ctrl+z delete shift+left"""
 
@@ -60,7 +60,7 @@ def sketch(canvas):
 
 
 @pytest.mark.parametrize(
-    "seed, way", list(enumerate(["Play", "Play", "Learn/Holes", "Daily", "Progress"]))
+    "seed, way", list(enumerate(["Play", "Play", "Learn/Holes", "Daily", "Progress", "Analysis"]))
 )
 def test_nothing_crashes_and_every_change_lies_in_the_damage(start_window, seed, way):
     dice, player = random.Random(seed), start_window(Settings(9, 9, 15, seed=seed))

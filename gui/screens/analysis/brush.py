@@ -1,6 +1,6 @@
 """Drawing on a board with the mouse and the keys, and the palette that says what is drawn."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from gui.board.mouse import Button
@@ -10,7 +10,7 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.tiles import tile_art
 from minesweeper.display import Face, View
-from minesweeper.editor import Draft, Editor
+from minesweeper.editor import Draft, DraftEditor
 
 Palette = Mapping[int, tuple[str, str]]  # each face's name and key
 POSITION_PALETTE: Palette = {
@@ -24,7 +24,7 @@ LAYOUT_PALETTE: Palette = {Face.HIDDEN: ("No mine", "x"), Face.MINE: ("Mine", "m
 
 class Brush:
     def __init__(self, draft: Draft, palette: Palette, face: int) -> None:
-        self.editor, self._palette, self._face = Editor(draft), palette, face
+        self.editor, self._palette, self._face = DraftEditor(draft), palette, face
         self._view = BoardView(View(draft.cols, draft.faces, None, None))
         self._stroke: tuple[int, Draft] | None = None  # the face, and the draft that it began on
         self._dragged_from: Point | None = None
@@ -49,6 +49,7 @@ class Brush:
         face = self._face
         if button is Button.RIGHT or "ctrl" in keys:
             face = Face.FLAG if Face.FLAG in self._palette else Face.HIDDEN
+        view.hovered = cell
         view.cursor, self._stroke = None, (self._toggled(cell, face), draft)
         self.point(point)
 
@@ -61,7 +62,8 @@ class Brush:
         before, view.hovered = view.hovered, view.viewport.cell_at(point) if point else None
         if self._stroke and view.hovered is not None:
             face, since = self._stroke
-            self.editor.change(draft.painted([view.hovered], face), since)
+            cells = _line(view.hovered if before is None else before, view.hovered, draft.cols)
+            self.editor.change(draft.painted(cells, face), since)
         return view.hovered != before or self.editor.draft is not draft
 
     def let_go(self) -> None:
@@ -131,3 +133,11 @@ class Brush:
             pixels = round((side - 6) * canvas.ratio)
             shown = 0 if self._palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
             canvas.image(Art(tile_art, (shown, pixels, theme)), place.inset(3))
+
+
+def _line(start: int, end: int, cols: int) -> Iterator[int]:
+    """A quick drag jumps over cells."""
+    (row, col), (to_row, to_col) = divmod(start, cols), divmod(end, cols)
+    steps = max(abs(to_row - row), abs(to_col - col), 1)
+    for share in (step / steps for step in range(steps + 1)):
+        yield round(row + (to_row - row) * share) * cols + round(col + (to_col - col) * share)

@@ -148,7 +148,7 @@ class AnalysisScreen(Screen):
                 self.view.look_at(cell)
 
     def _copy(self, write: Callable[[Position], str], form: str) -> None:
-        position = self.draft.counted_position()
+        position = self._findings.position if self._findings else self.draft.counted_position()
         self.ui.host.set_clipboard_text(write(position))
         assumed = f", with an assumed count of {position.mines}" * (self.draft.mines is None)
         self.ui.tell(f"Position copied as {form}{assumed}")

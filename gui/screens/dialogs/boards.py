@@ -71,7 +71,7 @@ class BoardsDialog(Dialog):
         canvas.text(note, flow.row(18, gap=10), SMALL, theme.muted if start else theme.bad)
         flow.rule()
         widgets.button(
-            canvas, flow.row(38), "Paste a board code", self._paste, icon="copy", key="Ctrl+V"
+            canvas, flow.row(38), "Paste a board", self._paste, icon="copy", key="Ctrl+V"
         )
 
     def _preset(self, canvas: Canvas, box: Box, preset: Settings) -> None:
