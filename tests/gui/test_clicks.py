@@ -22,7 +22,7 @@ def test_a_win_leads_to_its_wasted_clicks_and_its_short_solution(start_window):
     player.click(6)
     player.wait_to_read("3 clicks; 2 would do")
     player.keys("v")
-    player.wait_to_read("Show 1 wasted")
+    player.wait_to_read("Show 1 wasted click")
     player.keys("w")
     assert player.ui.top.view.marks == {0: Mark.WASTED} and "No chord needed" in player.words
     player.wait_to_read("would do")

@@ -56,3 +56,18 @@ def test_a_screen_readers_click_digs(tab):
     tab.play(CORNERS)
     tab.cell(0, 1).dispatch_event("click")
     assert tab.moves() == [("dig", 1)]
+
+
+def test_a_right_click_on_an_open_cell_counts_unless_it_starts_a_chord(tab):
+    tab.play("*../.../..*", ("dig", 0, 2))
+    mouse = tab.page.mouse
+    tab.cell(0, 1).click(button="right")
+    mouse.down(button="right")
+    mouse.down()
+    mouse.up()
+    mouse.up(button="right")
+    tab.cell(2, 0).click()
+    tab.page.get_by_text("4 clicks; 2 would do").wait_for()
+    tab.press("v")
+    tab.click("Show the wasted clicks")
+    tab.shows(0, 1, "1, wasted click")
