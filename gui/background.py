@@ -1,11 +1,18 @@
 """Slow work that must not hold up the window."""
 
+import pickle
+import subprocess
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_CHILD = """import pickle, sys
+sys.path[:] = sys.argv[1:]
+pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)"""
 
 
 def result_of(future: Future[T]) -> T | None:
@@ -25,3 +32,18 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
     Thread(target=run, daemon=True).start()
     return future
+
+
+def in_child_process(work: Callable[[], T]) -> Future[T]:
+    """For long work that can be pickled: a busy thread makes every drawing call wait its turn.
+
+    multiprocessing would import the main script again, and hold up quitting.
+    """
+
+    def run() -> T:
+        command = [sys.executable, "-P", "-c", _CHILD, *sys.path]
+        child = subprocess.run(command, input=pickle.dumps(work), capture_output=True, check=True)
+        result: T = pickle.loads(child.stdout)
+        return result
+
+    return in_background(run)

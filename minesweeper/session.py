@@ -22,7 +22,6 @@ from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
 from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
-    from minesweeper.records.clicks import ClickComparison
     from minesweeper.records.review import Review
     from minesweeper.solver.hints import Step
     from minesweeper.solver.odds import Analysis
@@ -275,12 +274,6 @@ class Session:
         if not self.game.over:
             raise InputError("the game is not over yet")
         return review(self.record, self.game.logic)
-
-    def compare_clicks(self) -> ClickComparison | None:
-        """None unless the board was cleared. It takes up to a second."""
-        from minesweeper.records.clicks import compare_clicks, is_comparable
-
-        return compare_clicks(self.record) if is_comparable(self.record, self.game.status) else None
 
     def again(self) -> Session:
         """The same board, unranked, with its first dig marked: nothing protects the player now."""

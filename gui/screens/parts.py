@@ -1,11 +1,5 @@
 """Pieces that several screens show."""
 
-from __future__ import annotations
-
-from concurrent.futures import Future
-from typing import TYPE_CHECKING
-
-from gui.background import result_of
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas, Command, Control
@@ -16,9 +10,6 @@ from gui.screens.layout import GAP
 from minesweeper import display
 from minesweeper.engine.settings import Settings
 from minesweeper.records.record import Result
-
-if TYPE_CHECKING:
-    from minesweeper.records.clicks import ClickComparison
 
 PROSE = Font(13)
 BANNER = 76  # its least height
@@ -55,14 +46,6 @@ def figures(flow: Flow, result: Result) -> None:
         if meaning := display.FIGURES_MEAN.get(label):
             flow.canvas.control(Control(label, place, tip=f"{label}: {meaning}"))
     explain(flow, "3BV")
-
-
-def clicks(flow: Flow, search: Future[ClickComparison | None] | None) -> None:
-    if search and not search.done():
-        flow.canvas.again_in(0.1)
-        flow.paragraph("Counting the clicks…", PROSE, flow.canvas.theme.muted, gap=6)
-    elif search and (found := result_of(search)):
-        flow.paragraph(found.text, PROSE.bold, gap=6)
 
 
 def explain(flow: Flow, figure: str, value: str = "") -> None:

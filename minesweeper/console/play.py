@@ -13,6 +13,7 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.game import Action, Status
 from minesweeper.pages import Pager
+from minesweeper.records.clicks import compare_clicks, is_comparable
 from minesweeper.records.daily import day_of
 from minesweeper.records.store import GameStore
 from minesweeper.session import Session
@@ -136,8 +137,8 @@ class ConsoleGame:
             print(f"3BV is {FIGURES_MEAN['3BV']}.")
             with suppress(MinesweeperError):  # a faulty game_logic.py, or too tangled a game
                 print(f"{session.review.summary}. Accuracy {session.review.accuracy}%.")
-            if clicks := session.compare_clicks():
-                print(clicks.text)
+            if is_comparable(session.record, session.game.status):
+                print(compare_clicks(session.record).text)
         _say(session.ranking_note)
         if outcome.daily:
             print(f"\nYour first attempt, to share:\n{outcome.daily.line}")

@@ -11,7 +11,7 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
-from gui.screens import explanation, parts
+from gui.screens import clicks, explanation, parts
 from gui.screens.archive import commentary, sharing
 from gui.screens.archive.playback import PlaybackScreen
 from gui.screens.archive.solution import SolutionScreen
@@ -21,7 +21,6 @@ from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.pages import Pager
-from minesweeper.records.clicks import ClickComparison, compare_clicks, is_comparable
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
 from minesweeper.session import Session
@@ -45,9 +44,7 @@ class ReplayScreen(PlaybackScreen):
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
         self._waste: Pager | None = None  # on show, over the finished board
-        self._clicks: Future[ClickComparison | None] | None = None
-        if is_comparable(record, self.playback.timeline.last_status):
-            self._clicks = in_background(partial(compare_clicks, record))
+        self._clicks = clicks.compare(record, self.playback.timeline.last_status)
 
     @property
     def review(self) -> Review | None:
@@ -163,7 +160,7 @@ class ReplayScreen(PlaybackScreen):
         flow.y = max(flow.y, top + 90)  # so that the summary keeps still during playback
         if self._clicks:
             flow.rule()
-            parts.clicks(flow, self._clicks)
+            clicks.write(flow, self._clicks)
             button = partial(widgets.button, canvas)
             if wasted := len(review.wasted):
                 button(

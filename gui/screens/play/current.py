@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from gui.background import in_background
+from gui.screens import clicks
 from gui.screens.play.best_times import BestTimes
 from gui.ui import UI
 from minesweeper.engine.errors import InputError, MinesweeperError
@@ -35,7 +36,7 @@ class CurrentGame:
     best_times: BestTimes | None
     fault: LogicFault | None
     review: Future[Review] | None  # of the finished game
-    clicks: Future[ClickComparison | None] | None
+    clicks: Future[ClickComparison] | None
     earlier_games: Future[Statistics] | None  # on this type of board
 
     def __init__(self, ui: UI, logic: Logic, name: str | None, default_name: str) -> None:
@@ -239,7 +240,7 @@ class CurrentGame:
         elif not self.game.absent_parts - {1}:
             session = self.session
             self.review = in_background(lambda: session.review)
-            self.clicks = in_background(session.compare_clicks) if won else None
+            self.clicks = clicks.compare(record, self.game.status)
 
     def check_earlier_games(self) -> bool:
         """Whether reading them has just failed. A damaged history is set aside, so say it."""

@@ -6,7 +6,7 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
-from gui.screens import parts
+from gui.screens import clicks, parts
 from gui.screens.parts import PROSE
 from gui.screens.play.current import CurrentGame
 from gui.theme import mix
@@ -129,7 +129,7 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
     else:
         flow.rule()
     _mistakes(flow, current, see)
-    parts.clicks(flow, current.clicks)
+    clicks.write(flow, current.clicks)
     if ending.result:
         parts.figures(flow, ending.result)
     if outcome.personal_best:

@@ -70,4 +70,4 @@ def test_a_right_click_on_an_open_cell_counts_unless_it_starts_a_chord(tab):
     tab.page.get_by_text("4 clicks; 2 would do").wait_for()
     tab.press("v")
     tab.click("Show the wasted clicks")
-    tab.shows(0, 1, "1, wasted click")
+    tab.shows(0, 1, "1 mine nearby, wasted click")
