@@ -23,7 +23,7 @@ from minesweeper.engine.textboard import (
 
 _OUR_SYMBOL = {"H": "#", "X": "#", "?": "#", "!": "F", "*": "F", ".": "0"}
 _ANY_SYMBOL = SYMBOLS + "".join(_OUR_SYMBOL)
-_LEGEND = "# for hidden, F for a flag and 0 to 8 for open, or a layout with * and ."
+_LEGEND = "# for hidden, F for a flag and 0 to 8 for open, or * for a mine and . for a safe cell"
 _FENCE = re.compile(r"[\s\ufeff]*(```|~~~)[^`]*")
 _COUNT = re.compile(r"MINES[:=]?([0-9]{1,9})|([0-9]{1,9})MINES?")
 _MINE_HEADER = re.compile(r"([0-9]{1,9})X([0-9]{1,9})X([0-9]{1,9})")
@@ -147,7 +147,7 @@ def _refuse_two_readings(symbols: set[str]) -> None:
         symbol = "x" if "X" in hidden else "#"
         raise InputError(
             f"{symbol!r} has two readings here, hidden or a mine: write a position "
-            "with # for hidden, F for a flag and 0 to 8, or a layout with * and ."
+            "with # for hidden, F for a flag and 0 to 8, or a layout with * for a mine and . for a safe cell"
         )
 
 

@@ -211,6 +211,8 @@ class PlayScreen(BoardScreen):
 
     def go_back(self) -> None:
         self.current.go_back(self.current.store.left[0])
+        if not self.current.session.unranked:  # so it was on the board that was chosen before
+            self.ui.prefer(board=Settings.from_data(self.current.game.settings.type_data))
         self._begin()
 
     def same_board(self) -> None:
