@@ -147,7 +147,7 @@ def _refuse_two_readings(symbols: set[str]) -> None:
         symbol = "x" if "X" in hidden else "#"
         raise InputError(
             f"{symbol!r} has two readings here, hidden or a mine: write a position "
-            "with # for hidden, F for a flag and 0 to 8, or a layout with * for a mine and . for a safe cell"
+            "with # for hidden, F for a flag and 0 to 8, or a layout with * and . alone"
         )
 
 
