@@ -10,6 +10,7 @@ from minesweeper.engine.notations import TypedPosition
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import PRESETS, Settings, whole_number
 from minesweeper.engine.textboard import Layout
+from minesweeper.engine.wording import plural
 from minesweeper.pages import Page, pages_of
 from minesweeper.records.codes import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
@@ -195,8 +196,7 @@ def _nearest(counts: list[int], wanted: int) -> int:
 def _advice(position: Position, step: Step) -> tuple[Page, ...]:
     """The move among the odds, and then its reason. A short reason shares the first page."""
     reasons = pages_of(step.technique, step.frames, position)
-    cells = "cell" if len(step.cells) == 1 else "cells"
-    move = f"Best move: {step.action} the outlined {cells}."
+    move = f"Best move: {step.action} the outlined {plural(len(step.cells), 'cell')}."
     if len(reasons) > 1 or reasons[0].area:
         return Page(step.technique, move, area=step.cells), *reasons
     (reason,) = reasons

@@ -9,14 +9,11 @@ from gui.paint.tiles import logo_art
 from gui.screens.layout import GAP
 from minesweeper import display
 from minesweeper.engine.settings import Settings
+from minesweeper.engine.wording import counted
 from minesweeper.records.record import Result
 
 PROSE = Font(13)
 BANNER = 76  # its least height
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shape_text(board: Settings) -> str:

@@ -19,6 +19,7 @@ from gui.ui import UI
 from minesweeper.course.stepping.inputs import describe, examples, failing_input
 from minesweeper.course.stepping.moments import UNKEPT, Moment, Walkthrough, walk_through
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
+from minesweeper.engine.wording import counted
 
 SPEEDS = 3, 10, 30, 100  # steps a second
 GUTTER = 24  # for the labels of the rows
@@ -212,7 +213,7 @@ class SteppingScreen(Screen):
             canvas.text(f"{name} = {value}", flow.row(CODE.leading), CODE, colour)
         if moment.callers:
             flow.y += 8
-            flow.label(f"{parts.counted(moment.depth - 1, 'call')} waiting for this one")
+            flow.label(f"{counted(moment.depth - 1, 'call')} waiting for this one")
             for caller in moment.callers:
                 canvas.text(caller, flow.row(CODE.leading), CODE, theme.muted)
 

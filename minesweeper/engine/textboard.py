@@ -7,6 +7,7 @@ from pathlib import Path
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.engine.wording import counted
 
 MAX_TEXT = 100_000  # characters; the largest board, with a separator after each cell, has 20,000
 _MAX_BYTES = 4 * MAX_TEXT  # UTF-8 takes up to four a character
@@ -49,8 +50,8 @@ def checked_rows(rows: list[str], symbols: str, legend: str) -> list[str]:
         if stray := next((symbol for symbol in row if symbol not in symbols), None):
             raise InputError(f"row {number} holds {stray!r}: write the board with {legend}")
         if len(row) != len(rows[0]):
-            cells = "cell" if len(row) == 1 else "cells"
-            raise InputError(f"row {number} has {len(row)} {cells}, but row 1 has {len(rows[0])}")
+            cells = counted(len(row), "cell")
+            raise InputError(f"row {number} has {cells}, but row 1 has {len(rows[0])}")
     return rows
 
 

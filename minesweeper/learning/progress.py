@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Lock
 
 from minesweeper.engine.errors import InputError, MinesweeperError
+from minesweeper.engine.wording import counted
 from minesweeper.learning import coach
 from minesweeper.learning.coach import Advice, Decision, Tally
 from minesweeper.learning.drills import Drill
@@ -109,7 +110,7 @@ class Progress:
     def drills_note(self, today: date) -> str:
         if count := len(self.drills_due(today)):
             minutes = "a minute" if count < 3 else f"{(count + 1) // 2} minutes"
-            return f"{count} drill{'s' * (count > 1)} for today, about {minutes}."
+            return f"{counted(count, 'drill')} for today, about {minutes}."
         kept = self._read()
         done = "Done for today." if kept.drilled[0] == today else "No drills today."
         if not (dates := [it.due for it in kept.drills.values() if it.due]):

@@ -8,6 +8,7 @@ from enum import Enum
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.textboard import Layout
+from minesweeper.engine.wording import counted
 from minesweeper.game import Action, Move, Status
 from minesweeper.pages import Page
 from minesweeper.records.record import Record, Unranked, counted_clicks
@@ -46,7 +47,7 @@ class ClickComparison:
 
     @property
     def text(self) -> str:
-        used, fewest = _clicks(self.used), len(self.solution.moves)
+        used, fewest = counted(self.used, "click"), len(self.solution.moves)
         if self.used > fewest:
             return f"{used}; {fewest:,} would do" + (", and no fewer." if self.exact else ".")
         if self.exact:
@@ -113,10 +114,11 @@ def waste_pages(record: Record, wasted: Mapping[int, Waste]) -> list[Page]:
     for index, kind in wasted.items():
         cells[kind].append(record.moves[index].cell)
     return [
-        Page(f"{_clicks(len(it))} wasted", kind.lesson, dict.fromkeys(it, Mark.WASTED), dims=True)
+        Page(
+            f"{counted(len(it), 'click')} wasted",
+            kind.lesson,
+            dict.fromkeys(it, Mark.WASTED),
+            dims=True,
+        )
         for kind, it in sorted(cells.items(), key=lambda item: -len(item[1]))
     ]
-
-
-def _clicks(count: int) -> str:
-    return f"{count:,} click{'' if count == 1 else 's'}"

@@ -11,6 +11,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import protected_cells
+from minesweeper.engine.wording import counted
 from minesweeper.game import Action, Game, Move, Status
 from minesweeper.pages import Page, pages_of
 from minesweeper.records.clicks import Waste, is_comparable, waste_pages, wasted_clicks
@@ -19,7 +20,7 @@ from minesweeper.records.record import Record, Result
 from minesweeper.solver.frames import Mark
 from minesweeper.solver.grading import Assessment, Grade, Judgement, Verdict, grade, verdict
 from minesweeper.solver.hints.explanation import Explainer
-from minesweeper.solver.hints.phrases import percent
+from minesweeper.solver.hints.phrases import listing, percent
 from minesweeper.solver.odds import analyse
 
 TIME_LIMIT = 60  # seconds of work; only thousands of guesses on a huge board come near it
@@ -43,11 +44,8 @@ class ReviewedMove:
 
     @property
     def text(self) -> str:
-        return f"{self._grade_text} {self.waste_text}".strip()
-
-    @property
-    def waste_text(self) -> str:
-        return f"A wasted click: {self.waste.reason}." if self.waste else ""
+        waste = f"A wasted click: {self.waste.reason}." if self.waste else ""
+        return f"{self._grade_text} {waste}".strip()
 
     @property
     def _grade_text(self) -> str:
@@ -120,12 +118,8 @@ class Review:
     @property
     def summary(self) -> str:
         """Such as '7 needless guesses and 1 poor guess'."""
-        *most, last = [
-            f"{count:,} {kind.noun}" + ("" if count == 1 else "es" if "guess" in kind else "s")
-            for kind, count in self.assessments.items()
-            if count and kind.is_mistake
-        ] or ["No mistakes"]
-        return f"{', '.join(most)} and {last}" if most else last
+        made = [counted(n, it.noun) for it, n in self.assessments.items() if n and it.is_mistake]
+        return listing(made) or "No mistakes"
 
     def why(self, index: int, before: Position) -> list[Page]:
         """Explain one move, on the position just `before` it."""

@@ -28,6 +28,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
+from minesweeper.engine.wording import counted
 from minesweeper.pages import Pager
 from minesweeper.records.codes import SharedBoard
 
@@ -258,7 +259,7 @@ class AnalysisScreen(Screen):
             if findings:
                 look = ("warning", theme.bad) if is_impossible else ("bulb", theme.gold)
                 if self.draft.mines is None and not is_impossible:
-                    assumed = parts.counted(findings.position.mines, "mine")
+                    assumed = counted(findings.position.mines, "mine")
                     flow.paragraph(
                         f"No mine count given: assuming {assumed}.", SMALL, theme.warning
                     )
@@ -278,7 +279,7 @@ class AnalysisScreen(Screen):
             explanation.buttons(canvas, box, self._pager, self._turn)
         else:
             mend = partial(self._brush.editor.change, replace(self.draft, mines=mines))
-            widgets.button(canvas, box, f"Use {parts.counted(mines, 'mine')}", mend, look="primary")
+            widgets.button(canvas, box, f"Use {counted(mines, 'mine')}", mend, look="primary")
 
     def _draw_actions(self, canvas: Canvas, box: Box) -> None:
         keys, editor = self.keys, self._brush.editor

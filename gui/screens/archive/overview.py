@@ -8,12 +8,12 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL, STRONG
-from gui.screens import parts
 from gui.screens.archive import chart
 from gui.screens.archive.commentary import look
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
 from minesweeper import display
+from minesweeper.engine.wording import counted
 from minesweeper.records.history import Entry
 from minesweeper.records.statistics import RECENT_GAMES, Statistics
 from minesweeper.records.trend import MEASURES, Measure
@@ -74,7 +74,7 @@ class Overview:
         if not statistics.best:
             flow.paragraph("Your ten fastest wins will be here.", PROSE, theme.muted)
         if statistics.unranked:
-            note = f"Not counted: {parts.counted(statistics.unranked, 'unranked game')}"
+            note = f"Not counted: {counted(statistics.unranked, 'unranked game')}"
             canvas.text(note, box.inset(16, 10).cut_bottom(18)[0], SMALL, theme.muted)
 
 

@@ -20,6 +20,7 @@ from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
+from minesweeper.engine.wording import counted
 from minesweeper.pages import Pager
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
@@ -165,7 +166,7 @@ class ReplayScreen(PlaybackScreen):
             if wasted := len(review.wasted):
                 button(
                     flow.row(30, gap=6),
-                    f"Show {parts.counted(wasted, 'wasted click')}",
+                    f"Show {counted(wasted, 'wasted click')}",
                     self._show_waste,
                     key="W",
                 )

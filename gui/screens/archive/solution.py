@@ -8,6 +8,7 @@ from gui.screens.archive.playback import PlaybackScreen
 from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.logic import Logic
+from minesweeper.engine.wording import counted
 from minesweeper.game import Action
 from minesweeper.records.clicks import ClickComparison
 
@@ -42,7 +43,7 @@ class SolutionScreen(PlaybackScreen):
 
     def _describe(self, flow: Flow) -> None:
         actions = [move.action for move in self.playback.record.moves]
-        digs, flags, chords = (parts.counted(actions.count(it), it) for it in Action)
+        digs, flags, chords = (counted(actions.count(it), it) for it in Action)
         flow.paragraph(f"{digs}, {flags} and {chords} clear this board.", parts.PROSE)
         text = "It knows where the mines are, so it digs cells that you could not have proved safe."
         flow.paragraph(text, parts.PROSE, flow.canvas.theme.muted)

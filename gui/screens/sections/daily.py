@@ -16,6 +16,7 @@ from gui.screens.play.current import CurrentGame
 from gui.screens.sections.section import Section
 from gui.ui import UI
 from minesweeper import display
+from minesweeper.engine.wording import counted
 from minesweeper.game import Status
 from minesweeper.records import daily
 
@@ -54,7 +55,7 @@ class DailyScreen(Section):
         self._draw_today(canvas, flow.row(height, GAP))
         for place, day in zip(flow.row(112, GAP).columns(7, 6), self._week, strict=True):
             self._draw_day(canvas, place, day)
-        streak = f"Streak: {parts.counted(self._streak, 'day')}"
+        streak = f"Streak: {counted(self._streak, 'day')}"
         detail = "Win at the first attempt, without help, to add a day."
         copy = None
         if first:

@@ -8,7 +8,6 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL
-from gui.screens import parts
 from gui.screens.archive import overview
 from gui.screens.archive.games import HistoryPage
 from gui.screens.layout import GAP, MARGIN
@@ -18,6 +17,7 @@ from gui.screens.sections.coach import CoachPage
 from gui.screens.sections.section import Section
 from gui.ui import UI
 from minesweeper.engine.settings import Settings
+from minesweeper.engine.wording import counted
 from minesweeper.records.history import Entry
 from minesweeper.records.record import Record
 from minesweeper.records.statistics import Statistics, statistics
@@ -113,7 +113,7 @@ class ProgressScreen(Section):
     def _pager(self, canvas: Canvas, box: Box) -> None:
         title, detail, more = self._board.board_type, "", len(self._boards) > 1
         if self._tab == "History":
-            title, detail = parts.counted(len(self._games.ids), "game"), self._games.page_text
+            title, detail = counted(len(self._games.ids), "game"), self._games.page_text
             more = bool(detail)
         elif more:
             detail = f"{self._boards.index(self._board) + 1} of {len(self._boards)}"

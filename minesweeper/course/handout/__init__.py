@@ -11,6 +11,7 @@ from minesweeper.course.rubric_file import RUBRIC_FILE, read_rubric
 from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, PARTS, SCORES_FILE, SIDE
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import PROJECT_FILES
+from minesweeper.engine.wording import plural
 
 OWN_FILES = Path(__file__).with_name("files")
 PACKAGES = Path(__file__).resolve().parents[3]
@@ -121,7 +122,7 @@ def _marks(rubric: Rubric) -> dict[str, str]:
     marks = {f"marks{part}": rubric.max(part) for part in PARTS}
     marks |= {"total": round(sum(marks.values()), 2), "table": round(rubric.scale(2, 8), 1)}
     marks |= {f"cap{part}": rubric.cap(part) for part in RECURSION_CAPS}
-    texts = {name: f"{value:g} mark{'s' * (value != 1)}" for name, value in marks.items()}
+    texts = {name: f"{value:g} {plural(value, 'mark')}" for name, value in marks.items()}
     share = rubric.near_misses[0]
     promise = (
         f" A part that one small edit would put right keeps {share:.0%} of them, rounded down."

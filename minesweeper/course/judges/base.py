@@ -139,10 +139,6 @@ def listed(cells: list[int], noun: str = "cell", most: int = 8) -> str:
     return f"{noun}s {', '.join(words[:-1])} and {words[-1]}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
-
-
 def quoted(lines: list[str], most: int = 8) -> str:
     """Lines of data, indented so that they are shown as they are."""
     shown = lines[:most] + ["..."] * (len(lines) > most)

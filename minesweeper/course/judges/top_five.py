@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, counted, quoted, unusable
+from minesweeper.course.judges.base import Check, Finding, quoted, unusable
 from minesweeper.course.judges.score_file import ScoreFileJudge
 from minesweeper.course.judges.writing import fields_of, lines_of
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import CallResult, items_of, show
+from minesweeper.engine.wording import counted
 
 FORM = re.compile(r"(.*) - WIN - (0|[1-9]\d*) seconds \| (.*)")
 

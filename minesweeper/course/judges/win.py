@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, Judge, counted, diagram, listed, unusable
+from minesweeper.course.judges.base import Check, Finding, Judge, diagram, listed, unusable
 from minesweeper.course.results import Diagram, Mistake
 from minesweeper.course.runner import Batch, CallResult, Outline
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS
+from minesweeper.engine.wording import counted
 
 LEGEND = ". is pressed, # is not pressed, b is a bomb and X a pressed bomb."
 SYMBOLS = {(False, "1"): ".", (False, "0"): "#", (True, "0"): BOMB, (True, "1"): "X"}
@@ -27,7 +28,7 @@ TOO_SOON = Mistake(
 )
 COUNTED = Mistake(
     "presses-counted",
-    "Presses are counted, not matched to cells",
+    "Presses are not matched to cells",
     "The right number of presses is no win if one of them is on a bomb.",
     "Ask which cells are pressed, not only how many.",
 )

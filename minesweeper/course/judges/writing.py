@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, counted, quoted
+from minesweeper.course.judges.base import Check, Finding, quoted
 from minesweeper.course.judges.score_file import ScoreFileJudge
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import SCORES_FILE
+from minesweeper.engine.wording import counted
 
 OVERWRITTEN = Mistake(
     "file-overwritten",

@@ -69,7 +69,8 @@ def autograder_zip(marker: Marker) -> bytes:
 
 def _sources() -> Iterator[Path]:
     yield from (
-        PACKAGE / name for name in ("__init__.py", "engine/__init__.py", "engine/contract.py")
+        PACKAGE / name
+        for name in ("__init__.py", "engine/__init__.py", "engine/contract.py", "engine/wording.py")
     )
     course = PACKAGE / "course"
     for path in sorted(course.rglob("*")):

@@ -3,9 +3,9 @@
 from typing import Any
 
 from minesweeper.course.cases import public_cases
-from minesweeper.course.judges.base import counted
 from minesweeper.course.results import Report
 from minesweeper.engine.contract import BOMB
+from minesweeper.engine.wording import counted
 
 
 def failing_input(report: Report | None, part: int) -> dict[str, Any] | None:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.position import Position
+from minesweeper.engine.wording import plural
 
 MAX_NAMED = 6
 
@@ -25,7 +26,7 @@ def in_words(count: int) -> str:
 
 def amount(count: int, noun: str) -> str:
     """'no mines', 'one mine', '12 mines'."""
-    return f"{in_words(count)} {noun}{'s' * (count != 1)}"
+    return f"{in_words(count)} {plural(count, noun)}"
 
 
 def listing(items: Sequence[object], comma: str = ", ", last: str = " and ") -> str:
@@ -41,7 +42,7 @@ def places(position: Position, cells: Collection[int]) -> str:
     lines = []
     for row, group in groupby(spots, key=lambda spot: spot[0]):
         cols = [col + 1 for _, col in group]
-        lines.append(f"row {row + 1}, column{'s' * (len(cols) > 1)} {listing(cols)}")
+        lines.append(f"row {row + 1}, {plural(len(cols), 'column')} {listing(cols)}")
     return listing(lines, "; ", ", and " if len(lines) == 2 else "; and ")
 
 
