@@ -11,7 +11,7 @@ from minesweeper.engine.scatter import protected_cells
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.solver import no_guess
-from minesweeper.solver.no_guess import CannotDeal, deal_no_guess
+from minesweeper.solver.no_guess import TIME_LIMIT, CannotDeal, deal_no_guess
 from minesweeper.solver.no_guess.playthrough import BitBoard, Playthrough, choose
 from minesweeper.solver.odds import analyse
 from tests.solver.oracle import touching
@@ -151,3 +151,13 @@ def test_choose_picks_every_set_of_cells_equally_often():
     picks = Counter(choose(0b1101101, 2, random) for _ in range(5000))
     assert len(picks) == 10
     assert all(420 < times < 580 for times in picks.values())
+
+
+def test_the_stages_of_a_level_share_one_time_limit(monkeypatch):
+    clock = count(step=0.001)
+    monkeypatch.setattr("minesweeper.solver.no_guess.thread_time", clock.__next__)
+    monkeypatch.setattr("minesweeper.solver.no_guess.effort", lambda *_: None)
+    monkeypatch.setattr(Playthrough, "solve", lambda _: False)
+    with pytest.raises(CannotDeal):
+        deal_no_guess(Settings(9, 9, 10, seed=1, level="hard"), 40)
+    assert next(clock) == pytest.approx(TIME_LIMIT, abs=0.01)

@@ -11,7 +11,7 @@ from time import thread_time
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.scatter import protected_cells, random_source
-from minesweeper.engine.settings import Settings
+from minesweeper.engine.settings import Level, Settings
 from minesweeper.solver.no_guess.levels import EFFORTS, effort, moved_to_level
 from minesweeper.solver.no_guess.playthrough import (
     MOST_AROUND_A_NUMBER,
@@ -46,49 +46,53 @@ class CannotDeal(InputError):
 
 def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:
     """The mines of a board that has been solved from `first` without a guess."""
-    deadline = thread_time() + TIME_LIMIT
-    random = random_source(settings)
-    grid = BitBoard(settings.rows, settings.cols)
-    movable = grid.everything ^ grid.pack(_kept_clear(settings, first))
-    start = grid.pack([first])
+    dealer = _Dealer(settings, first, thread_time() + TIME_LIMIT)
+    mines = dealer.of_level(settings.level) if settings.level else dealer.of_any_level()
+    return dealer.grid.unpack(mines)
 
-    def fresh_deal() -> Playthrough:
-        return Playthrough(grid, choose(movable, settings.mines, random), start)
 
-    if level := settings.level:
+class _Dealer:
+    def __init__(self, settings: Settings, first: int, deadline: float) -> None:
+        self.settings, self.first, self.deadline = settings, first, deadline
+        self.random = random_source(settings)
+        self.grid = BitBoard(settings.rows, settings.cols)
+        self.movable = self.grid.everything ^ self.grid.pack(_kept_clear(settings, first))
 
-        def played(mines: int) -> Playthrough:
-            if thread_time() > deadline:
-                raise CannotDeal(settings)
-            return Playthrough(grid, mines, start)
+    def of_any_level(self) -> int:
+        for _ in range(_redeals(self.settings)):
+            if (play := self._fresh()).solve():
+                return play.mines
+        for _ in range(REPAIRED_DEALS):
+            play = self._fresh()
+            for _ in range(self.settings.cells):
+                # A repair can spoil an earlier step, so the board is played once more.
+                if play.solve() and (play := self._begun(play.mines)).solve():
+                    return play.mines
+                self._check_time()
+                _repair(play, self.movable, self.random)
+        raise CannotDeal(self.settings)
 
+    def of_level(self, level: Level) -> int:
         wanted = EFFORTS[level]
-        for _ in range(_redeals(settings) * LEVEL_REDEALS[level]):
-            mines = choose(movable, settings.mines, random)
-            if effort(played(mines), wanted[-1]) in wanted:
-                return grid.unpack(mines)
-        any_level = replace(settings, level=None, seed=random.getrandbits(62))
-        mines = grid.pack(deal_no_guess(any_level, first))
-        if moved := moved_to_level(level, mines, movable, played, random):
-            return grid.unpack(moved)
-        raise CannotDeal(settings)
+        for _ in range(_redeals(self.settings) * LEVEL_REDEALS[level]):
+            if effort(play := self._fresh(), wanted[-1]) in wanted:
+                return play.mines
+        any_level = replace(self.settings, level=None, seed=self.random.getrandbits(62))
+        mines = _Dealer(any_level, self.first, self.deadline).of_any_level()
+        if moved := moved_to_level(level, mines, self.movable, self._begun, self.random):
+            return moved
+        raise CannotDeal(self.settings)
 
-    for _ in range(_redeals(settings)):
-        play = fresh_deal()
-        if play.solve():
-            return grid.unpack(play.mines)
+    def _fresh(self) -> Playthrough:
+        return self._begun(choose(self.movable, self.settings.mines, self.random))
 
-    for _ in range(REPAIRED_DEALS):
-        play = fresh_deal()
-        for _ in range(settings.cells):
-            if play.solve():
-                play = Playthrough(grid, play.mines, start)  # a repair can spoil an earlier step
-                if play.solve():
-                    return grid.unpack(play.mines)
-            if thread_time() > deadline:
-                raise CannotDeal(settings)
-            _repair(play, movable, random)
-    raise CannotDeal(settings)
+    def _begun(self, mines: int) -> Playthrough:
+        self._check_time()
+        return Playthrough(self.grid, mines, self.grid.pack([self.first]))
+
+    def _check_time(self) -> None:
+        if thread_time() > self.deadline:
+            raise CannotDeal(self.settings)
 
 
 def _kept_clear(settings: Settings, first: int) -> frozenset[int]:

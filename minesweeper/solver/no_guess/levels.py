@@ -62,14 +62,14 @@ def moved_to_level(
     level: Level,
     mines: int,
     movable: int,
-    played: Callable[[int], Playthrough],
+    begun: Callable[[int], Playthrough],
     random: Random,
 ) -> int | None:
-    """Move a few mines at a time, keeping what is no further from the level. `played` may raise."""
+    """Move a few mines at a time, keeping what is no further from the level. `begun` may raise."""
     wanted = EFFORTS[level]
 
     def distance(layout: int) -> float:
-        found = effort(played(layout), EFFORTS["evil"].stop)
+        found = effort(begun(layout), EFFORTS["evil"].stop)
         return inf if found is None else max(wanted[0] - found, found - wanted[-1], 0)
 
     left = distance(mines)
