@@ -37,7 +37,7 @@ _changing = Lock()
 @dataclass
 class _Kept:
     lessons: set[str] = field(default_factory=set)
-    games: dict[str, dict[str, Tally]] = field(default_factory=dict)  # by when each began
+    games: dict[str, dict[str, Tally]] = field(default_factory=dict)  # by start and id
     drills: dict[Puzzle, Drill] = field(default_factory=dict)
     drilled: tuple[date, int] = (date.min, 0)  # the last day with drills, and how many
 
@@ -66,8 +66,8 @@ class Progress:
     def study(self, history: History) -> int:
         """Look over some of the latest games, newest first. Returns how many are still to see."""
         latest = {
-            it.played.isoformat(): it
-            for it in history.games(limit=LATEST_GAMES)
+            f"{it.played.isoformat()} {it.id}": it  # a new history uses the same ids again
+            for it in history.games(LATEST_GAMES, min_clicks=2)  # the first dig is no decision
             if it.board.cells <= MAX_CELLS and _NOT_THEIR_OWN.isdisjoint(it.unranked)
         }
         seen = self._read().games

@@ -170,11 +170,11 @@ class History:
         with transaction(self.path) as database:
             return int(database.execute("SELECT count(*) FROM games").fetchone()[0])
 
-    def games(self, offset: int = 0, limit: int = 20) -> list[Entry]:
+    def games(self, limit: int = 20, min_clicks: int = 0) -> list[Entry]:
         """The newest first."""
-        page = "ORDER BY id DESC LIMIT :limit OFFSET :offset"
+        which = "WHERE clicks >= :clicks ORDER BY id DESC LIMIT :limit"
         with transaction(self.path) as database:
-            return read_entries(database, page, limit=limit, offset=offset)
+            return read_entries(database, which, limit=limit, clicks=min_clicks)
 
     def seeded(self) -> list[Entry]:
         """The games whose mines could be known, the oldest first."""

@@ -69,6 +69,18 @@ def studied(records):
     return kept
 
 
+def test_games_that_began_together_each_count():
+    first, second = played(0), played(1)
+    kept = studied([first, replace(second, started=first.started)])
+    assert kept.advice().text.startswith("Play 8 more games")
+
+
+def test_a_game_left_after_one_dig_neither_counts_nor_pushes_another_out(monkeypatch):
+    monkeypatch.setattr("minesweeper.learning.progress.LATEST_GAMES", 2)
+    restarts = [replace(it, moves=it.moves[:1]) for it in map(played, (1, 2, 3))]
+    assert studied([played(0), *restarts]).advice().text.startswith("Play 9 more games")
+
+
 def test_mistakes_become_ten_drills_a_day():
     kept = studied(played(seed, "1-1", 0.7, 8) for seed in range(20))
     due = kept.drills_due(TODAY)

@@ -22,14 +22,14 @@ def test_a_game_comes_back_with_its_figures(store):
     assert store.history.record(entry.id) == game
 
 
-def test_games_are_paged_newest_first(store):
+def test_games_come_newest_first(store):
     for seconds in range(1, 6):
         finish(store, win(seconds))
     finish(store, recorded("*..", "dig 2"))
     history = store.history
     assert history.board_types() == [Settings(1, 3, 1), Settings(3, 3, 2)]
     assert history.count() == 6
-    assert [it.result.seconds for it in history.games(offset=2, limit=2)] == [4, 3]
+    assert [it.result.seconds for it in history.games(2, min_clicks=2)] == [5, 4]
 
 
 def test_an_imported_game_is_listed_once_and_ones_own_is_not_listed_again(store):
