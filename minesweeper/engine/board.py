@@ -5,7 +5,7 @@ from enum import Enum
 from operator import index as as_integer
 
 from minesweeper.engine.errors import NotInBoard
-from minesweeper.engine.geometry import neighbour_table
+from minesweeper.engine.geometry import check_on_board, neighbour_table
 
 
 class CellType(Enum):
@@ -33,8 +33,7 @@ class Board:
         self.cells = [Cell() for _ in range(rows * cols)]
 
     def __getitem__(self, index: int) -> Cell:
-        if not 0 <= as_integer(index) < len(self.cells):
-            raise NotInBoard(f"cell {index} is not on a {self.rows}x{self.cols} board")
+        check_on_board(as_integer(index), self.rows, self.cols)
         return self.cells[index]
 
     def index(self, row: int, col: int) -> int:

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from minesweeper.engine.errors import NotInBoard
+
 MAX_SIDE = 100
 
 
@@ -19,6 +21,11 @@ def neighbour_table(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
             cell = row * cols + col
             table.append(tuple([cell + step for step in steps]))
     return tuple(table)
+
+
+def check_on_board(cell: int, rows: int, cols: int) -> None:
+    if not 0 <= cell < rows * cols:
+        raise NotInBoard(f"cell {cell} is not on a {rows}x{cols} board")
 
 
 def cell_name(index: int, cols: int) -> str:

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from minesweeper.engine.errors import NotInBoard
-from minesweeper.engine.geometry import neighbour_table
+from minesweeper.engine.geometry import check_on_board, neighbour_table
 from minesweeper.engine.settings import Settings
 
 
@@ -15,8 +14,7 @@ def random_source(settings: Settings) -> Random:
 
 def protected_cells(settings: Settings, first: int) -> frozenset[int]:
     """The cells that the first dig keeps clear: its neighbours too, where there is room."""
-    if not 0 <= first < settings.cells:
-        raise NotInBoard(f"cell {first} is not on a {settings.rows}x{settings.cols} board")
+    check_on_board(first, settings.rows, settings.cols)
     opening = frozenset((first, *neighbour_table(settings.rows, settings.cols)[first]))
     if settings.first_click == "opening" and settings.mines <= settings.cells - len(opening):
         return opening

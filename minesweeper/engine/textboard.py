@@ -7,6 +7,7 @@ from pathlib import Path
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
+from minesweeper.engine.paths import read_at_most
 from minesweeper.engine.wording import counted
 
 MAX_TEXT = 100_000  # characters; the largest board, with a separator after each cell, has 20,000
@@ -69,14 +70,7 @@ def read_board_file(path: Path) -> str:
 
 
 def read_board_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > _MAX_BYTES:
-        raise InputError(_TOO_LONG)
-    return data
+    return read_at_most(path, _MAX_BYTES, _TOO_LONG)
 
 
 def board_text(data: bytes, path: Path) -> str:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Literal
 
 from minesweeper.display import Face, View
-from minesweeper.engine.errors import NotInBoard
+from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.game import Action
 from minesweeper.learning.puzzle import (
@@ -67,8 +67,7 @@ class Exercise:
     def play(self, action: Action, cell: int) -> bool:
         """Whether the board changed. To dig a number is to dig around it."""
         before = self.puzzle
-        if not 0 <= cell < len(before):
-            raise NotInBoard(f"cell {cell} is not on a {before.rows}x{before.cols} board")
+        check_on_board(cell, before.rows, before.cols)
         symbol = before.cells[cell]
         if self.solved or symbol == FLAG:  # a flag that was let stand is right, so it stays
             return False

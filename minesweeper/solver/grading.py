@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from minesweeper.engine.errors import InputError, NotInBoard
-from minesweeper.engine.geometry import cell_name
+from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import cell_name, check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.solver.frames import Frame, Mark
 from minesweeper.solver.guessing import best_guess
@@ -111,8 +111,7 @@ def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = 
     if not cells:
         raise InputError("a move that digs no cell has no grade")
     for cell in cells:
-        if not 0 <= cell < len(position.numbers):
-            raise NotInBoard(f"cell {cell} is not on a {position.rows}x{position.cols} board")
+        check_on_board(cell, position.rows, position.cols)
     analysis = analysis or analyse(position)
     cell = max(cells, key=analysis.risk.__getitem__)
     risk, lowest = analysis.risk[cell], lowest_risk(position, analysis)

@@ -9,9 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from minesweeper.engine.contract import MAX_SOURCE_BYTES
-from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic.direct import Logic, LogicFault
-from minesweeper.engine.paths import SHIPPED_LOGIC
+from minesweeper.engine.paths import SHIPPED_LOGIC, read_at_most
 
 __all__ = ["Logic", "LogicFault", "default_logic", "is_model_answer", "load_logic"]
 
@@ -22,7 +21,8 @@ DIGEST_FILE = Path(__file__).with_name("model_answer.json")
 def load_logic(path: Path) -> Logic:
     """The six functions in `path`. Faults in the file surface as `LogicFault` when it is called."""
     path = path.resolve()
-    source = _read(path)
+    too_long = f"{path} is larger than {MAX_SOURCE_BYTES:,} bytes"
+    source = read_at_most(path, MAX_SOURCE_BYTES, too_long)
     if digest(source) == _model_digest() or _is_being_debugged(source):
         return Logic(path, source)
     from minesweeper.engine.logic.guarded import GuardedLogic  # most players never need it
@@ -38,17 +38,6 @@ def default_logic() -> Logic:
 def is_model_answer(logic: Logic) -> bool:
     """Whether this is the shipped solution, unchanged, and so needs no checking."""
     return digest(logic.source) == _model_digest()
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            source = file.read(MAX_SOURCE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(source) > MAX_SOURCE_BYTES:
-        raise InputError(f"{path} is larger than {MAX_SOURCE_BYTES:,} bytes")
-    return source
 
 
 def _model_digest() -> object:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from minesweeper.engine.errors import NotInBoard
+from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.solver.frames import Frame, Mark, Technique
 from minesweeper.solver.guessing import best_guess
@@ -31,8 +31,8 @@ class Step:
 
 def explain(position: Position, near: int | None = None, flagging: bool = True) -> Step:
     """Without `flagging`, no step is to flag, and the mines that a step needs are drawn in."""
-    if near is not None and not 0 <= near < len(position.numbers):
-        raise NotInBoard(f"cell {near} is not on a {position.rows}x{position.cols} board")
+    if near is not None:
+        check_on_board(near, position.rows, position.cols)
     explainer = Explainer(position, near)
     return explainer.unflag() or explainer.sure_step(flagging) or explainer.guess()
 
