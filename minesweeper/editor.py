@@ -1,8 +1,8 @@
 """A position or a layout that is being drawn, its undo history, and what there is to say of it."""
 
 from collections import deque
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from minesweeper.display import Face, Risks, View
 from minesweeper.engine.geometry import MAX_SIDE, neighbour_table
@@ -14,8 +14,10 @@ from minesweeper.engine.wording import plural
 from minesweeper.pages import Page, pages_of
 from minesweeper.records.codes import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
-from minesweeper.solver.frames import Mark
-from minesweeper.solver.hints import Step, explain
+from minesweeper.solver.frames import Mark, Technique
+from minesweeper.solver.guessing.endgame import win_chances
+from minesweeper.solver.hints.explanation import Explainer, Step
+from minesweeper.solver.hints.phrases import winning
 from minesweeper.solver.odds import ImpossiblePosition, analyse
 
 MAX_UNDO = 500
@@ -140,6 +142,7 @@ class Findings:
     is_impossible: bool = False
     at_fault: tuple[int, ...] = ()
     mending_count: int | None = None  # the nearest that fits, if the mine count is at fault
+    chances: Mapping[int, float] = field(default_factory=dict)  # of winning, after each guess
 
     @classmethod
     def of(cls, draft: Draft) -> "Findings":
@@ -149,10 +152,15 @@ class Findings:
             if position.numbers.count(None) == len(analysis.mines):
                 mines = dict.fromkeys(analysis.mines - position.flags, Mark.MINE)
                 return cls(position, (Page("Cleared", "Every safe cell is open.", mines),))
-            risks, step = Risks.of(position, analysis), explain(position, flagging=False)
+            risks = Risks.of(position, analysis)
+            step = Explainer(position, analysis=analysis).step(flagging=False, with_chance=False)
         except ImpossiblePosition as error:
             return cls._impossible(position, error)
-        return cls(position, _advice(position, step), risks)
+        chances = {}
+        if step.action == "guess" and step.technique != Technique.FIRST_DIG:
+            hidden = (cell for cell, number in enumerate(position.numbers) if number is None)
+            chances = win_chances(position, analysis, sorted(hidden, key=analysis.risk.__getitem__))
+        return cls(position, _advice(position, step), risks, chances=chances)
 
     @classmethod
     def _impossible(cls, position: Position, error: ImpossiblePosition) -> "Findings":
@@ -172,6 +180,15 @@ class Findings:
         else:
             text = f"It is too tangled to mark the numbers at fault, but {error.args[0]}."
         return cls(position, (Page("Impossible position", text),), None, True, numbers)
+
+    def chance_of_winning(self, pointed_at: int | None) -> str:
+        """With the best guess, and with the cell that the player points at."""
+        if not self.chances:
+            return ""
+        other = None
+        if pointed_at is not None and pointed_at in self.chances:
+            other = "the one you point at", self.chances[pointed_at]
+        return winning("the best guess", max(self.chances.values()), other)
 
     def view(self, draft: Draft, page: Page) -> View:
         """A reason is easier to follow without the odds."""

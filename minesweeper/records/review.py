@@ -58,12 +58,16 @@ class ReviewedMove:
             return "This click changed nothing." if self.is_idle else "A flag."
         about = "" if it.exact else "about "
         risk, lowest = about + percent(it.risk), about + percent(it.lowest_risk)
+        figures = f"the risk was {risk}, and the lowest {lowest}"
+        if it.chances:
+            yours, best = (percent(it.chances[cell]) for cell in (it.cell, it.best))
+            figures = f"its chance of winning was {yours}, and the best {best}"
         return {
             None: "This chord relied on a wrong flag.",
             Assessment.SAFE: "Proven safe.",
-            Assessment.FAIR_GUESS: f"Fair guess: the risk was {risk}, and the lowest {lowest}.",
+            Assessment.FAIR_GUESS: f"Fair guess: {figures}.",
             Assessment.FIFTY_FIFTY: "A true 50/50: nothing could ever settle it.",
-            Assessment.POOR_GUESS: f"Poor guess: the risk was {risk}, and the lowest {lowest}.",
+            Assessment.POOR_GUESS: f"Poor guess: {figures}.",
             Assessment.NEEDLESS_GUESS: f"Needless guess: the risk was {risk}, and a cell was safe.",
             Assessment.MINE: "Provable mine: the numbers showed that it was there.",
         }[self.assessment]

@@ -1,7 +1,7 @@
 """How good a move was, judged only by what the player could see."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
@@ -10,13 +10,16 @@ from minesweeper.engine.geometry import cell_name, check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.solver.frames import Frame, Mark
 from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.guessing.endgame import win_chances
 from minesweeper.solver.guessing.forced_guess import fifty_fifty
 from minesweeper.solver.hints.explanation import Explainer, lowest_risk
 from minesweeper.solver.hints.narrator import Narrator
-from minesweeper.solver.hints.phrases import percent
+from minesweeper.solver.hints.phrases import percent, winning
 from minesweeper.solver.odds import Analysis, ImpossiblePosition, analyse
 
-FAIR_SHARE = 0.9  # a guess that survives less often than this, beside the safest, is a poor one
+# A guess is poor if it wins less often than this, beside the best. Where the chances of winning are
+# not known, it is poor if it survives less often than this, beside the safest.
+FAIR_SHARE = 0.9
 
 
 class Grade(StrEnum):
@@ -72,6 +75,12 @@ class Judgement:
     risk: float
     lowest_risk: float  # of any hidden cell
     exact: bool
+    chances: Mapping[int, float] = field(default_factory=dict)  # of winning, if a guess's is known
+
+    @property
+    def best(self) -> int:
+        """The likeliest to win of the cells in `chances`: the one dug, if none does better."""
+        return max(self.chances, key=self.chances.__getitem__)
 
 
 @dataclass(frozen=True)
@@ -82,7 +91,7 @@ class Verdict:
     risk: float
     lowest_risk: float
     frames: tuple[Frame, ...]  # what happened, then why
-    better: int | None  # a provably safe cell, or else a safer one
+    better: int | None  # a provably safe cell, or else a better guess
 
     @property
     def title(self) -> str:
@@ -123,12 +132,23 @@ def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = 
         kind = Grade.NEEDLESS_GUESS if analysis.safe else Grade.FORCED_GUESS
 
     assessment, sides = Assessment(kind), fifty_fifty(position, analysis, cell)
-    is_risky = analysis.exact and 1 - risk < FAIR_SHARE * (1 - lowest) - 1e-9
     if sides and sides[0].union(analysis.safe).issuperset(cells):
         assessment = Assessment.FIFTY_FIFTY
-    elif kind is Grade.FORCED_GUESS and is_risky and cell != best_guess(position, analysis):
+    if assessment not in (Assessment.FAIR_GUESS, Assessment.FIFTY_FIFTY):
+        return Judgement(kind, assessment, cell, risk, lowest, analysis.exact)
+
+    if cell in (chances := win_chances(position, analysis, [cell])):
+        is_poor = _falls_short(chances[cell], max(chances.values()))
+    else:
+        chances, is_risky = {}, analysis.exact and _falls_short(1 - risk, 1 - lowest)
+        is_poor = is_risky and cell != best_guess(position, analysis)
+    if is_poor and assessment is Assessment.FAIR_GUESS:
         assessment = Assessment.POOR_GUESS
-    return Judgement(kind, assessment, cell, risk, lowest, analysis.exact)
+    return Judgement(kind, assessment, cell, risk, lowest, analysis.exact, chances)
+
+
+def _falls_short(chance: float, best: float) -> bool:
+    return chance < FAIR_SHARE * best - 1e-9
 
 
 @lru_cache(maxsize=1)  # the history and the ending both ask
@@ -174,6 +194,13 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
             same, opposite = fifty_fifty(position, analysis, cell) or (frozenset(), frozenset())
             explainer.say_fifty_fifty(narrator, same | opposite, "so this was no mistake", marks)
             better = None
+        case _ if move.chances:
+            better = None if move.best == cell else move.best
+            was = "a good try" if better is not None else "the best guess"
+            sentence = f"you had to guess, and {this} was {was}, at a risk of {risk}."
+            if assessment is Assessment.POOR_GUESS:
+                sentence = f"you had to guess, but {this}, at a risk of {risk}, was a poor choice."
+            narrator.say(sentence, marks=marks)
         case _ if better is None:
             narrator.say(f"you had to guess, and {this} was the safest, at {risk}.", marks=marks)
         case _:
@@ -186,8 +213,19 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
             else:
                 marks = {better: Mark.GUESS} | marks
             narrator.say(sentence, marks=marks)
+    if move.chances and assessment is not Assessment.WRONG_FLAG:
+        _say_chances(narrator, move)
     frames = (*narrator.frames, *reasons)
     return Verdict(move.grade, assessment, cell, move.risk, move.lowest_risk, frames, better)
+
+
+def _say_chances(narrator: Narrator, move: Judgement) -> None:
+    best, yours = move.best, move.chances[move.cell]
+    sentence = winning("your guess", yours)
+    if best != move.cell:
+        marked = f"[the cell marked ?|{cell_name(best, narrator.position.cols)}]"
+        sentence = winning(marked, move.chances[best], ("yours", yours))
+    narrator.say(sentence, marks={best: Mark.GUESS} | {move.cell: Mark.DUG})
 
 
 def _blame_flag(explainer: Explainer, flag: int, marks: dict[int, Mark]) -> list[Frame]:

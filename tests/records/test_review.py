@@ -58,7 +58,7 @@ def test_flags_and_idle_clicks_have_no_grade():
 
 def test_a_chord_is_graded_by_its_riskiest_cell_and_flags_prove_nothing():
     step = review(recorded(CORNERS, "dig 1, flag 0, chord 1")).steps[-1]
-    assert step.text == "Fair guess: the risk was 20%, and the lowest 20%."
+    assert step.text == "Fair guess: its chance of winning was 73.3%, and the best 73.3%."
 
 
 def reasons(record, index):

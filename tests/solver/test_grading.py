@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from minesweeper import Game, Settings, best_move
+from minesweeper import Game, Settings, best_move, explain, hint
 from minesweeper.engine.errors import InputError, NotInBoard
 from minesweeper.engine.position import Position
 from minesweeper.solver.grading import Assessment, Grade, grade, verdict
-from tests.solver.oracle import all_layouts, hidden_cells, showing
+from tests.solver.oracle import all_layouts, hidden_cells, showing, wins_by_first_dig
 from tests.solver.proofs import small_positions
 from tests.solver.test_explain import follows
 
@@ -39,8 +39,8 @@ def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
             for it in grade(position, [cell]), loss:
                 assert (it.grade, it.cell) == (expected, cell)
                 assert (it.risk, it.lowest_risk) == pytest.approx((risk, lowest))
-            if loss.better is not None:
-                assert risks[loss.better] == pytest.approx(lowest)
+            if loss.better is not None and lowest == 0:
+                assert risks[loss.better] == 0
             assert all(risks[mine] == 1 for mine in loss.mines)
             if loss.assessment in (Assessment.MINE, Assessment.NEEDLESS_GUESS):
                 mine = expected is Grade.MINE
@@ -71,7 +71,30 @@ def test_a_needless_guess_shows_the_safe_cell():
     assert "had a risk of 50%, but row 1, column 4 was certainly safe." in loss.text
 
 
-def test_a_forced_guess_is_set_beside_the_safest():
+def test_an_endgame_guess_is_judged_by_its_chance_of_winning_and_not_by_its_risk():
+    position = Position.from_text("1##/###/###", 2)
+    wins = wins_by_first_dig(position)
+    assert (wins[8], wins[2], max(wins.values()), len(all_layouts(position))) == (9, 11, 11, 15)
+    safest, best = verdict(position, 8), verdict(position, 2)
+    assert (safest.title, wins[safest.better]) == ("Poor guess", 11)
+    assert safest.text.splitlines() == [
+        "You had to guess, but row 3, column 3, at a risk of 20%, was a poor choice.",
+        "With best play, row 1, column 3 wins the game 73.3% of the time, and yours 60%.",
+    ]
+    assert (best.title, best.better) == ("Bad luck", None)
+    for text in best.text, hint(position).text, explain(position).frames[-1].text:
+        assert text.endswith("wins the game 73.3% of the time.")
+
+
+@pytest.fixture
+def no_endgame(monkeypatch):
+    monkeypatch.setattr("minesweeper.solver.guessing.endgame.MOST_LAYOUTS", 0)
+    verdict.cache_clear()
+    yield
+    verdict.cache_clear()
+
+
+def test_before_the_endgame_a_forced_guess_is_set_beside_the_safest(no_endgame):
     position = Position.from_text("1##/###/###", 2)
     careless, careful = verdict(position, 1), verdict(position, 8)
     assert (careless.title, careful.title) == ("Poor guess", "Bad luck")
@@ -93,7 +116,7 @@ def can_be_told_apart(position, cell):
     return not all(any(are_twins(one, other) for other in layouts) for one in layouts)
 
 
-def test_mistakes_are_those_that_brute_force_finds():
+def test_mistakes_are_those_that_brute_force_finds(no_endgame):
     seen = Counter()
     for position in (position for seed in range(60) for position in small_positions(seed)):
         risks = true_risks(position)

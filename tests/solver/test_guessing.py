@@ -8,7 +8,8 @@ from minesweeper import Game, Position, Status, analyse, best_move
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
 from minesweeper.solver import guessing
-from minesweeper.solver.guessing.endgame import all_layouts
+from minesweeper.solver.grading import Assessment, grade
+from minesweeper.solver.guessing.endgame import all_layouts, win_chances
 from minesweeper.solver.guessing.forced_guess import ForcedGuess
 from minesweeper.solver.guessing.lookahead import fifty_fifty_risks
 from minesweeper.solver.odds import ImpossiblePosition
@@ -68,6 +69,26 @@ def test_small_endgames_are_played_perfectly(solved):
         safest = min(wins, key=analyse(position).risk.__getitem__)
         safest_falls_short += wins[safest] < max(wins.values())
     assert safest_falls_short > 20
+
+
+def test_the_chances_of_winning_are_those_of_brute_force_and_decide_the_verdict(solved):
+    for position, wins in solved:
+        analysis, layouts = analyse(position), len(oracle.all_layouts(position))
+        assert win_chances(position, analysis, wins) == {it: wins[it] / layouts for it in wins}
+        for cell in wins.keys() - analysis.mines:
+            move = grade(position, [cell], analysis)
+            assert wins[move.best] == max(wins.values())
+            is_poor = 10 * wins[cell] < 9 * wins[move.best]
+            assert (move.assessment is Assessment.POOR_GUESS) == is_poor
+
+
+def test_a_chance_of_winning_counts_on_the_safe_cells_and_is_unknown_early_on():
+    late, early = Position.from_text("1###/####", 2), Position(9, 9, 10, (None,) * 81)
+    for position in late, Position.from_text("1#1####", 2), Position.from_text("1###/1###", 2):
+        wins, layouts = oracle.wins_by_first_dig(position), len(oracle.all_layouts(position))
+        chances = win_chances(position, analyse(position), wins)
+        assert chances == {it: wins[it] / layouts for it in wins}
+    assert win_chances(early, analyse(early), [0]) == {}
 
 
 def test_endgames_list_every_layout_once(solved):

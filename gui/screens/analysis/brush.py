@@ -92,12 +92,12 @@ class Brush:
         view.look_at(view.cursor)
 
     @property
-    def _target(self) -> int | None:
+    def target(self) -> int | None:
         return self.view.hovered if self.view.cursor is None else self.view.cursor
 
     def _put(self, face: int) -> None:
-        if self._target is not None:
-            self.editor.change(self.editor.draft.painted([self._target], face))
+        if self.target is not None:
+            self.editor.change(self.editor.draft.painted([self.target], face))
 
     def _type(self, face: int) -> None:
         self._choose(face)
@@ -106,8 +106,8 @@ class Brush:
             self._step(1)
 
     def _dab(self) -> None:
-        if self._target is not None:
-            self._put(self._toggled(self._target, self._face))
+        if self.target is not None:
+            self._put(self._toggled(self.target, self._face))
 
     def _rub_out(self) -> None:
         if self.view.cursor is not None:

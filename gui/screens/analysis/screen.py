@@ -264,6 +264,7 @@ class AnalysisScreen(Screen):
                         f"No mine count given: assuming {assumed}.", SMALL, theme.warning
                     )
                 explanation.write(flow, self._pager, *look)
+                flow.paragraph(findings.chance_of_winning(self._brush.target), parts.PROSE)
                 flow.paragraph(findings.risks.note if findings.risks else "", SMALL, theme.muted)
             elif self._brush is self._layout:
                 flow.heading("Draw a layout", "mine", theme.text)

@@ -4,11 +4,14 @@ A set of layouts is an integer with a bit for each. The value of a set is the nu
 layouts that the best strategy wins.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 from operator import itemgetter
 
+from minesweeper.engine.position import Position
 from minesweeper.solver.guessing.forced_guess import ForcedGuess
+from minesweeper.solver.odds import Analysis
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.constraints import Cells
 from minesweeper.solver.odds.counting import CountedRegion
@@ -51,6 +54,36 @@ def all_layouts(guess: ForcedGuess) -> list[Cells]:
 
 def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budget: Budget) -> int:
     """The one of `cells` that wins the most of these layouts."""
+    digs = _digs(guess, cells, layouts, budget)
+    return _GameTreeSearch(budget).best((1 << len(layouts)) - 1, digs, floor=0)[1]
+
+
+def win_chances(position: Position, analysis: Analysis, cells: Iterable[int]) -> dict[int, float]:
+    """The chance of winning the game with best play, after digging each of these hidden cells.
+
+    The best dig comes last, unless it is among them. What the budget does not cover is left out.
+    """
+    chances: dict[int, float] = {}
+    budget = Budget(400_000, seconds=1)
+    with suppress(OverBudget):
+        if not analysis.exact:
+            return {}
+        guess = ForcedGuess(position, analysis.mines, budget)
+        if guess.odds.layouts > MOST_LAYOUTS:
+            return {}
+        layouts, search = all_layouts(guess), _GameTreeSearch(budget)
+        digs = _digs(guess, guess.system.undecided | guess.system.safe, layouts, budget)
+        most, best = search.best((1 << len(layouts)) - 1, digs, floor=0)
+        outcomes = {cell: showing for _, showing, cell in digs}
+        with suppress(OverBudget):
+            for cell in cells:
+                wins = (search.wins(it, digs, floor=0) for it in outcomes.get(cell, ()))
+                chances[cell] = sum(wins) / len(layouts)
+        chances[best] = most / len(layouts)
+    return chances
+
+
+def _digs(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budget: Budget) -> list[Dig]:
     if len(cells) > _MOST_CELLS:
         raise OverBudget
     budget.spend(len(layouts) * len(cells))
@@ -70,7 +103,7 @@ def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budg
                 for same, one_less in zip([*showing, 0], [0, *showing], strict=True)
             ]
         digs.append((safe, [outcome for outcome in showing if outcome], cell))
-    return _GameTreeSearch(budget).best(everything, digs, floor=0)[1]
+    return digs
 
 
 class _GameTreeSearch:
@@ -109,12 +142,12 @@ class _GameTreeSearch:
         for layouts in sorted(outcomes, key=int.bit_count):
             if (count := layouts.bit_count()) > 1:
                 wins -= count
-                wins += self._wins(layouts, digs, floor - wins)
+                wins += self.wins(layouts, digs, floor - wins)
                 if wins <= floor:
                     break
         return wins
 
-    def _wins(self, layouts: int, digs: list[Dig], floor: int) -> int:
+    def wins(self, layouts: int, digs: list[Dig], floor: int) -> int:
         if layouts in self._values:
             return self._values[layouts]
         if layouts in self._limits and self._limits[layouts] <= floor:

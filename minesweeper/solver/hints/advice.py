@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from minesweeper.engine.position import Position
 from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.guessing.endgame import win_chances
 from minesweeper.solver.hints.explanation import lowest_risk
 from minesweeper.solver.hints.narrator import Narrator
-from minesweeper.solver.hints.phrases import MAX_NAMED, numbers_at, percent, places
+from minesweeper.solver.hints.phrases import MAX_NAMED, numbers_at, percent, places, winning
 from minesweeper.solver.hints.proof import Allowance, Proof, prove
 from minesweeper.solver.odds import Analysis, analyse
 
@@ -100,6 +101,8 @@ def _guess(position: Position, analysis: Analysis) -> Hint:
         text += (
             f" The lowest is {about}{percent(lowest)}, but this cell is likelier to help you on."
         )
+    if cell in (chances := win_chances(position, analysis, [cell])):
+        text += " " + winning("this cell", chances[cell])
     if cell in position.flags:
         text += " Take its flag off first."
     return Hint(cell=cell, risk=risk, safe=False, steps=(exists, look, text))

@@ -9,13 +9,14 @@ from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.solver.frames import Frame, Mark, Technique
 from minesweeper.solver.guessing import best_guess
+from minesweeper.solver.guessing.endgame import win_chances
 from minesweeper.solver.guessing.forced_guess import fifty_fifty
 from minesweeper.solver.hints.chain import Chain
 from minesweeper.solver.hints.clues import read_clues
 from minesweeper.solver.hints.deduction import Deduction
 from minesweeper.solver.hints.narrator import Narrator
 from minesweeper.solver.hints.patterns import from_the_other_end, technique_of
-from minesweeper.solver.hints.phrases import percent, places
+from minesweeper.solver.hints.phrases import percent, places, winning
 from minesweeper.solver.hints.proof import Allowance, prove
 from minesweeper.solver.odds import Analysis, analyse
 from minesweeper.solver.odds.budget import OverBudget
@@ -33,8 +34,7 @@ def explain(position: Position, near: int | None = None, flagging: bool = True) 
     """Without `flagging`, no step is to flag, and the mines that a step needs are drawn in."""
     if near is not None:
         check_on_board(near, position.rows, position.cols)
-    explainer = Explainer(position, near)
-    return explainer.unflag() or explainer.sure_step(flagging) or explainer.guess()
+    return Explainer(position, near).step(flagging)
 
 
 class Explainer:
@@ -46,7 +46,11 @@ class Explainer:
         self.analysis = analysis or analyse(position)
         self._flagged = dict.fromkeys(sorted(position.flags & self.analysis.mines), True)
 
-    def unflag(self) -> Step | None:
+    def step(self, flagging: bool, with_chance: bool = True) -> Step:
+        """`with_chance`, a guess in an endgame also says how often it wins."""
+        return self._unflag() or self.sure_step(flagging) or self._guess(with_chance)
+
+    def _unflag(self) -> Step | None:
         if not (wrong := self.position.flags & self.analysis.safe):
             return None
         narrator = self.why(wrong, mine=False)
@@ -121,7 +125,7 @@ class Explainer:
     def _digging(self, narrator: Narrator) -> Step:
         return Step("dig", narrator.frames[-1].safe, narrator.technique, tuple(narrator.frames))
 
-    def guess(self) -> Step:
+    def _guess(self, with_chance: bool) -> Step:
         position, analysis = self.position, self.analysis
         cell = best_guess(position, analysis)
         hidden = [it for it, number in enumerate(position.numbers) if number is None]
@@ -149,6 +153,10 @@ class Explainer:
             narrator.say(f"{none}, and {there} has a risk of {lowest}.", also=[safest])
             sentence = f"{this} risks {risk}, but its number is likelier to open the way."
             narrator.say(sentence, marks=marks)
+        if with_chance and technique is not Technique.FIRST_DIG:
+            chances = win_chances(position, analysis, [cell])
+            if cell in chances:
+                narrator.say(winning(this, chances[cell]), marks=marks)
         if cell in position.flags:
             narrator.say(f"your flag on {this} is not proven: take it off first.", marks=marks)
         return Step("guess", (cell,), technique, tuple(narrator.frames))

@@ -19,6 +19,12 @@ def percent(risk: float) -> str:
     return f"{100 * risk:.1f}".removesuffix(".0") + "%"
 
 
+def winning(cell: str, chance: float, other: tuple[str, float] | None = None) -> str:
+    """The chance of winning the whole game by digging a cell, and perhaps by digging another."""
+    beside = f", and {other[0]} {percent(other[1])}" if other else ""
+    return f"With best play, {cell} wins the game {percent(chance)} of the time{beside}."
+
+
 def in_words(count: int) -> str:
     words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
     return words[count] if 0 <= count < len(words) else str(count)
