@@ -131,6 +131,9 @@ def is_started(report: Report) -> bool:
 
 
 def why_unmarked(submission: Submission) -> tuple[MarkingStatus, str]:
+    if submission.unmarked_as:
+        status, remark = submission.unmarked_as
+        return MarkingStatus(status), remark
     if problems := _problems(submission.versions) or _problems(submission.others):
         return MarkingStatus.UNREADABLE, " ".join(problems)
     if not submission.others:

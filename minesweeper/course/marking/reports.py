@@ -113,6 +113,8 @@ def _row(marked: Marked, is_wrong_upload: bool) -> list[object]:
             ]
             faults += ["Not started"] * (part.state is State.NOT_STARTED)
             faults += ["Capped by the recursion rule"] * part.capped
+            if not faults and part.state is not State.CORRECT:  # release 1.0 kept only the notes
+                faults = [note.rstrip(".") for note in part.notes]
             notes += [f"Part {part.part}: {fault}." for fault in faults]
             notes += [f"Part {part.part} near miss, {edit}." for edit in part.near_miss]
     return [

@@ -18,7 +18,7 @@ from minesweeper.course.files import read_text
 from minesweeper.course.marking.intake.names import label_of, name_words
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
-from minesweeper.course.marking.marker import Marked, Marker, is_started
+from minesweeper.course.marking.marker import Marked, Marker, MarkingStatus, is_started
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
@@ -185,7 +185,10 @@ def _from_marks(entries: list[dict[str, Any]]) -> StoredClass:
             versions.append(SubmittedFile(found, LOGIC_FILE))
             stored.carried[found.fingerprint.hex()] = Report(tuple(map(_part, entry["parts"])))
         label = next(filter(None, map(label_of, re.split(r"[/\\]", location))), None)
-        stored.submissions.append(Submission(name, location, tuple(versions), label=label))
+        why = None if versions else (MarkingStatus(entry["status"]).value, entry["remark"])
+        stored.submissions.append(
+            Submission(name, location, tuple(versions), label=label, unmarked_as=why)
+        )
         stored.bases[name] = Basis(entry["total"], _UNKNOWN)
     return stored
 

@@ -54,8 +54,12 @@ class Summary:
 
     @cached_property
     def marked(self) -> list[Marked]:
-        """Those in the figures: not the missing, the unreadable or the likely wrong uploads."""
-        return [each for each in self.results if each.has_mark and not _is_wrong_upload(each)]
+        """Those in the figures: work that was started, and whoever was given marks by hand."""
+        return [
+            each
+            for each in self.results
+            if each.has_mark and (each.report.total or not _is_wrong_upload(each))
+        ]
 
     @property
     def wrong_uploads(self) -> list[Marked]:
@@ -172,4 +176,4 @@ class Summary:
 
 
 def _is_wrong_upload(result: Marked) -> bool:
-    return bool(result.counted) and not is_started(result.report) and not result.report.total
+    return bool(result.counted) and not is_started(result.report)

@@ -176,6 +176,10 @@ CLASSES = {
         {"my_a3_2026_10_5_ada.py": A, "my_a3_2026_10_5_bo.py": B},
         {"my_a3_2026_10_5_ada": A, "my_a3_2026_10_5_bo": B},
     ),
+    "a course's numbers in names": (
+        {"comp_sci_101_2026_ada.py": A, "comp_sci_101_2026_bo.py": B},
+        {"comp_sci_101_2026_ada": A, "comp_sci_101_2026_bo": B},
+    ),
     "one name twice": ({f"ada/{LOGIC}": A, "ada.zip": {LOGIC: B}}, {"ada": A, "ada (2)": B}),
 }
 

@@ -155,6 +155,12 @@ def test_wrong_uploads_are_left_out_of_the_mean(results, summary):
     assert "left out of the figures" in class_page(Summary([results["cy"]]))
 
 
+def test_a_wrong_upload_that_is_given_marks_counts_and_is_still_pointed_out(results):
+    report = replace(results["cy"].report, adjustments=(Adjustment(None, 5, "shown in class"),))
+    summary = Summary([replace(results["cy"], report=report)])
+    assert (summary.mean, [it.name for it in summary.wrong_uploads]) == (5, ["cy"])
+
+
 def test_a_mistake_counts_each_student_once_across_parts(summary):
     (syntax,) = [common for common in summary.mistakes if "syntax" in common.mistake.key]
     assert (syntax.names, syntax.parts) == (["ada"], {4, 6})

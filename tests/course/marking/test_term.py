@@ -166,6 +166,10 @@ def test_a_class_marked_by_release_1_can_be_added_to(tmp_path):
     assert marks.pop("di")["total"] == 60
     for name, old in before.items():
         assert (scores(marks[name]), marks[name]["id"]) == (scores(old), old["id"])
+    assert marks["cy"]["remark"] == before["cy"]["remark"] != ""
+    sheet = (tmp_path / "marks.csv").read_text("utf-8-sig")
+    faulty = next(part for part in before["bo"]["parts"] if part["score"] < part["max"])
+    assert faulty["notes"][0] in sheet
 
 
 def test_an_earlier_class_is_compared_but_not_marked(out):

@@ -141,6 +141,7 @@ class Submission:
     others: tuple[SubmittedFile, ...] = ()  # the rest of what was handed in
     label: names.Label | None = None
     shares_name: bool = False  # so it may be a second submission by the same student
+    unmarked_as: tuple[str, str] | None = None  # its status and why, where only those were kept
 
 
 @dataclass(frozen=True)
@@ -153,17 +154,33 @@ def find_submissions(
     paths: Iterable[Path], scratch: Path, leave_out: Collection[Path] = ()
 ) -> Intake:
     reader = TreeReader(scratch, leave_out)
+    found = [
+        owned
+        for path in {path.resolve(): path for path in paths}.values()
+        for owned in owned_entries(reader.read(path), readable(path.resolve().parent.name))
+    ]
     students: defaultdict[object, list[OwnedEntry]] = defaultdict(list)
     skipped = []
-    for path in {path.resolve(): path for path in paths}.values():
-        for owned in owned_entries(reader.read(path), readable(path.resolve().parent.name)):
-            if owned.name is None:
-                skipped.append(owned.entry.location)
-            elif owned.label:
-                students[owned.label.system, owned.label.id].append(owned)
-            else:
-                students[owned.entry.location].append(owned)
+    for owned in _without_false_labels(found):
+        if owned.name is None:
+            skipped.append(owned.entry.location)
+        elif owned.label:
+            students[owned.label.system, owned.label.id].append(owned)
+        else:
+            students[owned.entry.location].append(owned)
     return Intake(with_distinct_names([_gather(entries) for entries in students.values()]), skipped)
+
+
+def _without_false_labels(found: Sequence[OwnedEntry]) -> Iterator[OwnedEntry]:
+    """Canvas numbers each file, so cs_101_2026_ada.py and cs_101_2026_bo.py are not from it."""
+    files = defaultdict(set)
+    for owned in found:
+        if (label := owned.label) and label.upload and _holds_work(owned.entry):
+            files[label.id, label.upload].add(names.stem(label.file))
+    for owned in found:
+        alike = files[owned.label.id, owned.label.upload] if owned.label else set()
+        is_false = sum(map(names.could_be_a_person, alike)) > 1
+        yield OwnedEntry(owned.entry, names.stem(owned.entry.name)) if is_false else owned
 
 
 def one_submission(folder: Path, scratch: Path) -> Submission:
@@ -215,7 +232,7 @@ def _gather(entries: list[OwnedEntry]) -> Submission:
 
 
 def _shown(entry: FoundFile, owned: OwnedEntry) -> str:
-    own_label = names.label_of(owned.entry.name)
+    own_label = owned.label and names.label_of(owned.entry.name)
     top = own_label.file if own_label else owned.entry.name
     inside = entry.location.removeprefix(owned.entry.location)
     return inside.lstrip("/") or top or entry.name
