@@ -15,6 +15,7 @@ from minesweeper.game import Action, Status
 from minesweeper.pages import Pager
 from minesweeper.records.clicks import compare_clicks, is_comparable
 from minesweeper.records.daily import day_of
+from minesweeper.records.scores import counts_for_high_scores
 from minesweeper.records.store import GameStore
 from minesweeper.session import Session
 
@@ -142,7 +143,9 @@ class ConsoleGame:
         _say(session.ranking_note)
         if outcome.daily:
             print(f"\nYour first attempt, to share:\n{outcome.daily.line}")
-        print(f"\n{outcome.top_five}", flush=True)
+        if outcome.top_five.lines or counts_for_high_scores(session.record):
+            print(f"\n{outcome.top_five}")
+        sys.stdout.flush()
         for problem in outcome.problems:
             warn(problem)
 

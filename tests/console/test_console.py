@@ -82,6 +82,13 @@ def test_a_won_game_prints_the_top_five(console):
     assert "\x1b" not in done.stdout
 
 
+def test_another_board_ends_without_an_empty_top_five(console, logic_file):
+    logic_file.with_name("high_scores.csv").unlink()
+    said = console("1,2\nf 1,1\nC 1,2\n3,1\n", "--layout", "small.txt").stdout
+    assert "You won!" in said
+    assert "HIGH SCORES" not in said
+
+
 def test_only_a_ranked_classic_game_is_logged(console, logic_file):
     scores = logic_file.with_name("high_scores.csv")
     before = scores.read_text(encoding="utf-8")
