@@ -4,6 +4,7 @@ import logging
 
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from minesweeper.engine.errors import InputError, MinesweeperError
@@ -11,7 +12,10 @@ from minesweeper.engine.errors import InputError, MinesweeperError
 STATUSES = {
     400: "The body cannot be read: it is not UTF-8, or is nested too deeply.",
     404: "There is no such lesson or game, or the game was abandoned and has expired.",
-    409: "The game is over, or not over yet, or other moves kept getting in first.",
+    409: (
+        "The game is over, not over yet, not won or already named; or other moves kept getting in "
+        "first, and this one can be sent again."
+    ),
     413: "The body is too large.",
     422: "A field is missing or wrong, or the move or board is not possible.",
     429: "Too many requests. Retry-After says how many seconds to wait.",
@@ -19,6 +23,7 @@ STATUSES = {
 }
 HANDLED = (HTTPException, RequestValidationError, MinesweeperError, SQLAlchemyError)
 
+_STILL_BUSY = "earlier requests are still waiting for it; another program may have locked it"
 _log = logging.getLogger("uvicorn.error")
 
 
@@ -64,7 +69,8 @@ def as_http(error: Exception) -> HTTPException:
         case InputError():
             return HTTPException(422, str(error))
         case SQLAlchemyError():
-            _log.error("The database failed: %s", getattr(error, "orig", error))
+            cause = _STILL_BUSY if isinstance(error, PoolTimeout) else getattr(error, "orig", error)
+            _log.error("The database failed: %s", cause)
             return HTTPException(503, "the database is not answering: try again shortly")
     _log.error("%s", error)
     return HTTPException(500, str(error))  # a fault in the server's game_logic.py
