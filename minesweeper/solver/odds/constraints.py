@@ -93,9 +93,7 @@ def narrow_path(scopes: Sequence[Cells]) -> Iterator[int]:
             constraints_at[cell].append(constraint)
     cells_left = list(map(len, scopes))
     for first in range(len(scopes)):
-        begun = (
-            {first: None} if cells_left[first] else {}
-        )  # a dict: the oldest constraint wins a tie
+        begun = {first: None} if cells_left[first] else {}  # a dict: the oldest wins a tie
         while begun:
             nearly_full = min(begun, key=cells_left.__getitem__)
             del begun[nearly_full]

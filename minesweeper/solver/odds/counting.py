@@ -19,7 +19,7 @@ from minesweeper.solver.odds.constraints import Cells, Constraint, ImpossiblePos
 
 LEAST_CHANCE = 1e-100  # what is possible is never given less, so that it cannot round to zero
 
-_COUNTER_BITS = 5  # bits
+_COUNTER_BITS = 5
 _CONSTRAINT_BITS = 2 * _COUNTER_BITS
 _GUARDS = 0b10000_10000
 _SHORT = 30  # constraints; up to here, a better path costs more to find than it saves
@@ -28,7 +28,8 @@ _MAX_LAYOUTS = 10**200  # leaves room in a float for the weights that multiply i
 _WAYS = [[(comb(size, n), n, size - n) for n in range(size + 1)] for size in range(9)]
 
 Filling = tuple[int, int, int, int]  # of a group: the change of state, ways, mines and safe cells
-Transition = tuple[int, int, Filling, int]  # a state, the ways to it, a filling, the next state
+# A state and the ways to it; a filling's ways, mines and safe cells; and the next state.
+Transition = tuple[int, int, int, int, int, int]
 
 
 class Region:
@@ -47,9 +48,11 @@ class Region:
         self.fillings: list[list[Filling]] = []  # for each group
         for counters, cells in groups.items():
             mine, safe = counters - one_mine, counters << _COUNTER_BITS
-            self.fillings.append(
-                [(m * mine + s * safe, ways, m, s) for ways, m, s in _WAYS[len(cells)]]
-            )
+            if len(cells) == 1:  # as most are, and this is quicker
+                fillings = [(safe, 1, 0, 1), (mine, 1, 1, 0)]
+            else:
+                fillings = [(m * mine + s * safe, ways, m, s) for ways, m, s in _WAYS[len(cells)]]
+            self.fillings.append(fillings)
 
     def start(self, needs: Sequence[int]) -> int:
         """The state before any cell is filled."""
@@ -92,11 +95,11 @@ class CountedRegion:
             transitions = []
             following: dict[int, int] = {}
             for state, count in states.items():
-                for filling in fillings:
-                    after = state - filling[0]
+                for change, ways, mines, safes in fillings:
+                    after = state - change
                     if after & guards == guards:
-                        following[after] = following.get(after, 0) + count * filling[1]
-                        transitions.append((state, count, filling, after))
+                        following[after] = following.get(after, 0) + count * ways
+                        transitions.append((state, count, ways, mines, safes, after))
             if not following:
                 raise ImpossiblePosition
             self._transitions.append(transitions)
@@ -123,9 +126,9 @@ class CountedRegion:
         for transitions in reversed(self._transitions):
             earlier: dict[int, float] = {}
             mined = clear = 0.0
-            for state, count, (_, ways, mines, safes), after in transitions:
-                if after in worth:
-                    value = worth[after] * ways
+            for state, count, ways, mines, safes, after in transitions:
+                if (value := worth.get(after)) is not None:
+                    value *= ways
                     earlier[state] = earlier.get(state, 0.0) + value
                     value *= count
                     mined += value * mines
@@ -149,7 +152,7 @@ class CountedRegion:
         endings: dict[int, list[Cells]] = {region.finish(mines): [frozenset()]}
         for cells, transitions in zip(region.groups[::-1], self._transitions[::-1], strict=True):
             earlier = defaultdict(list)
-            for state, _, (_, _, held, _), after in transitions:
+            for state, _, _, held, _, after in transitions:
                 for ending, chosen in product(endings.get(after, ()), combinations(cells, held)):
                     earlier[state].append(ending.union(chosen))
             endings = earlier

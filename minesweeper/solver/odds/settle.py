@@ -65,16 +65,15 @@ def settle(position: Position) -> ConstraintSystem:
 
     undecided, mines = hidden, 0
     for _ in range(_MAX_ROUNDS):
-        before = undecided
         cramped = grid.at_least(numbers, grid.around(undecided | mines), opened)
         mines |= grid.beside(cramped, undecided)
         undecided &= ~mines
-        satisfied = grid.at_least(grid.around(mines), numbers, opened)
-        undecided ^= grid.beside(satisfied, undecided)
-        if undecided == before:
+        found = grid.around(mines)
+        safe = grid.beside(grid.at_least(found, numbers, opened), undecided)
+        if not safe:  # only a new safe cell can lead to a new mine
             break
+        undecided ^= safe
 
-    found = grid.around(mines)
     sound = grid.at_least(numbers, found, opened)
     sound = grid.at_least(grid.around(undecided | mines), numbers, sound)
     if sound != opened:
