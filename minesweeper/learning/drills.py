@@ -32,7 +32,7 @@ class Drill:
     puzzle: Puzzle
     technique: Technique
     due: date | None = date.min  # None once it is learnt
-    solved: int = 0  # times in a row, with no wrong move and no hint
+    streak: int = 0  # times solved in a row, with no wrong move and no hint
 
     @classmethod
     def of(cls, decision: Decision) -> "Drill":
@@ -57,11 +57,11 @@ class Drill:
 
     def after(self, is_clean: bool, seconds: float, today: date) -> "Drill":
         """It is learnt once it is solved quickly, after a gap."""
-        solved = self.solved + 1 if is_clean else 0
-        if solved > 1 and seconds <= quick_seconds(self.technique):
-            return replace(self, due=None, solved=solved)
-        days = INTERVALS[min(solved, len(INTERVALS) - 1)]
-        return replace(self, due=today + timedelta(days), solved=solved)
+        streak = self.streak + 1 if is_clean else 0
+        if streak > 1 and seconds <= quick_seconds(self.technique):
+            return replace(self, due=None, streak=streak)
+        days = INTERVALS[min(streak, len(INTERVALS) - 1)]
+        return replace(self, due=today + timedelta(days), streak=streak)
 
 
 def _smallest_crop(decision: Decision) -> Puzzle:

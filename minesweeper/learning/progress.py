@@ -80,13 +80,13 @@ class Progress:
             with suppress(MinesweeperError):  # one unreadable game must not silence the coach
                 decisions = coach.decisions(history.record(latest[key].id))
             games[key] = coach.tallies(decisions)
-            drills += [Drill.of(it) for it in decisions if it.is_missed or _is_long(it)]
+            drills += [Drill.of(it) for it in decisions if it.is_missed or _is_slow_deduction(it)]
         if games:
             with self._change() as kept:
                 kept.games = {key: it for key, it in (kept.games | games).items() if key in latest}
                 kept.drills |= {it.puzzle: it for it in drills}  # a slip undoes what was learnt
                 while len(kept.drills) > MAX_DRILLS:
-                    del kept.drills[min(kept.drills.values(), key=_worth).puzzle]
+                    del kept.drills[min(kept.drills.values(), key=_worth_keeping).puzzle]
         return len(unseen)
 
     def advice(self) -> Advice:
@@ -153,12 +153,12 @@ class Progress:
                 raise InputError(f"Cannot keep this in {self.path}: {error.strerror}") from None
 
 
-def _is_long(decision: Decision) -> bool:
+def _is_slow_deduction(decision: Decision) -> bool:
     """Time spent on a guess that turns out fair leaves nothing to drill."""
     return decision.is_slow and bool(decision.reason.cells)
 
 
-def _worth(drill: Drill) -> tuple[bool, int]:
+def _worth_keeping(drill: Drill) -> tuple[bool, int]:
     return drill.due is not None, drill.due != date.min
 
 
@@ -173,7 +173,7 @@ def _to_data(kept: _Kept) -> Data:
         "lessons": sorted(kept.lessons),
         "games": kept.games,
         "drills": [
-            [str(it.puzzle), it.technique.name, it.due and it.due.isoformat(), it.solved]
+            [str(it.puzzle), it.technique.name, it.due and it.due.isoformat(), it.streak]
             for it in kept.drills.values()
         ],
         "drilled": [kept.drilled[0].isoformat(), kept.drilled[1]],
@@ -182,8 +182,8 @@ def _to_data(kept: _Kept) -> Data:
 
 def _from_data(data: Data) -> _Kept:
     drills = (
-        Drill(Puzzle.from_text(text), Technique[name], due and date.fromisoformat(due), int(solved))
-        for text, name, due, solved in data["drills"]
+        Drill(Puzzle.from_text(text), Technique[name], due and date.fromisoformat(due), int(streak))
+        for text, name, due, streak in data["drills"]
     )
     games = {
         key: {name: Tally(int(a), int(b), int(c), float(d)) for name, (a, b, c, d) in game.items()}

@@ -113,7 +113,7 @@ def test_version_1_opens_whole(home):
     assert kept.lessons_done() == {"numbers", "flags", "chords"}
     assert kept.next_lesson().name == "1-1"
     assert kept.advice().text.startswith("Play 9 more games")
-    assert kept.drills_due(TODAY) == [replace(ONE_ONE, due=TODAY, solved=1)]
+    assert kept.drills_due(TODAY) == [replace(ONE_ONE, due=TODAY, streak=1)]
 
 
 @pytest.mark.parametrize(
