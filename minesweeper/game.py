@@ -75,8 +75,7 @@ class Game:
     def from_layout(cls, text: str, *, logic: Logic | None = None) -> "Game":
         """A game with fixed mines, `*` for a mine and `.` for a safe cell. Any dig may lose."""
         layout = Layout.from_text(text)
-        settings = Settings(layout.rows, layout.cols, len(layout.mines))
-        return cls(settings, mines=layout.mines, logic=logic)
+        return cls(layout.settings, mines=layout.mines, logic=logic)
 
     def __repr__(self) -> str:
         return f"<Game {self.settings.board_type}, {self.status.value}>"

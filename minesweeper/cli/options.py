@@ -77,7 +77,7 @@ def chosen_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | N
                 f"{args.layout} is a position, which does not say where the mines are: "
                 "give it to solve, or write * for a mine and . for a safe cell"
             )
-        return Settings(layout.rows, layout.cols, len(layout.mines)), layout.mines
+        return layout.settings, layout.mines
     base = PRESETS.get(args.preset, CLASSIC)
     if args.rows is not None or args.cols is not None:
         rows = base.rows if args.rows is None else args.rows

@@ -8,6 +8,7 @@ from pathlib import Path
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.paths import read_at_most
+from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
 
 MAX_TEXT = 100_000  # characters; the largest board, with a separator after each cell, has 20,000
@@ -93,6 +94,10 @@ class Layout:
         rows = parse_rows(text, "*.", "* for a mine and . for a safe cell")
         mines = frozenset(index for index, symbol in enumerate("".join(rows)) if symbol == "*")
         return cls(len(rows), len(rows[0]), mines)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.rows, self.cols, len(self.mines))
 
     def __str__(self) -> str:
         cells = range(self.rows * self.cols)

@@ -246,7 +246,7 @@ class PlayScreen(BoardScreen):
 
     def play_known_board(self, board: Layout | SharedBoard) -> None:
         if isinstance(board, Layout):
-            self.current.deal(Settings(board.rows, board.cols, len(board.mines)), board.mines)
+            self.current.deal(board.settings, board.mines)
         else:
             self.current.deal(*board)
         self._begin()
