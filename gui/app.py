@@ -40,7 +40,7 @@ def replay(record: Record, *, logic: Logic | None = None, name: str = DEFAULT_NA
     """`name` is for a player who takes the game over, and has none in the settings."""
     ui = UI()
     current = CurrentGame(ui, logic or default_logic(), None, name)
-    _show(ui, current, lambda screen: screen.watch_imported(record))
+    _show(ui, current, lambda screen: screen.destinations.watch_imported(record))
 
 
 def _show(ui: UI, current: CurrentGame, prepare: Callable[[PlayScreen], None]) -> None:

@@ -36,7 +36,7 @@ LEVELS_MEAN = {
     "hard": "You will need deeper logic once or twice",
     "evil": "You will need deeper logic again and again",
 }
-_REASONS = {
+_REASONS: dict[str, str] = {
     Unranked.ASSISTED: "help taken",
     Unranked.SEEDED: "known board",
     Unranked.REPEATED: "played before",
@@ -156,6 +156,11 @@ def _face_with_mines(cell: Cell) -> int:
 def whole_percent(risk: float) -> int:
     """Only a proof shows as certain, so no other risk is rounded to 0 or 100."""
     return round(100 * risk) if risk in (0, 1) else min(max(round(100 * risk), 1), 99)
+
+
+def marks_text(marks: Iterable[str]) -> str:
+    """A stored game's marks, in the words that its ending used."""
+    return ", ".join(_REASONS.get(mark, mark) for mark in marks)
 
 
 def figures(result: Result) -> dict[str, str]:

@@ -21,6 +21,7 @@ class BoardView:
         self.viewport = Viewport(len(view.faces) // view.cols, view.cols)
         self.cursor: int | None = None
         self.hovered: int | None = None
+        self.dragged_from: Point | None = None  # while the pointer pans the board
         self._effects: dict[Effect, float | None] = {}  # and when each was first drawn
         self._sights: list[int] = []
         self.show(view)
@@ -47,6 +48,14 @@ class BoardView:
         zoom = self.viewport.zoom
         return {"+": partial(zoom, 1), "-": partial(zoom, -1), "0": self.viewport.fit}
 
+    def drag(self, point: Point | None) -> bool:
+        """Returns whether the pointer is panning the board."""
+        if not (point and self.dragged_from):
+            return False
+        (x, y), self.dragged_from = self.dragged_from, point
+        self.viewport.pan(point[0] - x, point[1] - y)
+        return True
+
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
         if "ctrl" in keys:
             self.viewport.zoom(down, point)
@@ -64,7 +73,8 @@ class BoardView:
         faces = bytearray(self.faces)
         for cell in pressed:
             faces[cell] = Tile.PRESSED
-        with canvas.clipped(area):
+        # A ring or an outline on the edge reaches a little past the board.
+        with canvas.clipped(area if viewport.overflows else area.inset(-viewport.side * 0.1)):
             canvas.grid(viewport.box, viewport.cols, bytes(faces))
             if self.page:
                 draw_page(canvas, viewport, self.page, bytes(faces))

@@ -10,6 +10,7 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Control
 from gui.paint.fonts import BODY
 from gui.paint.widgets import RADIUS
+from minesweeper.engine.errors import InputError
 
 MAX_PASTE = 1000  # characters that are looked at
 
@@ -29,6 +30,12 @@ class Field:
         self._first_shown = 0
         self._click_selects_all = False
         self._select_all()
+
+    @property
+    def number(self) -> int | None:
+        if (text := self.text.strip()) and not text.isdecimal():
+            raise InputError(f"{self.name} must be a whole number")
+        return int(text) if text else None
 
     # The selection lies between the anchor and the caret, in either order.
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Control
-from gui.paint.fonts import BODY, HEADING, SMALL, Font
+from gui.paint.fonts import BODY, CAPITALS, HEADING, SMALL, Font
 
 WHEEL_STEP = 48
 MAX_PARAGRAPH = 4000  # characters; a student's error message can be any length
@@ -38,7 +38,7 @@ class Flow:
         self.canvas.text(aside, words, SMALL, self.canvas.theme.muted, "right")
 
     def label(self, text: str) -> None:
-        self.canvas.text(text.upper(), self.row(16, gap=4), Font(11).bold, self.canvas.theme.muted)
+        self.canvas.text(text.upper(), self.row(16, gap=4), CAPITALS, self.canvas.theme.muted)
 
     def rule(self) -> None:
         self.y += 2

@@ -39,6 +39,7 @@ class Font(NamedTuple):
         return Font(self.size * ratio, self.face)
 
 
+CAPITALS = Font(11).bold
 SMALL = Font(12)
 BODY = Font(14)
 STRONG = BODY.bold

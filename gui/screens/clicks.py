@@ -24,7 +24,7 @@ def compare(record: Record, status: Status) -> Future[ClickComparison] | None:
     return in_child_process(partial(compare_clicks, record))
 
 
-def write(flow: Flow, search: Future[ClickComparison] | None) -> None:
+def write(flow: Flow, search: Future[ClickComparison] | None, wasted: int = 0) -> None:
     if search and not search.done():
         flow.canvas.again_in(0.1)
         flow.paragraph("Counting the clicks…", PROSE, flow.canvas.theme.muted, gap=6)
@@ -32,3 +32,7 @@ def write(flow: Flow, search: Future[ClickComparison] | None) -> None:
         found = result_of(search)
         text = found.text if found else "The search for the fewest clicks failed."
         flow.paragraph(text, PROSE.bold, gap=6)
+        if found and wasted:
+            rest = found.used - wasted - len(found.solution.moves)
+            text = f"{wasted:,} wasted" + f"; a better route saves {rest:,} more" * (rest > 0)
+            flow.paragraph(f"{text}.", PROSE, flow.canvas.theme.muted, gap=6)

@@ -14,6 +14,7 @@ ACTIONS = 92
 UNDER_BAR = 6
 ROOM_FOR_COURSE = 960
 LOWEST_BOARD = 220  # room for the pause card
+SHORT_CARD = 240  # a shorter one shows little more than an explanation
 TALL_CARD = 440  # room for the end of a game
 
 
@@ -60,7 +61,7 @@ class ScreenLayout:
         cls, window: Box, rows: int, cols: int, with_course: bool, footer: float, largest: float
     ) -> "ScreenLayout":
         """The cards go beside the board, or under it if that makes the cells larger."""
-        bar, body = _bar_and_body(window)
+        bar, body = bar_and_body(window)
         course = None
         if with_course and window.width >= ROOM_FOR_COURSE:
             course, body = body.cut_left(SIDE, MARGIN)
@@ -97,7 +98,7 @@ class ExerciseLayout:
 
     @classmethod
     def of(cls, window: Box) -> "ExerciseLayout":
-        bar, body = _bar_and_body(window)
+        bar, body = bar_and_body(window)
         if body.width < 2.3 * SIDE:
             strip, body = body.cut_bottom(44, GAP)
             counter, actions = strip.cut_left(160, GAP)
@@ -111,7 +112,7 @@ class ExerciseLayout:
         return cls(bar, board, counter, card, actions)
 
 
-def _bar_and_body(window: Box) -> tuple[Box, Box]:
+def bar_and_body(window: Box) -> tuple[Box, Box]:
     bar, body = window.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
     return bar, body.cut_bottom(MARGIN)[1]
 

@@ -9,7 +9,7 @@ from gui.ui import UI
 
 ROOMY = 800  # a narrower bar has no icons on its tabs
 ROOM_FOR_THEME = 680  # Settings has it too
-ROOM_FOR_ANALYSIS = 840  # Learn has a card for it too
+ROOM_FOR_ANALYSIS = 872
 _ICONS = {
     "Play": "flag",
     "Learn": "book",
@@ -17,6 +17,11 @@ _ICONS = {
     "Progress": "chart",
     "Analysis": "percent",
 }
+
+
+def has_analysis_tab(canvas: Canvas) -> bool:
+    """Without it, Learn has a card that leads there."""
+    return canvas.box.width >= ROOM_FOR_ANALYSIS
 
 
 class Navigation:
@@ -28,7 +33,7 @@ class Navigation:
         """Returns the room that is left."""
         theme, is_roomy = canvas.theme, bar.width >= ROOMY
         sections = dict(self._sections)
-        if bar.width < ROOM_FOR_ANALYSIS and shown != "Analysis":
+        if not has_analysis_tab(canvas) and shown != "Analysis":
             del sections["Analysis"]
         bar = widgets.tool(canvas, bar, "Help", "help", "F1", self.keys["f1"])
         bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", self.keys["comma"])

@@ -4,7 +4,7 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import HEADING, SMALL, Font
+from gui.paint.fonts import HEADING, Font
 from gui.paint.tiles import logo_art
 from gui.screens.layout import GAP
 from minesweeper import display
@@ -40,16 +40,18 @@ def figures(flow: Flow, result: Result) -> None:
     for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
         size = min(17, int(place.width / len(value) * 1.8))
         widgets.figure(flow.canvas, place, value, label, size)
-        if meaning := display.FIGURES_MEAN.get(label):
-            flow.canvas.control(Control(label, place, tip=f"{label}: {meaning}"))
-    explain(flow, "3BV")
+        _explain(flow.canvas, place, label)
 
 
-def explain(flow: Flow, figure: str, value: str = "") -> None:
-    text = f"{figure} {value}".strip() + f": {display.FIGURES_MEAN[figure]}."
-    flow.paragraph(
-        text, PROSE if value else SMALL, None if value else flow.canvas.theme.muted, gap=6
-    )
+def accuracy(flow: Flow, percent: int) -> None:
+    row = flow.row(PROSE.leading, gap=6)
+    flow.canvas.text(f"Accuracy {percent}%", row, PROSE)
+    _explain(flow.canvas, row, "Accuracy")
+
+
+def _explain(canvas: Canvas, place: Box, figure: str) -> None:
+    if meaning := display.FIGURES_MEAN.get(figure):
+        canvas.control(Control(figure, place, tip=f"{figure}: {meaning}"))
 
 
 def logo(canvas: Canvas, box: Box) -> Box:

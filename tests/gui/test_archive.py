@@ -50,9 +50,13 @@ def test_statistics_count_the_games_of_each_board(start_window):
 
 def test_the_history_lists_marks_and_opens_a_replay(loser):
     loser.click("Progress", "History")
-    assert (
-        "1 game " in loser.words and "Logic error 4x3/3" in loser.words and "seeded" in loser.words
-    )
+    for text in "1 game ", "Logic error 4x3/3", "known board":
+        assert text in loser.words
+    loser.size = 748, 618
+    assert "3BV/S EFFICIENCY" in loser.words
+    loser.click("Statistics")
+    assert "leave out 1 unranked game" in loser.words
+    loser.click("History")
     loser.click("Game 1")
     assert "Replay: 4x3/3" in loser.words
     loser.keys("escape", "escape")

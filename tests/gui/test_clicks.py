@@ -22,10 +22,11 @@ def test_a_win_leads_to_its_wasted_clicks_and_its_short_solution(start_window):
     player.click(6)
     player.wait_to_read("3 clicks; 2 would do")
     player.keys("v")
-    player.wait_to_read("Show 1 wasted click")
-    player.keys("w")
+    player.wait_to_read("would do, and no fewer. 1 wasted.")
+    place = player.point_of("Short solution")
+    player.click("Wasted clicks")
+    assert player.point_of("Short solution") == place
     assert player.ui.top.view.marks == {0: Mark.WASTED} and "No chord needed" in player.words
-    player.wait_to_read("would do")
     player.keys("s", "end")
     assert "Click 2 of 2" in player.words and player.ui.top.playback.timeline.status.value == "won"
     player.keys("escape", "escape")

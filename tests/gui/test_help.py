@@ -143,14 +143,12 @@ def test_a_loss_gets_a_verdict_and_can_be_retried(start_window, layout, fatal, t
 
 
 @pytest.mark.parametrize("seed, fatal, title", [(54, 0, "Bad luck"), (41, 33, "Poor guess")])
-def test_a_guess_is_judged_fairly_and_before_the_scores(start_window, seed, fatal, title):
+def test_a_guess_is_judged_fairly_and_before_the_figures(start_window, seed, fatal, title):
     player = start_window(Settings(9, 9, 10, seed=seed))
     player.click(40, fatal)
     player.wait_to_read("Accuracy")
     words = player.words
-    assert (
-        words.index(title) < words.index("Accuracy") < words.index("3BV: the") < words.index("HIGH")
-    )
+    assert words.index(title) < words.index("Accuracy") < words.index("3BV/s")
 
 
 def test_the_best_guess_stands_out_and_a_common_risk_is_said_once(start_window):

@@ -151,3 +151,11 @@ def test_damaged_progress_is_reported_and_left_alone(start_window, home, section
 def test_the_window_starts_without_the_lessons():
     code = "import sys, gui.app; print([it for it in sys.modules if 'learning' in it])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
+
+
+def test_a_lesson_warns_that_leaving_it_loses_the_boards_done(start_window):
+    player = start_window()
+    player.click("Learn", "Start")
+    assert "afresh" not in player.words
+    solve(player)
+    assert "Board 1 of 4. Leave, and it starts afresh" in player.words

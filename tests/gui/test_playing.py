@@ -206,7 +206,7 @@ def test_another_board_shows_its_own_best_times_once_it_has_any(start_window, ca
     player = start_window(Settings(9, 9, 30), name="Ada")
     player.click(0)
     player.click(min(player.game.mines))
-    assert "HIGH SCORES" in player.words
+    assert "HIGH SCORES" not in player.words and "BEST TIMES" not in player.words
     for seconds in 7, 5, 6:
         player.keys("f2")
         player.clear_board(seconds)

@@ -27,7 +27,6 @@ class Brush:
         self.editor, self._palette, self._face = DraftEditor(draft), palette, face
         self._view = BoardView(View(draft.cols, draft.faces, None, None))
         self._stroke: tuple[int, Draft] | None = None  # the face, and the draft that it began on
-        self._dragged_from: Point | None = None
 
     @property
     def view(self) -> BoardView:
@@ -44,7 +43,7 @@ class Brush:
         if (cell := view.viewport.cell_at(point)) is None:
             return
         if button is Button.MIDDLE or "shift" in keys:
-            self._dragged_from = point
+            self._view.dragged_from = point
             return
         face = self._face
         if button is Button.RIGHT or "ctrl" in keys:
@@ -55,9 +54,7 @@ class Brush:
 
     def point(self, point: Point | None) -> bool:
         view, draft = self.view, self.editor.draft
-        if point and self._dragged_from:
-            (x, y), self._dragged_from = self._dragged_from, point
-            view.viewport.pan(point[0] - x, point[1] - y)
+        if view.drag(point):
             return True
         before, view.hovered = view.hovered, view.viewport.cell_at(point) if point else None
         if self._stroke and view.hovered is not None:
@@ -67,7 +64,7 @@ class Brush:
         return view.hovered != before or self.editor.draft is not draft
 
     def let_go(self) -> None:
-        self._stroke = self._dragged_from = None
+        self._stroke = self._view.dragged_from = None
 
     def _toggled(self, cell: int, face: int) -> int:
         return Face.HIDDEN if self.editor.draft.faces[cell] == face else face

@@ -17,7 +17,7 @@ from gui.paint.fonts import SMALL
 from gui.screens import explanation, parts
 from gui.screens.analysis.brush import LAYOUT_PALETTE, POSITION_PALETTE, Brush
 from gui.screens.archive import sharing
-from gui.screens.layout import BAR, GAP, MARGIN, SIDE, UNDER_BAR, natural_size
+from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
 from gui.screens.navigation import Navigation
 from gui.screens.screen import Screen
 from gui.theme import mix
@@ -128,7 +128,7 @@ class AnalysisScreen(Screen):
         """From the board as it was before the typing: the 1 of 16 must not crop it for good."""
         since = self._typed_on = self._typed_on or self.draft
         try:
-            rows, cols, mines = map(_number_in, self.fields)
+            rows, cols, mines = (field.number for field in self.fields)
             self._brush.editor.change(since.resized(rows or 0, cols or 0, mines), since)
             self._mistyped = ""
         except InputError as error:
@@ -196,8 +196,7 @@ class AnalysisScreen(Screen):
             self._follow_position(canvas)
         else:
             self._findings = None
-        bar, body = canvas.box.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
-        body = body.cut_bottom(MARGIN)[1]
+        bar, body = bar_and_body(canvas.box)
         if body.width < 2.4 * SIDE:
             strip, board = body.cut_bottom(max(4 * ROW + 34, body.height * 0.3), 4)
             controls, card = strip.cut_left(210, GAP)
@@ -297,9 +296,3 @@ class AnalysisScreen(Screen):
                 click = None if idle.get(name) else keys[key]
                 look: widgets.Look = "primary" if key == "p" else "raised"
                 widgets.button(canvas, place, name, click, key=key.title(), look=look)
-
-
-def _number_in(field: Field) -> int | None:
-    if (text := field.text.strip()) and not text.isdecimal():
-        raise InputError(f"{field.name} must be a whole number")
-    return int(text) if text else None

@@ -43,7 +43,7 @@ def summary(flow: Flow, review: Review) -> None:
     canvas, theme = flow.canvas, flow.canvas.theme
     flow.rule()
     flow.label("The whole game")
-    parts.explain(flow, "Accuracy", f"{review.accuracy}%")
+    parts.accuracy(flow, review.accuracy)
     rows = [
         (kind.noun.capitalize(), *look(kind, theme), count)
         for kind, count in review.assessments.items()
@@ -55,5 +55,3 @@ def summary(flow: Flow, review: Review) -> None:
         canvas.icon(icon, picture.centre, 16, colour)
         canvas.text(name, words, PROSE)
         canvas.text(f"{count:,}", words, PROSE.bold, align="right")
-    flow.y += 4
-    parts.figures(flow, review.result)

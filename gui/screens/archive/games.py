@@ -13,7 +13,7 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import BODY, SMALL, Font
+from gui.paint.fonts import BODY, CAPITALS, SMALL
 from gui.screens.dialogs.options import OptionsDialog
 from gui.screens.layout import GAP
 from gui.screens.parts import PROSE
@@ -25,7 +25,7 @@ from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 
 PAGE = 50
 ROW = 34
-# The width that each column needs. A narrow window drops the extras.
+# The width that each column needs. A narrow window drops the extras, in their order.
 COLUMNS = {
     "Result": 116,
     "Board": 104,
@@ -35,12 +35,11 @@ COLUMNS = {
     "3BV": 50,
     "3BV/s": 60,
     "Efficiency": 90,
-    "Notes": 110,
+    "Notes": 130,
 }
-EXTRAS = "Name", "3BV", "3BV/s", "Efficiency"
+EXTRAS = "Name", "3BV", "Notes", "Efficiency", "3BV/s"
 WIDE = 900
 PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Last 365 days": 365}
-HEADER = Font(11).bold
 
 
 class HistoryPage:
@@ -155,18 +154,19 @@ class HistoryPage:
             if name in ORDERS:
                 control = Control(f"Sort by {name}", box.inset(-3, 2), partial(self._sort, name))
                 widgets.surface(canvas, control, None, 6)
-            canvas.text(name.upper(), box, HEADER, ink)
+            canvas.text(name.upper(), box, CAPITALS, ink)
             if is_sorted:
-                centre = box.x + canvas.width(name.upper(), HEADER) + 9, box.centre[1]
+                centre = box.x + canvas.width(name.upper(), CAPITALS) + 9, box.centre[1]
                 canvas.icon("down" if self._listing.descending else "up", centre, 14, ink)
 
 
 def _cells(row: Box, is_wide: bool) -> dict[str, Box]:
     """Between the result's icon and the button that plays the game."""
-    widths = {name: width for name, width in COLUMNS.items() if is_wide or name not in EXTRAS}
-    if not is_wide:
-        widths |= {"Played": 88, "Notes": 84}
     rest = row.cut_left(24)[1].cut_right(80 if is_wide else 28)[1]
+    widths = COLUMNS | ({} if is_wide else {"Played": 88})
+    for name in EXTRAS:
+        if sum(widths.values()) > rest.width:
+            del widths[name]
     scale, cells = rest.width / sum(widths.values()), {}
     for name, width in widths.items():
         cells[name], rest = rest.cut_left(width * scale - 6, 6)
@@ -191,7 +191,7 @@ def _draw_game(canvas: Canvas, row: Box, entry: Entry, is_wide: bool, watch: Com
         "3BV": str(result.bbbv),
         "3BV/s": display.speed_text(result.speed),
         "Efficiency": display.share_text(result.efficiency),
-        "Notes": ", ".join(entry.marks),
+        "Notes": display.marks_text(entry.marks),
     }
     for name, box in _cells(row, is_wide).items():
         ink = theme.muted if name in ("Played", "Notes") else None

@@ -33,6 +33,9 @@ class Overview:
 
     def draw(self, flow: Flow, statistics: Statistics, room: float) -> None:
         canvas, is_wide, top = flow.canvas, flow.box.width > TWO_COLUMNS, flow.y
+        if statistics.unranked:
+            left_out = counted(statistics.unranked, "unranked game")
+            flow.paragraph(f"These figures leave out {left_out}.", PROSE, canvas.theme.muted)
         _headlines(flow, statistics, 6 if flow.box.width > SIX_ACROSS else 3)
         if is_wide:
             height = max(min(room - (flow.y - top), 640), WIDE_CARDS)
@@ -55,7 +58,7 @@ class Overview:
 
     def _best_times(self, flow: Flow, statistics: Statistics, box: Box) -> None:
         canvas, theme = flow.canvas, flow.canvas.theme
-        height = min((box.height - 80) / 10, 42)
+        height = min((box.height - 58) / 10, 42)
         for rank, entry in enumerate(statistics.best, 1):
             row = flow.row(height)
             control = Control(
@@ -73,9 +76,6 @@ class Overview:
             canvas.text(f"{entry.played:%Y-%m-%d}", row, SMALL, theme.muted, "right")
         if not statistics.best:
             flow.paragraph("Your ten fastest wins will be here.", PROSE, theme.muted)
-        if statistics.unranked:
-            note = f"Not counted: {counted(statistics.unranked, 'unranked game')}"
-            canvas.text(note, box.inset(16, 10).cut_bottom(18)[0], SMALL, theme.muted)
 
 
 def _card(canvas: Canvas, box: Box, title: str) -> Flow:

@@ -15,12 +15,12 @@ from gui.screens import clicks, explanation, parts
 from gui.screens.archive import commentary, sharing
 from gui.screens.archive.playback import PlaybackScreen
 from gui.screens.archive.solution import SolutionScreen
+from gui.screens.layout import SHORT_CARD
 from gui.ui import UI
 from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
-from minesweeper.engine.wording import counted
 from minesweeper.pages import Pager
 from minesweeper.records.record import Record
 from minesweeper.records.review import Review, review
@@ -102,7 +102,7 @@ class ReplayScreen(PlaybackScreen):
     def _play_solution(self) -> None:
         if self._clicks and (found := result_of(self._clicks)):
             self.playback.is_playing = False
-            self.ui.open(SolutionScreen(self.ui, found, self._logic))
+            self.ui.open(SolutionScreen(self.ui, found.solution, self._logic))
 
     def _take_over(self) -> None:
         """From here, or from just before the end."""
@@ -159,19 +159,24 @@ class ReplayScreen(PlaybackScreen):
             else:
                 flow.paragraph(step.text, parts.PROSE)
         flow.y = max(flow.y, top + 90)  # so that the summary keeps still during playback
+
+    def _figures(self, flow: Flow, review: Review) -> None:
+        parts.figures(flow, review.result)
         if self._clicks:
-            flow.rule()
-            clicks.write(flow, self._clicks)
-            button = partial(widgets.button, canvas)
-            if wasted := len(review.wasted):
-                button(
-                    flow.row(30, gap=6),
-                    f"Show {counted(wasted, 'wasted click')}",
-                    self._show_waste,
-                    key="W",
-                )
+            wasted = len(review.wasted)
+            clicks.write(flow, self._clicks, wasted)
+            left, right = flow.row(30, gap=8).columns(2, 6)
+            button = partial(widgets.button, flow.canvas)
+            button(left, "Wasted clicks", self._show_waste if wasted else None, key="W")
             play = self._play_solution if result_of(self._clicks) else None
-            button(flow.row(30, gap=8), "Play the short solution", play, key="S")
+            button(right, "Short solution", play, key="S")
+
+    def _draw_review(self, flow: Flow, review: Review, is_short: bool) -> None:
+        """The figures go first, where they keep still, unless that would bury the explanation."""
+        first, second = (self._figures, self._comment)[:: -1 if is_short else 1]
+        first(flow, review)
+        flow.rule()
+        second(flow, review)
         commentary.summary(flow, review)
 
     def _write(self, flow: Flow, pager: Pager, look: tuple[str, str], close: Command) -> None:
@@ -190,7 +195,7 @@ class ReplayScreen(PlaybackScreen):
         self._actions(canvas, layout.actions)
         with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
             if review := self.review:
-                self._comment(flow, review)
+                self._draw_review(flow, review, layout.card.height < SHORT_CARD)
             elif not self.grading.done():
                 flow.paragraph("Grading the moves…", parts.PROSE, canvas.theme.muted)
             elif isinstance(error := self.grading.exception(), MinesweeperError):

@@ -5,19 +5,13 @@ from gui.paint.canvas import Canvas
 from gui.paint.flow import Flow
 from gui.screens import parts
 from gui.screens.archive.playback import PlaybackScreen
-from gui.ui import UI
 from minesweeper.display import View
-from minesweeper.engine.logic import Logic
 from minesweeper.engine.wording import counted
 from minesweeper.game import Action
-from minesweeper.records.clicks import ClickComparison
 
 
 class SolutionScreen(PlaybackScreen):
-    def __init__(self, ui: UI, comparison: ClickComparison, logic: Logic) -> None:
-        super().__init__(ui, comparison.solution, logic)
-        self._comparison = comparison
-        self._shown = 0
+    _shown = 0  # the moves made that the view is of
 
     def draw(self, canvas: Canvas) -> None:
         record, timeline, theme = self.playback.record, self.playback.timeline, canvas.theme
@@ -47,6 +41,3 @@ class SolutionScreen(PlaybackScreen):
         flow.paragraph(f"{digs}, {flags} and {chords} clear this board.", parts.PROSE)
         text = "It knows where the mines are, so it digs cells that you could not have proved safe."
         flow.paragraph(text, parts.PROSE, flow.canvas.theme.muted)
-        flow.rule()
-        flow.label("The game")
-        flow.paragraph(self._comparison.text, parts.PROSE)

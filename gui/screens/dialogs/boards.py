@@ -96,13 +96,9 @@ class BoardsDialog(Dialog):
         self._current.choose_variant(True, level)
 
     def _custom(self) -> Settings:
-        sizes: list[int | None] = []
-        for field in self.fields:
-            text = field.text.strip()
-            if not text.isdecimal() and (text or field.name != "Mines"):
-                raise InputError(f"{field.name} must be a whole number")
-            sizes.append(int(text) if text else None)
-        rows, cols, mines = sizes
+        rows, cols, mines = (field.number for field in self.fields)
+        if rows is None or cols is None:
+            raise InputError("give the rows and the columns")
         return Settings(rows, cols, mines)
 
     def _start_custom(self) -> None:

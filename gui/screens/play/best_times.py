@@ -30,11 +30,14 @@ class BestTimes(NamedTuple):
     own: Win | None  # the game that has just ended, as it would be listed
 
     @classmethod
-    def after(cls, record: Record, won: bool, scores: TopFive, history: History) -> "BestTimes":
-        """high_scores.csv knows only the classic board. Any other shows its own best times."""
-        if record.settings.key != CLASSIC.key and (best := _best_times(history, record.settings)):
+    def after(
+        cls, record: Record, won: bool, scores: TopFive, history: History
+    ) -> "BestTimes | None":
+        """high_scores.csv knows only the classic board. Another shows its own times, if any."""
+        if record.settings.key != CLASSIC.key:
+            best = _best_times(history, record.settings)
             own = _win(record.name, record.seconds, record.started)
-            return cls("Best times on this board", best, own if won else None)
+            return cls("Best times on this board", best, own if won else None) if best else None
         own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
         rows = [_parsed(line) for line in scores.lines[:5]]
         is_logged = won and counts_for_high_scores(record)

@@ -1,6 +1,6 @@
 """Draws the screen that the game is played on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from gui.board.view import BoardView
@@ -10,16 +10,14 @@ from gui.paint.canvas import Canvas, Command, Control, Layer
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
 from gui.screens import explanation, parts
-from gui.screens.layout import ScreenLayout
-from gui.screens.navigation import Navigation
+from gui.screens.layout import SHORT_CARD, ScreenLayout
 from gui.screens.play import panels
 from gui.screens.play.current import CurrentGame
+from gui.screens.play.destinations import Destinations
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
 from minesweeper.display import Face
 from minesweeper.game import Status
-
-SHORT_CARD = 240  # in a shorter one, Back and Next stay put while the rest scrolls
 
 Keys = Mapping[str, Command]
 
@@ -28,15 +26,10 @@ class PlayDrawing:
     """Its buttons give the same commands as the keys, which it is handed by name."""
 
     def __init__(
-        self,
-        ui: UI,
-        current: CurrentGame,
-        watcher: LogicWatcher,
-        navigation: Navigation,
-        show_part: Callable[[int], None],
+        self, ui: UI, current: CurrentGame, watcher: LogicWatcher, destinations: Destinations
     ) -> None:
-        self._navigation = navigation
-        self._ui, self._current, self._watcher, self._show_part = ui, current, watcher, show_part
+        self._navigation, self._show_part = destinations.navigation, destinations.show_part
+        self._ui, self._current, self._watcher = ui, current, watcher
         self._card = Scroller("Scroll the card")
         self._course = Scroller("Scroll the parts")
         self._topic: object = None
@@ -179,9 +172,8 @@ class PlayDrawing:
                 if turns and not pinned:
                     row = flow.row(explanation.BUTTONS, gap=10)
                     explanation.buttons(canvas, row, pager, turn, keys.get("d"))
-            if current.summary and current.best_times:
+            if current.summary:
                 panels.result(flow, current, current.summary, keys["v"])
-                current.best_times.draw(flow)
             elif pager:
                 panels.ranking(flow, current)
             elif not current.fault and not with_course:

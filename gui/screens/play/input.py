@@ -31,7 +31,6 @@ class BoardInput:
         # The engine shares this table, so making it now also takes it off the first dig.
         self._around = neighbour_table(rows, cols)
         self._left_is = Button.LEFT  # with Ctrl it stands in for the right button
-        self._dragged_from: Point | None = None
         self._resting = rows // 2 * cols + cols // 2
 
     @property
@@ -48,9 +47,7 @@ class BoardInput:
     # The mouse
 
     def point(self, point: Point | None) -> bool:
-        if point and self._dragged_from:
-            (x, y), self._dragged_from = self._dragged_from, point
-            self._view.viewport.pan(point[0] - x, point[1] - y)
+        if self._view.drag(point):
             return True
         cell = self._view.viewport.cell_at(point) if point and not self._is_over() else None
         before, self._view.hovered = self._view.hovered, cell
@@ -61,7 +58,7 @@ class BoardInput:
         self._view.cursor = None
         if button is Button.LEFT:
             if "shift" in keys and self._view.viewport.overflows:
-                self._dragged_from = point
+                self._view.dragged_from = point
                 return
             button = self._left_is = Button.RIGHT if "ctrl" in keys else Button.LEFT
         self.point(point)
@@ -73,13 +70,13 @@ class BoardInput:
 
     def release(self, point: Point, button: Button) -> None:
         if button is Button.LEFT:
-            button, self._dragged_from = self._left_is, None
+            button, self._view.dragged_from = self._left_is, None
         self.point(point)
         self._make(self._mouse.release(button, self._view.hovered))
 
     def let_go(self) -> None:
         self._mouse.reset()
-        self._dragged_from = self._view.hovered = None
+        self._view.dragged_from = self._view.hovered = None
 
     # The keyboard
 

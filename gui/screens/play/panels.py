@@ -134,13 +134,15 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
         parts.figures(flow, ending.result)
     if outcome.personal_best:
         _personal_best(
-            flow.canvas, flow.row(60, gap=10), current.session.seconds, outcome.previous_best
+            flow.canvas, flow.row(34, gap=8), current.session.seconds, outcome.previous_best
         )
     elif current.game.status is Status.WON and outcome.previous_best is not None:
         flow.paragraph(f"Your best is {display.time_text(outcome.previous_best)}.", PROSE)
     for problem in outcome.problems:
         flow.paragraph(problem, SMALL, theme.warning)
     ranking(flow, current)
+    if current.best_times:
+        current.best_times.draw(flow)
 
 
 def daily_result(flow: Flow, standing: daily.DailyStanding, copy: Command) -> None:
@@ -170,7 +172,7 @@ def _mistakes(flow: Flow, current: CurrentGame, see: Command) -> None:
                     see,
                     look="primary",
                 )
-        parts.explain(flow, "Accuracy", f"{review.accuracy}%")
+        parts.accuracy(flow, review.accuracy)
     else:
         problem = f"The moves cannot be graded: {current.review.exception()}"
         flow.paragraph(problem, SMALL, canvas.theme.warning)
@@ -178,13 +180,8 @@ def _mistakes(flow: Flow, current: CurrentGame, see: Command) -> None:
 
 def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | None) -> None:
     canvas.fill(box, mix(canvas.theme.card, canvas.theme.flag, 0.2), 10)
-    picture, words = box.inset(12, 0).cut_left(32, 10)
-    canvas.icon("star", picture.centre, 32, canvas.theme.gold)
-    upper, lower = words.inset(0, 11).cut_top(20)
-    canvas.text("Personal best!", upper, STRONG)
-    gain = (
-        "Your first win on this board"
-        if before is None
-        else f"{before - seconds:.2f} s faster than before"
-    )
-    canvas.text(gain, lower, SMALL)
+    picture, words = box.inset(10, 0).cut_left(22, 8)
+    canvas.icon("star", picture.centre, 22, canvas.theme.gold)
+    canvas.text("Personal best!", words, STRONG)
+    gain = "Your first win" if before is None else f"{before - seconds:.2f} s faster"
+    canvas.text(gain, words, SMALL, align="right")

@@ -1,43 +1,27 @@
-"""The screen that the game is played on: its commands, and the keys that give them."""
+"""The screen that the game is played on: its keys, its moves and its help."""
 
-from __future__ import annotations
-
-from concurrent.futures import Future
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gui.board.mouse import Button
 from gui.board.view import BoardView
 from gui.paint.box import Point
 from gui.paint.canvas import Canvas, Command
 from gui.screens.archive import sharing
-from gui.screens.dialogs.boards import BoardsDialog
-from gui.screens.dialogs.help import HelpDialog
-from gui.screens.dialogs.settings import SettingsDialog
 from gui.screens.layout import natural_size
-from gui.screens.navigation import Navigation
 from gui.screens.play import feedback
 from gui.screens.play.current import CurrentGame
+from gui.screens.play.destinations import Destinations
 from gui.screens.play.drawing import PlayDrawing
 from gui.screens.play.input import BoardInput, BoardScreen
 from gui.screens.play.restart import QuickRestart
+from gui.screens.play.starts import GameStarts
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
 from minesweeper.display import View
-from minesweeper.engine.settings import PRESETS, Settings
-from minesweeper.engine.textboard import Layout
+from minesweeper.engine.settings import PRESETS
 from minesweeper.game import Action, Status
-from minesweeper.records.codes import SharedBoard
-from minesweeper.records.record import Record
-from minesweeper.session import Session
-
-if TYPE_CHECKING:
-    from gui.screens.analysis.screen import AnalysisScreen
-    from minesweeper.engine.position import Position
-    from minesweeper.records.incoming import Incoming
-    from minesweeper.records.review import Review
 
 
 class PlayScreen(BoardScreen):
@@ -45,26 +29,11 @@ class PlayScreen(BoardScreen):
         self.ui = ui
         self.current = current
         self.watcher = LogicWatcher(current.logic)
-        sections: dict[str, Command] = {
-            "Play": ui.close_all,
-            "Learn": self.show_lessons,
-            "Daily": self.show_daily,
-            "Progress": self.show_progress,
-            "Analysis": self.show_analysis,
-        }
-        keys: dict[str, Command] = {
-            "f1": self.show_help,
-            "comma": self.show_settings,
-            "l": self.show_lessons,
-            "y": self.show_daily,
-            "a": self.show_analysis,
-            "s": partial(self.show_progress, "Statistics"),
-            "ctrl+o": self.choose_replay,
-        }
-        self._navigation = Navigation(ui, sections, keys)
-        self._drawing = PlayDrawing(ui, current, self.watcher, self._navigation, self.show_part)
+        self.starts = GameStarts(ui, current, self._begin)
+        self.destinations = Destinations(ui, current, self.watcher, self.starts)
+        self._drawing = PlayDrawing(ui, current, self.watcher, self.destinations)
         self._paused_for_dialog = False
-        self._restart = QuickRestart(ui.clock, self.new_game)
+        self._restart = QuickRestart(ui.clock, self.starts.new_game)
         self._lay_board()
 
     @property
@@ -103,32 +72,37 @@ class PlayScreen(BoardScreen):
 
     @property
     def keys(self) -> dict[str, Command]:
+        starts, destinations = self.starts, self.destinations
         keys: dict[str, Command] = {
-            **self._navigation.keys,
-            "f2": self.new_game,
-            "f3": self.same_board,
-            "b": self.show_boards,
-            "c": self.show_stepping,
+            **destinations.navigation.keys,
+            "f2": starts.new_game,
+            "f3": starts.same_board,
+            "b": destinations.show_boards,
+            "c": destinations.show_stepping,
             "p": self.toggle_pause,
-            "ctrl+c": self.copy_code,
-            "ctrl+v": self.paste_code,
-            "ctrl+s": self.save_record,
+            "ctrl+c": lambda: sharing.copy_code(self.ui, self.current.shared_record()),
+            "ctrl+v": destinations.paste,
+            "ctrl+s": lambda: sharing.save(self.ui, self.current.shared_record()),
         }
         if self.current.store.left:
-            keys |= dict.fromkeys(("ctrl+z", "w"), self.go_back)
+            keys["ctrl+z"] = starts.go_back
         variant = self.current.next_board.variant
         for number, preset in enumerate(PRESETS.values(), 1):
             board = replace(preset, **variant)
-            keys[str(number)] = partial(self.choose_board, board)
+            keys[str(number)] = partial(starts.choose_board, board)
         if self.current.session.paused:
             return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
         keys |= self.view.keys | self.input.keys | {"g": partial(self.turn_page, -1)}
         session = self.current.session
         if session.game.over:
-            keys |= {"space": self._restart.tap, "v": self.review, "h": partial(self.turn_page, 1)}
+            keys |= {
+                "space": self._restart.tap,
+                "v": destinations.review,
+                "h": partial(self.turn_page, 1),
+            }
             if self.current.summary and (standing := self.current.summary.daily):
                 keys["ctrl+y"] = partial(sharing.copy_result, self.ui, standing.line)
-            return keys | ({"r": self.retry} if session.game.exploded else {})
+            return keys | ({"r": starts.retry} if session.game.exploded else {})
         keys["space"] = partial(self._restart.dig_by_key, keys["space"])
         if session.step and session.pager and not session.pager.has_next:
             keys["d"] = self.do_hint
@@ -156,9 +130,7 @@ class PlayScreen(BoardScreen):
         self._refresh()
 
     def drop(self, path: Path) -> None:
-        from minesweeper.records.incoming import dropped
-
-        self._receive(dropped(path))
+        self.destinations.drop(path)
 
     # Moves
 
@@ -191,66 +163,6 @@ class PlayScreen(BoardScreen):
         self.view.show(self.current.session.view)
         self.ui.changed()
 
-    # Commands
-
-    def new_game(self) -> None:
-        self.current.deal(self.current.next_board)
-        self._begin()
-
-    def choose_board(self, board: Settings) -> None:
-        self.ui.prefer(board=Settings.from_data(board.type_data))
-        self.current.deal(board)
-        self._begin()
-
-    def play_daily(self) -> None:
-        if not self.current.is_daily_under_way:
-            self.current.deal_daily()
-        self._begin()
-        self.current.is_offered = False
-        self.current.session.resume()
-
-    def go_back(self) -> None:
-        self.current.go_back(self.current.store.left[0])
-        if not self.current.session.unranked:  # so it was on the board that was chosen before
-            self.ui.prefer(board=Settings.from_data(self.current.game.settings.type_data))
-        self._begin()
-
-    def same_board(self) -> None:
-        self.current.switch_to(self.current.session.again())
-        self._begin()
-
-    def retry(self) -> None:
-        self.take_over(self.current.session.retry())
-
-    def take_over(self, session: Session) -> None:
-        session.name = self.current.name
-        self.current.switch_to(session)
-        self._begin()
-
-    def paste_code(self) -> None:
-        from minesweeper.records.incoming import pasted
-
-        self._receive(pasted(self.ui.host.get_clipboard_text()))
-
-    def _receive(self, found: Incoming) -> None:
-        if isinstance(found, Record):
-            self.ui.close_all()
-            self.watch_imported(found)
-        elif self.ui.top is self._analysis:
-            self._analysis.take(found)
-        elif isinstance(found, Layout | SharedBoard):
-            self.play_known_board(found)
-        else:
-            self.show_analysis()
-            self._analysis.take(found)
-
-    def play_known_board(self, board: Layout | SharedBoard) -> None:
-        if isinstance(board, Layout):
-            self.current.deal(board.settings, board.mines)
-        else:
-            self.current.deal(*board)
-        self._begin()
-
     def _begin(self) -> None:
         self.ui.close_all()
         self._refresh()
@@ -259,6 +171,8 @@ class PlayScreen(BoardScreen):
         if (start := self.current.session.start) is not None:
             self.input.rest_on(start)
             self.view.look_at(start)
+
+    # Pause and help
 
     def toggle_pause(self) -> None:
         if self.current.session.paused:
@@ -293,83 +207,3 @@ class PlayScreen(BoardScreen):
     def _help_changed(self) -> None:
         self.current.save()
         self._refresh()
-
-    def copy_code(self) -> None:
-        sharing.copy_code(self.ui, self.current.shared_record())
-
-    def save_record(self) -> None:
-        sharing.save(self.ui, self.current.shared_record())
-
-    # Other screens. Those that need the solver or the checks are imported when asked for.
-
-    def show_boards(self) -> None:
-        self.ui.open(BoardsDialog(self.ui, self.current, self.choose_board, self.paste_code))
-
-    def show_settings(self) -> None:
-        self.ui.open(SettingsDialog(self.ui, self.current))
-
-    def show_help(self) -> None:
-        self.ui.open(HelpDialog(self.ui))
-
-    def show_part(self, part: int) -> None:
-        from gui.screens.dialogs.part import PartDialog
-
-        self.ui.open(PartDialog(self.ui, self.watcher, part, self.show_stepping))
-
-    def show_stepping(self, part: int = 3) -> None:
-        from gui.screens.stepping import SteppingScreen
-
-        self.ui.open(SteppingScreen(self.ui, self.watcher, part))
-
-    def show_lessons(self) -> None:
-        from gui.screens.sections.learn import LearnScreen
-
-        if self.current.offers_lessons:
-            self.ui.prefer(offers_lessons=False)
-        self.ui.switch_to(LearnScreen(self.ui, self._navigation))
-
-    def show_daily(self) -> None:
-        from gui.screens.sections.daily import DailyScreen
-
-        self.ui.switch_to(DailyScreen(self.ui, self._navigation, self.current, self.play_daily))
-
-    def show_progress(self, tab: str = "Coach") -> None:
-        from gui.screens.sections.progress import ProgressScreen
-
-        self.ui.switch_to(ProgressScreen(self.ui, self._navigation, self.current, self.watch, tab))
-
-    def choose_replay(self) -> None:
-        from gui.screens.dialogs.replays import ReplaysDialog
-
-        self.ui.open(ReplaysDialog(self.ui))
-
-    @cached_property
-    def _analysis(self) -> AnalysisScreen:
-        """It is kept, so that what was drawn is still there after a game."""
-        from gui.screens.analysis.screen import AnalysisScreen
-
-        return AnalysisScreen(self.ui, self._navigation, self.paste_code, self.play_known_board)
-
-    def show_analysis(self) -> None:
-        self._analysis.blur()  # it may have been left in the middle of a stroke
-        self.ui.switch_to(self._analysis)
-
-    def analyse(self, position: Position) -> None:
-        """Over the replay that it is from."""
-        self.ui.open(self._analysis)
-        self._analysis.take(position)
-
-    def review(self) -> None:
-        self.watch(self.current.session.record, self.current.review)
-
-    def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
-        from gui.screens.archive.replay import ReplayScreen
-
-        self.ui.open(
-            ReplayScreen(self.ui, record, self.current.logic, self.take_over, self.analyse, grading)
-        )
-
-    def watch_imported(self, record: Record) -> None:
-        self.watch(record)
-        self.current.store.add_imported(record)
-        self.current.save()

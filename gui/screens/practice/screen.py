@@ -155,5 +155,7 @@ class ExerciseScreen(BoardScreen):
             is_done = number < self._number + self.exercise.solved
             canvas.fill(place, theme.good if is_done else colour, 4)
         detail = f"{series.noun.capitalize()} {self._number + 1} of {series.count}"
+        if 0 < self._number + self.exercise.solved < series.count:
+            detail += series.on_leaving
         self.view.draw_zoom_buttons(canvas, bar.cut_left(180)[1])
         parts.title_bar(canvas, bar, series.title, detail, self.ui.close)

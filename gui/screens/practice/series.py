@@ -14,6 +14,7 @@ class Series(Protocol):
     title: str
     noun: str  # for one of its exercises
     count: int
+    on_leaving: str  # a warning, once there is something to lose
 
     def exercise(self, number: int) -> Exercise: ...
 
@@ -23,6 +24,7 @@ class Series(Protocol):
 
 class LessonSeries:
     noun, count = "board", BOARDS
+    on_leaving = ". Leave, and it starts afresh"
 
     def __init__(self, lesson: Lesson) -> None:
         self.title, self._lesson, self._seed = lesson.title, lesson, randrange(2**32)
@@ -38,7 +40,7 @@ class LessonSeries:
 
 
 class DrillSeries:
-    title, noun = "Today's drills", "drill"
+    title, noun, on_leaving = "Today's drills", "drill", ""
 
     def __init__(self, drills: list[Drill]) -> None:
         self.count, self._drills = len(drills), drills

@@ -9,7 +9,7 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import BODY, Font
+from gui.paint.fonts import BODY, CAPITALS, Font
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from gui.screens.practice.screen import ExerciseScreen
@@ -73,9 +73,7 @@ class CoachPage:
         if self._studying:
             canvas.again_in(0.1)
             title = "LOOKING OVER YOUR GAMES…"
-        _row(
-            canvas, table.row(30), [title, "CAME UP", "MISSED", "TIME"], Font(11).bold, theme.muted
-        )
+        _row(canvas, table.row(30), [title, "CAME UP", "MISSED", "TIME"], CAPITALS, theme.muted)
         for line in advice.lines:
             self._draw_line(canvas, table.row(ROW), line, line.lesson is focus)
         if not advice.lines:

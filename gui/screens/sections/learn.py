@@ -10,6 +10,7 @@ from gui.paint.fonts import SMALL, STRONG
 from gui.paint.tiles import tile_art
 from gui.screens import parts
 from gui.screens.layout import GAP
+from gui.screens.navigation import has_analysis_tab
 from gui.screens.practice.screen import ExerciseScreen
 from gui.screens.practice.series import LessonSeries
 from gui.screens.sections.section import Section
@@ -49,9 +50,10 @@ class LearnScreen(Section):
             places = flow.row(height, GAP).columns(across, GAP)
             for place, lesson in zip(places, lessons[first:], strict=False):
                 self._card(canvas, place, lesson, lessons.index(lesson) + 1)
-        about = "Draw or paste any position, and see its odds, its best move and why."
-        show = "Open", self.keys["a"]
-        parts.banner(flow, "percent", canvas.theme.accent, "Analysis board", about, show)
+        if not has_analysis_tab(canvas):
+            about = "Draw or paste any position, and see its odds, its best move and why."
+            show = "Open", self.keys["a"]
+            parts.banner(flow, "percent", canvas.theme.accent, "Analysis board", about, show)
         flow.y -= GAP
 
     def _card(self, canvas: Canvas, box: Box, lesson: Lesson, number: int) -> None:

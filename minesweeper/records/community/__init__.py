@@ -107,4 +107,4 @@ def _date(timestamp: float) -> datetime | None:
         moment = datetime.fromtimestamp(timestamp, UTC)
     except (ValueError, OverflowError, OSError):
         return None
-    return moment if moment.year in YEARS else None
+    return moment if timestamp and moment.year in YEARS else None  # 0 stands for no date
