@@ -117,6 +117,13 @@ def test_a_lost_game_written_by_ms_toollib():
     assert (record.name, record.played_out().exploded) == ("Ann", (8,))
 
 
+def test_a_replay_with_no_date_takes_that_of_its_file(opened, tmp_path):
+    dated = evf([("left", 0, 1), ("left", 0, 0)])
+    record = opened(dated.replace(b"1775658600000000", b"0"))
+    saved = (tmp_path / "game.EVF").stat().st_mtime
+    assert record.started.timestamp() == pytest.approx(saved, abs=1)
+
+
 def test_a_wide_board_a_middle_click_and_a_click_off_the_board(opened):
     clicks = [("left", 0, 1), ("right", 0, 0), ("left", 2, 4), ("middle", 0, 1)]
     record = opened(evf(clicks, rows=2, cols=4, mines=[0], count=1))
