@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
+from minesweeper.course.files import writing
 from minesweeper.course.rubric import DEFAULT_RUBRIC, RECURSION_CAPS, Rubric
 from minesweeper.course.rubric_file import RUBRIC_FILE, read_rubric
 from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, PARTS, SCORES_FILE, SIDE
@@ -62,7 +63,7 @@ def write_handout(target: Path, rubric: Path | None = None) -> None:
     files = _contents(read_rubric(rubric) if rubric else DEFAULT_RUBRIC)
     if rubric:
         files[RUBRIC_FILE] = rubric.read_bytes()
-    try:
+    with writing(target):
         if target.is_file() or (target.is_dir() and any(target.iterdir())):
             raise InputError(f"{target} already exists; give a new name or an empty folder")
         if target.suffix.lower() == ".zip":
@@ -74,8 +75,6 @@ def write_handout(target: Path, rubric: Path | None = None) -> None:
             for name, data in files.items():
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
                 (target / name).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"cannot write {target}: {error.strerror}") from error
 
 
 def shipped_code() -> dict[str, str]:

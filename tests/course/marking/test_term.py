@@ -170,6 +170,7 @@ def test_a_class_marked_by_release_1_can_be_added_to(tmp_path):
     sheet = (tmp_path / "marks.csv").read_text("utf-8-sig")
     faulty = next(part for part in before["bo"]["parts"] if part["score"] < part["max"])
     assert faulty["notes"][0] in sheet
+    assert "no check could be run" not in (tmp_path / "feedback/bo.html").read_text("utf-8")
 
 
 def test_an_earlier_class_is_compared_but_not_marked(out):
