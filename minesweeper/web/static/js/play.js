@@ -153,14 +153,17 @@ function pointOutCell() {
   }
 }
 
-if (game.cells.length) board.bringIntoView([board.index(game.cells[game.cells.length >> 1])]);
+if (game.cells.length) {
+  const mean = (axis) => Math.round(game.cells.reduce((sum, cell) => sum + cell[axis], 0) / game.cells.length);
+  board.bringIntoView(board.block(board.index({ row: mean("row"), col: mean("col") })));
+}
 loaded(game);
 if (!game.game_over) {
   reporting(() => showTopFive(game))();
   pointOutCell();
 }
 if (game.status === "ready") {
-  board.focus({ preventScroll: true });
+  if (!matchMedia("(pointer: coarse)").matches) board.focus({ preventScroll: true }); // a finger needs no cursor
   linksToContinue(game.id).then(([link]) => link && game.status === "ready" && $("continue").append(link));
 }
 board.showPending(queue.moves);
