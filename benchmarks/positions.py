@@ -5,7 +5,7 @@ from random import Random
 
 from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import random_source, scatter
-from minesweeper.engine.settings import Settings
+from minesweeper.engine.settings import FirstClick, Settings
 from minesweeper.solver.odds import analyse
 from minesweeper.solver.odds.settle import grid_of, settle
 
@@ -13,15 +13,23 @@ _SHOWN = [*range(16), *[None] * 16]
 
 
 class QuickGame:
-    """A game that starts with a safe dig in the top left corner, held as `ByteBoard` planes."""
+    """A game that starts with a dig on `first`, held as `ByteBoard` planes."""
 
-    def __init__(self, rows: int, cols: int, mines: int, seed: int) -> None:
-        self.settings = Settings(rows, cols, mines, first_click="safe", seed=seed)
-        self.mines = scatter(self.settings, 0, random_source(self.settings))
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        mines: int,
+        seed: int,
+        first: int = 0,
+        first_click: FirstClick = "safe",
+    ) -> None:
+        self.settings = Settings(rows, cols, mines, first_click=first_click, seed=seed)
+        self.mines = scatter(self.settings, first, random_source(self.settings))
         self._grid = grid_of(rows, cols)
         self._numbers = self._grid.around(_plane(self.mines)) & self._grid.everywhere * 0xFF
         self._opened = self._flagged = 0
-        self.dig({0})
+        self.dig({first})
 
     @property
     def won(self) -> bool:

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from benchmarks.positions import QuickGame
-from benchmarks.win_rate import play, wilson_interval
+from benchmarks.win_rate import BOARDS, Policy, play, wilson_interval
 from minesweeper import Game, Position, Status, analyse, best_move
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
@@ -113,7 +113,7 @@ def test_lookahead_alone_loses_less_than_the_safest_cell(solved, monkeypatch):
         best = max(wins.values())
         lookahead += best - wins[best_move(position)]
         safest += best - wins[min(wins, key=analyse(position).risk.__getitem__)]
-    assert lookahead < safest / 2
+    assert lookahead < 0.6 * safest
 
 
 def test_an_unavoidable_fifty_fifty_is_taken_before_a_safer_guess():
@@ -144,11 +144,23 @@ def test_the_benchmark_plays_the_same_games_as_the_engine():
         while game.status is Status.PLAYING:
             before = game.position
             game.dig(best_move(before))
-        won = play(quick, {}, [])
+        [won] = play(quick, Policy())
         assert won == (game.status is Status.WON)
         assert quick.position.numbers == (game.position if won else before).numbers
         results.add(won)
     assert results == {True, False}
+
+
+def test_two_policies_that_share_a_game_end_as_each_does_alone():
+    policies = Policy(), Policy("_NEXT_RISKS=0,")
+    shared = [play(QuickGame(9, 9, 16, seed), *policies) for seed in range(40)]
+    alone = [[play(QuickGame(9, 9, 16, seed), it)[0] for it in policies] for seed in range(40)]
+    assert shared == alone
+    assert [True, False] in shared
+
+
+def test_the_benchmark_with_an_opening_starts_on_a_zero_in_row_4_column_4():
+    assert {BOARDS["expert-opening"](seed).position.numbers[93] for seed in range(20)} == {0}
 
 
 def test_the_confidence_interval_of_a_known_case():

@@ -7,7 +7,6 @@ shows more. So the risk that comes from one is mostly left out of a cell's score
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
 from math import isclose
 from operator import itemgetter
 from typing import NamedTuple
@@ -18,8 +17,9 @@ from minesweeper.solver.odds.constraints import Cells, ImpossiblePosition
 from minesweeper.solver.odds.exact import Odds, Supposition
 
 _INTERIOR_CANDIDATES = 12
-# The method, and these two weights, follow David Hill's solver.
-_RUNNER_UP = 0.2  # of the second-safest next move: two ways forward are better than one
+# The method follows David Hill's solver. docs/solver.md says how the weights were fitted.
+_NEXT_RISKS = 0.62, 0.26, 0.2, 0.08, 0.07  # of the safest next moves: more ways on are better
+_BESIDE_FRONTIER = 0.98  # such a cell's quick answers are worth less than they look
 _UNAVOIDABLE_DISCOUNT = 0.9  # of the risk that 50/50s would take anyway
 _NEGLIGIBLE = 0.001  # numbers this unlikely are not looked into
 _ROUNDING_ERROR = 1e-9
@@ -49,7 +49,8 @@ def most_promising(
             for cell in contenders:
                 if safety(cell) <= best:
                     break
-                score = safety(cell) * outlook(guess, cell, floor=best / safety(cell))
+                most = safety(cell) * (_BESIDE_FRONTIER if cell in guess.beside_frontier else 1)
+                score = most * outlook(guess, cell, floor=best / most) if most > best else 0
                 if score > best + _ROUNDING_ERROR:
                     best, choice = score, cell
             contenders = sorted(_safer_than(guess, choice), key=rank) if best else []
@@ -67,18 +68,11 @@ def candidates(guess: ForcedGuess) -> list[int]:
     """The frontier, and the interior cells whose number would be easiest to use."""
     interior = guess.odds.interior
     kinds: dict[tuple[int, Cells], int] = {}  # cells of one kind score the same
-    for cell in sorted(interior & _with_few_neighbours(guess) or interior):
+    for cell in sorted(interior):
         around = guess.around(cell)
         kinds.setdefault((len(around & interior), around - interior), cell)
     easiest = sorted(kinds, key=itemgetter(0))[:_INTERIOR_CANDIDATES]
     return [*guess.frontier, *map(kinds.__getitem__, easiest)]
-
-
-def _with_few_neighbours(guess: ForcedGuess) -> Cells:
-    """The corners of the board, and cells beside the frontier or a proven mine."""
-    cols, cells = guess.position.cols, len(guess.position.numbers)
-    beside_mines = (guess.neighbours[mine] for mine in guess.system.mines)
-    return guess.beside_frontier.union((0, cols - 1, cells - cols, cells - 1), *beside_mines)
 
 
 def outlook(guess: ForcedGuess, cell: int, floor: float = 0.0) -> float:
@@ -108,7 +102,7 @@ def outlook(guess: ForcedGuess, cell: int, floor: float = 0.0) -> float:
 
 
 def _next_risk(guess: ForcedGuess, dug: int, odds: Odds) -> float:
-    """The risk of the next useful move, once `dug` has shown the number that `odds` supposes."""
+    """The weighted risk of the next useful moves, once `dug` shows what `odds` supposes."""
     odds.budget.spend(10 * len(guess.frontier))
     groups = sorted(odds.groups(), key=itemgetter(0))
     decided = frozenset().union(*(cells for risk, cells in groups if risk in (0.0, 1.0)))
@@ -132,8 +126,11 @@ def _next_risk(guess: ForcedGuess, dug: int, odds: Odds) -> float:
         for cell in cells
         if cell != dug and informative(cell)
     )
-    safest = list(islice(risks, 2)) or [next((risk for risk, _ in groups if 0 < risk < 1), 0.0)]
-    return (1 - _RUNNER_UP) * safest[0] + _RUNNER_UP * safest[-1]
+    risk = next(risks, next((it for it, _ in groups if 0 < it < 1), 0.0))
+    total = 0.0
+    for weight in _NEXT_RISKS:
+        total, risk = total + weight * risk, next(risks, risk)
+    return total
 
 
 class FiftyFifty(NamedTuple):
