@@ -158,8 +158,8 @@ class Findings:
             return cls._impossible(position, error)
         chances = {}
         if step.action == "guess" and step.technique != Technique.FIRST_DIG:
-            hidden = (cell for cell, number in enumerate(position.numbers) if number is None)
-            chances = win_chances(position, analysis, sorted(hidden, key=analysis.risk.__getitem__))
+            safest_first = sorted(position.hidden, key=analysis.risk.__getitem__)
+            chances = win_chances(position, analysis, safest_first)
         return cls(position, _advice(position, step), risks, chances=chances)
 
     @classmethod

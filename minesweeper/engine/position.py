@@ -29,6 +29,11 @@ class Position:
             flags=frozenset(index for index, symbol in enumerate(symbols) if symbol == "F"),
         )
 
+    @property
+    def hidden(self) -> list[int]:
+        """The cells that are not open, flagged or not."""
+        return [cell for cell, number in enumerate(self.numbers) if number is None]
+
     def __str__(self) -> str:
         symbols = (
             "F" if index in self.flags else "#" if number is None else str(number)

@@ -9,6 +9,7 @@ from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, 
 from minesweeper.learning.reasons import easiest, hardest_needed
 from minesweeper.pages import Page
 from minesweeper.solver.frames import Technique
+from minesweeper.solver.guessing.endgame import is_endgame
 from minesweeper.solver.hints import explain
 from minesweeper.solver.odds import analyse
 
@@ -59,7 +60,9 @@ class Lesson:
             return False
         if self.goal is Goal.GUESS:
             risks = sorted(analysis.risk[it] for it in puzzle.where(HIDDEN, MINE))
-            return 0 < risks[0] <= 0.2 and risks[len(risks) // 2] >= risks[0] + 0.1 and not first
+            is_clear = 0 < risks[0] <= 0.2 and risks[len(risks) // 2] >= risks[0] + 0.1
+            # In an endgame, a guess is judged by more than the risk that this lesson teaches.
+            return is_clear and not first and not is_endgame(position)
         if not first:
             return False
         hinted = explain(position, near=min(first.cells))

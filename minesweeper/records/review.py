@@ -56,8 +56,7 @@ class ReviewedMove:
             return "Wrong flag: there was no mine here, and a chord relied on it."
         if it is None:
             return "This click changed nothing." if self.is_idle else "A flag."
-        about = "" if it.exact else "about "
-        risk, lowest = about + percent(it.risk), about + percent(it.lowest_risk)
+        risk, lowest = percent(it.risk, it.exact), percent(it.lowest_risk, it.exact)
         figures = f"the risk was {risk}, and the lowest {lowest}"
         if it.chances:
             yours, best = (percent(it.chances[cell]) for cell in (it.cell, it.best))

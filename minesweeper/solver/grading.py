@@ -168,8 +168,7 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
     if wrong_flag is not None and assessment is not Assessment.FIFTY_FIFTY:
         assessment = Assessment.WRONG_FLAG
 
-    about = "" if move.exact else "about "
-    risk, lowest = about + percent(move.risk), about + percent(move.lowest_risk)
+    risk, lowest = percent(move.risk, move.exact), percent(move.lowest_risk, move.exact)
     this, marks = f"[the ringed cell|{cell_name(cell, position.cols)}]", {cell: Mark.DUG}
     better = explainer.safest() if risk != lowest else None
     narrator, reasons = Narrator(position, {}), list[Frame]()
@@ -236,6 +235,6 @@ def _blame_flag(explainer: Explainer, flag: int, marks: dict[int, Mark]) -> list
     narrator.say(sentence, marks=marks | crossed)
     if flag in analysis.safe:
         return narrator.frames + explainer.why([flag], mine=False).frames
-    chance = ("" if analysis.exact else "about ") + percent(analysis.risk[flag])
+    chance = percent(analysis.risk[flag], analysis.exact)
     narrator.say(f"nothing proved that flag: the chance of a mine was {chance}.", marks=crossed)
     return narrator.frames

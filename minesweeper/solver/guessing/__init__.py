@@ -34,7 +34,7 @@ def best_guess(position: Position, analysis: Analysis) -> int:
     """`best_move`, for a caller that has already analysed the position."""
     if analysis.safe:
         return min(analysis.safe - position.flags or analysis.safe)
-    hidden = [cell for cell, number in enumerate(position.numbers) if number is None]
+    hidden = position.hidden
     if len(hidden) == len(analysis.mines):
         raise InputError("there is nothing left to dig: every safe cell is open")
     if analysis.exact:

@@ -15,6 +15,8 @@ from minesweeper.solver.odds import Analysis
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.constraints import Cells
 from minesweeper.solver.odds.counting import CountedRegion
+from minesweeper.solver.odds.exact import Odds
+from minesweeper.solver.odds.settle import settle
 
 MOST_LAYOUTS = 1200  # a search of more seldom ends within its budget
 _MOST_CELLS = 100  # bounds the depth of the recursion
@@ -58,19 +60,24 @@ def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budg
     return _GameTreeSearch(budget).best((1 << len(layouts)) - 1, digs, floor=0)[1]
 
 
+def is_endgame(position: Position) -> bool:
+    """Whether so few layouts fit that `win_chances` searches them."""
+    with suppress(OverBudget):
+        return Odds.of(settle(position), Budget(400_000, seconds=1)).layouts <= MOST_LAYOUTS
+    return False
+
+
 def win_chances(position: Position, analysis: Analysis, cells: Iterable[int]) -> dict[int, float]:
     """The chance of winning the game with best play, after digging each of these hidden cells.
 
     The best dig comes last, unless it is among them. What the budget does not cover is left out.
     """
+    if not (analysis.exact and is_endgame(position)):
+        return {}
     chances: dict[int, float] = {}
     budget = Budget(400_000, seconds=1)
     with suppress(OverBudget):
-        if not analysis.exact:
-            return {}
         guess = ForcedGuess(position, analysis.mines, budget)
-        if guess.odds.layouts > MOST_LAYOUTS:
-            return {}
         layouts, search = all_layouts(guess), _GameTreeSearch(budget)
         digs = _digs(guess, guess.system.undecided | guess.system.safe, layouts, budget)
         most, best = search.best((1 << len(layouts)) - 1, digs, floor=0)

@@ -81,26 +81,22 @@ def _wrong_flags(position: Position, flags: list[int]) -> str:
 
 def _guess(position: Position, analysis: Analysis) -> Hint:
     cell = best_guess(position, analysis)
-    risk, lowest = analysis.risk[cell], lowest_risk(position, analysis)
-    if position.numbers.count(None) == len(position.numbers):
+    risk = analysis.risk[cell]
+    if len(position.hidden) == len(position.numbers):
         exists = "The first dig is safe in a dealt game."
         text = f"{exists}\nA good place to start is {places(position, [cell])}."
         return Hint(cell=cell, risk=risk, safe=False, steps=(exists, "Any cell will do.", text))
     if analysis.exact:
-        exists, about = "No cell is certain to be safe, so you have to guess.", ""
+        exists = "No cell is certain to be safe, so you have to guess."
         look = "No number settles it. Look for the cell least likely to be a mine."
     else:
         exists = "No safe cell was found, but the position is too tangled to be sure."
-        about = "about "
         look = "Look for the cell least likely to be a mine."
-    text = (
-        f"{exists}\nThe best guess is {places(position, [cell])}."
-        f" Its chance of being a mine is {about}{percent(risk)}."
-    )
-    if percent(lowest) != percent(risk):
-        text += (
-            f" The lowest is {about}{percent(lowest)}, but this cell is likelier to help you on."
-        )
+    its, lowest = (percent(it, analysis.exact) for it in (risk, lowest_risk(position, analysis)))
+    text = f"{exists}\nThe best guess is {places(position, [cell])}."
+    text += f" Its chance of being a mine is {its}."
+    if lowest != its:
+        text += f" The lowest is {lowest}, but this cell is likelier to help you on."
     if cell in (chances := win_chances(position, analysis, [cell])):
         text += " " + winning("this cell", chances[cell])
     if cell in position.flags:

@@ -35,7 +35,7 @@ def denial(cell: int, mine: bool) -> Clue:
 def read_clues(position: Position, mines: Collection[int] = ()) -> tuple[list[Clue], Clue]:
     """A clue for each number beside a hidden cell, and one for the count, less known `mines`."""
     around, known = neighbour_table(position.rows, position.cols), frozenset(mines)
-    hidden = frozenset(it for it, number in enumerate(position.numbers) if number is None) - known
+    hidden = frozenset(position.hidden) - known
     clues = [
         Clue((cell,), cells, number - len(known.intersection(around[cell])))
         for cell, number in enumerate(position.numbers)

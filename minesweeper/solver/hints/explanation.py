@@ -127,16 +127,14 @@ class Explainer:
 
     def _guess(self, with_chance: bool) -> Step:
         position, analysis = self.position, self.analysis
-        cell = best_guess(position, analysis)
-        hidden = [it for it, number in enumerate(position.numbers) if number is None]
+        cell, hidden = best_guess(position, analysis), position.hidden
         if cell in position.flags:
             free = (it for it in hidden if it not in position.flags)
             cell = next((it for it in free if analysis.risk[it] <= analysis.risk[cell]), cell)
         narrator, marks = Narrator(position, self._flagged), {cell: Mark.GUESS}
-        about, this = "" if analysis.exact else "about ", f"[this one|{places(position, [cell])}]"
-        risk, lowest = (
-            about + percent(it) for it in (analysis.risk[cell], lowest_risk(position, analysis))
-        )
+        this = f"[this one|{places(position, [cell])}]"
+        risk = percent(analysis.risk[cell], analysis.exact)
+        lowest = percent(lowest_risk(position, analysis), analysis.exact)
         none = "no cell is certain" if analysis.exact else "no safe cell was found in this tangle"
         if len(hidden) == len(position.numbers):
             technique = Technique.FIRST_DIG
@@ -170,11 +168,9 @@ class Explainer:
 
     def safest(self) -> int:
         """Of the hidden cells with the lowest risk, the nearest one that has no flag."""
-        risk, flags = self.analysis.risk, self.position.flags
-        hidden = (cell for cell, number in enumerate(self.position.numbers) if number is None)
+        risk, flags, hidden = self.analysis.risk, self.position.flags, self.position.hidden
         return min(hidden, key=lambda it: (round(risk[it], 9), it in flags, self._distance(it)))
 
 
 def lowest_risk(position: Position, analysis: Analysis) -> float:
-    cells = zip(analysis.risk, position.numbers, strict=True)
-    return min((risk for risk, number in cells if number is None), default=0.0)
+    return min(map(analysis.risk.__getitem__, position.hidden), default=0.0)

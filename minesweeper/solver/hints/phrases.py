@@ -10,8 +10,10 @@ from minesweeper.engine.wording import plural
 MAX_NAMED = 6
 
 
-def percent(risk: float) -> str:
+def percent(risk: float, exact: bool = True) -> str:
     """A risk for people. Only a certainty reads as 0% or 100%."""
+    if not exact:
+        return f"about {percent(risk)}"
     if 0 < risk < 0.001:
         return "under 0.1%"
     if 0.999 < risk < 1:
