@@ -3,6 +3,7 @@
 import { stored } from "./page.js";
 
 const PATIENCE_MS = 10_000;
+const GONE = 404;
 const GATEWAY_TROUBLE = [502, 503, 504];
 
 /** The server gave no answer. It may or may not have acted on the request. */
@@ -31,6 +32,9 @@ async function call(path, options, patience = PATIENCE_MS) {
 }
 
 export const get = (path, patience) => call(path, {}, patience);
+
+/** Null if the server no longer has it. */
+export const findGame = (id) => get(`/games/${id}`).catch((error) => (error.status === GONE ? null : Promise.reject(error)));
 
 export const post = (path, body = {}) =>
   call(path, {

@@ -1,6 +1,6 @@
 // The server knows no players, so this browser remembers its first attempt at each daily board.
 
-import { notify, reporting } from "./hud.js";
+import { copySelected, reporting } from "./hud.js";
 import { $, storedList } from "./page.js";
 
 const MOST = 7;
@@ -42,10 +42,8 @@ export function settle({ id, ending }) {
 export function showResult({ streak, line }) {
   $("daily-streak").textContent = streak;
   $("daily-line").textContent = line;
-  $("copy-result").onclick = reporting(async () => {
+  $("copy-result").onclick = reporting(() => {
     getSelection().selectAllChildren($("daily-line"));
-    if (!navigator.clipboard) return notify("The result is selected: copy it with Ctrl+C.");
-    await navigator.clipboard.writeText(line);
-    notify("Result copied.");
+    return copySelected(line, "Result");
   });
 }

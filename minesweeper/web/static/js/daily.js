@@ -1,16 +1,14 @@
 // The daily page: today's board, the streak and the result.
 
-import { get, named, post } from "./api.js";
+import { findGame, named, post } from "./api.js";
 import { attemptOn, begin, currentStreak, dateText, settle, showResult, today } from "./dailies.js";
 import { reporting } from "./hud.js";
 import { $, whenShown } from "./page.js";
 
-const GONE = 404;
-
 /** Today's first attempt, if it is begun and the server still has it. */
 async function firstGame() {
   const attempt = attemptOn(today());
-  return attempt && get(`/games/${attempt.id}`).catch((error) => (error.status === GONE ? null : Promise.reject(error)));
+  return attempt && findGame(attempt.id);
 }
 
 $("play").onclick = reporting(async () => {

@@ -2,7 +2,7 @@
 
 import { get, playerName, post } from "./api.js";
 import { settle, showResult } from "./dailies.js";
-import { notify, reporting } from "./hud.js";
+import { copySelected, notify, reporting } from "./hud.js";
 import { plainPage } from "./pager.js";
 import { $, announce, element } from "./page.js";
 
@@ -78,10 +78,7 @@ export async function saveName(game) {
   await showTopFive(game);
 }
 
-export async function copyCode() {
+export function copyCode() {
   $("code").select();
-  // Only pages on HTTPS or localhost may write to the clipboard.
-  if (!navigator.clipboard) return notify("The code is selected: copy it with Ctrl+C.");
-  await navigator.clipboard.writeText($("code").value);
-  notify("Board code copied.");
+  return copySelected($("code").value, "Board code");
 }

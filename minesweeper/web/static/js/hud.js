@@ -30,6 +30,12 @@ export function notify(text, { lasting = false } = {}) {
   if (!lasting) fade = setTimeout(() => $("notice").replaceChildren(), NOTICE_MS);
 }
 
+/** Only pages on HTTPS or localhost may write to the clipboard, so select the text first. */
+export async function copySelected(text, name) {
+  await navigator.clipboard?.writeText(text);
+  notify(navigator.clipboard ? `${name} copied.` : `${name} selected: copy it with Ctrl+C.`);
+}
+
 /** `action`, with any failure shown to the player. */
 export const reporting = (action) => async () => {
   try {
