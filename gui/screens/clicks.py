@@ -33,6 +33,4 @@ def write(flow: Flow, search: Future[ClickComparison] | None, wasted: int = 0) -
         text = found.text if found else "The search for the fewest clicks failed."
         flow.paragraph(text, PROSE.bold, gap=6)
         if found and wasted:
-            rest = found.used - wasted - len(found.solution.moves)
-            text = f"{wasted:,} wasted" + f"; a better route saves {rest:,} more" * (rest > 0)
-            flow.paragraph(f"{text}.", PROSE, flow.canvas.theme.muted, gap=6)
+            flow.paragraph(found.savings(wasted), PROSE, flow.canvas.theme.muted, gap=6)

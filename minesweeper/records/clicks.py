@@ -56,6 +56,12 @@ class ClickComparison:
             return f"{used}: you matched the shortest solution found."
         return f"{used}: you beat the shortest solution found, of {fewest:,}."
 
+    def savings(self, wasted: int) -> str:
+        """How much of the gap to the fewest is waste, and how much is the route."""
+        rest = self.used - wasted - len(self.solution.moves)
+        route = f"; a better route saves {rest:,} more" if rest > 0 else ""
+        return f"{wasted:,} wasted{route}."
+
 
 def is_comparable(record: Record, status: Status) -> bool:
     """Whether the board was cleared by the usual rules."""

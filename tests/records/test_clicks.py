@@ -85,3 +85,9 @@ def test_the_short_solution_is_a_record_that_wins():
 )
 def test_the_player_gets_the_credit(used, exact, words):
     assert words in ClickComparison(used, win(), exact).text
+
+
+def test_what_waste_does_not_explain_is_put_down_to_the_route():
+    seven_for_two = ClickComparison(7, win(), exact=True)
+    assert seven_for_two.savings(2) == "2 wasted; a better route saves 3 more."
+    assert seven_for_two.savings(5) == "5 wasted."
