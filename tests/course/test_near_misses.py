@@ -62,6 +62,12 @@ def test_the_edit_is_the_same_on_public_and_unseen_cases(mark, class_cases):
         assert (result.score, result.near_miss) == (11, (edit,))
 
 
+@pytest.mark.parametrize("body", ["raise NotImplementedError", "found = []\n    return found"])
+def test_a_function_that_a_later_one_replaces_is_one_slip(body, mark):
+    result = mark(f"{BASE[3]}\n\ndef find_blanks(grid, blank_index):\n    {body}\n", 3)
+    assert (result.score, [edit.kind for edit in result.near_miss]) == (11, [edits.REDEFINED])
+
+
 def test_two_slips_earn_half(mark):
     result = mark(TWO_SLIPS, 3)
     assert (result.score, sorted(edit.line for edit in result.near_miss)) == (7, [13, 17])

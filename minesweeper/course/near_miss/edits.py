@@ -32,6 +32,7 @@ IMPORT = "a missing import"
 PUNCTUATION = "a missing or wrong colon, bracket, comma or quote"
 RESULT = "a result that is lost or wrongly kept"
 UNCALLED = "a helper that is never called"
+REDEFINED = "a second function of the same name, which replaces the first"
 
 # Strings and comments come first, so that nothing is found inside them.
 TOKEN = re.compile(
@@ -360,8 +361,8 @@ class Editor:
         if not hasattr(node, "body"):
             abrupt = isinstance(node, ast.Raise | ast.Return | ast.Break | ast.Continue)
             yield from self._put(0 if abrupt else 3, LEFTOVER, node, "pass")
-        elif isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Raise | ast.Pass):
-            yield from self._put(1, LEFTOVER, node, "pass")  # a stub, left below the answer
+        elif isinstance(node, ast.FunctionDef) and self.source.count(f"def {node.name}(") > 1:
+            yield from self._put(0, REDEFINED, node, "pass")
         if isinstance(node, ast.FunctionDef | ast.If):
             for last in node.body[-1:] + getattr(node, "orelse", [])[-1:]:
                 if not isinstance(last, ast.Return | ast.Raise | ast.Continue | ast.Break):
