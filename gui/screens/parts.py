@@ -38,7 +38,7 @@ def figures(flow: Flow, result: Result) -> None:
     shown = display.figures(result)
     row = flow.row(46, gap=8)
     for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
-        size = min(17, int(place.width / len(value) * 1.8))
+        size = min(17, int(place.width / len(value) * 1.65))
         widgets.figure(flow.canvas, place, value, label, size)
         _explain(flow.canvas, place, label)
 

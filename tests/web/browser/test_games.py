@@ -46,6 +46,7 @@ def test_a_lost_game_gets_a_verdict_and_a_retry(tab):
     tab.cell(2, 1).click()
     tab.says("Logic error")
     tab.shows(2, 1, "exploded mine.*")
+    expect(tab.cell(2, 1)).to_have_attribute("data-face", "blast")
     tab.shows(2, 4, "wrong flag.*")
     tab.shows(2, 3, "(proven )?mine.*")
     expect(tab.page.get_by_role("status")).to_contain_text("You hit a mine")

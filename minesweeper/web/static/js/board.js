@@ -175,7 +175,8 @@ export class Board {
     const [tile, face] = [this.#tiles[index], this.face(index)];
     const { mark, odds } = tile.dataset;
     const risk = face === "hidden" ? tile.dataset.risk : undefined;
-    const drawn = !mark || mark === "clue" || mark === "wasted" ? face : mark.endsWith("flag") ? mark : "hidden";
+    const keepsFace = !mark || mark === "clue" || mark === "wasted" || (mark === "dug" && face === "blast");
+    const drawn = keepsFace ? face : mark.endsWith("flag") ? mark : "hidden";
     if (tile.dataset.face !== drawn) tile.dataset.face = drawn;
     const { row, col } = this.place(index);
     const words = [FACE_NAMES[face] ?? `${plural(Number(face), "mine")} nearby`];
