@@ -12,7 +12,8 @@ from minesweeper.engine.notations import read_file
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.solver.guessing import best_guess
-from minesweeper.solver.hints import percent
+from minesweeper.solver.guessing.endgame import win_chances
+from minesweeper.solver.hints.phrases import percent, winning
 from minesweeper.solver.odds import Analysis, analyse
 
 LEGEND = "S is safe, M is a mine, and 25% is the chance of one. F marks your flags."
@@ -87,6 +88,8 @@ def _findings(position: Position, analysis: Analysis, move: int | None) -> Itera
     else:
         risk = percent(analysis.risk[move])
         yield f"Best move: guess {cell_name(move, position.cols)}, where the risk is {risk}."
+        if move in (chances := win_chances(position, analysis, [move])):
+            yield winning("it", chances[move])
 
 
 def _as_json(position: Position, analysis: Analysis, move: int | None) -> dict[str, object]:

@@ -20,6 +20,7 @@ from minesweeper.solver.odds import Analysis, ImpossiblePosition, analyse
 # A guess is poor if it wins less often than this, beside the best. Where the chances of winning are
 # not known, it is poor if it survives less often than this, beside the safest.
 FAIR_SHARE = 0.9
+_MARKED = "the cell with the question mark"
 
 
 class Grade(StrEnum):
@@ -199,11 +200,13 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
             sentence = f"you had to guess, and {this} was {was}, at a risk of {risk}."
             if assessment is Assessment.POOR_GUESS:
                 sentence = f"you had to guess, but {this}, at a risk of {risk}, was a poor choice."
+                if risk == lowest:
+                    sentence = f"{this} was the safest, at {risk}, but its number tells too little."
             narrator.say(sentence, marks=marks)
         case _ if better is None:
             narrator.say(f"you had to guess, and {this} was the safest, at {risk}.", marks=marks)
         case _:
-            safest = f"[the cell marked ?|{cell_name(better, position.cols)}] risked"
+            safest = f"[{_MARKED}|{cell_name(better, position.cols)}] risked"
             sentence = f"you had to guess, but {this} risked {risk} and {safest} only {lowest}."
             if assessment is Assessment.FAIR_GUESS:
                 sentence = f"you had to guess, and {this} was a good try, at {risk}."
@@ -222,7 +225,7 @@ def _say_chances(narrator: Narrator, move: Judgement) -> None:
     best, yours = move.best, move.chances[move.cell]
     sentence = winning("your guess", yours)
     if best != move.cell:
-        marked = f"[the cell marked ?|{cell_name(best, narrator.position.cols)}]"
+        marked = f"[{_MARKED}|{cell_name(best, narrator.position.cols)}]"
         sentence = winning(marked, move.chances[best], ("yours", yours))
     narrator.say(sentence, marks={best: Mark.GUESS} | {move.cell: Mark.DUG})
 

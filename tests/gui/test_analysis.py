@@ -166,6 +166,6 @@ def test_any_moment_of_a_replay_can_be_analysed(start_window):
 
 def test_an_endgame_gives_the_chance_of_winning_with_the_cell_under_the_cursor(player):
     paste(player, "3x3x2\n1HH\nHHH\nHHH")
-    player.wait_to_read("With best play")
+    player.wait_to_read("With perfect play")
     player.keys("right", "down", "down", "right", "right")
     assert "the one you point at 60%." in player.words

@@ -78,12 +78,27 @@ def test_an_endgame_guess_is_judged_by_its_chance_of_winning_and_not_by_its_risk
     safest, best = verdict(position, 8), verdict(position, 2)
     assert (safest.title, wins[safest.better]) == ("Poor guess", 11)
     assert safest.text.splitlines() == [
-        "You had to guess, but row 3, column 3, at a risk of 20%, was a poor choice.",
-        "With best play, row 1, column 3 wins the game 73.3% of the time, and yours 60%.",
+        "Row 3, column 3 was the safest, at 20%, but its number tells too little.",
+        "With perfect play, row 1, column 3 wins the game 73.3% of the time, and yours wins 60%.",
     ]
     assert (best.title, best.better) == ("Bad luck", None)
     for text in best.text, hint(position).text, explain(position).frames[-1].text:
         assert text.endswith("wins the game 73.3% of the time.")
+
+
+@pytest.mark.parametrize(
+    ("text", "mines"),
+    [
+        ("01###/12###/##3##/#####", 6),  # these two are at the edge of the search's budget
+        ("01###/12###/##3##/#####", 7),
+        ("002#F/014##/01###", 5),  # the best guess is flagged
+    ],
+)
+def test_following_a_hint_is_no_poor_guess(text, mines):
+    position = Position.from_text(text, mines)
+    step = explain(position, flagging=False)
+    assert step.action == "guess"
+    assert not grade(position, step.cells).assessment.is_mistake
 
 
 @pytest.fixture

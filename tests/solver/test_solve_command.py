@@ -24,6 +24,11 @@ def test_it_draws_the_chances_and_names_a_guess(solve):
     assert "Best move: guess row " in out
 
 
+def test_an_endgame_guess_comes_with_its_chance_of_winning(solve):
+    _, out, _ = solve("1##\n###\n###\n", "--mines", "2")
+    assert out.endswith("With perfect play, it wins the game 73.3% of the time.\n")
+
+
 def test_it_shows_proofs_and_a_wrong_flag(solve):
     _, out, _ = solve("121/#F#", "--mines", "2")
     assert "2 |  M FS  M" in out

@@ -10,6 +10,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.position import Position
 from minesweeper.solver.guessing.endgame import (
     MOST_LAYOUTS,
+    SEARCH_STEPS,
     all_layouts,
     isolated_regions,
     perfect_dig,
@@ -44,7 +45,7 @@ def best_guess(position: Position, analysis: Analysis) -> int:
 
 
 def _choose(guess: ForcedGuess) -> int:
-    search = Budget(350_000, seconds=1)
+    search = Budget(SEARCH_STEPS, seconds=1)
     with suppress(OverBudget):
         for cells, layouts in isolated_regions(guess, MOST_LAYOUTS):
             return perfect_dig(guess, cells, layouts, search)

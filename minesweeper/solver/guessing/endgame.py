@@ -19,6 +19,8 @@ from minesweeper.solver.odds.exact import Odds
 from minesweeper.solver.odds.settle import settle
 
 MOST_LAYOUTS = 1200  # a search of more seldom ends within its budget
+# One figure for the best dig and for the chances, so that no verdict sees further than its hint.
+SEARCH_STEPS = 350_000
 _MOST_CELLS = 100  # bounds the depth of the recursion
 
 # The layouts in which a cell is safe, the same split by the number that it shows, and the cell.
@@ -68,14 +70,14 @@ def is_endgame(position: Position) -> bool:
 
 
 def win_chances(position: Position, analysis: Analysis, cells: Iterable[int]) -> dict[int, float]:
-    """The chance of winning the game with best play, after digging each of these hidden cells.
+    """The chance of winning the game with perfect play, after digging each of these hidden cells.
 
     The best dig comes last, unless it is among them. What the budget does not cover is left out.
     """
     if not (analysis.exact and is_endgame(position)):
         return {}
     chances: dict[int, float] = {}
-    budget = Budget(400_000, seconds=1)
+    budget = Budget(SEARCH_STEPS, seconds=1)
     with suppress(OverBudget):
         guess = ForcedGuess(position, analysis.mines, budget)
         layouts, search = all_layouts(guess), _GameTreeSearch(budget)

@@ -88,7 +88,7 @@ def _guess(position: Position, analysis: Analysis) -> Hint:
         return Hint(cell=cell, risk=risk, safe=False, steps=(exists, "Any cell will do.", text))
     if analysis.exact:
         exists = "No cell is certain to be safe, so you have to guess."
-        look = "No number settles it. Look for the cell least likely to be a mine."
+        look = "No number settles it. Look for a cell that is likely to be safe, and to help you."
     else:
         exists = "No safe cell was found, but the position is too tangled to be sure."
         look = "Look for the cell least likely to be a mine."

@@ -127,10 +127,7 @@ class Explainer:
 
     def _guess(self, with_chance: bool) -> Step:
         position, analysis = self.position, self.analysis
-        cell, hidden = best_guess(position, analysis), position.hidden
-        if cell in position.flags:
-            free = (it for it in hidden if it not in position.flags)
-            cell = next((it for it in free if analysis.risk[it] <= analysis.risk[cell]), cell)
+        cell, hidden = self._unflagged(best_guess(position, analysis)), position.hidden
         narrator, marks = Narrator(position, self._flagged), {cell: Mark.GUESS}
         this = f"[this one|{places(position, [cell])}]"
         risk = percent(analysis.risk[cell], analysis.exact)
@@ -158,6 +155,15 @@ class Explainer:
         if cell in position.flags:
             narrator.say(f"your flag on {this} is not proven: take it off first.", marks=marks)
         return Step("guess", (cell,), technique, tuple(narrator.frames))
+
+    def _unflagged(self, cell: int) -> int:
+        """In place of a flagged guess, one with no flag that is no worse, if there is any."""
+        position, risk = self.position, self.analysis.risk
+        if cell not in position.flags:
+            return cell
+        free = [it for it in position.hidden if it not in position.flags and risk[it] <= risk[cell]]
+        chances = win_chances(position, self.analysis, [cell, *free])
+        return next((it for it in free if chances.get(it, 0) >= chances.get(cell, 0)), cell)
 
     def say_fifty_fifty(
         self, narrator: Narrator, area: frozenset[int], ending: str, marks: dict[int, Mark]

@@ -23,8 +23,8 @@ def percent(risk: float, exact: bool = True) -> str:
 
 def winning(cell: str, chance: float, other: tuple[str, float] | None = None) -> str:
     """The chance of winning the whole game by digging a cell, and perhaps by digging another."""
-    beside = f", and {other[0]} {percent(other[1])}" if other else ""
-    return f"With best play, {cell} wins the game {percent(chance)} of the time{beside}."
+    beside = f", and {other[0]} wins {percent(other[1])}" if other else ""
+    return f"With perfect play, {cell} wins the game {percent(chance)} of the time{beside}."
 
 
 def in_words(count: int) -> str:
