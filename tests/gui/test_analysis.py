@@ -168,4 +168,4 @@ def test_an_endgame_gives_the_chance_of_winning_with_the_cell_under_the_cursor(p
     paste(player, "3x3x2\n1HH\nHHH\nHHH")
     player.wait_to_read("With perfect play")
     player.keys("right", "down", "down", "right", "right")
-    assert "the one you point at 60%." in player.words
+    assert "the one you point at wins 60%." in player.words
