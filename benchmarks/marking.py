@@ -7,6 +7,7 @@ common mistake and five are correct.
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -44,7 +45,8 @@ def submission(number: int) -> str:
     source = f"{SHIPPED_LOGIC.read_text(encoding='utf-8')}\n# Student {number}\n"
     kind = number % CYCLE
     if kind == 0:
-        return f"{source}{ENDLESS[number // CYCLE % len(ENDLESS)]}\n"
+        endless = ENDLESS[number // CYCLE % len(ENDLESS)]
+        return re.sub(rf"(?s){endless.partition('(')[0]}\(.*?(?=\n\n\n)", endless, source)
     return source.replace(*MISTAKES[kind - 1]) if kind <= len(MISTAKES) else source
 
 

@@ -12,7 +12,9 @@ STUB = "".join(
     f"def {name}(*args):\n    raise NotImplementedError\n" for name in FUNCTIONS.values()
 )
 NEVER_WINS = re.sub(r"(?s)(def check_win_condition.*?\n).*?\n\n\n", r"\1    pass\n\n\n", CORRECT)
-ENDLESS = CORRECT + "\n\ndef number_values(grid, bomb_positions):\n    while True:\n        pass\n"
+ENDLESS = re.sub(
+    r"(?s)(def number_values.*?\n).*?\n\n\n", r"\1    while True:\n        pass\n\n\n", CORRECT
+)
 WRAPS_ROUND = (
     CORRECT
     + """
