@@ -89,8 +89,10 @@ def scrolled(phone):
 )
 def test_a_drag_makes_no_move(phone, step, count, rest, pace, scrolls):
     still_game(phone, FAR_CORNER, ("flag", 3, 6))
+    # With made-up timestamps the board can end anywhere, even back at its start.
+    phone.page.locator(".scroller").evaluate("it => { it.onscroll = () => window.moved = true }")
     touch(phone, *drag(phone.centre(3, 6), step, count, rest=rest, pace=pace))
-    assert (scrolled(phone) > 0) == scrolls
+    assert phone.page.evaluate("'moved' in window") == scrolls
     assert phone.moves()[1:] == []
 
 
