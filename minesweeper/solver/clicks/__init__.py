@@ -20,7 +20,7 @@ class ShortSolution(NamedTuple):
 
 
 def fewest_clicks(layout: str) -> list[Click]:
-    """Clicks that win this layout, with `*` for a mine: the fewest found within a second."""
+    """Clicks that win this layout, with `*` for a mine: the fewest found in about a second."""
     return list(short_solution(Layout.from_text(layout)).clicks)
 
 
