@@ -189,7 +189,9 @@ def test_corner_clicks_hit_on_a_dense_screen_after_a_resize(launch, home, dpi):
         program.click(0, at=(0.04, 0.04))
         program.click(1, button=3)
         program.wait_for(lambda: not program.is_raised(0), "the dig")
-        desktop.xdotool("windowsize", "--sync", program.id, 1301, 1003)
+        # It must grow: only a corner outside the old frame shows that the new one is drawn.
+        larger = program.box.width + 301, program.box.height + 203
+        desktop.xdotool("windowsize", "--sync", program.id, *larger)
         corner = program.box.right - 1, program.box.bottom - 1
         program.wait_for(lambda: desktop.pixel(*corner) == DARK.background, "the larger frame")
         for cell, at in {4: (0.96, 0.04), 10: (0.04, 0.96), 14: (0.96, 0.96)}.items():
