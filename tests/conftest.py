@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import system
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -42,3 +44,10 @@ def pytest_sessionfinish(session):
     if os.environ.get("FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nFAIL_ON_SKIP is set, and tests were skipped.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_unconfigure(config):
+    """Later than pytest's own summary, so that the command to copy is the last line."""
+    if reporter := config.pluginmanager.get_plugin("terminalreporter"):
+        for line in system.advice():
+            reporter.write_line(line, yellow=True)

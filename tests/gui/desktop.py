@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import pytest
 from Xlib import X, Xatom
 from Xlib.display import Display, _BaseDisplay
 from Xlib.protocol import event
@@ -15,6 +16,7 @@ from Xlib.protocol import event
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.screens.layout import ScreenLayout
+from tests.system import DESKTOP, require
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 60  # seconds; only a failure waits this long
@@ -32,7 +34,10 @@ def wait_for(condition, what, pause=0.02):
 
 
 class Desktop(ExitStack):
-    def __init__(self, dpi=96, depth=24, without=()):
+    def __init__(self, dpi=96, depth=24, without=(), needs=()):
+        if sys.platform != "linux":
+            pytest.skip("the private desktop runs only on Linux")
+        require(*DESKTOP, *needs)
         super().__init__()
         self.ratio = int(dpi) / 96
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))

@@ -17,7 +17,6 @@ from minesweeper.learning.puzzle import HIDDEN
 from minesweeper.records.files import open_record
 from tests.gui.desktop import ROOT, Desktop, Program
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Xvfb")
 CORNERS = "*../.../..*"
 HEADING = "---HIGH SCORES---"
 

@@ -13,6 +13,7 @@ import pytest
 from minesweeper.launcher.environment import PrivateEnvironment, SetupError
 from tests.conftest import ROOT
 from tests.launcher.conftest import run
+from tests.system import WINDOW_LIBRARIES, require
 
 NO_SCREEN = ("DISPLAY", "WAYLAND_DISPLAY", "ARCADE_HEADLESS")
 
@@ -47,6 +48,7 @@ def test_a_command_that_needs_nothing_sets_nothing_up(project, bare_python, tmp_
 
 
 def test_set_up_fails_plainly_offline_then_recovers_and_adds_extras(project, bare_python, tmp_path):
+    require(*WINDOW_LIBRARIES)
     env = without_screen()
     main = [bare_python, project / "main.py"]
 
@@ -89,6 +91,7 @@ def test_main_alone_says_to_unzip(tmp_path):
 
 
 def test_a_students_files_do_not_hide_libraries(main):
+    require(*WINDOW_LIBRARIES)
     for name in ("random", "typing", "tempfile", "pyglet", "arcade", "gui"):
         main.with_name(f"{name}.py").write_text("raise SystemExit('the wrong one')")
     with main.with_name("game_logic.py").open("a") as file:

@@ -6,10 +6,12 @@ import pytest
 
 from minesweeper import __version__
 from tests.launcher.conftest import run
+from tests.system import require
 
 
 @pytest.fixture(scope="module")
 def minesweeper(project, bare_python):
+    require("git")
     git = ["git", "-C", project, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for step in (["init"], ["add", "."], ["commit", "-m", "test"]):
         run(*git, *step, check=True)

@@ -6,6 +6,7 @@ from fastapi.testclient import TestClient
 
 from minesweeper.web.app import create_app
 from minesweeper.web.options import Options
+from tests.system import require
 from tests.web.players import Player
 from tests.web.servers import postgresql_cluster
 
@@ -15,9 +16,8 @@ def postgresql():
     if address := os.environ.get("MINESWEEPER_TEST_DATABASE"):
         yield address
         return
+    require("initdb")
     with postgresql_cluster() as address:
-        if address is None:
-            pytest.skip("PostgreSQL is not installed")
         yield address
 
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.system import find
+
 ROOT = Path(__file__).resolve().parents[2]
 SERVE = [sys.executable, "-m", "minesweeper", "serve"]
 
@@ -61,9 +63,10 @@ class Server:
 @contextmanager
 def postgresql_cluster():
     """The address of a throw-away PostgreSQL, or None if it is not installed."""
-    if (programs := _postgresql_programs()) is None:
+    if (initdb := find("initdb")) is None:
         yield None
         return
+    programs = Path(initdb).resolve().parent
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     user = "postgres" if os.name == "posix" and os.geteuid() == 0 else None  # it refuses root
@@ -82,12 +85,3 @@ def postgresql_cluster():
             yield f"postgresql://tester@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
-
-
-def _postgresql_programs():
-    if initdb := shutil.which("initdb"):
-        return Path(initdb).resolve().parent
-    if shutil.which("pg_config"):
-        folder = subprocess.check_output(["pg_config", "--bindir"], encoding="utf-8").strip()
-        return Path(folder) if shutil.which("initdb", path=folder) else None
-    return None

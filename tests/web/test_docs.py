@@ -4,11 +4,11 @@ import doctest
 import json
 import re
 import shlex
-import shutil
 import subprocess
 
 import pytest
 
+from tests.system import require
 from tests.web.servers import ROOT, Server
 
 
@@ -31,8 +31,8 @@ def test_the_python_examples(manual):
     assert attempted > 15
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_curl_example(manual):
+    require("curl")
     command = shlex.split(re.search(r"^curl .*", manual, re.MULTILINE)[0])
     assert json.loads(subprocess.check_output(command))["mines"] == 10
 

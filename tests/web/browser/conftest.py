@@ -1,10 +1,10 @@
 import re
-import shutil
 from functools import cached_property
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.system import find, require
 from tests.web.players import player_on
 from tests.web.servers import Server
 
@@ -69,10 +69,9 @@ class Tab:
 
 @pytest.fixture(scope="package")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on the PATH")
+    require("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=find("chromium"))
 
 
 @pytest.fixture(scope="package")

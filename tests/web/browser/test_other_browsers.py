@@ -1,6 +1,5 @@
 """One whole game with the mouse in Firefox, and one in WebKit."""
 
-import shutil
 from itertools import product
 
 import pytest
@@ -9,7 +8,10 @@ from tests.gui.desktop import Desktop, wait_for
 from tests.web.browser.drivers import firefox, webkit
 from tests.web.players import places, player_on
 
-BROWSERS = {"firefox-esr": firefox, "WebKitWebDriver": webkit}
+BROWSERS = {
+    "firefox": (firefox, ["firefox-esr"]),
+    "webkit": (webkit, ["WebKitWebDriver", "libEGL"]),
+}
 CENTRE = """
     const box = document.querySelector(arguments[0]).getBoundingClientRect();
     return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
@@ -18,9 +20,8 @@ CENTRE = """
 
 @pytest.fixture(params=BROWSERS)
 def send(request):
-    if not all(map(shutil.which, (request.param, "Xvfb", "openbox"))):
-        pytest.skip(f"needs {request.param}, Xvfb and openbox")
-    with Desktop() as desktop, BROWSERS[request.param](desktop) as send:
+    drive, needs = BROWSERS[request.param]
+    with Desktop(needs=needs) as desktop, drive(desktop) as send:
         yield send
 
 
