@@ -1,4 +1,4 @@
-"""Marking a class, and a student's `pytest`, against the same jobs at commit d2ad5b4.
+"""Marking a class, and a student's `pytest`, against the same jobs at commit 7c2d54d.
 
 The class is a Moodle download. In every ten submissions one has an endless loop, four have a
 common mistake and five are correct.
@@ -29,7 +29,7 @@ MISTAKES = [  # text of the shipped solution, and what a student wrote instead
     ("key=lambda win: win[0]", "key=lambda win: str(win[0])"),
 ]
 CYCLE = 10
-PEER_COMMIT = "d2ad5b4"
+PEER_COMMIT = "7c2d54d"
 # No two edits mend any of these parts, so each search has to run to its end.
 ALL_WRONG = [
     ("random.choice(possibilities)", "possibilities[len(positions) // 2 * 3]"),
@@ -70,7 +70,7 @@ def time_mark(project: Path, size: int) -> tuple[float, float]:
                 archive.writestr(f"{student}/game_logic.py", submission(number))
         times = timed(project, ["-m", "minesweeper", "mark", handed_in, "--out", out])
         marks = json.loads((out / "marks.json").read_bytes())["submissions"]
-        if project == PROJECT_FILES:  # the peer has no --add
+        if project == PROJECT_FILES:
             late = Path(name, "late.py")
             late.write_text(submission(size * CYCLE + 1), encoding="utf-8")
             added, _ = timed(project, ["-m", "minesweeper", "mark", late, "--add", "--out", out])
@@ -108,6 +108,7 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, help=f"a copy of {PEER_COMMIT}, if git has none")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        time_mark(PROJECT_FILES, 1)  # builds the sandbox, which happens once on a machine
         projects = PROJECT_FILES, args.peer or unpacked_peer(Path(folder))
         jobs = {
             "pytest, correct": [time_pytest(project, []) for project in projects],

@@ -20,9 +20,9 @@ from pathlib import Path
 from random import Random
 
 from minesweeper.course.checker import check_file
-from minesweeper.course.child.source import names_bound
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.paths import SHIPPED_LOGIC
+from minesweeper.engine.runner.pieces import names_bound
 
 ROOT = Path(__file__).resolve().parents[1]
 ORACLE_SECONDS = 60

@@ -44,3 +44,15 @@ class Cases:
 @cache
 def public_cases() -> Cases:
     return Cases.from_json(PUBLIC_FILE.read_text(encoding="utf-8"))
+
+
+def steps_for(part: int, given: dict[str, Any]) -> int:
+    """Enough for the clumsiest solution, such as one that compares every cell with every other."""
+    match part:
+        case 1:
+            return 20_000 + 3_000 * int(given["number"])
+        case 2 | 4:
+            return 600_000 + 6_000 * len(given["bombs"])
+        case 3:
+            return 150_000 + 4_000 * str(given["grid"]).count("0")
+    return 20_000 + 20 * (given["file"] or "").count("\n") ** 2

@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from minesweeper.course.cases import Case, Cases, public_cases
+from minesweeper.course.hosts import PLAIN, Host
 from minesweeper.course.judges import JUDGES, crashes
 from minesweeper.course.judges.base import Finding, listed
 from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION, broken_rule
-from minesweeper.course.near_miss.proposals import has_code, proposals
+from minesweeper.course.near_miss import has_code, proposals
 from minesweeper.course.results import Failure, Mistake, PartResult, Report, ScoreLine, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
-from minesweeper.course.runner import Batch, Runner
+from minesweeper.course.runner import Batch, CallError, Connection, Held, Runner
 from minesweeper.course.stepping.listing import with_calls
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
+from minesweeper.engine.runner.pieces import decoded
 
 MAX_NOTES = 10
 LEAST_EFFORT = 0.25  # the search for one edit gets steps in proportion to the marks at stake
@@ -77,7 +79,8 @@ class CheckRun:
                 self.excused = f"{judge.describe(case)}, it {crashes.what_it_did(outcome.error)}."
             else:
                 situation, sketch = judge.describe(case), judge.sketch(case)
-                findings = [crashes.crash(situation, outcome.error, sketch, runner.problems)]
+                cause = runner.cause_of(outcome.error, FUNCTIONS[case.part])
+                findings = [crashes.crash(situation, outcome.error, sketch, cause)]
             findings = [judge.refine(it, outcome, self.batch, runner.outline) for it in findings]
             if findings:
                 given = {**case.given, "seed": self.batch.seed + number}
@@ -88,6 +91,13 @@ class CheckRun:
                 return
         if self.batch.finished and (findings := list(judge.judge_together(self.check, outcomes))):
             self.findings[len(outcomes) - 1] = findings
+
+    def fails_alone(self, runner: Runner) -> bool:
+        """Whether the last case at fault is as wrong when it is the first call."""
+        number = max(self.findings)
+        batch = Batch(self.batch.part, [self.cases[number].given], self.batch.seed + number)
+        runner.run([batch])
+        return batch.outcomes == [self.batch.outcomes[number]]
 
     def defer_to(self, rerun: "CheckRun") -> None:
         """Take the verdict of calls on a freshly loaded file, so that a leak costs marks once."""
@@ -110,6 +120,7 @@ def check_file(
     cases: Cases | None = None,
     parts: Iterable[int] = PARTS,
     thorough: bool = True,
+    host: Host = PLAIN,
 ) -> Report:
     """Mark a file, by default on the public cases. Nothing that the file does raises here.
 
@@ -125,55 +136,68 @@ def check_file(
         )
         return Report(tuple(zeros), (str(cause),))
 
-    report, failed = _check(source, rubric, cases, parts)
-    results = (
-        _with_near_miss(result, source, rubric, cases, failed[result.part])
-        if thorough or result.score < rubric.near_miss(result.part, 1)
-        else result
-        for result in (with_calls(each, source) for each in report.parts)
-    )
-    return replace(report, parts=tuple(results))
+    with Connection(host) as worker:
+        try:
+            runner = Runner(source, worker)
+        except Held as cause:
+            return Report(tuple(_held(part, rubric, cause) for part in parts))
+        results, failed = {}, {}
+        for part in parts:
+            worker.restart_clock()
+            try:
+                result, failed[part] = _check(runner, rubric, cases, part)
+                results[part] = with_calls(result, runner)
+            except Held as cause:
+                results[part] = _held(part, rubric, cause)
+        # Edited code may harm the worker in any way, so it runs only after the file's own.
+        for part, result in results.items():
+            is_wanted = thorough or result.score < rubric.near_miss(part, 1)
+            if is_wanted and result.state is not State.HELD:
+                worker.restart_clock()
+                try:
+                    results[part] = _with_near_miss(result, runner, rubric, cases, failed[part])
+                except Held as cause:
+                    results[part] = _held(part, rubric, cause)
+    blocking = (problem.line for problem in runner.problems if problem.kind != "test code")
+    lines = tuple(filter(None, blocking))
+    return Report(tuple(results.values()), _notes(runner), blocking_lines=lines)
+
+
+def _held(part: int, rubric: Rubric, cause: Held) -> PartResult:
+    return PartResult(part, FUNCTIONS[part], 0, rubric.max(part), State.HELD, (str(cause),))
 
 
 def _check(
-    source: str, rubric: Rubric, cases: Cases, parts: list[int]
-) -> tuple[Report, dict[int, list[Case]]]:
-    """The marks before any near miss, and for each part the cases that showed a fault."""
-    runner = Runner(source)
-    runs = {part: _runs(part, cases) for part in parts}
-    probes = {
-        part: Batch(part, [case.given for case in watched], fresh=True, traced=True)
-        for part in parts
-        if (watched := cases.of(part, PROBE))
-    }
-    batches = []
-    for part, (first, *rest) in runs.items():
-        # The probe comes early, so that it is not lost if a harder check never ends.
-        batches += [first.batch, *([probes[part]] if part in probes else [])]
-        batches += [run.batch for run in rest]
+    runner: Runner, rubric: Rubric, cases: Cases, part: int
+) -> tuple[PartResult, list[Case]]:
+    """The marks before any near miss, and the cases that showed a fault."""
+    runs, watched = _runs(part, cases), [case.given for case in cases.of(part, PROBE)]
+    probe = Batch(part, watched, fresh=True, trace="") if watched else None
+    batches = [run.batch for run in runs]
+    if probe:
+        batches.insert(1, probe)  # early, so that it is not lost if a harder check never ends
     runner.run(batches)
-    _judge([run for part in parts for run in runs[part]], runner)
-    results = (mark_part(part, runs[part], probes.get(part), runner, rubric) for part in parts)
-    failed = {part: [case for run in runs[part] for case in run.failed()] for part in parts}
-    return Report(tuple(results), _notes(runner)), failed
+    _judge(runs, runner)
+    failed = [case for run in runs for case in run.failed()]
+    return mark_part(part, runs, probe, runner, rubric), failed
 
 
 def _with_near_miss(
-    result: PartResult, source: str, rubric: Rubric, cases: Cases, failed: list[Case]
+    result: PartResult, runner: Runner, rubric: Rubric, cases: Cases, failed: list[Case]
 ) -> PartResult:
     """Raise the mark of a part that small edits make right. Every check confirms them."""
-    part = result.part
+    part, source, worker = result.part, runner.source, runner.worker
     most = sum(share > 0 for share in rubric.near_misses)
     if result.score >= rubric.near_miss(part, 2):
         most = min(most, 1)  # one edit may gain nothing either, but it does show the line
     if not failed or not most or (result.state is State.NOT_STARTED and not has_code(source)):
         return result
     at_stake = 1 - result.score / (rubric.near_miss(part, 1) or 1)
-    for edits, mended_source in proposals(source, part, failed, most, max(LEAST_EFFORT, at_stake)):
-        report, still_failed = _check(mended_source, rubric, cases, [part])
-        if still_failed[part]:
+    effort = max(LEAST_EFFORT, at_stake)
+    for edits, mended_source in proposals(worker, source, part, failed, most, effort):
+        mended, still_failed = _check(Runner(mended_source, worker), rubric, cases, part)
+        if still_failed:
             continue
-        (mended,) = report.parts
         earned = min(rubric.near_miss(part, len(edits)), mended.score)
         capped = result.capped or mended.capped
         if any(failure.mistake is LOOP for failure in result.failures):
@@ -210,7 +234,7 @@ def read_source(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_SOURCE_BYTES:
             raise ValueError(f"{path.name} is over the limit of {MAX_SOURCE_BYTES:,} bytes.")
-        source = path.read_text(encoding="utf-8-sig", errors="replace")
+        source = decoded(path.read_bytes())
     except OSError as error:
         raise ValueError(f"{path.name} cannot be read: {error.strerror}.") from error
     if "\0" in source:
@@ -236,7 +260,7 @@ def _judge(runs: list[CheckRun], runner: Runner) -> None:
         run.judge(runner)
         error = run.batch.error
         unwritten = error and error.kind in ("missing", "NotImplementedError")
-        if run.findings and not run.batch.stopped and not unwritten:
+        if run.findings and not (run.batch.stopped or unwritten or run.fails_alone(runner)):
             reruns.append((run, replace(run, batch=replace(run.batch, fresh=True, outcomes=[]))))
     runner.run([rerun.batch for _, rerun in reruns])
     for run, rerun in reruns:
@@ -249,6 +273,8 @@ def _notes(runner: Runner) -> tuple[str, ...]:
         printable(
             f"Line {problem.line} {what_it_did(problem)}. The rest was checked without it, "
             "but the game cannot get past it."
+            if problem.line
+            else f"As it loaded, the file {what_it_did(problem)}."
         )
         for problem in runner.problems
         if problem.kind != "test code"
@@ -257,6 +283,11 @@ def _notes(runner: Runner) -> tuple[str, ...]:
         notes.append(
             f"There is test code at the top level, on {listed(lines, 'line')}. It runs whenever "
             'the game starts, so move it under `if __name__ == "__main__":`.'
+        )
+    if names := runner.outline.unknown_hints:
+        notes.append(
+            printable(f"Type hints name {', '.join(names[:MAX_NOTES])} with no import. ")
+            + "That costs nothing here, but Python before 3.14 refuses to import such a file."
         )
     return tuple(notes)
 
@@ -270,7 +301,9 @@ def mark_part(
     first_error = runs[0].batch.error
     missing = first_error is not None and first_error.kind == "missing"
     if missing or (not earned and runner.outline.functions.get(function, {}).get("empty")):
-        cause = crashes.why_missing(function, runner.outline, runner.problems)
+        cause = crashes.why_missing(
+            function, runner.outline, runner.cause_of(CallError("missing"), function)
+        )
         if cause and (missing or cause.mistake is crashes.SYNTAX):
             return replace(nothing, failures=(_failure("is defined", cause, runner),))
         return replace(nothing, state=State.NOT_STARTED, notes=(f"{function} is not written yet.",))

@@ -15,7 +15,7 @@ from minesweeper.course.judges import JUDGES
 from minesweeper.course.judges.bombs import BOMBS, DEALS
 from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.results import State
-from minesweeper.course.runner import Batch, Runner
+from minesweeper.course.runner import Batch, Connection, Held, Runner
 from minesweeper.engine.contract import CELLS, FUNCTIONS, SIDE
 from minesweeper.engine.errors import InputError
 
@@ -37,7 +37,7 @@ def reference_cases(path: str | Path) -> Cases:
     _require_full_marks(path, public)
     try:
         drawn = solved_cases(path, seed="further")
-    except ValueError as cause:
+    except (ValueError, Held) as cause:
         raise _refusal(path, f"is faulty: {cause}") from cause
     seen = [case.given for case in public.all]
     unseen = [case for case in drawn if case.given not in seen and case.check != PROBE]
@@ -49,16 +49,12 @@ def reference_cases(path: str | Path) -> Cases:
 def solved_cases(path: Path, seed: str) -> list[Case]:
     """Cases for Parts 2 to 6, with the answers that the file gives."""
     rng = Random(seed)
-    runner = Runner(read_source(path))
-    numbered = _solve(runner, list(number_cases(rng)))
-    boards = [case.expected for case in numbered[-5:]]
-    rest = [
-        *blank_cases(rng, boards),
-        *win_cases(rng),
-        *writing_cases(rng),
-        *top_five_cases(rng),
-    ]
-    return numbered + _solve(runner, rest)
+    with Connection() as worker:
+        runner = Runner(read_source(path), worker)
+        numbered = _solve(runner, list(number_cases(rng)))
+        boards = [case.expected for case in numbered[-5:]]
+        rest = blank_cases(rng, boards), win_cases(rng), writing_cases(rng), top_five_cases(rng)
+        return numbered + [case for cases in rest for case in _solve(runner, list(cases))]
 
 
 def _solve(runner: Runner, cases: list[Case]) -> list[Case]:

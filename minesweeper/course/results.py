@@ -11,6 +11,7 @@ class State(str, Enum):
     WRONG = "wrong"
     PARTLY_RIGHT = "partly right"
     CORRECT = "correct"
+    HELD = "held"  # the machine kept it from being marked, as its notes say. Its 0 is no mark
 
     def __str__(self) -> str:
         return self.value
@@ -136,6 +137,20 @@ class Report:
     parts: tuple[PartResult, ...]
     notes: tuple[str, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()  # the parts' scores already include theirs
+    blocking_lines: tuple[int, ...] = ()  # at the top level: the game cannot get past them
+
+    @property
+    def held(self) -> list[PartResult]:
+        """The parts that still wait for a mark. While there are any, the total is no mark."""
+        held = (part for part in self.parts if part.state is State.HELD)
+        return [part for part in held if not self.adjustment(part.part)]
+
+    @property
+    def mark(self) -> float | None:
+        return None if self.held else self.total
+
+    def mark_of(self, part: PartResult) -> float | None:
+        return None if part in self.held else part.score
 
     @property
     def total(self) -> float:
@@ -155,7 +170,7 @@ class Report:
             found[1]: source.count("\n", 0, found.start()) + 1
             for found in re.finditer(r"^def +(\w+)", source, re.MULTILINE)
         }
-        faults: dict[int, list[str]] = {}
+        faults = {line: ["The game cannot get past this line"] for line in self.blocking_lines}
         for part in self.parts:
             said = [(edit.line, f"A near miss ({edit.kind})") for edit in part.near_miss]
             for failure in part.failures:

@@ -1,41 +1,31 @@
-"""Runs student code in a child process, and reads back what each call did."""
+"""Has a worker run student code, and reads back what each call did."""
 
+import difflib
 import errno
-import json
 import os
-import shutil
-import signal
-import subprocess
+import re
 import sys
-import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from minesweeper.course.child.limits import FILE_BYTES, NO_ROOM_STATUS
+from minesweeper.course.cases import steps_for
+from minesweeper.course.hosts import ENDINGS, PLAIN, Host
+from minesweeper.engine.contract import FUNCTIONS
+from minesweeper.engine.runner.child import Child, Ended
+from minesweeper.engine.runner.worker import Reply, items_of
 
-# The ways in which a call can take the whole child process with it.
-STOPS = ("endless", "slow", "waiting", "memory", "died")
-SILENT_SECONDS = 45  # the last resort, for a child that cannot even stop itself
-MAX_TOP_LEVEL_STOPS = 5
+STOPS = ("endless", "MemoryError", "disk", "died")  # the ways in which a call has to be stopped
 MAX_STOPS_IN_PART = 2
-MIN_FREE_BYTES = 4 * 2**20  # with less, a write may have failed where the student's code hid it
-
-# An empty `minesweeper` package stands in for the real one, which would import the whole game.
-START = f"""
-import sys
-package = sys.modules["minesweeper"] = type(sys)("minesweeper")
-package.__path__ = [{str(Path(__file__).resolve().parents[1])!a}]
-import importlib
-importlib.import_module("minesweeper.course." + sys.argv.pop()).main(*sys.argv[1:])
-"""
+CALLS_PER_REQUEST = 16
+REQUEST_SECONDS = 20  # these two are the last resort, and give no mark
+PART_SECONDS = 120
+EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
+GAME_MODULES = ("minesweeper", "gui", "main", "game_logic")
 
 
-class ScratchError(OSError):
-    """The temporary folder failed. That is no student's fault, so there are no marks."""
+class Held(Exception):
+    """What happened was the machine's doing, or may have been. The message says what it was."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +36,12 @@ class CallError:
     message: str = ""
     line: int | None = None
     names: list[str] = field(default_factory=list)  # what a failed statement would have defined
+    file_problem: str = ""
 
 
 @dataclass(frozen=True)
 class CallResult:
-    """One call. Values are in the form of `child.calls.plain`."""
+    """One call. Values are in the form of `worker.plain`."""
 
     value: Any = None
     argument: Any = None  # the first argument after the call
@@ -60,26 +51,28 @@ class CallResult:
     full_path: str = ""  # these two are what it called the score file, if not by its name
     other_case: str = ""
     printed: str = ""
+    warnings: str = ""
+    steps: int = 0
     error: CallError | None = None
     trace: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, reply: Reply) -> "CallResult":
+        error: Any = reply.get("error") and CallError(**reply["error"])
+        return cls(**reply | {"error": error})
 
 
 @dataclass
 class Outline:
-    """The file as a whole. See `child.source.outline`."""
+    """The file as a whole. See `worker.outline`."""
 
     functions: dict[str, dict[str, Any]] = field(default_factory=dict)
     all_defs: dict[str, int] = field(default_factory=dict)
-    loops: list[tuple[int, int, str]] = field(default_factory=list)
-    working_loops: list[tuple[int, int, str]] = field(default_factory=list)  # not just printing
+    loops: list[tuple[int, str]] = field(default_factory=list)  # that do more than print
     clues: dict[str, dict[str, Any]] = field(default_factory=dict)  # by function
     seed_line: int | None = None
     table: int | None = None
-
-
-def items_of(value: Any) -> list[Any] | None:
-    """The items of a list, a set or the like; None for anything else."""
-    return value.get("items") if isinstance(value, dict) and value["kind"] != "dict" else None
+    unknown_hints: list[str] = field(default_factory=list)
 
 
 def show(value: Any, most: int = 8) -> str:
@@ -102,8 +95,7 @@ class Batch:
     inputs: list[dict[str, Any]]
     seed: int = 0
     fresh: bool = False  # load the file anew for each call, not once for the part
-    traced: bool = False
-    recorded: str = ""  # "calls" or "lines": the steps that `child.recorder` is to note
+    trace: str | None = None  # the detail that `worker.tracer` is to note
     outcomes: list[CallResult] = field(default_factory=list)
 
     @property
@@ -119,166 +111,138 @@ class Batch:
         return not self.finished or bool(self.error and self.error.kind in STOPS)
 
 
-class Runner:
-    """Runs one file, and learns its outline and the problems at its top level on the way."""
+class Connection:
+    """One worker, for as long as one file is being checked. It is started again if it ends."""
 
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self._load_problems: list[CallError] = []
-        self._skipped: list[CallError] = []
-        self._began = False
-        self.outline = Outline()
+    def __init__(self, host: Host = PLAIN) -> None:
+        self.host = host
+        self._child: Child | None = None
+        self.restart_clock()
+
+    def __enter__(self) -> "Connection":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._child:
+            self.host.release(self._child)
+        self.host.require_room()  # or a write may have failed where the student's code hid it
 
     @property
-    def problems(self) -> list[CallError]:
-        return sorted(self._load_problems + self._skipped, key=lambda problem: problem.line or 0)
+    def is_running(self) -> bool:
+        return self._child is not None
+
+    def restart_clock(self) -> None:
+        self._deadline = time.monotonic() + PART_SECONDS
+
+    def ask(self, method: str, **request: Any) -> Reply:
+        """If the code takes the worker with it, the reply is only an "error"."""
+        self._child = self._child or self.host.start()
+        seconds = min(REQUEST_SECONDS, self._deadline - time.monotonic())
+        try:
+            return self._child.ask(method, seconds, **request)
+        except Ended as end:
+            self.host.release(self._child)
+            self._child = None
+            if end.status in ENDINGS:
+                return {"error": {"kind": ENDINGS[end.status]}}
+            if not end.timed_out:
+                raise Held("The process that ran it ended without an answer.") from None
+            raise Held(
+                "It was stopped by the clock: the machine stalled, or one operation never ends."
+            ) from None
+
+    def check(self, part: int, calls: list[dict[str, Any]]) -> list[CallResult]:
+        """Outcomes up to the first error. If the worker is lost, there is only that error."""
+        reply = self.ask("check", part=part, calls=calls)
+        return list(map(CallResult.of, reply.get("outcomes") or [reply]))
+
+
+class Runner:
+    """Runs one file. Its outline is read before any of it runs, so it cannot forge that."""
+
+    def __init__(self, source: str, worker: Connection) -> None:
+        self.source, self.worker = source, worker
+        self._skip: list[int] = []
+        self._is_loaded = False
+        worker.ask("renew")
+        facts = worker.ask("outline", source=source)
+        self.outline = Outline() if "error" in facts else Outline(**facts)
+        self.problems = self._load({"file": EXAMPLE_SCORE}, 0)  # the whole of it, as the game would
+        skipped = ("test code", *STOPS)
+        self._skip = [problem.line or 0 for problem in self.problems if problem.kind in skipped]
 
     def run(self, batches: list[Batch]) -> None:
-        """Fill in the outcomes, with as many children as that takes."""
-        waiting = batches
-        while waiting:
-            first_part = waiting[0].part
-            error, loading, printed = self._read_log(self.run_child(waiting), waiting)
-            waiting = [batch for batch in waiting if not batch.finished]
-            if not waiting:
-                break
-            part = [batch for batch in batches if batch.part == waiting[0].part]
-            others = [batch for batch in waiting if batch not in part]
-            if loading and len(self._skipped) < MAX_TOP_LEVEL_STOPS:
-                self._skipped.append(CallError(error.kind, line=loading))
-            elif loading or not self._began:  # no call will ever be reached
-                for batch in waiting:
-                    batch.outcomes.append(CallResult(error=error))
-                break
-            elif error.kind in ("died", "memory") and part[0].part != first_part:
-                for batch in part:  # an earlier part may be to blame, so this one starts anew
-                    batch.outcomes.clear()
-                waiting = part + others
-            else:
-                waiting[0].outcomes.append(CallResult(error=error, printed=printed))
-                waiting = others if _hopeless(part, error) else waiting[1:]
+        """Fill in the outcomes of one part's batches. They share a module, as in the game."""
+        self._is_loaded = False
+        for batch in batches:
+            at_once = 1 if batch.fresh else CALLS_PER_REQUEST
+            while not batch.finished:
+                outcomes = self._next_outcomes(batch, at_once)
+                if not self.worker.is_running and at_once > 1:
+                    at_once = 1  # again, to learn which call it was
+                else:
+                    batch.outcomes += outcomes
+            if batch.error:
+                self._hold_if_not_its_fault(batch.error, FUNCTIONS[batch.part])
+            if batch.stopped and _is_hopeless(batches):
+                return
 
-    def _read_log(self, log: bytes, batches: list[Batch]) -> tuple[CallError, int | None, str]:
-        """Returns why the log ends, the top-level line that it ends on, and the last prints."""
-        error, loading = CallError("died"), None
-        unfinished = iter(batches)
-        batch = next(unfinished)
-        with suppress(ValueError, TypeError, KeyError, StopIteration):  # a torn or spoilt line
-            for event, facts in map(json.loads, log.splitlines()):
-                if event == "outline":
-                    self.outline, self._began = Outline(**facts), True
-                elif event == "statement":
-                    loading = facts["line"]
-                elif event == "loaded":
-                    loading = None
-                    self._load_problems = [CallError(**problem) for problem in facts["problems"]]
-                elif event == "outcome":
-                    raised = facts.pop("error", None)
-                    batch = next(unfinished) if batch.finished else batch
-                    batch.outcomes.append(CallResult(**facts, error=raised and CallError(**raised)))
-                elif event == "stopped":
-                    error = CallError(facts["kind"], line=self._loop_around(facts["lines"]))
-                    return error, loading, facts["printed"]
-        return error, loading, ""
-
-    def _loop_around(self, stack: list[int]) -> int | None:
-        """The outermost loop that was running, a while loop if there is one."""
-        loops = [
-            (kind != "while loop", first)
-            for line in reversed(stack)
-            for first, last, kind in self.outline.loops
-            if first <= line <= last
-        ]
-        return min(loops, key=lambda loop: loop[0])[1] if loops else None
-
-    def run_child(self, batches: list[Batch], entry: str = "child.main", **more: Any) -> bytes:
-        with _scratch() as name:
-            request, log, folder = (Path(name, leaf) for leaf in ("request", "log", "project"))
-            folder.mkdir()
-            log.touch()
-            orders = {
-                "source": self.source,
-                "skip": [problem.line for problem in self._skipped],
-                "batches": [vars(batch) for batch in batches],
+    def _next_outcomes(self, batch: Batch, count: int) -> list[CallResult]:
+        done = len(batch.outcomes)
+        calls: list[dict[str, Any]] = [
+            {
+                "given": given,
+                "seed": seed,
+                "steps": steps_for(batch.part, given),
+                "trace": batch.trace,
             }
-            request.write_text(json.dumps(orders | more), encoding="ascii")
-            child = subprocess.Popen(
-                [sys.executable, "-c", START, request, log, entry],
-                cwd=folder,
-                env=_environment(folder),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-            try:
-                _wait(child, log)
-            finally:
-                _kill(child)
-            if child.returncode == NO_ROOM_STATUS and log.stat().st_size < FILE_BYTES:
-                raise OSError(errno.ENOSPC, "there is no room for more")
-            with suppress(OSError):
-                return log.read_bytes()
-            return b""
+            for seed, given in enumerate(batch.inputs[done : done + count], batch.seed + done)
+        ]
+        if batch.fresh or not (self._is_loaded and self.worker.is_running):
+            problems = self._load(batch.inputs[done], batch.seed + done)
+            if not self.worker.is_running:
+                return [CallResult(error=problems[0])]
+            calls[0]["seed"] = None  # so that a seed which the file sets for itself shows
+        outcomes = self.worker.check(batch.part, calls)[: len(calls)]
+        error = outcomes[-1].error
+        self._is_loaded = not (error and error.kind in STOPS)
+        return outcomes
+
+    def _load(self, given: dict[str, Any], seed: int) -> list[CallError]:
+        reply = self.worker.ask(
+            "load_afresh", source=self.source, given=given, seed=seed, skip=self._skip
+        )
+        return [CallError(**problem) for problem in reply.get("problems", [reply.get("error")])]
+
+    def cause_of(self, error: CallError, function: str) -> CallError | None:
+        """The top-level statement whose failure left a name undefined."""
+        unknown = re.match(r"name '(\w+)' is not defined", error.message)
+        if not unknown and error.kind != "missing":
+            return None
+        wanted = {unknown[1], "*"} if unknown else {function}
+        failed = (problem for problem in self.problems if problem.kind != "test code")
+        return next((problem for problem in failed if wanted & set(problem.names)), None)
+
+    def _hold_if_not_its_fault(self, error: CallError, function: str) -> None:
+        if error.file_problem.startswith(os.strerror(errno.ENOSPC)):
+            raise Held("There was no room to write to the temporary folder.")
+        if error.kind == "RuntimeError" and "new thread" in error.message:
+            raise Held(f"It starts a thread, which is not possible {self.worker.host.where}.")
+        for _ in self.problems:  # as when a table could not be made for want of the library
+            error = self.cause_of(error, function) or error
+        missing = re.match(r"No module named '(\w+)'", error.message)
+        if missing and missing[1] not in GAME_MODULES and not _is_misspelt(missing[1]):
+            raise Held(f"It needs {missing[1]}, which is not available {self.worker.host.where}.")
 
 
-@contextmanager
-def _scratch() -> Iterator[str]:
-    """A temporary folder that had room from start to end."""
-    try:
-        with tempfile.TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as name:
-            _require_room()
-            yield name
-            _require_room()
-    except OSError as error:
-        raise ScratchError(
-            f"the checks cannot run in the temporary folder {tempfile.tempdir or ''}: "
-            f"{error.strerror}. Nothing was marked. Free some space there, or set TMPDIR to "
-            "another folder."
-        ) from error
+def _is_misspelt(module: str) -> bool:
+    standard = sys.stdlib_module_names
+    close = difflib.get_close_matches(module.lower(), standard, 1, 0.8)
+    return module not in standard and bool(close)
 
 
-def _require_room() -> None:
-    if (free := shutil.disk_usage(tempfile.gettempdir()).free) < MIN_FREE_BYTES:
-        raise OSError(errno.ENOSPC, f"it is full, with {free // 1000:,} kB free")
-
-
-def _hopeless(part: list[Batch], error: CallError) -> bool:
+def _is_hopeless(part: list[Batch]) -> bool:
     """Whether a part that has just been stopped should be given up."""
     answered = any(batch.outcomes and not batch.outcomes[0].error for batch in part)
     stops = sum(batch.finished and batch.stopped for batch in part)
-    return not answered or stops == MAX_STOPS_IN_PART or error.kind == "slow"
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """The same on every machine: UTF-8 files, a fixed order in sets, scratch files kept inside."""
-    kept = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("PYTHON") or name in ("PYTHONHOME", "PYTHONUSERBASE")
-    }
-    return kept | {
-        "PYTHONUTF8": "1",
-        "PYTHONHASHSEED": "0",
-        "OPENBLAS_NUM_THREADS": "1",
-        "TMPDIR": str(folder),
-    }
-
-
-def _wait(child: "subprocess.Popen[bytes]", log: Path) -> None:
-    """Wait for as long as the log keeps growing."""
-    waiter = threading.Thread(target=child.wait, daemon=True)  # wait(timeout) would poll
-    waiter.start()
-    size = -1
-    with suppress(OSError):
-        while waiter.is_alive() and size != (size := log.stat().st_size):
-            waiter.join(SILENT_SECONDS)
-
-
-def _kill(child: "subprocess.Popen[bytes]") -> None:
-    """End the child, along with any program that it started."""
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(child.pid, signal.SIGKILL)
-    child.kill()
-    child.wait()
+    return not answered or stops == MAX_STOPS_IN_PART

@@ -41,7 +41,7 @@ class Answers:
         blank: Grid = [BOMB if cell in bombs else 0 for cell in range(CELLS)]
         reply = self._logic.call(function, blank, set(bombs), started=self._started)
         returned = isinstance(reply.value, list | tuple) and len(reply.value) == CELLS
-        grid = reply.value if returned else reply.arguments[0]
+        grid = reply.value if returned else reply.argument
         if not isinstance(grid, list | tuple) or len(grid) != CELLS:
             raise self._logic.fault(function, f"the grid no longer has {CELLS} cells")
         counts = [0 if cell in bombs else value for cell, value in enumerate(grid)]

@@ -34,5 +34,4 @@ MAX_SOURCE_BYTES = 1_000_000
 RECURSION_LIMIT = 4_000
 MAX_PRINTED = 20_000  # characters a call: enough to debug with, too few to flood a console
 MOVE_SECONDS = 2.2  # in the game: leaves time to start the child and show the fault within 3 s
-CALL_SECONDS = 1  # in the checks: processor time, so that a busy machine changes no mark
-PART_SECONDS = 30
+GAME_STEPS = 5_000_000  # a call: more than the checks allow for any case

@@ -1,16 +1,16 @@
 """No mark is lost to the machine or to a print, and no cause is named without evidence."""
 
 import errno
+import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course import runner
+from minesweeper.course.rubric import Rubric
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course.gallery import BASE, solution
 
@@ -121,7 +121,7 @@ def test_mark_stops_when_the_temporary_folder_fills(tmp_path, monkeypatch, capsy
     real, out = shutil.disk_usage, tmp_path / "out"
 
     def usage(path):  # there is room for the reference, and none once the class is unpacked
-        unpacked = any(Path(path).glob("marking-*"))
+        unpacked = "marking-" in str(path)
         return SimpleNamespace(free=600_000) if unpacked else real(path)
 
     (tmp_path / "scratch").mkdir()
@@ -132,18 +132,43 @@ def test_mark_stops_when_the_temporary_folder_fills(tmp_path, monkeypatch, capsy
     assert not [path for path in out.rglob("*") if path.is_file()]
 
 
-def test_a_write_that_finds_no_room_gives_no_marks(marked):
-    source = changed(
-        5, "    with open", f"    raise OSError({errno.ENOSPC}, 'No space')\n    with open"
-    )
-    with pytest.raises(runner.ScratchError, match="no room"):
-        marked(source, parts=[5])
+def test_a_write_that_finds_no_room_gives_no_mark(marked):
+    full = f"    raise OSError({errno.ENOSPC}, {os.strerror(errno.ENOSPC)!r})\n"
+    (part,) = marked(changed(5, "    with open", f"{full}    with open"), parts=[5]).held
+    assert "no room" in part.notes[0]
+
+
+@pytest.mark.parametrize("hint", ["List[int]", "datetime.date", "'Nowhere'"])
+def test_a_type_hint_with_no_import_costs_nothing(hint, marked):
+    report = marked(changed(4, "bomb_positions):", f"bomb_positions: {hint}):"), parts=[4])
+    assert report.total == 5
+    assert len(report.notes) == (hint != "'Nowhere'")
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ["def check", "import absent_library\ndef check", "return True", "absent_library.go()"],
+        ["def check", "from absent_library import *\ndef check", "return True", "go()"],
+        ["def check", "import absent_library as a\nGO = a.go\ndef check", "return True", "GO()"],
+        ["return True", "import absent_library"],
+    ],
+)
+def test_a_part_that_needs_an_absent_library_is_held(edits, marked):
+    report = marked(changed(4, *edits) + BASE[5], parts=[4, 5], rubric=Rubric())
+    assert [part.part for part in report.held] == [4]
+    assert "It needs absent_library" in report.held[0].notes[0] and report.parts[1].score == 5
+
+
+def test_a_misspelt_or_unused_import_holds_nothing(marked):
+    report = marked(changed(1, "import random", "import randon\nimport absent_library"), parts=[1])
+    assert not report.held and report.blocking_lines == (1, 2)
 
 
 def test_pytest_stops_when_the_temporary_folder_is_full():
     start = (
-        "import pytest, sys; from minesweeper.course import runner;"
-        "runner.MIN_FREE_BYTES = 2**70; sys.exit(pytest.main(['tests/assignment']))"
+        "import pytest, sys; from minesweeper.course import hosts;"
+        "hosts.MIN_FREE_BYTES = 2**70; sys.exit(pytest.main(['tests/assignment']))"
     )
     run = subprocess.run(
         [sys.executable, "-c", start], cwd=SHIPPED_LOGIC.parent, capture_output=True, text=True

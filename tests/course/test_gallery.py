@@ -18,7 +18,7 @@ def test_a_correct_solution_gets_full_marks(entry, marked, class_cases):
     report = marked(entry.source, cases=class_cases, parts=[entry.part])
     (part,) = report.parts
     assert (part.failures, part.score, part.state) == ((), part.max, State.CORRECT)
-    assert report.notes == ()
+    assert [note for note in report.notes if not note.startswith("Type hints")] == []
 
 
 @pytest.mark.parametrize("entry", FAULTY, ids=str)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from minesweeper.course.near_miss import edits
 from minesweeper.course.results import Edit, State
 from minesweeper.course.rubric import Rubric
 from minesweeper.course.rubric_file import read_rubric
+from minesweeper.course.worker import edits
 from minesweeper.engine.errors import InputError
 from tests.course.gallery import BASE, FAULTY
 

@@ -10,6 +10,8 @@ from minesweeper.course.checker import check_file
 from minesweeper.course.results import State
 from minesweeper.course.text import explain
 from minesweeper.engine.contract import MAX_SOURCE_BYTES
+from minesweeper.engine.logic import LogicFault, load_logic
+from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course.gallery import BASE, solution
 
 FULL = [10, 15, 15, 5, 5, 10]
@@ -74,58 +76,32 @@ def test_a_loop_that_is_endless_on_some_boards_keeps_the_other_marks(marked):
     assert marked(source, parts=[4]).total == 4
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these limits")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_a_call_that_exhausts_the_memory_is_a_failure(marked):
+    report = marked(solution(part4=part4("return bytearray(2**30)")), parts=[4, 5])
+    assert scores(report) == [0, 5]
+    assert report.parts[0].failures[0].mistake.key == "out-of-memory"
+
+
 @pytest.mark.parametrize(
-    ("line", "mistake"), [("return bytearray(2**32)", "out-of-memory"), ("return 9**9**9**9", None)]
+    "body", ["9**9**9**9", "import threading; threading.Event().wait()", "import os; os.abort()"]
 )
-def test_a_call_that_exhausts_the_interpreter_is_a_failure(line, mistake, marked):
-    report = marked(solution(part4=part4(line)), parts=[4, 5])
-    assert scores(report) == [0, 5]
-    assert mistake in (None, report.parts[0].failures[0].mistake.key)
+def test_what_steps_cannot_count_is_held_and_not_marked(body, marked, monkeypatch):
+    monkeypatch.setattr(runner, "REQUEST_SECONDS", 2)
+    report = marked(solution(part4=part4(body)), parts=[4, 5])
+    assert [part.state for part in report.parts] == [State.HELD, State.CORRECT]
 
 
-def test_a_call_that_blocks_is_stopped(marked):
-    report = marked(
-        solution(part4=part4("import threading", "threading.Event().wait()")), parts=[4, 5]
-    )
-    assert scores(report) == [0, 5]
-    assert report.parts[0].failures[0].mistake.key == "waits-for-input"
-
-
-def test_waiting_for_the_processor_is_not_held_against_a_call(marked):
+def test_waiting_is_not_held_against_a_call(marked):
     pause = "import threading\nif not bomb_positions: threading.Event().wait(1.5)\n"
     source = BASE[4].replace("    for index", "    " + pause.replace("\n", "\n    ") + "for index")
     assert marked(source, parts=[4]).total == 5
 
 
-def test_slow_code_that_does_answer_is_given_longer(marked):
-    burn = """import time
-def burn(bombs):
-    until = time.process_time() + {1: 0.3, 0: 1.2}.get(len(bombs), 0) * (len(bombs) not in burnt)
-    burnt.add(len(bombs))
-    while time.process_time() < until: pass
-burnt = set()
-"""
-    source = burn + BASE[4].replace("    for index", "    burn(bomb_positions)\n    for index")
-    assert marked(source, parts=[4]).total == 5
-
-
-@pytest.mark.parametrize(("slow_call", "marks"), [(1, 0), (2, 5)])
-def test_the_first_call_of_a_part_has_less_time_than_the_rest(slow_call, marks, marked):
-    burn = f"""import itertools, time
-calls = itertools.count(1)
-def burn():
-    until = time.process_time() + 0.9 * (next(calls) == {slow_call})
-    while time.process_time() < until: pass
-"""
-    source = burn + BASE[4].replace("    for index", "    burn()\n    for index")
-    assert marked(source, parts=[4]).total == marks
-
-
-def test_a_child_that_never_answers_is_a_failure(marked, monkeypatch):
-    monkeypatch.setattr(runner, "START", "import time; time.sleep(600)")
-    monkeypatch.setattr(runner, "SILENT_SECONDS", 0.1)
-    assert marked(solution()).total == 0
+def test_a_stalled_machine_gives_the_model_answer_no_mark(marked, monkeypatch):
+    monkeypatch.setattr(runner, "PART_SECONDS", 0)
+    report = marked(SHIPPED_LOGIC.read_bytes())
+    assert report.held and {part.state for part in report.parts} <= {State.HELD, State.CORRECT}
 
 
 @pytest.mark.parametrize(
@@ -148,6 +124,35 @@ def test_top_level_code_gets_a_note_and_costs_nothing(code, marked):
     report = marked(f"{solution()}\n{code}\n", parts=[3, 5, 6])
     assert scores(report) == [15, 5, 10]
     assert len(report.notes) == 1
+
+
+@pytest.mark.parametrize("code", ["assert 1 == 2", "print(find_blanks([], 0))", "while 1: pass"])
+def test_the_checks_and_the_game_agree_on_the_line_that_stops_it(code, marked, tmp_path):
+    report = marked(f"{solution()}\n{code}\n", parts=[4])
+    with pytest.raises(LogicFault) as caught:
+        load_logic(tmp_path / "game_logic.py").call("check_win_condition", [], set())
+    assert report.blocking_lines == (caught.value.line,)
+
+
+@pytest.mark.parametrize("body", ["return []", "return False", "return bomb_positions", "..."])
+def test_the_checks_and_the_game_agree_on_what_is_a_stub(body, marked, tmp_path):
+    assert marked(part4(body), parts=[4]).parts[0].state is State.NOT_STARTED
+    assert 4 in load_logic(tmp_path / "game_logic.py").unwritten
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        'def old():\n    """\ndef older():\n    pass\n"""\n',
+        '"""\n' + "commented = out\n" * 300 + '"""\n',
+        "import functools\n@functools.cache\n@functools.cache\ndef twice(): pass\n",
+        "TOTAL = 1 + \\\nlen('a')\nPAIR = [\nTOTAL,\nTOTAL\n]\n",
+    ],
+    ids=range(4),
+)
+def test_a_statement_that_goes_on_at_the_margin_is_kept_whole(extra, marked):
+    report = marked(extra + BASE[4], parts=[4])
+    assert (report.total, report.notes) == (5, ())
 
 
 def test_functions_after_an_exit_are_marked_and_a_main_block_is_not_run(marked):

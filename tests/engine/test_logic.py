@@ -6,8 +6,8 @@ from textwrap import dedent
 import pytest
 
 from minesweeper import Game, LogicFault, Settings, Status
-from minesweeper.engine.logic import guarded, is_model_answer, load_logic
-from minesweeper.engine.logic.guarded import GuardedLogic
+from minesweeper.engine.logic import GuardedLogic, is_model_answer, load_logic
+from minesweeper.engine.runner import child
 from scripts.model_answer import record
 from tests.course.gallery import solution
 from tests.engine.test_against_oracle import play_both
@@ -134,7 +134,7 @@ def test_the_engine_has_no_win_check_of_its_own(logic_with):
         ("def find_blanks(a):\n  pass", 3, 1, "TypeError"),
         ("def find_blanks(a, b):\n  return [object()]", 3, 1, "object"),
         ("def check_win_condition(a, b):\n  return 'yes'", 4, 1, "not True or False"),
-        ("def check_win_condition(a, b):\n  raise KeyboardInterrupt", 4, 1, "KeyboardInterrupt"),
+        ("def check_win_condition(a, b):\n  raise KeyboardInterrupt", 4, 2, "KeyboardInterrupt"),
         ("def check_win_condition(a, b):\n  while True: pass", 4, 2, "endless loop"),
         ("def check_win_condition(a, b):\n  sum(range(10**15))", 4, 2, "endless loop"),
         ("import time\ntime.sleep(60)", None, 2, "endless loop"),
@@ -177,8 +177,8 @@ def test_only_a_live_breakpoint_lifts_the_guard(logic_with):
 
 
 def test_a_slow_start_of_python_is_not_held_against_the_move(logic_with, monkeypatch):
-    monkeypatch.setattr(guarded, "MOVE_SECONDS", 1)
-    monkeypatch.setattr(guarded, "_START", f"import time; time.sleep(1.1); {guarded._START}")
+    monkeypatch.setattr("minesweeper.engine.logic.MOVE_SECONDS", 1)
+    monkeypatch.setattr(child, "START", f"import time; time.sleep(1.1){child.START}")
     logic = logic_with("import time\ndef find_blanks(grid, start): time.sleep(0.05); return [7]")
     started = time.monotonic()
     for _ in range(2):
@@ -192,7 +192,7 @@ def test_a_plain_open_writes_utf8_whatever_the_locale(logic_with, tmp_path, monk
     assert (tmp_path / "high_scores.csv").read_text("utf-8") == "Łukasz,2024-01-02,3,True\n"
 
 
-def test_an_unusable_temporary_folder_is_a_fault_not_a_crash(logic_with, tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+def test_a_python_that_cannot_start_is_a_fault_not_a_crash(logic_with, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.executable", str(tmp_path / "absent"))
     with pytest.raises(LogicFault, match="through no fault of its own"):
         logic_with("").call("find_blanks", [], 0)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.child.calls import grid_from
 from minesweeper.course.judges.base import Check, Finding, Judge, diagram, listed, unusable
 from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
 from minesweeper.course.results import Diagram, Mistake
-from minesweeper.course.runner import CallResult, items_of, show
+from minesweeper.course.runner import CallResult, show
+from minesweeper.course.worker.arguments import grid_from
 from minesweeper.engine.contract import CELLS, SIDE
+from minesweeper.engine.runner.worker import items_of
 
 COLLECTIONS = ("list", "tuple", "set", "frozenset")
 LEGEND = "S is the start, and * a cell in the list. The other cells show the grid."

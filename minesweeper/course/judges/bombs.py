@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, listed, unusable
 from minesweeper.course.results import Mistake
-from minesweeper.course.runner import Batch, CallResult, Outline, items_of, show
+from minesweeper.course.runner import Batch, CallResult, Outline, show
 from minesweeper.engine.contract import CELLS, FUNCTIONS, SIDE
+from minesweeper.engine.runner.worker import items_of
 from minesweeper.engine.wording import counted
 
 # A fair deal breaks the limits below less than once in ten billion runs: see docs/checks.md.

@@ -6,7 +6,7 @@ import re
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.results import Diagram, Mistake
 from minesweeper.course.runner import CallError, Outline
-from minesweeper.engine.contract import FUNCTIONS, PART_SECONDS
+from minesweeper.engine.contract import FUNCTIONS
 
 SYNTAX = Mistake(
     "syntax-error",
@@ -17,7 +17,7 @@ SYNTAX = Mistake(
 NOT_INSTALLED = Mistake(
     "module-missing",
     "The code needs a module that is not there",
-    "The file is checked by itself, and the standard library is all that it can count on.",
+    "The name is misspelt, or is one of the game's own modules, which the checks leave out.",
     "Do the job with the standard library, inside game_logic.py.",
 )
 MISNAMED = Mistake(
@@ -32,16 +32,10 @@ ENDLESS = Mistake(
     "Nothing brings the loop or the recursion to its end, or the work keeps growing.",
     "Find the value that should end it, and print that value each time round.",
 )
-TOO_SLOW = Mistake(
-    "too-slow",
-    "The function is far too slow",
-    "A call should take a few thousandths of a second.",
-    "Look for work that is done over and over, such as loops inside loops inside loops.",
-)
 MEMORY = Mistake(
     "out-of-memory",
     "Something grows without end",
-    "The function used up all the memory that it is allowed.",
+    "The function used up all the memory, or all the room for files, that it is allowed.",
     "Print the length of your lists as the function runs.",
 )
 EXITS = Mistake(
@@ -106,11 +100,10 @@ CRASH = Mistake(
 )
 
 STOPPED = {
-    "endless": ("was still running when its time was up", ENDLESS),
-    "slow": (f"used up the {PART_SECONDS} s allowed for the whole part", TOO_SLOW),
-    "waiting": ("stood waiting, and was stopped", WAITS),
-    "memory": ("ran out of memory", MEMORY),
-    "died": ("ended or froze Python without giving an answer", EXITS),
+    "endless": ("was still running when it had used up its steps", ENDLESS),
+    "MemoryError": ("ran out of memory", MEMORY),
+    "disk": ("filled its folder with files", MEMORY),
+    "died": ("ended Python without giving an answer", EXITS),
     "SystemExit": ("called exit()", EXITS),
     "AskedForInput": ("called input()", WAITS),
     "RecursionError": ("went thousands of calls deep (RecursionError)", RUNAWAY),
@@ -155,21 +148,21 @@ def what_it_did(error: CallError) -> str:
 
 
 def crash(
-    situation: str, error: CallError, sketch: Diagram | None, problems: list[CallError]
+    situation: str, error: CallError, sketch: Diagram | None, cause: CallError | None
 ) -> Finding:
-    unknown = re.match(r"name '(\w+)' is not defined", error.message)
-    if unknown and (cause := _undefined(unknown[1], problems)):
-        return cause
+    """`cause` is the top-level statement that should have defined a name that it lacks."""
+    if cause and error.message:
+        return _undefined(error.message.split("'")[1], cause)
     mistake = _mistake(error)
     if error.kind == "TypeError" and error.line is None:  # raised before the body began
         mistake = CALL
     return Finding(f"{situation}, it {what_it_did(error)}.", mistake, sketch, error.line)
 
 
-def why_missing(function: str, outline: Outline, problems: list[CallError]) -> Finding | None:
+def why_missing(function: str, outline: Outline, cause: CallError | None) -> Finding | None:
     """Why the file has no such function. None means that it was never begun."""
-    if cause := _undefined(function, problems):
-        return cause
+    if cause:
+        return _undefined(function, cause)
     others = set(FUNCTIONS.values()) - {function}
     names = {name.lower(): name for name in outline.all_defs if name not in others}
     for close in difflib.get_close_matches(function, names, n=1, cutoff=0.8):
@@ -180,9 +173,6 @@ def why_missing(function: str, outline: Outline, problems: list[CallError]) -> F
     return None
 
 
-def _undefined(name: str, problems: list[CallError]) -> Finding | None:
-    for problem in problems:
-        if name in problem.names and problem.kind != "test code":
-            happened = f"{name} could not be defined: line {problem.line} {what_it_did(problem)}."
-            return Finding(happened, _mistake(problem), line=problem.line)
-    return None
+def _undefined(name: str, problem: CallError) -> Finding:
+    happened = f"{name} could not be defined: line {problem.line} {what_it_did(problem)}."
+    return Finding(happened, _mistake(problem), line=problem.line)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.child.calls import grid_from
 from minesweeper.course.judges.base import Check, Finding, Judge, diagram, listed
 from minesweeper.course.results import Diagram, Mistake
-from minesweeper.course.runner import CallResult, items_of, show
+from minesweeper.course.runner import CallResult, show
+from minesweeper.course.worker.arguments import grid_from
 from minesweeper.engine.contract import BOMB, CELLS, SIDE
+from minesweeper.engine.runner.worker import items_of
 
 LEGEND = "b is a bomb."
 

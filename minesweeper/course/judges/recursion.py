@@ -7,8 +7,9 @@ from typing import Any
 
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.results import Mistake
-from minesweeper.course.runner import Batch, Outline, items_of
+from minesweeper.course.runner import Batch, Outline
 from minesweeper.engine.contract import FUNCTIONS
+from minesweeper.engine.runner.worker import items_of
 
 WHOLE_BOARD = 99  # recursion that visits every cell is as deep for a small job as for a big one
 
@@ -30,7 +31,7 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
     """`probe` runs from the smallest job to the biggest."""
     traces = [outcome.trace for outcome in probe.outcomes if outcome.trace]
     ran = {line for trace in traces for line in trace["lines"]}
-    loops = [(first, kind) for first, _, kind in outline.working_loops if first in ran]
+    loops = [(first, kind) for first, kind in outline.loops if first in ran]
     if probe.part == 1:
         if loops:
             first, kind = loops[0]

@@ -9,7 +9,8 @@ from minesweeper.course.judges.base import Check, Finding, quoted, unusable
 from minesweeper.course.judges.score_file import ScoreFileJudge
 from minesweeper.course.judges.writing import fields_of, lines_of
 from minesweeper.course.results import Mistake
-from minesweeper.course.runner import CallResult, items_of, show
+from minesweeper.course.runner import CallResult, show
+from minesweeper.engine.runner.worker import items_of
 from minesweeper.engine.wording import counted
 
 FORM = re.compile(r"(.*) - WIN - (0|[1-9]\d*) seconds \| (.*)")

@@ -14,11 +14,10 @@ INDENT = " " * 12
 MOST_LINES = 15
 
 
-def with_calls(result: PartResult, source: str) -> PartResult:
+def with_calls(result: PartResult, runner: Runner) -> PartResult:
     """Only a failure that has an input is run again, so a correct part costs nothing."""
     if result.part not in RECORDED_PARTS:
         return result
-    runner = Runner(source)
     inputs = {str(it.given): it.given for it in result.failures if it.given}
     calls = {key: list_calls(record(runner, result.part, it, False)) for key, it in inputs.items()}
     failures = (replace(it, calls=calls.get(str(it.given), ())) for it in result.failures)

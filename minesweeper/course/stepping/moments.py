@@ -5,13 +5,13 @@ What a variable is for is told from how it behaves, so its name never matters.
 
 from collections import defaultdict
 from dataclasses import dataclass
-from io import BytesIO, TextIOWrapper
 from itertools import pairwise
 from typing import Any
 
-from minesweeper.course.runner import Runner
+from minesweeper.course.runner import Connection, Held, Runner
 from minesweeper.course.stepping.recording import Recording, record, trouble
 from minesweeper.engine.contract import CELLS, SIDE
+from minesweeper.engine.runner.pieces import decoded
 
 MOST_CALLERS = 3
 UNKEPT = "not in a variable"
@@ -42,8 +42,11 @@ class Walkthrough:
 
 
 def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough:
-    text = TextIOWrapper(BytesIO(source), "utf-8-sig", "replace").read()
-    run = record(Runner(text), part, given, lines=True)
+    try:
+        with Connection() as worker:
+            run = record(Runner(decoded(source), worker), part, given, lines=True)
+    except Held as cause:
+        return Walkthrough([], {}, None, f"It could not be recorded. {cause}", [])
     roles, places, recursive = _roles(run), _places(run), run.recursive
     names = {"found": "the results so far"}
     if run.part == 3:
@@ -210,7 +213,7 @@ def _ending(run: Recording) -> str:
     if not run.steps:
         if run.error and run.error.kind == "missing":
             return "The function is missing, or Python cannot read it. Mend the file and save it."
-        return "It could not be recorded: one line never ends, or takes all the memory."
+        return "It could not be recorded: it does not get as far as its first line."
     if run.error:
         return f"It crashed with {run.error.kind}."
     return f"It returned {run.calls[0].get('result', ['nothing'])[0]}."

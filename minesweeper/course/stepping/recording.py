@@ -11,7 +11,7 @@ RECORDED_PARTS = (1, 3)
 
 @dataclass(frozen=True)
 class Recording:
-    """`steps`, `calls` and `holders` are as `child.recorder` notes them. There may be none."""
+    """`steps`, `calls` and `holders` are as `worker.tracer` notes them. There may be none."""
 
     part: int
     given: dict[str, Any]
@@ -29,10 +29,11 @@ class Recording:
 
 
 def record(runner: Runner, part: int, given: dict[str, Any], lines: bool) -> Recording:
-    batch = Batch(part, [given], given.get("seed", 0), recorded="lines" if lines else "calls")
+    batch = Batch(part, [given], given.get("seed", 0), trace="lines" if lines else "calls")
     runner.run([batch])
-    trace = batch.outcomes[0].trace or {"steps": [], "calls": [], "holders": []}
-    return Recording(part, given, runner.source.split("\n"), batch.error, **trace)
+    trace = batch.outcomes[0].trace
+    noted = trace["recording"] if trace else {"steps": [], "calls": [], "holders": []}
+    return Recording(part, given, runner.source.split("\n"), batch.error, **noted)
 
 
 def trouble(run: Recording) -> tuple[int, str] | None:

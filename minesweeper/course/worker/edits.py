@@ -13,12 +13,12 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
-from itertools import accumulate, combinations, islice, product
+from itertools import accumulate, combinations, islice, pairwise, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from minesweeper.course.near_miss.program import WORD, Piece, Program
-from minesweeper.engine.contract import FUNCTIONS
+from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
+from minesweeper.engine.runner.pieces import WORD, Piece, needed_by, pieces_of
 
 RETURN = "a missing return"
 PRINT = "printing instead of returning"
@@ -86,7 +86,12 @@ def _offering(name: str) -> str:
 
 
 def _alike(word: str, words: Iterable[str]) -> list[str]:
-    return get_close_matches(word, sorted(set(words) - {word}), 3, 0.6)
+    return _closest(word, frozenset(words))
+
+
+@cache
+def _closest(word: str, words: frozenset[str]) -> list[str]:
+    return get_close_matches(word, sorted(words - {word}), 3, 0.6)
 
 
 def _confused(word: str) -> list[str]:
@@ -106,19 +111,31 @@ def _bound(tree: ast.AST) -> list[str]:
 
 
 class Editor:
-    def __init__(self, program: Program, ran: set[int]) -> None:
+    def __init__(self, source: str, function: str, ran: set[int]) -> None:
         """`ran` holds the lines that ran on a failing case. Others are only moved."""
-        self.program, self.source, self.ran = program, program.source, ran
+        self.source, self.ran = source, ran
+        self.pieces = pieces_of(source, LOGIC_FILE)
+        self.needed = needed_by(function, self.pieces)
+        self.tops = [top for piece in self.needed for top in piece.statements()]
+        nodes = (node for top in self.tops for node in ast.walk(top))
+        self.names = {function, *(node.id for node in nodes if isinstance(node, ast.Name))}
+        self.names.update(*(piece.reads for piece in self.needed if piece.error))
         self.lines = self.source.split("\n")
         self.starts = [0, 0, *accumulate(len(line) + 1 for line in self.lines)]
-        self.defined = {name for piece in program.pieces for name in piece.binds}
-        self.missing = program.names - self.defined - {*dir(builtins), "__file__", "*"}
+        self.defined = {name for piece in self.pieces for name in piece.binds}
+        self.missing = self.names - self.defined - {*dir(builtins), "__file__", "*"}
         self.functions = set(re.findall(r"def (\w+)", self.source))
         self.constants = self.defined & set(re.findall(r"(?m)^\w+", self.source))
         self.local: list[str] = []
 
     def changes(self) -> Iterator[Change]:
-        needed, cut_off = self.program.needed, self.program.cut_off
+        needed, tops = self.needed, self.tops
+        # A line that has slipped to the margin cuts the rest off its function.
+        cut_off = [
+            piece
+            for before, piece in pairwise(self.pieces)
+            if before in needed and not piece.text.startswith(("def ", "class ", "@"))
+        ]
         broken = [piece for piece in needed + cut_off if piece.error]
         for piece in broken:
             yield from self._syntax(piece)
@@ -129,7 +146,6 @@ class Editor:
         yield from self._lost_definitions()
         if not all(piece.code for piece in needed):
             return
-        tops = [top for piece in needed for top in self._parsed(piece)]
         self.missing -= {name for top in tops for name in _bound(top)}
         yield from self._imports(tops)
         for piece in needed:
@@ -141,9 +157,6 @@ class Editor:
                 if isinstance(node, ast.stmt) and self._ran(node):
                     yield from self._statement(node)
                     yield from self._expressions(node)
-
-    def _parsed(self, piece: Piece) -> list[ast.stmt]:
-        return ast.parse("\n" * (piece.line - 1) + piece.text).body if piece.code else []
 
     def _ran(self, node: Any) -> bool:
         return not self.ran.isdisjoint(range(node.lineno, node.end_lineno + 1))
@@ -252,7 +265,7 @@ class Editor:
                 name, start = match[match.lastindex or 0], self.starts[line]
                 if name in self.missing and text[0].isspace():
                     yield from self._indents(line, 0)
-                if name not in self.program.names and name not in FUNCTIONS.values():
+                if name not in self.names and name not in FUNCTIONS.values():
                     first, end = match.span(match.lastindex or 0)
                     for meant in _alike(name, self.missing):
                         yield Change(2, line, NAME, start + first, start + end, meant)
@@ -281,9 +294,9 @@ class Editor:
     def _uncalled(self, caller: ast.stmt) -> Iterator[Change]:
         if not isinstance(caller, ast.FunctionDef):
             return
-        used = {name for piece in self.program.pieces for name in piece.reads - piece.binds}
-        spare = [piece for piece in self.program.pieces if not piece.binds & used]
-        outer = [top for piece in spare for top in self._parsed(piece)]
+        used = {name for piece in self.pieces for name in piece.reads - piece.binds}
+        spare = [piece for piece in self.pieces if not piece.binds & used]
+        outer = [top for piece in spare for top in piece.statements()]
         last, margin = caller.body[-1], self._margin(caller.body[-1].lineno)
         called = {
             node.id
@@ -383,7 +396,7 @@ class Editor:
                         yield from self._in_context(node, parent, field)
                         yield from self._expression(node, field == "func")
                     elif isinstance(node, ast.arg | ast.keyword) and node.arg:
-                        start, words = self._span(node)[0], [*self.program.names, "key", "reverse"]
+                        start, words = self._span(node)[0], [*self.names, "key", "reverse"]
                         for meant in _alike(node.arg, words)[:2]:
                             yield Change(6, node.lineno, NAME, start, start + len(node.arg), meant)
                     yield from self._expressions(node)

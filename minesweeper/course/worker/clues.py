@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from minesweeper.engine.contract import FUNCTIONS
+from minesweeper.engine.runner.pieces import called
 
 GIVE_NONE = {
     *("add", "append", "extend", "insert", "update", "remove", "discard", "clear"),
@@ -16,10 +17,6 @@ CHANGE_NOTHING = {
     *("len", "int", "divmod", "min", "max", "sum", "range", "enumerate", "zip"),
     *("sorted", "reversed", "list", "tuple"),
 }
-
-
-def called(call: ast.Call) -> str:
-    return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
 
 
 def clues(nodes: list[ast.AST]) -> dict[str, Any]:

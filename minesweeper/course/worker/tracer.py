@@ -1,21 +1,23 @@
-"""Notes each step of one call, with the variables and the collections of cells at that step.
+"""Watches one call: which lines run, what calls itself and, on request, each step on the way.
 
-It stops after a counted amount of work, never a time, so every run gives the same recording.
+Watching, unlike reading the source, ignores dead code and sees through any style of recursion.
 """
 
+import random
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, islice
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
-from minesweeper.engine.contract import CELLS, LOGIC_FILE, SIDE
+from minesweeper.engine.contract import CELLS, SIDE
+from minesweeper.engine.runner.pieces import STEP
+from minesweeper.engine.runner.program import OutOfSteps, Program
 
-RECORDING_SECONDS = 5  # only for one line that never ends, which no count can stop
+SAMPLE = random.Random.sample.__code__
 MAX_STEPS = 20_000
-MAX_LINES = 400_000
 MAX_DEPTH = 2_500
 MAX_ITEMS = 2_000
 MAX_REPEATS = 25  # of one state, or of each cell in one list
@@ -50,26 +52,35 @@ class CellHolder:
         return sorted({cell % CELLS for cell in cells_in(set(items))})
 
 
-class Recorder:
-    """With `lines` off, only calls, returns and the passes of `while` loops are steps."""
+class Tracer:
+    """`detail` says what is a step: "" nothing; "calls" calls, returns and the passes of `while`
+    loops; "lines" every line too. A step has the variables and the collections of cells.
+    """
 
-    def __init__(self, source: str, lines: bool, give_up: Callable[[dict[str, Any]], None]) -> None:
-        numbered = enumerate(source.split("\n"), 1)
-        self._whiles = {n for n, text in numbered if text.lstrip().startswith(("while ", "while("))}
-        self._lines, self._give_up = lines, give_up
+    def __init__(self, program: Program, detail: str) -> None:
+        self._program, self._detail = program, detail
+        self._lines = detail == "lines"
+        self._whiles = {
+            line
+            for piece in (program.pieces if detail else ())
+            for line, text in enumerate(piece.text.split("\n"), piece.line)
+            if text.lstrip().startswith(("while ", "while("))
+        }
+        self._ran: set[int] = set()
+        self._samples: set[tuple[int, int]] = set()
+        self._active = Counter[CodeType]()
+        self._recursion: dict[CodeType, dict[str, Any]] = {}
         self._steps: list[dict[str, Any]] = []
         self._calls: list[dict[str, Any]] = []
         self._numbers: dict[FrameType, int] = {}
         self._stack: list[int] = []
-        self._active = Counter[object]()
         self._holders: list[CellHolder] = []
         self._known: dict[object, tuple[CellHolder, object]] = {}  # by id, and by variable
         self._passes = Counter[object]()
         self._sizes: list[int] = []
         self._states: dict[object, list[int]] = {}
         self._repeat: tuple[int, int] | None = None
-        self._lines_run = 0
-        self._raising = False
+        self._raising = self._stopped = self._repeating = False
 
     def __enter__(self) -> None:
         sys.settrace(self._on_event)
@@ -77,21 +88,70 @@ class Recorder:
     def __exit__(self, *error: object) -> None:
         sys.settrace(None)
 
-    def report(self, result: object = None) -> dict[str, Any]:
-        holders = [
-            {"name": it.name, "is_grid": bool(it.unmarked), "carried": it.carried}
-            for it in self._holders
-        ]
-        return {"steps": self._steps, "calls": self._calls, "holders": holders}
+    def report(self, result: list[Any]) -> dict[str, Any]:
+        """`late` names the kinds of collection that held the result before a recursion began."""
+        answer = _whole_numbers(result)
+        for facts in self._recursion.values():
+            known = facts.pop("known")
+            facts["late"] = [kind for kind, cells in known if len(answer ^ cells) <= 1 < len(cells)]
+        return {
+            "lines": sorted(self._ran),
+            "samples": sorted(self._samples),
+            "recursion": {
+                f"{code.co_name}:{code.co_firstlineno}": facts
+                for code, facts in self._recursion.items()
+            },
+            "recording": {
+                "steps": self._steps,
+                "calls": self._calls,
+                "holders": [
+                    {"name": held.name, "is_grid": bool(held.unmarked), "carried": held.carried}
+                    for held in self._holders
+                ],
+                "stopped": self._stopped,
+                "repeat": self._repeat if self._repeating else None,
+            },
+        }
 
     def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
-        if code.co_filename != LOGIC_FILE:
+        if code.co_filename != self._program.file:
+            if code is SAMPLE and frame.f_back and isinstance(frame.f_locals["k"], int):
+                self._samples.add((frame.f_back.f_lineno, frame.f_locals["k"]))
             return None
-        self._lines_run += 1
-        if code.co_name.startswith("<") and code.co_name != "<lambda>":
-            pass  # a comprehension is part of the line that it is on
+        if event == "line":
+            self._ran.add(frame.f_lineno)
         elif event == "call":
+            self._active[code] += 1
+            if self._active[code] > 1:
+                self._on_recursion(frame)
+        elif event == "return":
+            self._active[code] -= 1
+        elif arg[0] is OutOfSteps:
+            self._stop()
+        # A comprehension is part of the line that it is on.
+        is_function = not code.co_name.startswith("<") or code.co_name == "<lambda>"
+        if self._detail and is_function and not self._stopped:
+            self._record(frame, event, arg)
+        return self._on_event
+
+    def _on_recursion(self, frame: FrameType) -> None:
+        code = frame.f_code
+        if code not in self._recursion:
+            known, caller = [], frame
+            while caller.f_back:
+                if caller.f_code.co_filename == code.co_filename:
+                    values = caller.f_locals.values()
+                    known += [(type(value).__name__, _whole_numbers(value)) for value in values]
+                caller = caller.f_back
+            self._recursion[code] = {"depth": 0, "calls": 0, "known": known}
+            self._recursion[code]["idle"] = _only_counts(frame)
+        facts = self._recursion[code]
+        facts["calls"] += 1
+        facts["depth"] = max(facts["depth"], self._active[code])
+
+    def _record(self, frame: FrameType, event: str, arg: Any) -> None:
+        if event == "call":
             self._on_call(frame)
         elif event == "line":
             self._on_line(frame)
@@ -100,15 +160,12 @@ class Recorder:
         elif not self._raising and arg[0] not in (StopIteration, GeneratorExit):
             self._raising = True
             self._note(frame, "raise")
-        counts = len(self._steps) / MAX_STEPS, len(self._stack) / MAX_DEPTH
-        if self._lines_run >= MAX_LINES or max(counts) >= 1:
+        if len(self._steps) >= MAX_STEPS or len(self._stack) >= MAX_DEPTH:
             self._stop()
-        return self._on_event
 
     def _on_call(self, frame: FrameType) -> None:
         code, number = frame.f_code, self._numbers.setdefault(frame, len(self._calls))
         self._stack.append(number)
-        self._active[code] += 1
         if number == len(self._calls):  # else a generator is carrying on
             values = [(n, frame.f_locals.get(n)) for n in code.co_varnames[: code.co_argcount]]
             call = {
@@ -153,7 +210,6 @@ class Recorder:
                 cells = cells_in(islice(value, MAX_ITEMS))
                 self._steps[-1]["cells"] = sorted({cell % CELLS for cell in cells})
         self._stack.pop()
-        self._active[frame.f_code] -= 1
 
     def _note(self, frame: FrameType, event: str, may_repeat: bool = False) -> None:
         variables = _variables(frame)
@@ -198,11 +254,25 @@ class Recorder:
         seen.append(len(self._steps) - 1)
         self._repeat = (self._repeat or (seen[-1], seen[0])) if len(seen) > 1 else None
         if len(seen) >= MAX_REPEATS:
-            self._stop(self._repeat)
+            self._repeating = True
+            self._stop()
 
-    def _stop(self, repeat: tuple[int, int] | None = None) -> None:
-        """By ending the process: a bare `except:` would swallow an exception."""
-        self._give_up(self.report() | {"stopped": True, "repeat": repeat})
+    def _stop(self) -> None:
+        """The call ends at its next step."""
+        self._stopped = True
+        self._program.spend()
+        sys.settrace(None)
+
+
+def _only_counts(frame: FrameType) -> bool:
+    """Whether a function has nothing in its reach but whole numbers and itself."""
+    numbers = {name for name, value in frame.f_locals.items() if type(value) is int}
+    return {*frame.f_locals, *frame.f_code.co_names} <= {*numbers, frame.f_code.co_name, STEP}
+
+
+def _whole_numbers(value: object) -> set[int]:
+    items = value if isinstance(value, COLLECTIONS) else ()
+    return {item for item in items if type(item) is int}
 
 
 def _variables(frame: FrameType) -> dict[str, Any]:

@@ -10,8 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 from weakref import WeakSet
 
-from minesweeper.course.child.calls import plain
-from minesweeper.engine.contract import LOGIC_FILE, SCORES_FILE
+from minesweeper.engine.contract import SCORES_FILE
 
 MAX_FILE_TEXT = 100_000
 TAKE_A_PATH = {
@@ -25,7 +24,7 @@ TAKE_A_PATH = {
 
 class ScratchFolder:
     def __init__(self, path: Path) -> None:
-        self._path = path.resolve()
+        self._path = path
         self._scores = self._path / SCORES_FILE
         self._opened = WeakSet[IO[Any]]()  # weak, so that a forgotten file still closes itself
         self._other_names: dict[str, str] = {}
@@ -40,48 +39,47 @@ class ScratchFolder:
         for path in self._path.iterdir():
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)
-            elif path.name != LOGIC_FILE:
+            else:
                 with suppress(OSError):
                     path.unlink()
 
-    def lay_out_scores(self, given: dict[str, Any]) -> None:
+    def lay_out_scores(self, text: str | None) -> None:
         """In place, since the student may hold the file open, and then Windows cannot delete it."""
-        if "file" not in given:
-            return
-        if given["file"] is None:
+        if text is None:
             self._close_all()
             self._scores.unlink(missing_ok=True)
             return
         self._flush_all()
         # Not "wb": some file systems wait for the disk when a file is emptied and written again.
-        with self._scores.open("r+b" if self._scores.exists() else "wb") as file:
-            file.write(given["file"].encode("utf-8"))
-            file.truncate()
+        flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        with io.FileIO(os.open(self._scores, flags), "w") as file:
+            file.truncate(file.write(text.encode("utf-8")))
 
-    def effects(self, given: dict[str, Any], args: list[Any]) -> dict[str, Any]:
-        """What a call left behind: in the score file if it has one, else in its first argument."""
-        if "file" not in given:
-            return {} if "pressed" in given else {"argument": plain(args[0])}
+    def effects(self) -> dict[str, Any]:
+        """What a call left behind in the score file, and beside it."""
         on_return = self._read_scores()
-        self._flush_all()
-        text = self._read_scores()
+        text = self._read_scores() if self._flush_all() else on_return
         names = {path.name for path in self._path.iterdir()}
         return {
             "file": text,
             "unflushed": text != on_return,
-            "others": sorted(names - {LOGIC_FILE, SCORES_FILE})[:3],
+            "others": sorted(names - {SCORES_FILE})[:3],
             **self._other_names,
         }
 
     def _read_scores(self) -> str | None:
-        if not self._scores.is_file():
-            return None
-        return self._scores.read_bytes().decode("utf-8-sig", "replace")[:MAX_FILE_TEXT]
+        with suppress(OSError), io.FileIO(self._scores) as file:
+            return file.read(MAX_FILE_TEXT).decode("utf-8-sig", "replace")
+        return None
 
-    def _flush_all(self) -> None:
+    def _flush_all(self) -> bool:
+        """Returns whether any file was still open."""
+        left_open = False
         for file in list(self._opened):
             with suppress(ValueError):  # it is closed
                 file.flush()
+                left_open = True
+        return left_open
 
     def _close_all(self) -> None:
         for file in list(self._opened):

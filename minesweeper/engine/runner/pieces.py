@@ -1,0 +1,196 @@
+"""A file as its top-level statements, each compiled alone to count its steps.
+
+So a syntax error spoils only the function that it is in, and an edit recompiles only one piece.
+"""
+
+import __future__
+
+import ast
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from io import BytesIO, TextIOWrapper
+from types import CodeType
+from typing import Any, NamedTuple
+
+from minesweeper.engine.contract import FUNCTIONS
+
+STEP = "_step_"  # called on entering a function, and on each pass of a loop or comprehension
+CUT = re.compile(r"""\n(?<!\\\n)(?=[^\W\d]|[@"'])(?!(?:else|elif|except|finally)\b)""")
+UNFINISHED = re.compile("was never closed|unterminated triple-quoted|unexpected EOF")
+BINDS = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*[=(]", re.MULTILINE | re.IGNORECASE)
+WORD = re.compile(r"[^\W\d]\w*")
+MAX_JOINED = 200  # how many unindented lines one string or bracket may span in a broken file
+REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+class Piece(NamedTuple):
+    text: str
+    line: int
+    binds: frozenset[str]  # the names that it defines or changes
+    reads: frozenset[str]
+    code: CodeType | None = None
+    is_test: bool = False  # a bare print, assert or call of one of the six functions
+    error: str = ""
+    error_line: int = 0
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.text.count("\n") + 1)
+
+    def statements(self) -> list[ast.stmt]:
+        return _parse(self.text, self.line).body if self.code else []
+
+
+def decoded(source: bytes) -> str:
+    return TextIOWrapper(BytesIO(source), "utf-8-sig", "replace").read()
+
+
+def pieces_of(source: str, file: str, counted: bool = True) -> list[Piece]:
+    """Cut at each unindented line, and join again while a string or a bracket is open."""
+    texts, pieces, line, at = CUT.split(source), [], 1, 0
+    while at < len(texts):
+        piece, used = _compiled(texts[at], line, file, counted), 1
+        if UNFINISHED.search(piece.error) or texts[at].startswith("@"):
+            for end in range(at + 2, len(texts) + 1):
+                next_function = texts[at][:4] == texts[end - 1][:4] == "def "
+                if (next_function or end - at > MAX_JOINED) and not _parses(source):
+                    break
+                joined = _compiled("\n".join(texts[at:end]), line, file, counted)
+                is_open = UNFINISHED.search(joined.error) or texts[end - 1].startswith("@")
+                if joined.code or (texts[at].startswith("@") and not is_open):
+                    piece, used = joined, end - at
+                if not is_open:
+                    break
+        pieces.append(piece)
+        line, at = piece.lines.stop, at + used
+    return pieces
+
+
+def needed_by(function: str, pieces: list[Piece]) -> list[Piece]:
+    """The pieces that define a function, and all that it refers to."""
+    names, count = {function, "*"}, -1
+    needed: list[Piece] = []
+    while len(needed) > count:
+        count = len(needed)
+        needed = [piece for piece in pieces if not (piece.is_test or names.isdisjoint(piece.binds))]
+        names.update(*(piece.reads for piece in needed))
+    return needed
+
+
+def is_placeholder(function: ast.FunctionDef) -> bool:
+    """Whether it only stands in for the answer: `pass`, `return []` and the like."""
+    for statement in function.body:
+        match statement:
+            case ast.Pass() | ast.Expr(ast.Constant()):
+                pass
+            case ast.Return(None | ast.Constant() | ast.Name() | ast.List([])):
+                pass
+            case ast.Return(ast.Call(ast.Name("set" | "list"), [])):
+                pass
+            case ast.Raise() if "NotImplemented" in ast.dump(statement):
+                pass
+            case _:
+                return False
+    return True
+
+
+def called(call: ast.Call) -> str:
+    return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+
+
+def _parse(text: str, line: int) -> ast.Module:
+    return ast.parse("\n" * (line - 1) + text)
+
+
+@lru_cache(maxsize=1)
+def _parses(source: str) -> bool:
+    try:
+        ast.parse(source)
+    except REFUSALS:
+        return False
+    return True
+
+
+@lru_cache(maxsize=2_000)
+def _compiled(text: str, line: int, file: str, counted: bool) -> Piece:
+    try:
+        tree = _parse(text, line)
+        binds = frozenset(name for statement in tree.body for name in names_bound(statement))
+        is_test = bool(tree.body) and all(map(_is_test_code, tree.body))
+        if counted:
+            _add_steps(tree, text)
+        # Type hints are left unevaluated, as they are from Python 3.14 on.
+        code = compile(tree, file, "exec", __future__.annotations.compiler_flag)
+    except REFUSALS as error:
+        named = {name for pair in BINDS.findall(text) for name in pair if name}
+        named.update(WORD.findall(text.partition("\n")[0])[:2])
+        return Piece(
+            *(text, line, frozenset(named), frozenset(WORD.findall(text))),
+            error=getattr(error, "msg", None) or "Python cannot read this",
+            error_line=getattr(error, "lineno", None) or line,
+        )
+    return Piece(text, line, binds, frozenset(_names_in(code)), code, is_test)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def names_bound(statement: ast.stmt) -> list[str]:
+    """A statement such as `TABLE.append(...)` changes a name without binding it, and counts."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return [statement.name]
+    if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
+        return []
+    names = []
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
+                names.append(name)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)) | ast.Name(name))):
+                names.append(name)
+            case ast.FunctionDef(name):
+                names.append(name)
+            case ast.alias(name, alias):
+                names.append((alias or name).partition(".")[0])
+    return names
+
+
+def _is_test_code(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
+        return called(statement.value) in ("print", *FUNCTIONS.values())
+    return isinstance(statement, ast.Assert)
+
+
+def _add_steps(tree: ast.Module, text: str) -> None:
+    """Expressions are most of a tree, so they are looked into only if one may need a step."""
+    blocks: list[Any] = [tree]
+    for block in blocks:
+        for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+            blocks += getattr(block, field, ())
+    for_loops = sum(isinstance(block, ast.For) for block in blocks)
+    if "lambda" in text or len(re.findall(r"\bfor\b", text)) > for_loops:
+        for node in list(ast.walk(tree)):
+            if isinstance(node, ast.comprehension):
+                node.ifs.insert(0, _step(node.iter))
+            elif isinstance(node, ast.Lambda):
+                body = ast.BoolOp(ast.And(), [_step(node.body), node.body])
+                node.body = ast.copy_location(body, node.body)
+    for block in blocks:
+        if isinstance(block, ast.FunctionDef | ast.For | ast.While):
+            # On the line of the first statement that runs, so that a trace shows no extra line.
+            first = block.body[0]
+            is_docstring = isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant)
+            place = int(is_docstring and len(block.body) > 1)
+            step = _step(block.body[place])
+            block.body.insert(place, ast.copy_location(ast.Expr(step), step))
+
+
+def _step(where: ast.stmt | ast.expr) -> ast.Call:
+    line = where.lineno
+    place: Any = {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
+    return ast.Call(ast.Name(STEP, ast.Load(), **place), [], [], **place)
