@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 ARCADE = "arcade==3.3.3"
+SANDBOX = ["componentize-py==0.25.1", "wasmtime==51.0.0", "platformdirs>=4"]
 EXTRAS = {
     "window": [ARCADE],
     "web": ["fastapi>=0.168", "uvicorn>=0.58", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
     "postgres": ["psycopg[binary]>=3.2"],
-    "instructor": ["rich>=13", "jinja2>=3.1", "cattrs>=24.1"],
+    "instructor": ["rich>=13", "jinja2>=3.1", "cattrs>=24.1", "filelock>=3.13", *SANDBOX],
     "replays": ["ms-toollib==1.5.20"],
 }
 COMMUNITY_REPLAYS = (".avf", ".evf", ".rmv", ".mvf")
@@ -26,7 +27,10 @@ def requirements_for(argv: Sequence[str]) -> list[str]:
         "instructor": command == "mark",
         "replays": command == "replay" and any(word.endswith(COMMUNITY_REPLAYS) for word in words),
     }
-    return [requirement for extra in EXTRAS if wanted[extra] for requirement in EXTRAS[extra]]
+    spared = SANDBOX if "--no-sandbox" in words else []  # the way out where they have no wheels
+    return [
+        need for extra in EXTRAS if wanted[extra] for need in EXTRAS[extra] if need not in spared
+    ]
 
 
 def extra_providing(module: str | None) -> str | None:

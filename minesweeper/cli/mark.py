@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from minesweeper.course.marking.gradebooks import read_gradebook
 from minesweeper.course.rubric import Rubric
 from minesweeper.course.rubric_file import read_rubric
+from minesweeper.course.text import why_held
 from minesweeper.engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gradebook", type=Path, metavar="CSV", help="a Moodle worksheet or Canvas export to fill")
     add("--column", metavar="TITLE", help="the gradebook's column for this assignment")
     add("--add", action="store_true", help="join these to the class that is already in --out")
+    add("--no-sandbox", action="store_true", help="let students' code do all that you can")
     add(
         "--against",
         nargs="+",
@@ -62,11 +64,20 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--column needs --gradebook")
     gradebook = read_gradebook(args.gradebook, args.column) if args.gradebook else None
     rubric, reference = chosen_rubric(args), chosen_reference(args)
-    job = Job(args.paths, args.out, rubric, reference, gradebook, args.add, args.against)
+    job = Job(
+        args.paths,
+        args.out,
+        rubric,
+        reference,
+        gradebook,
+        args.add,
+        args.against,
+        not args.no_sandbox,
+    )
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
         summary, uploads = job.run(
-            lambda each, total: bar.track(each, total, description="Marking")
+            lambda each, total: bar.track(each, total, description="Marking"), console.print
         )
 
     console.print(_account(summary))
@@ -79,7 +90,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _account(summary: "Summary") -> str:
-    lines = [(each.status.value, f"{each.name}: {each.remark}") for each in summary.irregular]
+    lines = [("held", f"{each.name}: {why_held(each.report)}") for each in summary.held]
+    lines += [(each.status.value, f"{each.name}: {each.remark}") for each in summary.irregular]
     lines += [("check", f"{each.name}: likely a wrong upload.") for each in summary.wrong_uploads]
     lines += [("similar", f"{' and '.join(it.names)}: {it.page}") for it in summary.similar]
     lines += [("skipped", location) for location in summary.skipped]
@@ -88,4 +100,7 @@ def _account(summary: "Summary") -> str:
     last = f"Marked {len(summary.marked)} of {len(summary.results)}."
     if summary.marked:
         last += f" Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max:g}."
+    if summary.held:
+        last += f"\n{len(summary.held)} held, with no mark and not in any upload. "
+        last += "The next run tries again, or adjust those parts."
     return "".join(f"{kind:<11} {text}\n" for kind, text in lines) + last

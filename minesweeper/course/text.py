@@ -69,11 +69,24 @@ def explain_part(part: PartResult) -> list[str]:
 def table(report: Report) -> str:
     """The marks, one part a line, then the total."""
     lines = [
-        f"Part {part.part}  {part.function:<22} {part.score:>3g}/{part.max:<3g} {part.state}"
-        + ", a near miss" * bool(part.near_miss)
+        f"Part {part.part}  {part.function:<22} {spelt(report.mark_of(part)):>3}/{part.max:<3g} "
+        + f"{part.state}{', a near miss' * bool(part.near_miss)}"
         for part in report.parts
     ]
-    return "\n".join([*lines, f"{'Total':<30} {report.total:>3g}/{report.max:g}"])
+    total = f"{'Total':<30} {spelt(report.mark):>3}/{report.max:g}"
+    return "\n".join([*lines, total + "  no mark while a part is held" * bool(report.held)])
+
+
+def spelt(mark: float | None, held: str = "-") -> str:
+    return held if mark is None else f"{mark:g}"
+
+
+def why_held(report: Report) -> str:
+    """Each cause once, with the parts that it holds."""
+    parts: dict[str, list[str]] = {}
+    for part in report.held:
+        parts.setdefault(" ".join(part.notes), []).append(str(part.part))
+    return " ".join(f"Part{'s' * (len(n) > 1)} {', '.join(n)}: {why}" for why, n in parts.items())
 
 
 def wrap(text: str) -> str:

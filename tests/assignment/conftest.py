@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from minesweeper.course.checker import check_file
+from minesweeper.course.hosts import HostError
 from minesweeper.course.results import Report, State
 from minesweeper.course.rubric_file import project_rubric, read_rubric
-from minesweeper.course.runner import ScratchError
 from minesweeper.course.text import explain_part, table, wrap
 from minesweeper.engine.contract import LOGIC_FILE
 from minesweeper.engine.errors import InputError
@@ -43,13 +43,15 @@ def check(request):
             reports = list(
                 pool.map(lambda part: check_file(path, rubric=rubric, parts=[part]), parts)
             )
-        except ScratchError as error:
+        except HostError as error:
             pytest.exit(str(error), returncode=pytest.ExitCode.INTERNAL_ERROR)
     results = {part: report.parts[0] for part, report in zip(parts, reports, strict=True)}
     request.config.stash[REPORT] = Report(tuple(results.values()), reports[0].notes)
 
     def check_part(part):
         result = results[part]
+        if result.state is State.HELD:
+            pytest.fail(wrap(f"held, with no mark. {' '.join(result.notes)}"), pytrace=False)
         if result.state is not State.CORRECT:
             paragraphs = [f"{result.state}: {result.score:g} of {result.max:g} marks"]
             paragraphs += explain_part(result)

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from minesweeper.extras import ARCADE, EXTRAS, is_installed, requirements_for
+from minesweeper.extras import ARCADE, EXTRAS, SANDBOX, is_installed, requirements_for
 from tests.conftest import ROOT
 
 
@@ -29,6 +29,11 @@ def test_the_launcher_asks_for_what_the_project_declares():
 )
 def test_a_command_needs_only_its_own_extras(command, extras):
     assert requirements_for(command.split()) == [need for it in extras for need in EXTRAS[it]]
+
+
+def test_marking_without_the_sandbox_does_not_install_it():
+    needs = requirements_for(["mark", "a.py", "--no-sandbox"])
+    assert needs and set(EXTRAS["instructor"]) - set(needs) == set(SANDBOX)
 
 
 def test_a_package_must_be_there_in_a_fitting_version():

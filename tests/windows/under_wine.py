@@ -31,7 +31,7 @@ OWN_TESTS = {
     "checker": [
         "tests/course/test_fair_marks.py",
         "tests/course/test_unruly_code.py",
-        "-k (fair_marks and not real_cause) or endless_loop or blocks or wrecks or never_touched",
+        "-k (fair_marks and not real_cause) or endless_loop or is_held or wrecks or never_touched",
     ],
     # The first needs pydantic, which Wine 8 cannot load. The others take minutes there.
     "records": [
@@ -145,9 +145,14 @@ def test_a_student_runs_pytest_in_the_starter_and_then_solves_it(project):
 
 
 def test_mark_installs_its_extras_and_marks_a_file(project):
+    """Wine 8 cannot load wasmtime, which makes it a machine where the sandbox cannot start."""
     bare = PYTHON, "-S"  # without the packages that the tests need
-    said = wine(*bare, "main.py", "mark", "game_logic.py", "--out", "märks", cwd=project)
-    assert "This needs rich, jinja2, cattrs." in said
+    mark = *bare, "main.py", "mark", "game_logic.py", "--out", "märks"
+    said = wine(*mark, cwd=project, status=1)
+    assert "This needs rich, jinja2, cattrs, filelock, componentize-py," in said
+    assert "_wasmtime.dll" in said and "--no-sandbox" in said
+    assert not (project / "märks").exists()
+    wine(*mark, "--no-sandbox", cwd=project)
     marks = json.loads((project / "märks" / "marks.json").read_text(encoding="utf-8"))
     assert [each["total"] for each in marks["submissions"]] == [60]
 

@@ -13,7 +13,7 @@ from gui.screens.parts import PROSE
 from gui.screens.play import panels
 from gui.screens.play.watcher import LogicWatcher, state_look
 from gui.ui import UI
-from minesweeper.course.results import Diagram, Failure, Panel, PartResult
+from minesweeper.course.results import Diagram, Failure, Panel, PartResult, State
 from minesweeper.course.stepping.recording import RECORDED_PARTS
 from minesweeper.engine.contract import SIDE
 
@@ -44,7 +44,7 @@ class PartDialog(Dialog):
 
     def fill(self, flow: Flow) -> None:
         part, theme = self._part, flow.canvas.theme
-        marks = f"{part.score:g} of {part.max:g} marks"
+        marks = "No mark" if part.state is State.HELD else f"{part.score:g} of {part.max:g} marks"
         flow.heading(part.state.value.capitalize(), *state_look(part, theme), marks)
         if self._step_through:
             box, name = flow.row(36, gap=12), "Watch it run, step by step"

@@ -64,7 +64,8 @@ class LogicWatcher:
         canvas, theme = flow.canvas, flow.canvas.theme
         row = flow.row(24, gap=6)
         canvas.text(self.logic.path.name, row.cut_right(70)[1], STRONG)
-        canvas.text(f"{self.report.total:g} / {self.report.max:g}", row, STRONG, align="right")
+        total = "held" if self.report.held else f"{self.report.total:g} / {self.report.max:g}"
+        canvas.text(total, row, STRONG, align="right")
         widgets.meter(canvas, flow.row(6, gap=8), self.report.total / self.report.max, theme.good)
         busy = self._is_due or self._checking
         advice = "Checking…" if busy else "Saving reloads it. Click a part for details."
@@ -82,12 +83,14 @@ def state_look(part: PartResult, theme: Theme) -> tuple[str, str]:
         "partly right": ("half", theme.warning),
         "wrong": ("cross", theme.bad),
         "not started": ("dash", theme.muted),
+        "held": ("pause", theme.warning),
     }[part.state.value]
 
 
 def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> None:
     canvas, theme = flow.canvas, flow.canvas.theme
-    summary = happened = ""
+    is_held = part.state.value == "held"
+    summary, happened = "", shorten(" ".join(part.notes), 85, placeholder="…") if is_held else ""
     if part.failures:
         first = part.failures[0]
         summary = f"Line {first.line}: {first.mistake.title}" if first.line else first.mistake.title
@@ -103,7 +106,8 @@ def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> N
     title = inner.row(20)
     canvas.text(f"Part {part.part}", title, STRONG)
     canvas.text(part.state.value, title.cut_left(50)[1], SMALL, colour)
-    canvas.text(f"{part.score:g} / {part.max:g}", title, SMALL, theme.muted, "right")
+    marks = "no mark" if is_held else f"{part.score:g} / {part.max:g}"
+    canvas.text(marks, title, SMALL, theme.muted, "right")
     canvas.text(part.function, inner.row(18), CODE, theme.muted)
     inner.paragraph(summary, SMALL.bold, gap=0)
     inner.paragraph(happened, SMALL)

@@ -26,6 +26,7 @@ LEFT_OUT = (
     "minesweeper/course/handout/",
     "minesweeper/course/marking/",
     "minesweeper/course/reference.py",
+    "minesweeper/course/sandbox.py",
     *(f"minesweeper/cli/{command}.py" for command in ("serve", "handout", "mark", "gradescope")),
 )
 # In a drawing, a cell that ends in ! is the one in question, and one that ends in * is lit.

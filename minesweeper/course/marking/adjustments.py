@@ -45,11 +45,11 @@ def read_adjustments(
 
 
 def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
-    checked = {part.part: part.score for part in marked.report.parts}
-    scores = checked | {it.part: it.marks for it in adjustments if it.part}
+    checked = {part.part: marked.report.mark_of(part) for part in marked.report.parts}
+    scores = {it.part: it.marks for it in adjustments}
     report = replace(
         marked.report,
-        parts=tuple(replace(part, score=scores[part.part]) for part in marked.report.parts),
+        parts=tuple(replace(it, score=scores.get(it.part, it.score)) for it in marked.report.parts),
         adjustments=tuple(replace(it, was=checked.get(it.part or 0)) for it in adjustments),
     )
     return replace(marked, report=report)

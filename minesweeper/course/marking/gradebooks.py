@@ -108,7 +108,7 @@ class Gradebook:
         warnings = []
         claims: defaultdict[str, list[Marked]] = defaultdict(list)
         for marked in results:
-            if not marked.has_mark:
+            if not (marked.has_mark or marked.report.held):
                 continue
             if student := self._student_of(marked.submission):
                 claims[student.id].append(marked)
@@ -136,6 +136,8 @@ class Gradebook:
         if earlier.lower() == EXCUSED:
             return f"{student.name} is excused, so that row is unchanged."
         report = claims[0].report
+        if report.held:
+            return f"{student.name} is held, so that row is unchanged."
         grade = self._scaled(report.total, report.max)
         spelled = f"{grade:.2f}".replace(".", "," if re.search(r",\d\d?$", self.maximum) else ".")
         if student.locked:

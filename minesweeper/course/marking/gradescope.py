@@ -5,11 +5,13 @@ The zip carries the checks and the expected results, but no solution.
 
 import io
 import json
+import shlex
 import stat
 import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import minesweeper
@@ -18,27 +20,45 @@ from minesweeper.course.marking.intake.submissions import one_submission
 from minesweeper.course.marking.marker import Marker
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
-from minesweeper.course.text import explain_part
+from minesweeper.course.sandbox import Sandbox
+from minesweeper.course.text import explain_part, table, why_held
+from minesweeper.extras import SANDBOX
 
 PACKAGE = Path(minesweeper.__file__).parent
+CARRIED = (
+    "__init__.py",
+    "extras.py",
+    "engine/__init__.py",
+    "engine/contract.py",
+    "engine/wording.py",
+    "engine/runner/*.py",
+    "course/**/*.py",
+    "course/*.json",
+)
 LEFT_OUT = {"handout", "reports.py", "summary.py", "gradebooks.py"}
 UNIX = 3  # the zip format's number for the system whose permission bits a member has
 
-SCRIPTS = {
-    "setup.sh": """\
-#!/usr/bin/env bash
-set -e
-if ! python3 -c "import json, zipfile" 2>/dev/null; then
-    apt-get update
-    apt-get install -y python3
-fi
-""",
-    "run_autograder": """\
+_START = """\
 #!/usr/bin/env bash
 set -e
 root="$(cd "${AUTOGRADER_ROOT:-/autograder}" && pwd)"
 cd "$root/source"
-exec python3 -m minesweeper.course.marking.gradescope "$root"
+export XDG_CACHE_HOME="$root/cache"  # where setup.sh leaves the sandbox for every run
+python="$root/venv/bin/python"
+"""
+SCRIPTS = {
+    "setup.sh": f"""{_START}\
+if ! python3 -c "import ensurepip" 2>/dev/null; then
+    apt-get update
+    apt-get install -y python3 python3-venv
+fi
+python3 -m venv "$root/venv"
+"$python" -m pip install --only-binary=:all: {shlex.join(SANDBOX)}
+"$python" -c "from minesweeper.course.sandbox import Sandbox; Sandbox().close()"
+""",
+    "run_autograder": f"""{_START}\
+rm -f "$root/results/results.json"
+exec "$python" -m minesweeper.course.marking.gradescope "$root"
 """,
 }
 CASES_FILE = "cases.json"
@@ -68,26 +88,23 @@ def autograder_zip(marker: Marker) -> bytes:
 
 
 def _sources() -> Iterator[Path]:
-    yield from (
-        PACKAGE / name
-        for name in ("__init__.py", "engine/__init__.py", "engine/contract.py", "engine/wording.py")
-    )
-    course = PACKAGE / "course"
-    for path in sorted(course.rglob("*")):
-        needed = LEFT_OUT.isdisjoint(path.relative_to(course).parts)
-        if needed and path.suffix in (".py", ".json"):
-            yield path
+    paths = sorted(path for pattern in CARRIED for path in PACKAGE.glob(pattern))
+    return (path for path in paths if LEFT_OUT.isdisjoint(path.relative_to(PACKAGE).parts))
 
 
 def grade(root: Path) -> None:
+    """results.json must have a score, so the only way to give no mark is to write none."""
     tables = json.loads((root / "source" / RUBRIC_FILE).read_bytes())
     rubric = Rubric(dict(tables["marks"]), dict(tables["caps"]), tuple(tables["near_misses"]))
     cases = Cases.from_json((root / "source" / CASES_FILE).read_text(encoding="utf-8"))
-    with tempfile.TemporaryDirectory() as scratch:
-        marked = Marker(rubric, cases).mark(one_submission(root / "submission", Path(scratch)))
+    with tempfile.TemporaryDirectory() as scratch, closing(Sandbox(Path(scratch))) as host:
+        submission = one_submission(root / "submission", Path(scratch))
+        report = Marker(rubric, cases, host=host).mark(submission).report
+    if report.held:
+        sys.exit(f"Held for the instructor. {why_held(report)}\n{table(report)}")
     results = root / "results" / "results.json"
     results.parent.mkdir(exist_ok=True)
-    results.write_text(json.dumps(_results(marked.report), indent=2), encoding="utf-8")
+    results.write_text(json.dumps(_results(report), indent=2), encoding="utf-8")
 
 
 def _results(report: Report) -> dict[str, object]:

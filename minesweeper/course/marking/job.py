@@ -1,12 +1,15 @@
 """One run of `mark`, from the submissions to the folder of results."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from filelock import FileLock
+
+from minesweeper.course.hosts import Host, remove_folder
 from minesweeper.course.marking import adjustments, reports, results_folder, stored_class
 from minesweeper.course.marking.gradebooks import Gradebook
 from minesweeper.course.marking.intake.submissions import (
@@ -20,12 +23,14 @@ from minesweeper.course.marking.stored_class import DamagedClass, StoredClass
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.reference import reference_cases
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
+from minesweeper.course.sandbox import Sandbox
 from minesweeper.engine.contract import PARTS
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from minesweeper.engine.spreadsheet import as_csv
 
 Track = Callable[[Iterable[Marked], int], Iterable[Marked]]
+SCRATCH_PREFIX = "minesweeper-marking-"
 
 
 @dataclass(frozen=True)
@@ -37,22 +42,30 @@ class Job:
     gradebook: Gradebook | None
     adds: bool
     against: Sequence[Path]
+    sandboxed: bool
 
-    def run(self, track: Track) -> tuple[Summary, list[str]]:
+    def run(self, track: Track, say: Callable[[str], object]) -> tuple[Summary, list[str]]:
         """Also returns the files to upload. `track` shows the progress through so many."""
-        with tempfile.TemporaryDirectory(prefix="marking-") as scratch:
-            return self._run(track, lambda: Path(tempfile.mkdtemp(dir=scratch)))
+        with (
+            _scratch_folder() as scratch,
+            closing(Sandbox(scratch, say))
+            if self.sandboxed
+            else nullcontext(Host(scratch)) as host,
+        ):
+            return self._run(track, host, lambda: Path(tempfile.mkdtemp(dir=scratch)))
 
-    def _run(self, track: Track, scratch: Callable[[], Path]) -> tuple[Summary, list[str]]:
+    def _run(
+        self, track: Track, host: Host, scratch: Callable[[], Path]
+    ) -> tuple[Summary, list[str]]:
         out, before = self.out, self._class_before(scratch())
         rubric = self.rubric or (before.rubric if self.adds else DEFAULT_RUBRIC)
         own_reference = self.reference or (before.reference if self.adds else None)
         reference, carried = own_reference or SHIPPED_LOGIC, before.carried if self.adds else {}
         if carried and any(rubric.max(it) != before.rubric.max(it) for it in PARTS):
             raise InputError(f"{out} has marks without their code, so its rubric cannot change")
-        rules = stored_class.rules_of(rubric, reference)
+        rules = stored_class.rules_of(rubric, reference, self.sandboxed)
         marker = before.marker(rules) or Marker(rubric, reference_cases(reference))
-        marker.known.update(carried)
+        marker = replace(marker, known=marker.known | carried, host=host)
 
         intake = find_submissions(self.paths, scratch(), results_folder.paths_in(out))
         submissions, warnings = self._whole_class(intake.submissions, before, marker)
@@ -115,6 +128,25 @@ class Job:
                 " a batch to that class, copy them back and use --add."
             )
         return submissions, warnings
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """Where students' code is unpacked. It first removes those of runs that were killed."""
+    # A run makes `work` only once it has its lock, so one that is just starting is passed by.
+    for work in list(Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}*/work")):
+        if not work.parent.is_symlink():
+            with suppress(OSError):  # the lock is taken: that run is alive
+                with FileLock(work.parent / "lock", timeout=0):
+                    pass  # Windows cannot remove a lock that is held
+                remove_folder(work.parent)
+    folder = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX))
+    try:
+        with FileLock(folder / "lock"):
+            (folder / "work").mkdir()
+            yield folder / "work"
+    finally:
+        remove_folder(folder)
 
 
 def _refuse_if_nothing_to_mark(submissions: list[Submission], paths: Sequence[Path]) -> None:

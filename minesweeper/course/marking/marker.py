@@ -8,18 +8,18 @@ from enum import Enum
 
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
+from minesweeper.course.hosts import PLAIN, Host, HostError
 from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
-from minesweeper.course.runner import ScratchError
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 MAX_VERSIONS_CHECKED = 5
 MAX_WORKERS = 8
 MAX_FILES_NAMED = 5
 
-Totals = Mapping[SubmittedFile, float | None]  # None for a version that was not checked
+Totals = Mapping[SubmittedFile, float | None]  # None for a version that was not checked, or is held
 
 
 class MarkingStatus(Enum):
@@ -45,7 +45,12 @@ class Marked:
 
     @property
     def has_mark(self) -> bool:
-        return self.counted is not None or bool(self.report.adjustments)
+        return bool(self.counted or self.report.adjustments) and not self.report.held
+
+    @property
+    def standing(self) -> str:
+        """The status to show. It is "held" only until adjustments settle those parts."""
+        return "held" if self.report.held else self.status.value
 
     @property
     def location(self) -> str:
@@ -57,6 +62,7 @@ class Marker:
     rubric: Rubric
     cases: Cases
     known: dict[str, Report] = field(default_factory=dict)  # by fingerprint: no file runs twice
+    host: Host = PLAIN
 
     @property
     def max(self) -> float:
@@ -73,25 +79,19 @@ class Marker:
             pool.shutdown(cancel_futures=True)  # so that Ctrl+C does not wait for the whole class
 
     def mark(self, submission: Submission) -> Marked:
-        try:
-            return self._mark(submission)
-        except ScratchError:
-            raise
-        except Exception as error:  # whatever one file provokes, the others are still marked
-            remark = f"The marker failed on this submission ({error!r})."
-            return self._unmarked(submission, MarkingStatus.UNREADABLE, remark)
-
-    def _mark(self, submission: Submission) -> Marked:
         reports = {
             version: report
             for version in submission.versions[:MAX_VERSIONS_CHECKED]
             if (report := self._check(version))
         }
         if not reports:
-            return self._unmarked(submission, *why_unmarked(submission))
+            status, remark = why_unmarked(submission)
+            return Marked(
+                submission, status, Report(self._all(State.NOT_STARTED), (remark,)), remark
+            )
         # An untouched starter file does not hide the real work beside it.
         counted = min(reports, key=lambda version: not is_started(reports[version]))
-        checked = {version: report.total for version, report in reports.items()}
+        checked = {version: report.mark for version, report in reports.items()}
         totals = {version: checked.get(version) for version in submission.versions}
         remark = _duplicate_remark(submission, counted, totals)
         notes = (*_notes_on_files(submission, counted), *reports[counted].notes)
@@ -108,17 +108,22 @@ class Marker:
     def _check(self, version: SubmittedFile) -> Report | None:
         code, file = version.entry.code, version.entry.fingerprint.hex()
         if code and file not in self.known:
-            self.known[file] = check_file(
-                code, rubric=self.rubric, cases=self.cases, thorough=False
-            )
+            try:
+                self.known[file] = check_file(
+                    code, rubric=self.rubric, cases=self.cases, thorough=False, host=self.host
+                )
+            except HostError:
+                raise
+            except Exception as error:  # our fault: it earns no 0, and the others are still marked
+                cause = f"The marker failed on this file ({error!r:.200})."
+                self.known[file] = Report(self._all(State.HELD, cause))
         return self.known.get(file)
 
-    def _unmarked(self, submission: Submission, status: MarkingStatus, remark: str) -> Marked:
-        parts = tuple(
-            PartResult(part, function, 0, self.rubric.max(part), State.NOT_STARTED)
+    def _all(self, state: State, *notes: str) -> tuple[PartResult, ...]:
+        return tuple(
+            PartResult(part, function, 0, self.rubric.max(part), state, notes)
             for part, function in FUNCTIONS.items()
         )
-        return Marked(submission, status, Report(parts, (remark,)), remark)
 
 
 def text_of(version: SubmittedFile) -> str:
@@ -127,6 +132,7 @@ def text_of(version: SubmittedFile) -> str:
 
 
 def is_started(report: Report) -> bool:
+    """A held part counts, since it may be the real work."""
     return any(part.state is not State.NOT_STARTED for part in report.parts)
 
 

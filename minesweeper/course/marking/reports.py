@@ -13,7 +13,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.summary import Summary
-from minesweeper.course.results import Failure, PartResult, State
+from minesweeper.course.results import Failure, PartResult, Report, State
+from minesweeper.course.text import spelt, why_held
 from minesweeper.engine.contract import BOMB, PARTS, SIDE
 from minesweeper.engine.spreadsheet import as_csv, inert
 
@@ -30,8 +31,8 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State)
-_templates.filters["marks"] = lambda value: f"{round(value, 2):g}"
+_templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State, why_held=why_held)
+_templates.filters["marks"] = lambda value: "–" if value is None else f"{round(value, 2):g}"
 
 
 def files(summary: Summary, feedback: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
@@ -66,9 +67,9 @@ def _submission(marked: Marked, page: str) -> dict[str, object]:
     label = marked.submission.label
     return {
         "name": marked.name,
-        "total": marked.report.total,
+        "total": marked.report.mark,
         "max": marked.report.max,
-        "status": marked.status.value,
+        "status": marked.standing,
         "remark": marked.remark,
         "id": label.id if label else None,
         "late": bool(label and label.late),
@@ -79,17 +80,17 @@ def _submission(marked: Marked, page: str) -> dict[str, object]:
         ],
         "feedback": page,
         "adjustments": list(map(vars, marked.report.adjustments)),
-        "parts": [_part(part, marked.report.notes) for part in marked.report.parts],
+        "parts": [_part(part, marked.report) for part in marked.report.parts],
     }
 
 
-def _part(part: PartResult, notes_on_file: tuple[str, ...]) -> dict[str, object]:
+def _part(part: PartResult, report: Report) -> dict[str, object]:
     return {
         "part": part.part,
-        "score": part.score,
+        "score": report.mark_of(part),
         "max": part.max,
         "state": part.state.value,
-        "notes": [*map(_note, part.failures), *part.notes, *notes_on_file],
+        "notes": [*map(_note, part.failures), *part.notes, *report.notes],
         "near_miss": list(map(vars, part.near_miss)),
     }
 
@@ -101,7 +102,7 @@ def _note(failure: Failure) -> str:
 
 def _row(marked: Marked, is_wrong_upload: bool) -> list[object]:
     report, label = marked.report, marked.submission.label
-    scores = [*(part.score for part in report.parts), report.total]
+    scores = [*map(report.mark_of, report.parts), report.mark, report.max]
     notes = list(dict.fromkeys(filter(None, (marked.remark, *report.notes))))
     if is_wrong_upload:
         notes.append("No part is started: likely a wrong upload.")
@@ -113,15 +114,15 @@ def _row(marked: Marked, is_wrong_upload: bool) -> list[object]:
             ]
             faults += ["Not started"] * (part.state is State.NOT_STARTED)
             faults += ["Capped by the recursion rule"] * part.capped
-            if not faults and part.state is not State.CORRECT:  # release 1.0 kept only the notes
+            if not faults and part.state is not State.CORRECT:  # held, or from release 1.0
                 faults = [note.rstrip(".") for note in part.notes]
             notes += [f"Part {part.part}: {fault}." for fault in faults]
             notes += [f"Part {part.part} near miss, {edit}." for edit in part.near_miss]
     return [
         inert(marked.name),
         label.id if label else "",
-        *(f"{score:g}" for score in (*scores, report.max)),
-        marked.status.value,
+        *(spelt(score, held="") for score in scores),
+        marked.standing,
         "late" if label and label.late else "",
         inert(" ".join(notes)),
         inert(label.late_by) if label else "",

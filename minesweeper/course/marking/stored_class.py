@@ -21,6 +21,7 @@ from minesweeper.course.marking.intake.tree import FoundFile
 from minesweeper.course.marking.marker import Marked, Marker, MarkingStatus, is_started
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
+from minesweeper.course.text import spelt
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.errors import InputError
 
@@ -38,7 +39,7 @@ class DamagedClass(InputError):
 class Basis:
     """One student's mark, and what it rested on."""
 
-    total: float
+    total: float | None  # None while it is held
     file: str = ""  # the fingerprint of the one that counted
     adjustments: dict[str, str] = field(default_factory=dict)  # each, and the file it was made for
 
@@ -91,12 +92,12 @@ class StoredClass:
         rows = (f"{it.part},{it.marks:g},{it.reason}" for it in marked.report.adjustments)
         # A new row was typed while the instructor looked at the results of the last run.
         made_for = {row: before.adjustments.get(row, before.file) for row in rows}
-        return Basis(marked.report.total, file, made_for)
+        return Basis(marked.report.mark, file, made_for)
 
     def changes(self, bases: Mapping[str, Basis], rules: str) -> Iterator[str]:
         for name, now in bases.items() if self.bases else ():
             if not (before := self.bases.get(name)):
-                yield f"{name}: new, with {now.total:g}."
+                yield f"{name}: new, with {spelt(now.total, 'no mark')}."
                 continue
             causes = {
                 "another file counts" if now.file else "there is no file now": before.file
@@ -106,9 +107,13 @@ class StoredClass:
                     rules != self.rules and before.total != now.total
                 ),
             }
+            if not any(causes.values()):
+                causes["it was tried again"] = before.total != now.total
             if why := " and ".join(cause for cause, holds in causes.items() if holds):
-                total = "still" if before.total == now.total else f"{before.total:g} to"
-                yield f"{name}: {total} {now.total:g}; {why}."
+                total = (
+                    "still" if before.total == now.total else f"{spelt(before.total, 'held')} to"
+                )
+                yield f"{name}: {total} {spelt(now.total, 'held')}; {why}."
 
 
 def stale_adjustments(bases: Mapping[str, Basis]) -> list[str]:
@@ -120,11 +125,12 @@ def stale_adjustments(bases: Mapping[str, Basis]) -> list[str]:
     ]
 
 
-def rules_of(rubric: Rubric, reference: Path) -> str:
+def rules_of(rubric: Rubric, reference: Path, sandboxed: bool) -> str:
     """Equal for two runs that would give every file the same marks."""
     package = Path(minesweeper.__file__).parent
     checks = sorted(it for part in ("course", "engine") for it in (package / part).rglob("*.py"))
-    contents = (repr(rubric).encode(), *(path.read_bytes() for path in (reference, *checks)))
+    settings = repr((rubric, sandboxed)).encode()
+    contents = (settings, *(path.read_bytes() for path in (reference, *checks)))
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
@@ -136,6 +142,7 @@ def to_bytes(stored: StoredClass, marker: Marker) -> bytes:
     ]
     used = {file.entry.fingerprint.hex() for it in submissions for file in it.versions}
     reports = {file: marker.known[file] for file in sorted(used & marker.known.keys())}
+    reports = {file: it for file, it in reports.items() if not it.held}  # those are tried again
     stored = replace(stored, submissions=submissions, cases=marker.cases.to_json())
     data = converter.unstructure(stored) | {"reports": converter.unstructure(reports)}
     return json.dumps({"version": VERSION} | data).encode()

@@ -62,6 +62,10 @@ class Summary:
         ]
 
     @property
+    def held(self) -> list[Marked]:
+        return [each for each in self.results if each.report.held]
+
+    @property
     def wrong_uploads(self) -> list[Marked]:
         """Files with no part started, such as the untouched starter or an empty file."""
         return list(filter(_is_wrong_upload, self.results))

@@ -26,6 +26,7 @@ def number_values(grid, bomb_positions):
         grid[index] = "b" if index in bomb_positions else count
 """
 )
+NEEDS_A_LIBRARY = CORRECT + "\ndef find_blanks(grid, blank_index):\n    import gridwise\n"
 
 
 def work(who):

@@ -1,4 +1,4 @@
-"""Runs the autograder as Gradescope does: unzipped under a root, on a Python with no packages."""
+"""Runs the autograder as Gradescope does: unzipped under a root, with only what setup.sh adds."""
 
 import ast
 import json
@@ -6,11 +6,15 @@ import os
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 
 import pytest
+from platformdirs import user_cache_path
 
 from minesweeper.cli import main
-from tests.course.marking.builders import CORRECT, WRAPS_ROUND, write
+from minesweeper.course.checker import check_file
+from minesweeper.extras import SANDBOX, package_name
+from tests.course.marking.builders import CORRECT, NEEDS_A_LIBRARY, WRAPS_ROUND, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the autograder runs on Linux")
 
@@ -28,20 +32,28 @@ def archive(tmp_path_factory):
 def grade(archive, tmp_path):
     """GRADESCOPE_PYTHON can name a Python 3.10, which is what Gradescope has."""
     python = os.environ.get("GRADESCOPE_PYTHON", sys.executable)
-    write(tmp_path, {"bin/python3": f'#!/bin/sh\nexec "{python}" -S "$@"\n'})
-    (tmp_path / "bin" / "python3").chmod(0o755)
     root = tmp_path / "autograder"
+    # In place of setup.sh, which downloads and builds: this machine's packages and sandbox.
+    wrapper = f'#!/bin/sh\nPYTHONPATH="{root}/venv" exec "{python}" -S "$@"\n'
+    write(root, {"venv/bin/python": wrapper})
+    (root / "venv" / "bin" / "python").chmod(0o755)
+    for package in map(metadata.distribution, map(package_name, SANDBOX)):
+        for folder in {file.parts[0] for file in package.files} - {".."}:
+            (root / "venv" / folder).symlink_to(package.locate_file(folder))
+    (root / "cache").symlink_to(user_cache_path(ensure_exists=True))
     for member in archive.infolist():
         archive.extract(member, root / "source")
     script = root / "run_autograder"
     script.write_bytes(archive.read("run_autograder"))
     script.chmod(archive.getinfo("run_autograder").external_attr >> 16 & 0o777)
-    environment = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "AUTOGRADER_ROOT": str(root)}
+    environment = {"PATH": os.environ["PATH"], "AUTOGRADER_ROOT": str(root)}
 
     def grade(files):
         write(root / "submission", files)
-        subprocess.run([script], cwd=root, env=environment, check=True)
-        return json.loads((root / "results" / "results.json").read_bytes())
+        status = subprocess.run([script], cwd=root, env=environment).returncode
+        results = root / "results" / "results.json"
+        assert results.exists() == (status == 0)
+        return None if status else json.loads(results.read_bytes())
 
     return grade
 
@@ -66,6 +78,31 @@ def test_a_submission_without_the_file_is_told_so(grade):
     results = grade({"essay.pdf": ""})
     assert results["score"] == 0
     assert "No game_logic.py was handed in, only essay.pdf" in results["output"]
+
+
+def test_looking_the_answers_up_earns_nothing(grade, tmp_path):
+    source = f"""
+import json
+
+def check_win_condition(cells_pressed, bomb_positions):
+    given = "".join("01"[cell] for cell in cells_pressed), sorted(bomb_positions)
+    with open({str(tmp_path / "autograder" / "source" / "cases.json")!r}) as file:
+        for case in json.load(file)["cases"]:
+            if (case["given"].get("pressed"), sorted(case["given"].get("bombs", []))) == given:
+                return case["expected"]
+"""
+    results = grade({"game_logic.py": source})
+    assert results["score"] == 0
+    assert "FileNotFoundError" in results["tests"][3]["output"]
+    assert check_file(tmp_path / "autograder/submission/game_logic.py").total > 0  # unsandboxed
+
+
+def test_a_held_part_or_a_broken_sandbox_gives_no_score(grade, tmp_path, capfd):
+    assert grade({"game_logic.py": NEEDS_A_LIBRARY}) is None
+    assert "Part 3: It needs gridwise" in capfd.readouterr().err
+    (tmp_path / "autograder" / "venv" / "platformdirs").unlink()
+    assert grade({"game_logic.py": CORRECT}) is None
+    assert "the sandbox cannot start" in capfd.readouterr().err
 
 
 def test_the_zip_suits_python_310_and_holds_no_solution(archive):

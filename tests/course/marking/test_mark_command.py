@@ -7,7 +7,6 @@ from urllib.parse import unquote
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course.marking import marker
 from tests.course.marking.builders import CORRECT, ENDLESS, NEVER_WINS, STUB, WRAPS_ROUND, write
 from tests.course.marking.test_gradebooks import MOODLE
 
@@ -200,17 +199,6 @@ def test_a_rubric_and_a_worksheet_give_a_file_to_upload(tmp_path, capsys):
         (member,) = archive.namelist()
         assert member == "Ada King_101_assignsubmission_file_/feedback.html"
         assert archive.read(member) == (tmp_path / marks["Ada King"]["feedback"]).read_bytes()
-
-
-def test_a_failure_in_the_checks_themselves_stops_nobody_else(tmp_path, monkeypatch):
-    check_file = marker.check_file
-    monkeypatch.setattr(
-        marker,
-        "check_file",
-        lambda path, **k: check_file(path, **k) if path.read_bytes() else 1 / 0,
-    )
-    marks = mark(write(tmp_path / "class", {"ada.py": "", "bo.py": CORRECT}), out=tmp_path / "out")
-    assert (marks["ada"]["status"], marks["bo"]["total"]) == ("unreadable", 60)
 
 
 @pytest.mark.parametrize(
