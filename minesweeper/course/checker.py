@@ -158,7 +158,7 @@ def check_file(
                     results[part] = _with_near_miss(result, runner, rubric, cases, failed[part])
                 except Held as cause:
                     results[part] = _held(part, rubric, cause)
-    blocking = (problem.line for problem in runner.problems if problem.kind != "test code")
+    blocking = (problem.line for problem in runner.problems if problem.stops_the_game)
     lines = tuple(filter(None, blocking))
     return Report(tuple(results.values()), _notes(runner), blocking_lines=lines)
 
@@ -277,8 +277,13 @@ def _notes(runner: Runner) -> tuple[str, ...]:
             else f"As it loaded, the file {what_it_did(problem)}."
         )
         for problem in runner.problems
-        if problem.kind != "test code"
+        if problem.stops_the_game
     ][:MAX_NOTES]
+    notes += [
+        printable(f"Line {problem.line} needs {problem.lacking}, so it was passed over.")
+        for problem in runner.problems[:MAX_NOTES]
+        if problem.lacking
+    ]
     if lines := [problem.line or 0 for problem in runner.problems if problem.kind == "test code"]:
         notes.append(
             f"There is test code at the top level, on {listed(lines, 'line')}. It runs whenever "

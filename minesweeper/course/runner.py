@@ -38,6 +38,23 @@ class CallError:
     names: list[str] = field(default_factory=list)  # what a failed statement would have defined
     file_problem: str = ""
 
+    @property
+    def lacking(self) -> str:
+        """What the code needed that another machine may have, if that is why it failed."""
+        if facility := re.search(r"new (thread)$|does not support (process)es", self.message):
+            return f"a new {facility[1] or facility[2]}"
+        module = re.match(r"No module named '(\w+)", self.message)
+        if not module or module[1] in GAME_MODULES:
+            return ""
+        name, standard = module[1], sys.stdlib_module_names
+        is_close = difflib.get_close_matches(name.lower(), standard, 1, 0.8)
+        return "" if is_close and name not in standard else name  # a misspelling is a mistake
+
+    @property
+    def stops_the_game(self) -> bool:
+        """Of a problem at the top level."""
+        return self.kind != "test code" and not self.lacking
+
 
 @dataclass(frozen=True)
 class CallResult:
@@ -226,19 +243,10 @@ class Runner:
     def _hold_if_not_its_fault(self, error: CallError, function: str) -> None:
         if error.file_problem.startswith(os.strerror(errno.ENOSPC)):
             raise Held("There was no room to write to the temporary folder.")
-        if error.kind == "RuntimeError" and "new thread" in error.message:
-            raise Held(f"It starts a thread, which is not possible {self.worker.host.where}.")
         for _ in self.problems:  # as when a table could not be made for want of the library
             error = self.cause_of(error, function) or error
-        missing = re.match(r"No module named '(\w+)'", error.message)
-        if missing and missing[1] not in GAME_MODULES and not _is_misspelt(missing[1]):
-            raise Held(f"It needs {missing[1]}, which is not available {self.worker.host.where}.")
-
-
-def _is_misspelt(module: str) -> bool:
-    standard = sys.stdlib_module_names
-    close = difflib.get_close_matches(module.lower(), standard, 1, 0.8)
-    return module not in standard and bool(close)
+        if error.lacking:
+            raise Held(f"It needs {error.lacking}, which is not there {self.worker.host.where}.")
 
 
 def _is_hopeless(part: list[Batch]) -> bool:

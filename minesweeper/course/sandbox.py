@@ -210,6 +210,7 @@ class Instances:
 
         wasi = wasmtime.WasiConfig()  # it starts with no variable, stream, folder or address
         used, self._folder = self._folder, Path(tempfile.mkdtemp(dir="."))
+        wasi.env = [("HOME", GUEST_FOLDER), ("USER", "student")]
         wasi.preopen_dir(str(self._folder), GUEST_FOLDER)
         self._store = wasmtime.Store(self._engine)
         self._store.set_wasi(wasi)

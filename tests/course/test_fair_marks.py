@@ -160,9 +160,13 @@ def test_a_part_that_needs_an_absent_library_is_held(edits, marked):
     assert "It needs absent_library" in report.held[0].notes[0] and report.parts[1].score == 5
 
 
+def test_an_absent_library_does_not_take_another_import_with_it(marked):
+    assert marked(changed(1, "import random", "import absent_library, random")).total == 10
+
+
 def test_a_misspelt_or_unused_import_holds_nothing(marked):
     report = marked(changed(1, "import random", "import randon\nimport absent_library"), parts=[1])
-    assert not report.held and report.blocking_lines == (1, 2)
+    assert not report.held and report.blocking_lines == (1,)
 
 
 def test_pytest_stops_when_the_temporary_folder_is_full():

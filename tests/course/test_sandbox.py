@@ -89,6 +89,17 @@ def test_no_other_file_or_variable_is_in_reach(line, marked, tmp_path, monkeypat
     ]
 
 
+def test_harmless_uses_of_the_system_cost_nothing(marked, sandboxed):
+    uses = "import getpass, os, pathlib; os.system('clear'); getpass.getuser(); pathlib.Path.home()"
+    source = BASE[4].replace("    for index", f"    {uses}\n    for index")
+    assert marked(source, parts=[4], host=sandboxed).total == 5
+
+
+@pytest.mark.parametrize("line", ["os.popen('ls')", "import threading; threading.Thread().start()"])
+def test_what_only_the_sandbox_lacks_is_held(line, attempt):
+    assert "--no-sandbox" in attempt(line).notes[0]
+
+
 def test_no_socket_is_in_reach(attempt):
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = server.getsockname()

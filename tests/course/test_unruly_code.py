@@ -35,6 +35,7 @@ def part4(*body):
             "endless-loop",
         ),
         (["import time", "while True: time.sleep(1)"], "endless-loop"),
+        (["seen = []", "while True:", "    seen = seen + [seen.count(0)]"], "endless-loop"),
         (["import os", "os._exit(0)"], "exits"),
         (["exit()"], "exits"),
         (["input('Well? ')"], "waits-for-input"),

@@ -29,7 +29,8 @@ MISNAMED = Mistake(
 ENDLESS = Mistake(
     "endless-loop",
     "An endless loop",
-    "Nothing brings the loop or the recursion to its end, or the work keeps growing.",
+    "Nothing brings the loop or the recursion to its end, a list keeps growing, or the work is "
+    "many times what the job needs.",
     "Find the value that should end it, and print that value each time round.",
 )
 MEMORY = Mistake(

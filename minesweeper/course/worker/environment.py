@@ -44,6 +44,7 @@ class StudentEnvironment:
         real_seed = random.Random.seed
         for owner, name, replacement in [
             (os, "_exit", sys.exit),
+            (os, "system", lambda command: 0),  # to clear the screen, as a rule
             (time, "sleep", lambda seconds: None),
             (sys, "setrecursionlimit", set_depth),
             (os, "urandom", self._entropy.randbytes),

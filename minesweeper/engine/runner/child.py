@@ -20,16 +20,17 @@ from typing import Any
 from minesweeper.engine.runner.worker import Reply, Worker, request_for
 
 MAX_REPLY_BYTES = 50_000_000
-# The working folder is taken off the path: a random.py there must not stand in for the library's.
+# Neither the working folder nor ours stays on the path: a random.py there is not the library's.
 START = """
 import sys
 _, packages, module, function, *arguments = sys.argv
-sys.path[:] = [packages, *filter(None, sys.path)]
-start = getattr(__import__(module, fromlist=[function]), function)
-sys.path.remove(packages)
-import signal
+sys.path[:] = filter(None, sys.path)
+import importlib, signal, typing
+sys.path.insert(0, packages)
+import minesweeper
+del sys.path[0]
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
-start(*arguments)
+getattr(importlib.import_module(module), function)(*arguments)
 """
 
 

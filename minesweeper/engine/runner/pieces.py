@@ -7,6 +7,7 @@ import __future__
 
 import ast
 import re
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO, TextIOWrapper
@@ -118,6 +119,9 @@ def _compiled(text: str, line: int, file: str, counted: bool) -> Piece:
         tree = _parse(text, line)
         binds = frozenset(name for statement in tree.body for name in names_bound(statement))
         is_test = bool(tree.body) and all(map(_is_test_code, tree.body))
+        for statement in tree.body:
+            if isinstance(statement, ast.Import):  # an absent library must not hold up the rest
+                statement.names.sort(key=lambda alias: alias.name not in sys.stdlib_module_names)
         if counted:
             _add_steps(tree, text)
         # Type hints are left unevaluated, as they are from Python 3.14 on.

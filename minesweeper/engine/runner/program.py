@@ -15,6 +15,8 @@ from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.runner.pieces import STEP, Piece
 
 MAX_MESSAGE = 200
+MAX_LIST = 5_000  # items, where a board has 256
+FIRST_LOOK = 6_000  # steps before the lists are looked at, and twice as many each time after
 # Its "kind" is an exception's name, "syntax" or "endless". It may have a "message" and a "line".
 Error = dict[str, Any]
 
@@ -56,7 +58,12 @@ class Program:
     ) -> tuple[Any, Error | None]:
         """No `steps` is for pieces that count none, in a process where Ctrl+C is meant for us."""
         self._steps_left, self._stopped_on = repeat(True, steps), None
-        vars(self.module)[STEP] = chain(self._steps_left, iter(self._refuse, None)).__next__
+        stretches: list[Iterable[object]] = []
+        for doubling in range((steps // FIRST_LOOK).bit_length()):
+            stretch = islice(self._steps_left, FIRST_LOOK << doubling)
+            stretches += [stretch, filter(self._stop_if_swollen, [True])]
+        counter = chain(*stretches, self._steps_left, iter(self._refuse, None))
+        vars(self.module)[STEP] = counter.__next__
         value, error = None, None
         try:
             value = function(*arguments)
@@ -72,6 +79,13 @@ class Program:
     def spend(self, steps: int | None = None) -> None:
         """Take this many from the call that is running, or all that it has left."""
         deque(islice(self._steps_left, steps), maxlen=0)
+
+    def _stop_if_swollen(self, _: object) -> bool:
+        """A loop that searches or copies an ever longer list would take hours over its steps."""
+        variables = sys._getframe(1).f_locals.values()
+        if any(type(value) is list and len(value) > MAX_LIST for value in variables):
+            self.spend()
+        return False
 
     def _refuse(self) -> bool:
         if self._stopped_on is None:
