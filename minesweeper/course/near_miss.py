@@ -19,12 +19,12 @@ MAX_CHARACTERS = 60_000
 MAX_PROPOSALS = 3
 UNWRITTEN = r'def \w+\(.*\):\s+("""[^"]*"""\s+)?raise NotImplementedError\s*\n(?=\S)'
 # Work that is not the student's own is charged in steps too, roughly by the time that it takes.
-ONE_EDIT_STEPS = 4_000_000
-TWO_EDIT_STEPS = 4_000_000  # for both rounds together, though the second always gets a third
-STEPS_PER_CALL = {1: 1_000, 2: 900, 3: 700, 4: 500, 5: 3_000, 6: 3_500}
+ONE_EDIT_STEPS = 3_000_000
+TWO_EDIT_STEPS = 2_400_000  # for both rounds together, though the second always gets a third
+STEPS_PER_CALL = {1: 1_000, 2: 900, 3: 700, 4: 500, 5: 5_000, 6: 5_000}
 STEPS_PER_EDIT = 4_000
 EDITS_PER_REQUEST = 12
-FIRST_EDITS = 3  # how many are built on, of the furthest and again of the likeliest
+FIRST_EDITS = 2  # how many are built on, of the furthest and again of the likeliest
 
 
 class Trial(NamedTuple):

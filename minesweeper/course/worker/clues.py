@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -32,6 +33,7 @@ def clues(nodes: list[ast.AST]) -> dict[str, Any]:
     }
 
 
+@cache
 def _calls(node: ast.AST) -> list[ast.Call]:
     return [inner for inner in ast.walk(node) if isinstance(inner, ast.Call)]
 
