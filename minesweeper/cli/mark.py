@@ -97,7 +97,8 @@ def _account(summary: "Summary") -> str:
     lines += [("skipped", location) for location in summary.skipped]
     lines += [("changed", change) for change in summary.changes]
     lines += [("warning", warning) for warning in summary.warnings]
-    last = f"Marked {len(summary.marked)} of {len(summary.results)}."
+    last = f"{summary.layout}\n" if summary.layout else ""
+    last += f"Marked {len(summary.marked)} of {len(summary.results)}."
     if summary.marked:
         last += f" Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max:g}."
     if summary.held:

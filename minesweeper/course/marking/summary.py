@@ -51,6 +51,7 @@ class Summary:
     warnings: Sequence[str] = ()
     similar: Sequence[SimilarPair] = ()
     changes: Sequence[str] = ()  # since the run before: whose marks, and why
+    layout: str = ""  # how the download was read, as a sentence
 
     @cached_property
     def marked(self) -> list[Marked]:
