@@ -26,7 +26,7 @@ _PART_OF = {key(name): part for part, name in FUNCTIONS.items()}
 
 def read_adjustments(
     path: Path, names: Sequence[str], rubric: Rubric
-) -> Mapping[str, list[Adjustment]]:
+) -> tuple[Mapping[str, list[Adjustment]], list[str]]:
     """By the student's name in the class."""
     found: defaultdict[str, list[Adjustment]] = defaultdict(list)
     spellings: defaultdict[str, list[str]] = defaultdict(list)
@@ -41,7 +41,7 @@ def read_adjustments(
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
         found[name].append(new)
-    return found
+    return found, []
 
 
 def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:

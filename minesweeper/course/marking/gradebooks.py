@@ -4,15 +4,11 @@ import csv
 import html
 import io
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from minesweeper.course.files import read_text
-from minesweeper.course.marking.intake.names import Label, name_words
-from minesweeper.course.marking.intake.submissions import Submission
-from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Report
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.spreadsheet import as_csv, inert
@@ -57,18 +53,6 @@ class Gradebook:
     grade_column: int
     maximum: str  # as the file spells it; empty if it gives none
     comment_column: int | None = None
-    _by_id: dict[str, Student] = field(init=False)
-    _by_alias: defaultdict[str, set[str]] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self._by_id = {}
-        self._by_alias = defaultdict(set)
-        for student in self.students:
-            if self._by_id.setdefault(student.id, student) is not student:
-                raise InputError(f"two rows have the id {student.id}")
-            for alias in (student.name, *student.aliases):
-                for words in {name_words(alias), name_words(alias.partition("@")[0])} - {""}:
-                    self._by_alias[words].add(student.id)
 
     @property
     def file_name(self) -> str:
@@ -82,60 +66,24 @@ class Gradebook:
         comments = "" if self.comment_column is None else f", and {header[self.comment_column]!r}"
         return f"{header[self.grade_column]!r}, {scale}{comments}"
 
-    def absentees(self, submissions: Iterable[Submission]) -> list[Submission]:
-        """An empty submission for each student who has none."""
-        present = {student.id for student in map(self._student_of, submissions) if student}
-        return [
-            Submission(student.name, "", label=Label(self.system, student.name, student.id, ""))
-            for student in self.students
-            if student.id not in present
-        ]
-
-    def with_lateness(self, submissions: Iterable[Submission]) -> list[Submission]:
-        """The submissions, labelled as late where their row says so."""
-        labelled = []
-        for submission in submissions:
-            student = self._student_of(submission)
-            if student and student.late_by and submission.location:
-                label = submission.label or Label(self.system, student.name, student.id, "")
-                label = replace(label, late=True, late_by=student.late_by)
-                submission = replace(submission, label=label)
-            labelled.append(submission)
-        return labelled
-
-    def fill_in(self, results: Iterable[Marked]) -> tuple[bytes, list[str]]:
-        """The file to upload, and what the instructor should know first."""
-        warnings = []
-        claims: defaultdict[str, list[Marked]] = defaultdict(list)
-        for marked in results:
-            if not (marked.has_mark or marked.report.held):
-                continue
-            if student := self._student_of(marked.submission):
-                claims[student.id].append(marked)
-            else:
-                warnings.append(f"{marked.name} matches no single row, so that mark is not in it.")
+    def fill_in(
+        self, reports: Mapping[str, Report], written: Mapping[str, Sequence[str]]
+    ) -> tuple[bytes, list[str], dict[str, str]]:
+        """The file to upload, warnings, and the grade put in each row. All go by the row's id."""
+        warnings, grades = [], {}
         for student in self.students:
-            if student.id in claims and (warning := self._enter(student, claims[student.id])):
+            if student.id not in reports:
+                continue
+            if warning := self._enter(student, reports[student.id]):
                 warnings.append(warning)
-        return as_csv(self._inert(row) for row in self.rows), warnings
+            else:
+                grades[student.id] = student.row[self.grade_column]
+        return as_csv(self._inert(row) for row in self.rows), warnings, grades
 
-    def _student_of(self, submission: Submission) -> Student | None:
-        label = submission.label
-        namesakes = self._by_alias.get(name_words(label.name if label else submission.name), set())
-        if label and label.system == self.system:
-            # Moodle labels a group's work with the group's id, which may be some student's too.
-            return self._by_id.get(label.id) if label.id in namesakes or not namesakes else None
-        if len(namesakes) == 1 and not submission.shares_name:
-            return self._by_id[next(iter(namesakes))]
-        return None
-
-    def _enter(self, student: Student, claims: list[Marked]) -> str | None:
+    def _enter(self, student: Student, report: Report) -> str | None:
         row, earlier = student.row, student.row[self.grade_column].strip()
-        if len(claims) > 1:
-            return f"{student.name} has {len(claims)} submissions, so that row is unchanged."
         if earlier.lower() == EXCUSED:
             return f"{student.name} is excused, so that row is unchanged."
-        report = claims[0].report
         if report.held:
             return f"{student.name} is held, so that row is unchanged."
         grade = self._scaled(report.total, report.max)
@@ -276,7 +224,7 @@ def _read_canvas(rows: Sequence[Row], column: str | None) -> Gradebook | None:
             if not (found := re.fullmatch(r"0*(\d+)([.,]0+)?", id)):
                 raise InputError(f"{id!r} is not a Canvas ID")
             aliases = [row[titled[title]] for title in _CANVAS_ALIASES if title in titled]
-            students.append(Student(found[1], " ".join(names), [found[1], *aliases], row))
+            students.append(Student(found[1], " ".join(names), aliases, row))
         elif "pointspossible" in map(key, names):
             maximum = row[grade].strip()
             if maximum and number(maximum) is None:
@@ -330,7 +278,7 @@ def _read_moodle(rows: Sequence[Row], column: str | None) -> Gradebook | None:
     for id, row in listed:
         locked = changeable < len(row) and bool(_NO.fullmatch(row[changeable].strip()))
         late_by = _late_by(row[status])
-        students.append(Student(id, row[name].strip(), row[:grade], row, late_by, locked))
+        students.append(Student(id, row[name].strip(), row[name + 1 : status], row, late_by, locked))
     out_of = "" if maximum is None else body[0][maximum].strip()
     return Gradebook("Moodle", [header, *body], students, grade, out_of, _comment_column(header))
 

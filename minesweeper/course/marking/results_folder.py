@@ -5,8 +5,11 @@ needs no room on the disk, and the next run finishes it if this one is stopped.
 """
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from minesweeper.course.files import writing
 from minesweeper.course.marking import adjustments, reports, stored_class
@@ -22,19 +25,35 @@ RESULTS = (
     *(FEEDBACK, "similar"),
 )
 _WRITING, _WRITTEN, _MOVING_IN = ".writing", ".written", ".moving-in"
+_LOCK = ".lock"
 
 
 def paths_in(out: Path) -> list[Path]:
     """What a rerun must not take for submissions, if the results lie among them."""
-    return [out, *(out / name for name in (*RESULTS, PREVIOUS, adjustments.FILE_NAME))]
+    return [out, *(out / name for name in (*RESULTS, PREVIOUS, _LOCK, adjustments.FILE_NAME))]
+
+
+@contextmanager
+def owned(out: Path) -> Iterator[None]:
+    """Makes the folder, and keeps other runs out of it. The lock dies with its process."""
+    lock = FileLock(out / _LOCK, timeout=0)
+    with writing(out):
+        if out.exists() and not out.is_dir():
+            raise InputError(f"{out} is a file, and --out needs a folder")
+        out.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another run is marking into {out}: wait for it to end") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def prepare(out: Path) -> None:
     """Find out before the marking, not after it, that the results cannot be written."""
     with writing(out):
-        if out.exists() and not out.is_dir():
-            raise InputError(f"{out} is a file, and --out needs a folder")
-        out.mkdir(parents=True, exist_ok=True)
         for path in (out / name for name in RESULTS):
             if path.is_file():
                 path.open("ab").close()  # Excel locks a file that it has open
