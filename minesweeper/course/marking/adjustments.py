@@ -1,17 +1,20 @@
-"""adjustments.csv: the instructor's own decisions, which every run applies and none rewrites."""
+"""adjustments.csv: the instructor's own decisions, which every run applies and none rewrites.
+
+Students read the reasons, so a row that can be read in two ways is refused and never guessed at.
+"""
 
 import csv
 import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from minesweeper.course.files import read_text
 from minesweeper.course.marking.gradebooks import SEPARATORS, key
-from minesweeper.course.marking.intake.names import name_words
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Adjustment
 from minesweeper.course.rubric import Rubric
@@ -24,24 +27,62 @@ MAX_BYTES = 5_000_000
 _PART_OF = {key(name): part for part, name in FUNCTIONS.items()}
 
 
+@dataclass(frozen=True)
+class _Row:
+    line: int  # the first, as a quoted cell may take several
+    text: str
+    cells: list[str]
+    separator: str
+
+
+class _Class:
+    """The students, by the ways in which an instructor may type their names."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._exact = {unicodedata.normalize("NFC", name): name for name in names}
+        self._by_words: defaultdict[str, set[str]] = defaultdict(set)
+        for spelling, name in self._exact.items():
+            without_id = re.sub(r" \([^()]+\)$", "", spelling)  # namesakes have one added
+            for words in {_words(spelling), _words(without_id)} - {""}:
+                self._by_words[words].add(name)
+
+    def fitting(self, typed: str) -> list[str]:
+        if typed in self._exact:
+            return [self._exact[typed]]
+        return sorted(self._by_words.get(_words(typed), ()))
+
+    def student(self, typed: str) -> str:
+        if not typed:
+            raise InputError("the name is missing")
+        matches = self.fitting(typed)
+        if len(matches) > 1:
+            raise InputError(f"{typed!r:.60} could be any of {', '.join(matches)}")
+        if not matches:
+            advice = "Spell it as marks.csv does, or give --add or --gradebook if they are left out"
+            raise InputError(f"nobody in this class is called {typed!r:.60}. {advice}")
+        return matches[0]
+
+
 def read_adjustments(
     path: Path, names: Sequence[str], rubric: Rubric
 ) -> tuple[Mapping[str, list[Adjustment]], list[str]]:
-    """By the student's name in the class."""
-    found: defaultdict[str, list[Adjustment]] = defaultdict(list)
-    spellings: defaultdict[str, list[str]] = defaultdict(list)
-    for name in names:
-        for spelling in {name, re.sub(r" \(\w+\)$", "", name)}:  # namesakes have an id added
-            spellings[name_words(spelling)].append(name)
-    for line, row in _rows(path) if path.exists() else ():
-        try:
-            name, new = _student(row["name"], spellings), _adjustment(row, rubric)
-            if new.part and any(it.part == new.part for it in found[name]):
-                raise InputError(f"{name} has a second row for part {new.part}")
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
-        found[name].append(new)
-    return found, []
+    """By the student's name in the class, and warnings of rows that may not be what was meant."""
+    students, warnings = _Class(names), []
+    found: dict[str, list[Adjustment]] = {}
+    lines: dict[tuple[str, object], int] = {}
+    header, rows = _table(path, students) if path.exists() else ([], [])
+    for row in rows:
+        with _naming(path, row.line):
+            typed = _by_title(header, row, students)
+            name, new = students.student(typed["name"]), _adjustment(typed, rubric)
+            first = lines.setdefault((name, new.part or (new.marks, key(new.reason))), row.line)
+            if first != row.line:
+                what = f"for part {new.part}" if new.part else "with the same change and reason"
+                raise InputError(f"{name} has a second row {what}; the first is line {first}")
+        found.setdefault(name, []).append(new)
+        if doubt := _doubt(name, new, has_plus="+" in typed["marks"][:2]):
+            warnings.append(f"{path.name}, line {row.line}, {doubt}.")
+    return found, warnings
 
 
 def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
@@ -55,47 +96,102 @@ def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
     return replace(marked, report=report)
 
 
-def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
-    """Those under the header that hold anything, each with its line number."""
+def _words(name: str) -> str:
+    """The same for `Ada King`, `ada_king` and `King, Ada`."""
+    return " ".join(sorted(re.findall(r"[^\W_]+", name.casefold())))
+
+
+@contextmanager
+def _naming(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, csv.Error) as error:
+        raise InputError(f"{path}, line {line}: {error}") from None
+
+
+def _table(path: Path, students: _Class) -> tuple[list[str], list[_Row]]:
+    """The header and the rows under it. A title may stand above it."""
     text = unicodedata.normalize("NFC", read_text(path, MAX_BYTES, saved_as="'CSV UTF-8'"))
+    csv.field_size_limit(max(MAX_BYTES + 2, csv.field_size_limit()))  # an open quote takes all
     for separator in SEPARATORS:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-        )
-        try:
-            rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-        if not rows:
-            return []
-        for start, (_, titles) in enumerate(rows):
-            header = list(map(key, titles))
-            if set(header) >= set(COLUMNS):
-                body = ((line, row) for line, row in rows[start + 1 :] if row != titles)
-                return [(line, _cells(header, row, separator)) for line, row in body]
+        if not (rows := list(_rows(path, text, separator))):
+            return [], []
+        keys = [list(map(key, row.cells)) for row in rows]
+        header = next((titles for titles in keys if set(titles) >= set(COLUMNS)), None)
+        if header is None:
+            continue
+        start = keys.index(header)
+        for index, row in enumerate(rows):
+            with _naming(path, row.line):
+                _check_quotes(row, students)
+                if index < start and any(students.fitting(it.strip()) for it in row.cells):
+                    raise InputError("this student's row stands above the header")
+                if index == start and any(header.count(title) > 1 for title in COLUMNS):
+                    raise InputError("two columns have the same title")
+        return header, [rows[i] for i in range(start, len(rows)) if keys[i] != header]
     raise InputError(f"{path} needs a header row with the columns {', '.join(COLUMNS)}")
 
 
-def _cells(header: list[str], row: list[str], separator: str) -> dict[str, str]:
-    """A separator that was typed in the last column without quotes belongs to that column."""
-    last = len(header) - 1
-    row = [*row[:last], f"{separator} ".join(it for it in row[last:] if it.strip())]
-    padded = [*row, *[""] * len(header)]
-    return {title: padded[header.index(title)].strip() for title in COLUMNS}
+def _rows(path: Path, text: str, separator: str) -> Iterator[_Row]:
+    """Those that hold anything."""
+    # With a line end added, a quote left open in the last row runs over lines like any other.
+    lines = io.StringIO(text + "\n", newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    while (start := reader.line_num) < len(lines):
+        with _naming(path, start + 1):
+            cells = next(reader)
+        if "".join(cells).strip():
+            yield _Row(start + 1, "".join(lines[start : reader.line_num]), cells, separator)
 
 
-def _student(typed: str, spellings: Mapping[str, list[str]]) -> str:
-    if not typed:
-        raise InputError("the name is missing")
-    matches = spellings.get(name_words(typed), [])
-    if typed in matches:
-        return typed
-    if len(matches) > 1:
-        raise InputError(f"{typed!r:.60} could be any of {', '.join(matches)}")
-    if not matches:
-        advice = "Spell it as marks.csv does, or give --add or --gradebook if they are left out"
-        raise InputError(f"nobody in this class is called {typed!r:.60}. {advice}")
-    return matches[0]
+def _check_quotes(row: _Row, students: _Class) -> None:
+    """A cell may take several lines, as long as it is closed and has swallowed no row."""
+    lines = [line for cell in row.cells if re.search("[\r\n]", cell) for line in cell.splitlines()]
+    if not lines:
+        return
+    try:
+        next(csv.reader([row.text], delimiter=row.separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError('a quote (") is opened and not closed in this row') from None
+    for line in lines:
+        readings = (next(csv.reader([line], delimiter=it)) for it in SEPARATORS)
+        if any(_is_like_a_row(cells, students) for cells in readings):
+            raise InputError(
+                f'a quote (") takes in {line!r:.60}, which looks like another row. '
+                "Close the quote, or put the reason on one line"
+            )
+
+
+def _is_like_a_row(cells: Sequence[str], students: _Class) -> bool:
+    return len(cells) > 2 and any(_marks(it) is not None or students.fitting(it) for it in cells)
+
+
+def _by_title(header: list[str], row: _Row, students: _Class) -> dict[str, str]:
+    cells = [cell.strip() for cell in row.cells] + [""] * (len(header) - len(row.cells))
+    typed = {title: cells[header.index(title)] for title in COLUMNS}
+    marks, reason = typed["marks"], typed["reason"]
+    if row.separator == "," and reason.isdecimal() and re.fullmatch(r"\W?\d+", marks):
+        raise InputError(
+            f"the marks may have a decimal comma without quotes: write {marks}.{reason:.20}, "
+            "or give the reason in words"
+        )
+    if any(cells[len(header) :]):  # separators typed without quotes belong to a final reason
+        rest = cells[len(header) - 1 :]
+        if header[-1] != "reason" or _is_like_a_row(rest, students):
+            raise InputError(
+                "it has more cells than the header: give each row a line of its own, "
+                f"and put quotes round a reason with {row.separator!r} in it"
+            )
+        typed["reason"] = f"{row.separator} ".join(filter(None, rest))
+    return typed
+
+
+def _marks(cell: str) -> float | None:
+    spelt = re.sub(r"(?<!\d)\s|\s(?!\d)|'", "", cell).translate(str.maketrans("−–,", "--."))
+    spelt = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", spelt)  # as accounts write a minus
+    if re.fullmatch(r"[-+]?(\d{1,9}\.?\d{0,20}|\.\d{1,20})([eE][-+]?\d\d?)?", spelt):
+        return round(float(spelt), 2)
+    return None
 
 
 def _adjustment(row: Mapping[str, str], rubric: Rubric) -> Adjustment:
@@ -106,15 +202,23 @@ def _adjustment(row: Mapping[str, str], rubric: Rubric) -> Adjustment:
         raise InputError(
             f"the part must be 1 to 6, or empty for the total, not {row['part']!r:.40}"
         )
-    spelt = re.sub(r"[\s']", "", row["marks"]).translate(str.maketrans("−–,", "--."))
-    spelt = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", spelt)  # as accounts write a minus
-    if not re.fullmatch(r"[-+]?(\d{1,9}\.?\d{0,20}|\.\d{1,20})([eE][-+]?\d\d?)?", spelt):
+    if (marks := _marks(row["marks"])) is None:
         raise InputError(f"the marks must be a number such as 7.5 or -5, not {row['marks']!r:.40}")
-    if re.match(r"\d{1,2},", row["reason"]):
-        raise InputError("the marks seem to have a decimal comma without quotes: write 7.5")
-    marks = round(float(spelt), 2)
+    if key(row["part"]) == "total" and marks >= 0 and "+" not in row["marks"][:2]:
+        raise InputError(
+            f"'total' with {marks:g} could set the total or add to it. A total cannot be set: "
+            "leave the part empty and give the change, such as +5 or -5"
+        )
     most = rubric.max(part) if part else sum(map(rubric.max, FUNCTIONS))
     least, what = (0, f"part {part}") if part else (-most, "a change to the total")
     if not least <= marks <= most:
         raise InputError(f"{what} takes marks from {least:g} to {most:g}, not {marks:g}")
     return Adjustment(part, marks, row["reason"])
+
+
+def _doubt(name: str, new: Adjustment, has_plus: bool) -> str | None:
+    if new.part is None and new.marks > 0 and not has_plus:
+        return f"adds {new.marks:g} marks to {name}'s total. To deduct them, write -{new.marks:g}"
+    if new.part and has_plus:
+        return f"sets {name}'s part {new.part} to {new.marks:g}. To add marks, leave the part empty"
+    return None

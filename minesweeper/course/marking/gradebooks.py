@@ -1,9 +1,10 @@
-"""Fills in the grades on the instructor's own Moodle worksheet or Canvas gradebook export."""
+"""Reads a Moodle worksheet or a Canvas gradebook export, and writes the grades to upload."""
 
 import csv
 import html
 import io
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,22 +15,28 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.spreadsheet import as_csv, inert
 
 Row = list[str]
-COMMENT_START = "Automatic marks:"
-EXCUSED = "ex"
 MAX_BYTES = 20_000_000
 MAX_COLUMNS = 2000
 SEPARATORS = ",;\t|"
+# A later date in the upload would get past this guard of Moodle's, and over a teacher's changes.
+MOODLE_ADVICE = (
+    "Moodle skips rows changed since the worksheet was downloaded, even by an earlier upload or"
+    " the feedback zip. So upload this first, from a fresh worksheet. If rows are still skipped,"
+    " tick 'Allow updating records that have been modified more recently in Moodle'."
+)
 _CANVAS_NAMES = ("student", "firstname", "lastname")
 _CANVAS_ALIASES = ("sisuserid", "sisloginid")
-_ASSIGNMENT = re.compile(r".*\(\d+\)")  # Canvas adds the assignment's id to its title
-_IDENTIFIER = re.compile(r"\s*[^\W\d_]\D{1,40}(\d+)\s*")  # "Participant 12", "Teilnehmer/in12"
-_FEWEST_COLUMNS = 3
-# "Submitted for grading - 3 days 2 hours late - Graded", in any language. The other remarks
-# with a number, on an extension or on overdue work, have a colon.
-_LATE = re.compile(r"[^\d:]*(\d+ [^\W\d]+(?: \d+ [^\W\d]+)?)[^\d:]*")
+_CANVAS_IDENTITY = (*_CANVAS_NAMES, "id", *_CANVAS_ALIASES, "section")
+_MOODLE_ALIASES = ("emailaddress", "username", "idnumber")
+_ASSIGNMENT_ID = re.compile(r"\(\d+\)$")  # Canvas adds it to the title
+_PARTICIPANT = re.compile(r"[^\W\d_][^\d,;\t|]{1,40}(\d+)")  # "Participant 12", "Teilnehmer/in12"
+_ALIAS = re.compile(r"[a-z._-]+|\S*[\d@]\S*")  # a username, a number or an e-mail address
+# "Submitted for grading - 3 days 2 hours late - Graded", in any language and with any dash.
+# The other remarks with a number, on an extension or on overdue work, have a colon.
+_LATE = re.compile(r"\D*?(?: - |[–—−])[^\d:]*(\d+ [^\W\d]+(?: \d+ [^\W\d]+)?)[^\d:]*?( - |[–—−]|$)")
 _NO = re.compile(r"n\w{1,3}", re.IGNORECASE)  # No, Non, Nein, Nee, Não
 _OUR_COMMENT = re.compile(
-    rf"{COMMENT_START} (?P<total>\d+(\.\d+)?)/(?P<max>\d+(\.\d+)?)\."
+    r"Automatic marks: (?P<total>\d+(\.\d+)?)/(?P<max>\d+(\.\d+)?)\."
     r"(( (Total|Part \d) adjusted .*?)?( Part \d: [\d./]+ \(.*?\)\.){1,6})?",
     re.DOTALL,
 )
@@ -39,20 +46,26 @@ _OUR_COMMENT = re.compile(
 class Student:
     id: str
     name: str
-    aliases: Sequence[str]  # whatever else the row says about who this is: e-mail, login, group
+    aliases: Sequence[str]  # e-mail, login, student number
     row: Row
     late_by: str = ""
     locked: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
 class Gradebook:
     system: str
-    rows: list[Row]  # from the header on; each student's row is among them
+    heading: list[Row]  # the titles, and Canvas's row of points possible
     students: list[Student]
+    needed: list[int]  # the columns, besides ours, by which the system takes an upload
     grade_column: int
     maximum: str  # as the file spells it; empty if it gives none
     comment_column: int | None = None
+
+    def __post_init__(self) -> None:
+        for id, rows in Counter(student.id for student in self.students).items():
+            if rows > 1:
+                raise InputError(f"two rows have the id {id}")
 
     @property
     def file_name(self) -> str:
@@ -61,98 +74,65 @@ class Gradebook:
     @property
     def description(self) -> str:
         """Which columns were taken for the grades and comments, for the instructor to check."""
-        header = self.rows[0]
-        scale = f"out of {self.maximum}" if number(self.maximum) else "unscaled (no maximum given)"
+        header = self.heading[0]
+        scale = f"out of {self.maximum}" if _number(self.maximum) else "unscaled (no maximum given)"
         comments = "" if self.comment_column is None else f", and {header[self.comment_column]!r}"
-        return f"{header[self.grade_column]!r}, {scale}{comments}"
+        advice = f". {MOODLE_ADVICE}" if self.system == "Moodle" else ""
+        return f"{header[self.grade_column]!r}, {scale}{comments}{advice}"
 
     def fill_in(
         self, reports: Mapping[str, Report], written: Mapping[str, Sequence[str]]
     ) -> tuple[bytes, list[str], dict[str, str]]:
-        """The file to upload, warnings, and the grade put in each row. All go by the row's id."""
-        warnings, grades = [], {}
-        for student in self.students:
-            if student.id not in reports:
+        """The upload, warnings, and its grades by row id. `written` has those of earlier ones."""
+        rows, warnings, grades = list(self.heading), [], {}
+        for student in (it for it in self.students if it.id in reports):
+            report, row = reports[student.id], list(student.row)
+            earlier, grade = row[self.grade_column], self._grade(report.total, report.max)
+            if obstacle := self._obstacle(student, report, written.get(student.id, ())):
+                warnings.append(f"{student.name} is left out of the upload: {obstacle}.")
                 continue
-            if warning := self._enter(student, reports[student.id]):
-                warnings.append(warning)
-            else:
-                grades[student.id] = student.row[self.grade_column]
-        return as_csv(self._inert(row) for row in self.rows), warnings, grades
+            if earlier and _number(earlier) != _number(grade):
+                warnings.append(f"{student.name} had the grade {earlier}, which {grade} replaces.")
+            row[self.grade_column] = grades[student.id] = grade
+            if self.comment_column is not None:
+                row[self.comment_column] = _updated_comment(row[self.comment_column], report)
+            rows.append(row)
+        return as_csv(map(self._uploaded, rows)), warnings, grades
 
-    def _enter(self, student: Student, report: Report) -> str | None:
-        row, earlier = student.row, student.row[self.grade_column].strip()
-        if earlier.lower() == EXCUSED:
-            return f"{student.name} is excused, so that row is unchanged."
+    def _obstacle(self, student: Student, report: Report, written: Sequence[str]) -> str | None:
+        earlier, grade = student.row[self.grade_column], self._grade(report.total, report.max)
+        if earlier.upper() == "EX":
+            return "they are excused"
         if report.held:
-            return f"{student.name} is held, so that row is unchanged."
-        grade = self._scaled(report.total, report.max)
-        spelled = f"{grade:.2f}".replace(".", "," if re.search(r",\d\d?$", self.maximum) else ".")
+            return "their mark is held"
         if student.locked:
-            return (
-                f"{student.name}'s grade is locked or overridden in Moodle's gradebook, "
-                f"so that row is unchanged. The mark would be {spelled}."
-            )
-        differs = earlier and number(earlier) != grade
-        if differs and self._is_graded_by_hand(row) and not report.adjustments:
-            return (
-                f"{student.name}'s grade of {earlier} looks set by hand, so that row is unchanged. "
-                f"Put the change in adjustments.csv, or clear the grade to get {spelled}."
-            )
-        row[self.grade_column] = spelled
-        if self.comment_column is not None:
-            row[self.comment_column] = _updated_comment(row[self.comment_column], report)
-        if differs:
-            return f"{student.name} had the grade {earlier}, which {spelled} replaces."
+            return f"their grade is locked or overridden in Moodle. The mark would be {grade}"
+        comment = "" if self.comment_column is None else student.row[self.comment_column]
+        if ours := _OUR_COMMENT.search(comment):  # it tells which upload arrived last
+            written = [self._grade(float(ours["total"]), float(ours["max"]))]
+        if earlier and _number(earlier) not in map(_number, (grade, *written)):
+            return f"their grade of {earlier} looks set by hand. Clear it to get {grade}"
         return None
 
-    def _scaled(self, total: float, out_of: float) -> float:
-        return round(total / out_of * (number(self.maximum) or out_of), 2) if out_of else 0
+    def _grade(self, total: float, out_of: float) -> str:
+        scaled = total / out_of * (_number(self.maximum) or out_of) if out_of else 0
+        return f"{scaled:.2f}".replace(".", "," if re.search(r",\d\d?$", self.maximum) else ".")
 
-    def _is_graded_by_hand(self, row: Row) -> bool:
-        """Whether the grade contradicts our comment, or has only the instructor's beside it."""
-        comment = "" if self.comment_column is None else row[self.comment_column]
-        if ours := _OUR_COMMENT.search(comment):
-            given = self._scaled(float(ours["total"]), float(ours["max"]))
-            return number(row[self.grade_column]) != given
-        return bool(comment.strip())
-
-    def _inert(self, row: Row) -> Row:
+    def _uploaded(self, row: Row) -> Row:
         # Rows are matched by id, so a name can be made harmless. A comment is uploaded as it is.
-        return [
-            cell if column == self.comment_column or number(cell) is not None else inert(cell)
-            for column, cell in enumerate(row)
-        ]
+        cells = [inert(row[column]) for column in sorted({*self.needed, self.grade_column})]
+        return cells if self.comment_column is None else [*cells, row[self.comment_column]]
 
 
-def number(cell: str) -> float | None:
+def _number(cell: str) -> float | None:
     """Read 60, 60.00, 60,00 or 1,000.00; None for anything else."""
-    found = re.fullmatch(r"([-+]?\d[\d.,]{0,20}?)(?:[.,](\d{1,20}))?", cell.strip())
+    found = re.fullmatch(r"([-+]?\d[\d.,]{0,20}?)(?:[.,](\d{1,20}))?", cell)
     return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
 
 
 def key(header: str) -> str:
     """A header, whatever its letter case and spacing."""
     return re.sub(r"[\W_]+", "", header).casefold()
-
-
-def table_from(rows: Sequence[Row]) -> list[Row]:
-    """The rows cut or padded to the header in the first, which loses its empty margins."""
-    titled = [column for column, title in enumerate(rows[0]) if title.strip()]
-    first, end = titled[0], titled[-1] + 1
-    header, *body = (row[first:end] + [""] * (end - max(first, len(row))) for row in rows)
-    return [[title.strip() for title in header], *body]
-
-
-def named_column(header: Row, among: Sequence[int], name: str) -> int:
-    """The one column with this title or, failing that, with this in its title."""
-    titles = {column: header[column] for column in among}
-    exact = [c for c, title in titles.items() if key(re.sub(r"\(\d+\)$", "", title)) == key(name)]
-    matches = exact or [column for column, title in titles.items() if key(name) in key(title)]
-    if len(matches) != 1:
-        choices = ", ".join(repr(titles[column]) for column in matches or among)
-        raise InputError(f"say which column takes the grades: give --column one of {choices}")
-    return matches[0]
 
 
 def _updated_comment(earlier: str, report: Report) -> str:
@@ -166,7 +146,7 @@ def _updated_comment(earlier: str, report: Report) -> str:
 
 def _comment(report: Report) -> str:
     """It ends with the parts, which is how `_OUR_COMMENT` finds its end."""
-    sentences = [f"{COMMENT_START} {report.total:g}/{report.max:g}."]
+    sentences = [f"Automatic marks: {report.total:g}/{report.max:g}."]
     for adjustment in report.adjustments:
         if adjustment.part is None:
             change = f"Total adjusted by {adjustment.marks:+g}"
@@ -186,9 +166,17 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
     csv.field_size_limit(MAX_BYTES)  # a worksheet holds any text that students typed online
     try:
         for separator in SEPARATORS:
-            rows = _rows(text, separator)
-            if gradebook := _read_canvas(rows, column) or _read_moodle(rows, column):
-                return gradebook
+            lines = io.StringIO(text, newline="")
+            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
+            for index, row in enumerate(rows):
+                titles, cells = set(map(key, row)), [cell for cell in row if cell]
+                if "id" in titles and not titles.isdisjoint(_CANVAS_NAMES):
+                    return _read_canvas(*_table(rows[index:]), column)
+                if "identifier" in titles:
+                    return _read_moodle(*_table(rows[index:]), column)
+                if index and len(cells) > 2 and _PARTICIPANT.fullmatch(cells[0]):  # translated
+                    return _read_moodle(*_table(rows[index - 1 :]), column)
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
     raise InputError(
@@ -197,153 +185,114 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
     )
 
 
-def _rows(text: str, separator: str) -> list[Row]:
-    """The rows that hold anything."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows = [row for row in reader if any(cell.strip() for cell in row)]
-    if any(len(row) > MAX_COLUMNS for row in rows[:1]):
+def _table(rows: Sequence[Row]) -> tuple[Row, list[Row]]:
+    """The header and the rows below it, in the columns that have a title."""
+    if len(rows[0]) > MAX_COLUMNS:
         raise InputError(f"it has more than {MAX_COLUMNS} columns")
-    return rows
+    titled = [column for column, title in enumerate(rows[0]) if title]
+    header, *body = ([row[c] if c < len(row) else "" for c in titled] for row in rows)
+    return header, body
 
 
-def _read_canvas(rows: Sequence[Row], column: str | None) -> Gradebook | None:
+def _named_column(header: Row, among: Sequence[int], name: str) -> int:
+    """The one column with this title or, failing that, with this in its title."""
+    exact = [c for c in among if key(_ASSIGNMENT_ID.sub("", header[c])) == key(name)]
+    matches = exact or [column for column in among if key(name) in key(header[column])]
+    if len(matches) != 1:
+        choices = ", ".join(repr(header[column]) for column in matches or among)
+        raise InputError(f"say which column takes the grades: give --column one of {choices}")
+    return matches[0]
+
+
+def _columns_by_title(header: Row) -> dict[str, int]:
+    return {key(title): column for column, title in reversed(list(enumerate(header)))}
+
+
+def _read_canvas(header: Row, body: list[Row], column: str | None) -> Gradebook:
     """Who each student is, then a column for every assignment."""
-    start = next((index for index, row in enumerate(rows) if _is_canvas_header(row)), None)
-    if start is None:
-        return None
-    header, *body = table_from(rows[start:])
-    titled = {key(title): index for index, title in reversed(list(enumerate(header)))}
+    titled = _columns_by_title(header)
     if "section" not in titled:
         raise InputError("Canvas cannot import it without its Section column")
-    grade = _canvas_grade_column(header, titled["section"], column)
-    kept, students, maximum = [header], [], ""
+    choices = [c for c, title in enumerate(header) if _ASSIGNMENT_ID.search(title)]
+    choices = choices or list(range(titled["section"] + 1, len(header)))
+    if not choices:
+        raise InputError("it has no assignment: create and publish one, then export again")
+    is_plain = column is None and len(choices) == 1
+    grade = choices[0] if is_plain else _named_column(header, choices, column or "Minesweeper")
+    heading, students, maximum = [header], [], ""
     for row in body:
-        id = row[titled["id"]].strip()
-        names = [row[titled[title]].strip() for title in _CANVAS_NAMES if title in titled]
-        if id:
+        names = [row[titled[title]] for title in _CANVAS_NAMES if title in titled]
+        if id := row[titled["id"]]:
             if not (found := re.fullmatch(r"0*(\d+)([.,]0+)?", id)):
                 raise InputError(f"{id!r} is not a Canvas ID")
             aliases = [row[titled[title]] for title in _CANVAS_ALIASES if title in titled]
-            students.append(Student(found[1], " ".join(names), aliases, row))
+            students.append(Student(found[1], " ".join(names), list(filter(None, aliases)), row))
         elif "pointspossible" in map(key, names):
-            maximum = row[grade].strip()
-            if maximum and number(maximum) is None:
+            heading, maximum = [header, row], row[grade]
+            if maximum and _number(maximum) is None:
                 raise InputError(f"the points possible for {header[grade]!r} are {maximum!r}")
-        elif any(names):
-            continue  # a note below the table, which Canvas would take for a student
-        kept.append(row)
-    return Gradebook("Canvas", kept, students, grade, maximum)
+    needed = [titled[title] for title in _CANVAS_IDENTITY if title in titled]
+    return Gradebook("Canvas", heading, students, needed, grade, maximum)
 
 
-def _is_canvas_header(row: Row) -> bool:
-    titles = set(map(key, row))
-    return "id" in titles and not titles.isdisjoint(_CANVAS_NAMES)
-
-
-def _canvas_grade_column(header: Row, section: int, name: str | None) -> int:
-    later = [column for column in range(section + 1, len(header)) if header[column]]
-    assignments = [column for column, title in enumerate(header) if _ASSIGNMENT.fullmatch(title)]
-    choices = assignments or later
-    if not choices:
-        raise InputError(
-            "it has no assignment: create and publish one in Canvas, then export again"
-        )
-    if name is None and len(choices) == 1:
-        return choices[0]
-    return named_column(header, choices, name or "Minesweeper")
-
-
-def _read_moodle(rows: Sequence[Row], column: str | None) -> Gradebook | None:
-    """The headers are translated, but the columns keep their order."""
-    start = _moodle_header_row(rows)
-    if start is None:
-        return None
-    header, *body = table_from(rows[start:])
-    identifier = _titled(header, "Identifier") or 0
-    body = [row for row in body if row[identifier].strip()]
-    ids = [_IDENTIFIER.fullmatch(row[identifier]) for row in body]
-    listed = [(found[1], row) for found, row in zip(ids, body, strict=True) if found]
-    if not listed:
-        return None
-    body = [row for _, row in listed]
-    maximum = _maximum_column(header, body)
-    grade = _moodle_grade_column(header, maximum, column)
-    name = _titled(header, "Full name")
-    if name is None:  # blind marking leaves the names out, and has the status there
-        blind = min(grade, len(header) - 1) - identifier < 3
-        name = identifier if blind else identifier + 1
-    status = _titled(header, "Status") or grade - 1
-    changeable = _titled(header, "Grade can be changed") or (maximum or grade) + 1
-    students = []
-    for id, row in listed:
-        locked = changeable < len(row) and bool(_NO.fullmatch(row[changeable].strip()))
-        late_by = _late_by(row[status])
-        students.append(Student(id, row[name].strip(), row[name + 1 : status], row, late_by, locked))
-    out_of = "" if maximum is None else body[0][maximum].strip()
-    return Gradebook("Moodle", [header, *body], students, grade, out_of, _comment_column(header))
-
-
-def _late_by(status: str) -> str:
-    """Moodle says how late in the first remark after the status."""
-    _, *remarks = status.split(" - ")
-    found = _LATE.fullmatch(remarks[0]) if remarks else None
-    return found[1] if found else ""
-
-
-def _moodle_header_row(rows: Sequence[Row]) -> int | None:
-    """The row that says Identifier or, in another language, stands above the first participant."""
-    for index, row in enumerate(rows):
-        if _titled(row, "Identifier") is not None:
-            return index
-        cells = [cell for cell in row if cell.strip()]
-        if index and len(cells) >= _FEWEST_COLUMNS and _IDENTIFIER.fullmatch(cells[0]):
-            return index - 1
-    return None
-
-
-def _titled(header: Row, title: str) -> int | None:
-    return next((column for column, cell in enumerate(header) if key(cell) == key(title)), None)
-
-
-def _maximum_column(header: Row, body: Sequence[Row]) -> int | None:
-    """It holds the same number in every row, and follows the grades."""
-
-    def is_constant(column: int) -> bool:
-        values = {number(row[column]) for row in body}
-        return len(values) == 1 and bool(values.pop())
-
-    def holds_grades(column: int) -> bool:
-        return all(not row[column].strip() or number(row[column]) is not None for row in body)
-
-    titled = _titled(header, "Maximum Grade")
-    if titled is None:
-        from_the_right = range(len(header) - 1, 1, -1)
-        return next((c for c in from_the_right if is_constant(c) and holds_grades(c - 1)), None)
-    if not is_constant(titled):
-        found = ", ".join(map(repr, sorted({row[titled] for row in body})[:5]))
-        raise InputError(f"{header[titled]!r} must be the same number in every row, not {found}")
-    return titled
-
-
-def _moodle_grade_column(header: Row, maximum: int | None, name: str | None) -> int:
-    if _titled(header, "Scale") is not None:
+def _read_moodle(header: Row, body: list[Row], column: str | None) -> Gradebook:
+    """A column goes by its English title or, as translations keep the order, by its place."""
+    titled = _columns_by_title(header)
+    identifier = titled.get("identifier", 0)
+    listed = [(found[1], row) for row in body if (found := _PARTICIPANT.fullmatch(row[identifier]))]
+    if not (body := [row for _, row in listed]):
+        raise InputError("no row starts like Moodle's 'Participant 123'")
+    if "scale" in titled:
         raise InputError("this assignment is graded on a scale: set its grade type to Point")
-    if name:
-        return named_column(header, range(len(header)), name)
-    if (titled := _titled(header, "Grade")) is not None:
-        return titled
-    if maximum is None:
+    maximum = _maximum_column(header, body)
+    grade = titled.get("grade", maximum - 1 if maximum else None)
+    if column:
+        grade = _named_column(header, range(len(header)), column)
+    if grade is None:
         raise InputError(
             "no column holds the maximum grade: set the assignment's grade type to Point, "
             "or name the column for the grades with --column"
         )
-    return maximum - 1
+    is_blind = grade - identifier < 3  # then the status stands where the name would
+    name = titled.get("fullname", identifier if is_blind else identifier + 1)
+    status = titled.get("status", grade - 1)
+    changeable = titled.get("gradecanbechanged", (maximum or grade) + 1)
+    if "identifier" in titled:
+        aliases = [titled[title] for title in _MOODLE_ALIASES if title in titled]
+        modified = [c for title, c in titled.items() if title == "lastmodifiedgrade"]
+        comment = titled.get("feedbackcomments")
+    else:
+        aliases = [c for c in range(name + 1, status) if _are_aliases([row[c] for row in body])]
+        # The grade's date is the second of two bracketed titles, and any comments follow it.
+        dates = [c for c, title in enumerate(header) if title.endswith((")", "）"))][1:]
+        modified = dates[-1:] or list(range(grade + 1, len(header)))
+        comment = len(header) - 1 if dates[-1:] == [len(header) - 2] else None
+    students = []
+    for id, row in listed:
+        locked = changeable < len(row) and bool(_NO.fullmatch(row[changeable]))
+        late = _LATE.match(" ".join(row[status].split()))
+        known_as = [row[c] for c in aliases if row[c]]
+        students.append(Student(id, row[name], known_as, row, late[1] if late else "", locked))
+    out_of = "" if maximum is None else body[0][maximum]
+    needed = [identifier, name, *modified]  # Moodle refuses a worksheet without the date
+    return Gradebook("Moodle", [header], students, needed, grade, out_of, comment)
 
 
-def _comment_column(header: Row) -> int | None:
-    """If comments are switched on, they follow the last of two dates with bracketed titles."""
-    if (titled := _titled(header, "Feedback comments")) is not None:
-        return titled
-    dates = [column for column, title in enumerate(header) if title.endswith((")", "）"))]
-    is_translated = _titled(header, "Identifier") is None
-    return dates[-1] + 1 if is_translated and dates[1:] and dates[-1] == len(header) - 2 else None
+def _are_aliases(cells: Sequence[str]) -> bool:
+    """As against a department or a group, which students share."""
+    filled = [cell for cell in cells if cell]
+    return len(set(filled)) == len(filled) and all(map(_ALIAS.fullmatch, filled))
+
+
+def _maximum_column(header: Row, body: Sequence[Row]) -> int | None:
+    """It holds the same number in every row, and follows the grades."""
+    titled = _columns_by_title(header).get("maximumgrade")
+    for column in range(len(header) - 1, 1, -1) if titled is None else [titled]:
+        values = {_number(row[column]) for row in body}
+        follows_grades = all(_number(row[column - 1] or "0") is not None for row in body)
+        if len(values) == 1 and all(values) and (follows_grades or column == titled):
+            return column
+    if titled is not None:
+        found = ", ".join(map(repr, sorted({row[titled] for row in body})[:5]))
+        raise InputError(f"{header[titled]!r} must be the same number in every row, not {found}")
+    return None

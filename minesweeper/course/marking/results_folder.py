@@ -1,4 +1,4 @@
-"""Replaces the results in `--out` all at once or not at all, and keeps the ones before.
+"""Replaces the results in `--out` all at once or not at all, and keeps the last few.
 
 They are written to a hidden folder first. Renaming that folder decides the matter; what is left
 needs no room on the disk, and the next run finishes it if this one is stopped.
@@ -6,7 +6,7 @@ needs no room on the disk, and the next run finishes it if this one is stopped.
 
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -17,6 +17,7 @@ from minesweeper.course.marking.summary import FEEDBACK
 from minesweeper.engine.errors import InputError
 
 PREVIOUS = "previous"
+RUNS_KEPT = 5  # under PREVIOUS
 RESULTS = (
     *reports.TABLES,
     reports.CLASS_PAGE,
@@ -40,6 +41,7 @@ def owned(out: Path) -> Iterator[None]:
     with writing(out):
         if out.exists() and not out.is_dir():
             raise InputError(f"{out} is a file, and --out needs a folder")
+        is_new = not out.exists()
         out.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()
@@ -48,7 +50,13 @@ def owned(out: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        with suppress(OSError):  # a run that wrote nothing leaves no new folder
+            if is_new and list(out.iterdir()) == [out / _LOCK]:
+                (out / _LOCK).unlink()  # while it is ours; Windows does this on release
         lock.release()
+        if is_new:
+            with suppress(OSError):
+                out.rmdir()
 
 
 def prepare(out: Path) -> None:
@@ -84,6 +92,8 @@ def replace_results(out: Path, files: Iterable[tuple[str, bytes]]) -> None:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
     finish_replacing(out)
+    for run in _previous_runs(out)[:-RUNS_KEPT]:
+        shutil.rmtree(run, ignore_errors=True)  # what stays is tried again by the next run
 
 
 def finish_replacing(out: Path) -> None:
@@ -100,7 +110,11 @@ def finish_replacing(out: Path) -> None:
             (out / _MOVING_IN).rmdir()
 
 
+def _previous_runs(out: Path) -> list[Path]:
+    """The oldest first."""
+    runs = (it for it in (out / PREVIOUS).glob("*") if it.name.isdecimal())
+    return sorted(runs, key=lambda it: int(it.name))
+
+
 def _last_previous(out: Path) -> int:
-    return max(
-        (int(it.name) for it in (out / PREVIOUS).glob("*") if it.name.isdecimal()), default=0
-    )
+    return max((int(it.name) for it in _previous_runs(out)), default=0)

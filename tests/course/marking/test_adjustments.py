@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from minesweeper.course.marking.adjustments import read_adjustments
@@ -7,13 +9,24 @@ from minesweeper.engine.errors import InputError
 from tests.course.marking.builders import write
 
 HEADER = "name,part,marks,reason\n"
+NAMES = ["Ada King", "Bo (1)", "bo 1", "Cy (7)", "Cy (8)", "Wei Li", "Li Wei", "Zoe\u0308 Oh"]
 
 
 def adjustments_in(folder, text):
     path = write(folder, {"typed.csv": text}) / "typed.csv"
-    return read_adjustments(
-        path, ["Ada King", "Bo (1)", "bo 1", "Cy (7)", "Cy (8)"], DEFAULT_RUBRIC
-    )
+    return read_adjustments(path, NAMES, DEFAULT_RUBRIC)
+
+
+def test_a_version_1_file_keeps_its_meaning():
+    sample = Path(__file__).with_name("samples") / "adjustments-v1.csv"
+    assert read_adjustments(sample, NAMES, DEFAULT_RUBRIC)[0] == {
+        "Ada King": [
+            Adjustment(3, 12, "The method is right"),
+            Adjustment(2, 7.5, 'Two things:\nthe "count" is right, and so is the loop'),
+        ],
+        "Bo (1)": [Adjustment(None, -6, "Two days late"), Adjustment(None, -1, "No name, no date")],
+        "Cy (7)": [Adjustment(None, 2, "Neat work")],
+    }
 
 
 @pytest.mark.parametrize(
@@ -29,7 +42,7 @@ def adjustments_in(folder, text):
 )
 def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
     expected = [Adjustment(2, 7.5, "Fair, really"), Adjustment(None, -5, "Late")]
-    assert adjustments_in(tmp_path, text) == {"Ada King": expected}
+    assert adjustments_in(tmp_path, text)[0] == {"Ada King": expected}
 
 
 @pytest.mark.parametrize(
@@ -45,8 +58,75 @@ def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
         ("Ada King,2,7,x\nAda King,2,8,y", "line 3: Ada King has a second row"),
         ("Cy,2,7,x", r"could be any of Cy \(7\), Cy \(8\)"),
         ("BO 1,2,7,x", "could be any of"),
+        ("wei li,2,7,x", "could be any of Li Wei, Wei Li"),
+        ("Ada King,3,7,5", "line 2: .*decimal comma.*write 7.5"),
+        ("Ada King,,-2,5", "decimal comma"),
+        ("Ada King,2,1 2,x", "must be a number"),
+        ("Ada King,total,45,x", "line 2: .*could set the total or add to it"),
+        ("Ada King,Total,0,x", "could set the total"),
+        ("Ada King,,-6,Late\n\nada king,,-6.0,late", "line 4: .*second row.*first is line 2"),
+        ("Ada King,,-6,LateWei Li,,-9,Copied", "line 2: it has more cells"),
     ],
 )
 def test_an_impossible_adjustment_names_its_cause(tmp_path, row, cause):
     with pytest.raises(InputError, match=cause):
         adjustments_in(tmp_path, HEADER + row)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Ada King,,-6,"Late',
+        'Ada King,,-6,"Late\nWei Li,,-9,Copied\n',
+        'Ada King,,-6,"Late\nWei Li,,-9,Copied"\n',
+        'Ada King,,-6,"Late\nWei Li,,-9,"Copied\n',
+        'Ada King,,-6,"Late\nWei Li,,-9,"Copied, twice"\n',
+        'Ada King,,-6,"Late\n"Oh, Zoë",,-9,Copied\n',
+        'Ada King,,-6,"Late\n""Oh, Zoë"",,-9,Copied"\n',
+        'Ada King,,-6,"Late\nMisspelt,,-9,Copied"\n',
+        'Ada King,,-6,"Late\nWei Li;;all;Copied"\n',
+        'Ada King,,-6,"Late\n' + "Wei Li,,-9,Copied\n" * 10_000,
+    ],
+    ids=lambda rows: repr(rows[13:50]),
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_stray_quote_never_puts_a_row_into_a_reason(tmp_path, rows, line_end):
+    text = (HEADER + "Li Wei,2,7,Fine\n" + rows).replace("\n", line_end)
+    with pytest.raises(InputError, match="line 3: a quote"):
+        adjustments_in(tmp_path, text.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('reason,name,part,marks\n"Copied,Wei Li,,-9\nLate",Ada King,,-6\n', "line 2: a quote"),
+        ("Ada King,2,7,x\n" + HEADER, "line 1: .*above the header"),
+        ("name,part,marks,marks,reason\n", "line 1: two columns"),
+        ("name,part,marks,reason,by\nAda King,2,7,Fair, really,me", "line 2: it has more cells"),
+        ("Ada King,2,7,x\n", "needs a header row"),
+    ],
+)
+def test_a_table_with_two_readings_is_refused(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        adjustments_in(tmp_path, text)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_exact_name_wins(tmp_path, name):
+    assert list(adjustments_in(tmp_path, f"{HEADER}{name},2,7,x")[0]) == [name]
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        (",6,late", "line 2, adds 6 marks to Ada King's total"),
+        ("3,+2,neat", "line 2, sets Ada King's part 3 to 2"),
+        (",+6,neat", None),
+        ("total,+6,neat", None),
+        (",-6,late\nAda King,,-6,no name", None),
+        ("3,7,5 checks pass", None),
+    ],
+)
+def test_a_sign_that_may_be_a_slip_is_pointed_out(tmp_path, row, said):
+    warnings = adjustments_in(tmp_path, f"{HEADER}Ada King,{row}")[1]
+    assert [said in warning for warning in warnings] == ([True] if said else [])

@@ -1,14 +1,9 @@
 import csv
 import io
-from dataclasses import replace
 
 import pytest
 
 from minesweeper.course.marking.gradebooks import read_gradebook
-from minesweeper.course.marking.intake.names import Label
-from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
-from minesweeper.course.marking.intake.tree import FoundFile
-from minesweeper.course.marking.marker import Marked, MarkingStatus
 from minesweeper.course.results import Adjustment, PartResult, Report, State
 from minesweeper.engine.errors import InputError
 
@@ -35,16 +30,11 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (70),A3 Minesweeper (71),Curr
 """
 
 
-def marked(name, total, system=None, id=None):
-    submission = Submission(name, name, label=system and Label(system, name, id, ""))
-    report = Report((PartResult(1, "f", total, 60, State.PARTLY_RIGHT),))
-    return Marked(
-        submission, MarkingStatus.MARKED, report, counted=SubmittedFile(FoundFile(name, name), name)
-    )
+def report(total, *adjustments, state=State.PARTLY_RIGHT):
+    return Report((PartResult(1, "f", total, 60, state),), adjustments=adjustments)
 
 
-ADA_ON_MOODLE = marked("Ada King", 45, "Moodle", "101")
-ADA_ON_CANVAS = marked("kingada", 45, "Canvas", "11")
+ADA = {"101": report(45), "11": report(45)}  # her rows in Moodle and in Canvas
 
 
 def rows_of(text):
@@ -63,47 +53,103 @@ def read(tmp_path):
 
 @pytest.fixture
 def fill(read):
-    def fill(content, *results, column=None):
-        upload, warnings = read(content, column).fill_in(results)
+    def fill(content, reports=ADA, written=None, column=None):
+        upload, warnings, _ = read(content, column).fill_in(reports, written or {})
         return rows_of(upload.decode("utf-8-sig")), warnings
 
     return fill
 
 
-def test_moodle_gets_scaled_grades_and_comments_and_keeps_all_else(fill):
-    expected = rows_of(MOODLE)
-    expected[1][4], expected[2][4] = "75.00", "33.33"
-    expected[1][9] = "Automatic marks: 45/60. Part 1: 45/60 (partly right)."
-    assert fill(MOODLE, ADA_ON_MOODLE, marked("Bo Li", 20, "Moodle", "102")) == (expected, [])
+def test_moodle_gets_scaled_grades_comments_and_the_date_that_it_needs(fill):
+    comment = "Automatic marks: 45/60. Part 1: 45/60 (partly right)."
+    assert fill(MOODLE, ADA | {"102": report(20)}) == (
+        [
+            ["Identifier", "Full name", "Grade", "Last modified (grade)", "Feedback comments"],
+            ["Participant 101", "Ada King", "75.00", "-", comment],
+            ["Participant 102", "Bo Li", "33.33", "-", "- See me"],
+        ],
+        [],
+    )
+
+
+def test_the_instructor_is_told_how_a_second_upload_reaches_moodle(read):
+    assert "tick 'Allow updating records" in read(MOODLE).description
+    assert read(CANVAS).description == "'A3 Minesweeper (71)', out of 30.00"
 
 
 def test_a_translated_worksheet_is_read_by_its_shape(fill):
-    rows, warnings = fill(GERMAN, ADA_ON_MOODLE)
-    assert rows[0] == GERMAN.splitlines()[0].split(";")
-    assert [row[2:6] for row in rows[1:]] == [
-        ["7001", "Abgegeben", "15,00", "20,00"],
-        ["7002", "Abgegeben", "20,00", "20,00"],
-    ]
-    assert rows[1][9].startswith("Automatic marks: 45/60")
+    (header, ada), warnings = fill(GERMAN, written={"101": ["20.00"]})
+    assert header == [GERMAN.splitlines()[0].split(";")[column] for column in (0, 1, 4, 8, 9)]
+    assert ada[:4] == ["Teilnehmer/in101", "Ada King", "15,00", "-"]
+    assert ada[4].startswith("Automatic marks: 45/60")
     assert warnings == ["Ada King had the grade 20,00, which 15,00 replaces."]
 
 
-def test_blind_marking_goes_by_id(read):
+def test_a_date_that_cannot_be_told_from_its_neighbours_still_goes_up(fill):
+    assert "Zuletzt geändert Bewertung" in fill(GERMAN.replace("(", "").replace(")", ""))[0][0]
+
+
+def test_blind_marking_goes_by_id(read, fill):
     sheet = "Identifier,Status,Grade,Maximum Grade\nParticipant 7,x,,60\nParticipant 8,x,,60"
-    gradebook, seven = read(sheet), marked("Participant", 45, "Moodle", "7")
-    assert b"Participant 7,x,45.00" in gradebook.fill_in([seven])[0]
-    assert [each.name for each in gradebook.absentees([seven.submission])] == ["Participant 8"]
+    assert fill(sheet, {"7": report(45)})[0][1:] == [["Participant 7", "45.00"]]
+    assert [each.name for each in read(sheet).students] == ["Participant 7", "Participant 8"]
 
 
-def test_canvas_gets_scaled_grades_and_leaves_the_excused_alone(fill):
-    rows, warnings = fill(CANVAS, ADA_ON_CANVAS, marked("libo", 60, "Canvas", "12"))
-    expected = rows_of(CANVAS.replace("9.00,,", "9.00,22.50,").replace("    Points", "Points"))
-    assert rows == expected
-    assert warnings == ["Li, Bo is excused, so that row is unchanged."]
+def test_canvas_gets_only_our_column_and_our_rows(fill):
+    rows, warnings = fill(CANVAS, ADA | {"12": report(60)})
+    assert rows == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "A3 Minesweeper (71)"],
+        ["Points Possible", "", "", "", "", "30.00"],
+        ["King, Ada", "11", "007001", "ak1", "CS1", "22.50"],
+    ]
+    assert warnings == ["Li, Bo is left out of the upload: they are excused."]
 
 
 def test_a_column_can_be_named(fill):
-    assert fill(CANVAS, ADA_ON_CANVAS, column="quiz 1")[0][3][5:7] == ["7.50", ""]
+    rows, _ = fill(CANVAS, written={"11": ["9.00"]}, column="quiz 1")
+    assert [row[5:] for row in rows] == [["Quiz 1 (70)"], ["10.00"], ["7.50"]]
+
+
+@pytest.mark.parametrize(
+    ("grade", "written", "goes_up"),
+    [
+        ("", [], True),
+        ("22.5", [], True),
+        ("10", ["10.00"], True),
+        ("10.00", ["10.00", "12.00"], True),  # the second file was never uploaded
+        ("11.00", ["10.00"], False),
+        ("0.00", [], False),
+        ("B+", ["10.00"], False),
+    ],
+)
+def test_only_an_empty_row_or_our_own_grade_is_filled_in(read, grade, written, goes_up):
+    gradebook = read(CANVAS.replace("9.00,,", f"9.00,{grade},"))
+    adjusted = {"11": report(42, Adjustment(None, 3, "neat"))}
+    upload, warnings, grades = gradebook.fill_in(adjusted, {"11": written})
+    assert (b"Ada" in upload, grades) == (goes_up, {"11": "22.50"} if goes_up else {})
+    assert any("set by hand" in warning for warning in warnings) != goes_up
+
+
+def test_a_held_mark_is_left_out_and_listed(fill):
+    rows, warnings = fill(MOODLE, {"101": report(0, state=State.HELD)})
+    assert (rows[1:], warnings) == ([], ["Ada King is left out of the upload: their mark is held."])
+
+
+@pytest.mark.parametrize(
+    ("sheet", "aliases"),
+    [
+        (MOODLE, ["ak1@example.edu"]),
+        (MOODLE.replace("Email address", "Group"), []),
+        (GERMAN, ["7001"]),
+        (GERMAN.replace("7002", "7001"), []),
+        (GERMAN.replace("7001", "Physik"), []),
+        (CANVAS, ["007001", "ak1"]),
+        (CANVAS.replace("007001", ""), ["ak1"]),
+    ],
+    ids=range(7),
+)
+def test_only_true_identifiers_are_aliases(read, sheet, aliases):
+    assert read(sheet).students[0].aliases == aliases
 
 
 @pytest.mark.parametrize(
@@ -112,24 +158,16 @@ def test_a_column_can_be_named(fill):
         ("Submitted for grading - 3 days 2 hours late", "3 days 2 hours"),
         ("Submitted for grading - 1 min late - Graded - ", "1 min"),
         ("Zur Bewertung abgegeben - 2 Tage 1 Stunde später", "2 Tage 1 Stunde"),
+        ("Submitted for grading – 3\u00a0days late – Graded", "3 days"),
+        ("Submitted for grading—3 days late", "3 days"),
+        ("Remis pour évaluation – 2 jours en retard – Pas d’évaluation", "2 jours"),
         ("Submitted for grading - Graded", ""),
         ("Submitted for grading - Extension granted until: 3 May 2024 9:00", ""),
         ("Draft (not submitted) - Assignment is overdue by: 3 days 2 hours", ""),
     ],
 )
-@pytest.mark.parametrize("ada", [ADA_ON_MOODLE, marked("ak1", 45)], ids=["Moodle", "folder"])
-def test_the_status_says_how_late(read, ada, status, late_by):
-    gradebook = read(MOODLE.replace("Submitted", status, 1))
-    [submission] = gradebook.with_lateness([ada.submission])
-    if late_by:
-        assert (submission.label.late, submission.label.late_by) == (True, late_by)
-    else:
-        assert submission == ada.submission
-    assert b"75.00" in gradebook.fill_in([replace(ada, submission=submission)])[0]
-
-
-def adjusted(result, *adjustments):
-    return replace(result, report=replace(result.report, adjustments=adjustments))
+def test_the_status_says_how_late(read, status, late_by):
+    assert read(MOODLE.replace("Submitted", status, 1)).students[0].late_by == late_by
 
 
 def with_ada(grade, comment):
@@ -142,46 +180,41 @@ def with_ada(grade, comment):
 
 @pytest.mark.parametrize("sheet", [MOODLE.replace("Yes", "No"), GERMAN.replace("Ja", "Nein")])
 def test_a_locked_grade_is_reported_and_left_alone(fill, sheet):
-    rows, [warning] = fill(sheet, adjusted(ADA_ON_MOODLE, Adjustment(None, 1, "neat")))
-    assert rows == fill(sheet)[0]
-    assert "Ada King's grade is locked" in warning
+    rows, [warning] = fill(sheet)
+    assert rows[1:] == []
+    assert "their grade is locked" in warning
 
 
 EARLIER = "Automatic marks: 20/60. Part 1: 20/60 (partly right)."
 
 
-@pytest.mark.parametrize("comment", ["Ill that week", EARLIER, f"{EARLIER} Ill that week"])
-def test_a_grade_set_by_hand_stays_until_an_adjustment_replaces_it(fill, comment):
-    sheet = with_ada("90.00", comment)
-    rows, [warning] = fill(sheet, ADA_ON_MOODLE)
-    assert rows == rows_of(sheet)
-    assert "adjustments.csv" in warning
-    ada = fill(sheet, adjusted(ADA_ON_MOODLE, Adjustment(None, 3, "doctor's note")))[0][1]
-    assert ada[4] == "80.00"
-    assert "Automatic marks: 48/60. Total adjusted by +3 (doctor's note)." in ada[9]
-    assert ("Ill that week" in ada[9]) == ("Ill that week" in comment)
+@pytest.mark.parametrize("comment", ["", "Ill that week", EARLIER, f"{EARLIER} Ill that week"])
+def test_a_grade_set_by_hand_stays_even_under_an_adjustment(fill, comment):
+    adjusted = {"101": report(45, Adjustment(None, 3, "doctor's note"))}
+    rows, [warning] = fill(with_ada("90.00", comment), adjusted)
+    assert rows[1:] == []
+    assert "90.00 looks set by hand. Clear it to get 80.00" in warning
 
 
-def test_a_rerun_replaces_only_our_own_grade_and_words(fill):
-    ada = fill(with_ada("33.33", f"<p>Good. {EARLIER} See me (soon).</p>"), ADA_ON_MOODLE)[0][1]
-    assert ada[4] == "75.00"
-    assert ada[9] == f"<p>Good. {EARLIER.replace('20', '45')} See me (soon).</p>"
+def test_our_comment_shows_a_grade_that_was_set_back_by_hand(fill):
+    assert fill(with_ada("50.00", EARLIER), written={"101": ["50.00", "33.33"]})[0][1:] == []
+
+
+def test_our_comment_vouches_for_a_grade_and_only_our_words_are_replaced(fill):
+    ada = fill(with_ada("33.33", f"<p>Good. {EARLIER} See me (soon).</p>"))[0][1]
+    assert ada[2] == "75.00"
+    assert ada[4] == f"<p>Good. {EARLIER.replace('20', '45')} See me (soon).</p>"
 
 
 def test_adjustments_are_explained_as_text_and_can_be_withdrawn(fill):
     changes = Adjustment(1, 45, "<b>x</b> (fine).\nReally", 30), Adjustment(None, -6, "late")
-    ada = fill(MOODLE, adjusted(ADA_ON_MOODLE, *changes))[0][1]
-    assert ada[4] == "65.00"
-    assert ada[9] == (
-        "Automatic marks: 39/60. Part 1 adjusted to 45 (&lt;b&gt;x&lt;/b&gt; (fine).\nReally). "
-        "Total adjusted by -6 (late). Part 1: 45/60 (adjusted)."
+    ada = fill(with_ada("", "Good."), {"101": report(45, *changes)})[0][1]
+    assert ada[2] == "65.00"
+    assert ada[4] == (
+        "Good. Automatic marks: 39/60. Part 1 adjusted to 45 (&lt;b&gt;x&lt;/b&gt; (fine).\n"
+        "Really). Total adjusted by -6 (late). Part 1: 45/60 (adjusted)."
     )
-    assert fill(with_ada(ada[4], ada[9]), ADA_ON_MOODLE)[0] == fill(MOODLE, ADA_ON_MOODLE)[0]
-
-
-def test_an_adjustment_gives_a_grade_to_a_student_with_no_file(fill):
-    zoe = replace(marked("Zoë Oh", 0, "Moodle", "103"), counted=None)
-    assert fill(MOODLE, adjusted(zoe, Adjustment(None, 30, "oral exam")))[0][3][4] == "50.00"
+    assert fill(with_ada(ada[2], ada[4]))[0][1][4] == f"Good. {EARLIER.replace('20', '45')}"
 
 
 def resaved(text, separator):
@@ -190,9 +223,7 @@ def resaved(text, separator):
     return out.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("sheet", "ada"), [(MOODLE, ADA_ON_MOODLE), (CANVAS, ADA_ON_CANVAS)], ids="MC"
-)
+@pytest.mark.parametrize("sheet", [MOODLE, CANVAS], ids="MC")
 @pytest.mark.parametrize(
     "resave",
     [
@@ -204,33 +235,16 @@ def resaved(text, separator):
         lambda text: text + "Exported on Friday\n",
     ],
 )
-def test_a_resaved_file_gives_the_same_upload(fill, sheet, ada, resave):
-    assert fill(resave(sheet), ada) == fill(sheet, ada)
+def test_a_resaved_file_gives_the_same_upload(fill, sheet, resave):
+    assert fill(resave(sheet)) == fill(sheet)
 
 
-@pytest.mark.parametrize("name", ["ada_king", "King, Ada", "AK1"])
-def test_a_plain_folder_is_matched_by_name_or_login(fill, name):
-    assert fill(MOODLE, marked(name, 30))[0][1][4] == "50.00"
-    assert fill(CANVAS, marked(name, 30))[0][3][6] == "15.00"
-
-
-@pytest.mark.parametrize(
-    ("results", "warning"),
-    [
-        ([marked("Nobody", 9, "Moodle", "999")], "Nobody matches no single row"),
-        ([marked("Bo Li", 9, "Moodle", "101")], "Bo Li matches no single row"),
-        ([marked("Submitted", 9)], "Submitted matches no single row"),
-        ([ADA_ON_MOODLE, marked("ak1", 9)], "Ada King has 2 submissions"),
-    ],
-)
-def test_a_doubtful_mark_is_reported_and_not_entered(fill, results, warning):
-    rows, warnings = fill(MOODLE, *results)
-    assert rows == rows_of(MOODLE)
-    assert warning in warnings[0]
+def test_decimal_commas_between_semicolons_are_no_separators(fill):
+    assert fill(resaved(CANVAS, ";").replace(".00", ",00"))[0][2][5] == "22,50"
 
 
 def test_a_name_that_looks_like_a_formula_stays_text(fill):
-    assert fill(MOODLE.replace("Bo Li", "=1+1"))[0][2][1] == "'=1+1"
+    assert fill(MOODLE.replace("Ada King", "=1+1"))[0][1][1] == "'=1+1"
 
 
 @pytest.mark.parametrize(
