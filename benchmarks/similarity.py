@@ -10,12 +10,11 @@ from functools import partial
 from importlib import import_module
 from random import Random
 
-from minesweeper.course.marking.similarity import similar_pairs
-from minesweeper.engine.paths import SHIPPED_LOGIC
+from minesweeper.course.marking.similarity import PUBLISHED, similar_pairs
 
 copies = import_module("tests.course.gallery.copies")  # the tests have no types to check
 SOLUTIONS: dict[str, str] = copies.INDEPENDENT
-REFERENCE = SHIPPED_LOGIC.read_text(encoding="utf-8")
+REFERENCE = (PUBLISHED / "1.0.txt").read_text(encoding="utf-8")
 SIZES = (5, 10, len(SOLUTIONS))
 
 

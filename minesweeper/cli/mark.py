@@ -93,7 +93,9 @@ def _account(summary: "Summary") -> str:
     lines = [("held", f"{each.name}: {why_held(each.report)}") for each in summary.held]
     lines += [(each.status.value, f"{each.name}: {each.remark}") for each in summary.irregular]
     lines += [("check", f"{each.name}: likely a wrong upload.") for each in summary.wrong_uploads]
-    lines += [("similar", f"{' and '.join(it.names)}: {it.page}") for it in summary.similar]
+    for group in summary.groups:
+        *names, final = (file.name for file in group.files)
+        lines.append(("similar", f"{', '.join(names)} and {final}: {group.page}"))
     lines += [("skipped", location) for location in summary.skipped]
     lines += [("changed", change) for change in summary.changes]
     lines += [("warning", warning) for warning in summary.warnings]

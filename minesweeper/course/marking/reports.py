@@ -41,8 +41,8 @@ def files(summary: Summary, feedback: Mapping[str, bytes]) -> Iterator[tuple[str
     yield CLASS_PAGE, _render("class.html", summary=summary)
     for marked in summary.results:
         yield summary.pages[marked.name], feedback[marked.name]
-    for pair in summary.similar:
-        yield pair.page, _render("similar.html", pair=pair)
+    for group in summary.groups:
+        yield group.page, _render("similar.html", group=group, pages=summary.pages)
 
 
 def marks_json(summary: Summary) -> bytes:

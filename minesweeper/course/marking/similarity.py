@@ -1,26 +1,31 @@
-"""Pairs of submissions that are more alike than honest answers are. See docs/copied-work.md.
+"""Submissions that are more alike than honest answers are. See docs/copied-work.md.
 
 A file is reduced to phrases: runs of a few tokens, without what a disguise changes. The evidence
 against a pair is the phrases that they share, each weighed by how few others wrote it.
 """
 
+import ast
 import builtins
 import keyword
 import re
+import warnings
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from zlib import crc32
 
 from minesweeper.course.handout import shipped_code
+from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.paths import SHIPPED_LOGIC
 
 REFERENCE, SHIPPED, HANDOUT = "reference", "published solution", "handout"
 USUAL_ANSWERS = Path(__file__).with_name("usual_answers.txt")
+# Every released game_logic.py. As .txt, which neither the handout nor the autograder carries.
+PUBLISHED = Path(__file__).with_name("published")
 
 MAX_CHARACTERS = 100_000  # of each file
 PHRASE = 8  # tokens
@@ -30,7 +35,6 @@ PUBLISHED_WEIGHT = 0.7  # the least for a phrase of a model answer, however many
 SAME_FILE, SAME_FILE_PHRASES = 0.9, 100  # so alike, and so long, that rarity does not matter
 SAME_FAMILY = 0.7  # files so alike count as one writer, or a ring would make its own code common
 MAX_WRITERS = 10  # a phrase with more is no evidence between students
-MAX_PARTNERS = 3  # a file that matches more is paired with the closest alone
 
 _TOKEN = re.compile(
     r"""\s*+(?:
@@ -47,74 +51,102 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ANNOTATION = re.compile(r"(?m)^([ \t]*+(?!else|try|finally|except)\w++)(:[\w\[\], .|]++)(?==)")
+_HARMLESS_CALLS = vars(builtins).keys() - {"open", "next", "exec", "eval", "setattr"}
 
 
-@dataclass(eq=False)
 class CodeFile:
-    name: str
-    text: str
-    title: str = ""  # which file of the handout
-    phrases: set[int] = field(init=False)
+    def __init__(self, name: str, text: str, origin: str = "", tidy: bool = True) -> None:
+        self.name = name
+        self.origin = origin  # empty for a student of this class
+        self.text = re.sub(r"\r\n?", "\n", text[:MAX_CHARACTERS]).lstrip("\ufeff")
+        self._code, called = _without_padding(self.text) if tidy else (self.text, self.text)
+        self.phrases = _phrases_of(self._code)
+        # A function that is never called is evidence, but does not make this a different file.
+        core = self.phrases if called == self._code else _phrases_of(called) & self.phrases
+        self.core = core if len(core) >= SAME_FILE_PHRASES else self.phrases
 
-    def __post_init__(self) -> None:
-        self.text = re.sub(r"\r\n?", "\n", self.text[:MAX_CHARACTERS]).lstrip("\ufeff")
-        self.phrases = set(chain(*(_phrases(tokens) for tokens, _ in _functions(self.text))))
-
-
-@dataclass(frozen=True)
-class ListedLine:
-    number: int
-    text: str
-    matched: bool
+    def lines_shared_with(self, others: Sequence["CodeFile"]) -> set[int]:
+        shared = set(chain(*(self.phrases & other.phrases for other in others)))
+        ends = [match.start() for match in re.finditer("\n", self._code)]
+        return {
+            bisect_left(ends, start) + 1
+            for tokens, starts in _functions(self._code)
+            for position, phrase in enumerate(_phrases(tokens))
+            if phrase in shared
+            for start in starts[position : position + PHRASE]
+        }
 
 
 @dataclass(frozen=True)
 class SimilarPair:
-    names: tuple[str, str]  # a student first
-    score: float  # 0 to 1: how much of the shorter file is also in the other
-    page: str  # that shows them side by side, from the results' folder
-    files: tuple[CodeFile, ...] = field(default=(), repr=False, compare=False)
+    files: tuple[CodeFile, CodeFile]  # a student first
 
-    def passages(self) -> Iterator[tuple[list[ListedLine], list[ListedLine]]]:
-        """Each of the student's functions that has a match, beside the one that it matches best."""
-        ours, theirs = (list(_listed_functions(file.text)) for file in self.files)
-        for phrases, lines in ours:
-            others, other_lines = max(theirs, key=lambda other: len(phrases.keys() & other[0]))
-            if shared := phrases.keys() & others:
-                yield _marked(lines, phrases, shared), _marked(other_lines, others, shared)
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.files[0].name, self.files[1].name
+
+    @property
+    def score(self) -> float:
+        """0 to 1: how much of the shorter file is also in the other."""
+        one, other = (file.phrases for file in self.files)
+        return round(len(one & other) / min(len(one), len(other)), 2)
+
+
+@dataclass(frozen=True)
+class SimilarGroup:
+    page: str  # from the results' folder
+    links: dict[CodeFile, dict[CodeFile, float]]  # each file's partners and scores, closest first
+
+    @property
+    def files(self) -> list[CodeFile]:
+        """The students, and then any sources."""
+        return sorted(self.links, key=lambda file: (bool(file.origin), file.name.casefold()))
+
+    @property
+    def centre(self) -> CodeFile:
+        """The one to read the others against: a source, or else the one with most partners."""
+        return max(self.files, key=lambda file: (bool(file.origin), len(self.links[file])))
 
 
 def similar_pairs(
     class_: Mapping[str, str], earlier: Mapping[str, str], reference: str
 ) -> list[SimilarPair]:
-    """The pairs worth a look, most alike first. Each mapping is from a name to a file's text."""
+    """Enough pairs to join up each group, most alike first. Each mapping is from name to text."""
     students = [CodeFile(*each) for each in sorted(class_.items())]
-    former = [CodeFile(*each) for each in sorted(earlier.items())]
-    answers = [CodeFile(REFERENCE, reference)]
-    answers.append(CodeFile(SHIPPED, SHIPPED_LOGIC.read_text(encoding="utf-8")))
+    former = [CodeFile(*each, "an earlier class") for each in sorted(earlier.items())]
+    answers = [CodeFile(REFERENCE, reference, "used for marking")]
+    for path in (*sorted(PUBLISHED.glob("*.txt")), SHIPPED_LOGIC):
+        origin = path.name if path == SHIPPED_LOGIC else f"release {path.stem}"
+        answers.append(CodeFile(SHIPPED, path.read_text("utf-8", "replace"), origin))
     weights = _weights([*former, *students])
 
-    found: list[tuple[CodeFile, CodeFile]] = []
+    pairs: list[SimilarPair] = []
     classmates = _Classmates(weights)
     for file in former:
         classmates.add(file, file.phrases)
     for file in students:
-        sources = list(_published_sources(file.phrases, answers, weights))
+        sources = list(_published_sources(file, answers, weights))
         # What came from a published source is no evidence that two students worked together.
         own = file.phrases.difference(*(source.phrases for source in sources))
-        found += [(file, other) for other in (*sources, *classmates.matching(own))]
-        classmates.add(file, own)
-
-    scored = [(round(_share(*files), 2), files) for files in found]
-    scored.sort(key=lambda each: -each[0])
-    return [
-        SimilarPair((files[0].name, files[1].name), score, f"similar/{number}.html", files)
-        for number, (score, files) in enumerate(scored, start=1)
-    ]
+        pairs += [SimilarPair((file, it)) for it in (*sources, *classmates.join(file, own))]
+    return sorted(pairs, key=lambda pair: -pair.score)
 
 
-def _share(one: CodeFile, other: CodeFile) -> float:
-    return len(one.phrases & other.phrases) / min(len(one.phrases), len(other.phrases))
+def similar_groups(pairs: Sequence[SimilarPair]) -> list[SimilarGroup]:
+    """The files that pairs join up, in the order of each group's first pair."""
+    links: defaultdict[CodeFile, dict[CodeFile, float]] = defaultdict(dict)
+    for pair in pairs:
+        one, other = pair.files
+        links[one][other] = links[other][one] = pair.score
+    groups: list[SimilarGroup] = []
+    while links:
+        members, waiting = {}, [next(iter(links))]
+        for file in waiting:
+            if file in links:
+                members[file] = links.pop(file)
+                waiting += members[file]
+        groups.append(SimilarGroup(f"similar/{len(groups) + 1}.html", members))
+    return groups
 
 
 def _likeness(one: set[int], other: set[int]) -> float:
@@ -130,11 +162,11 @@ def _weights(files: Sequence[CodeFile]) -> dict[int, float]:
     writers: Counter[int] = Counter()
     families: dict[tuple[int, ...], tuple[set[int], set[int]]] = {}  # its first file, and all
     for file in files:
-        keys = _sketch(file.phrases)
+        keys = _sketch(file.core)
         near = (families[key] for key in keys if key in families)
         family = next(
-            (each for each in near if _likeness(file.phrases, each[0]) >= SAME_FAMILY),
-            (file.phrases, set[int]()),
+            (each for each in near if _likeness(file.core, each[0]) >= SAME_FAMILY),
+            (file.core, set[int]()),
         )
         writers.update(file.phrases - family[1])
         family[1].update(file.phrases)
@@ -155,19 +187,19 @@ def _sketch(phrases: set[int]) -> list[tuple[int, ...]]:
 
 
 def _published_sources(
-    phrases: set[int], answers: list[CodeFile], weights: dict[int, float]
+    file: CodeFile, answers: list[CodeFile], weights: dict[int, float]
 ) -> Iterator[CodeFile]:
-    """The model answers and the file of the handout that these phrases were taken from."""
-    usual = _usual_phrases()
+    """The model answers and the file of the handout that this one was taken from."""
+    phrases, usual = file.phrases, _usual_phrases()
     for answer in sorted(answers, key=lambda each: -len(phrases & each.phrases)):
         shared = phrases & answer.phrases
         weight = sum(max(weights.get(each, 0), PUBLISHED_WEIGHT) for each in shared - usual)
-        if weight >= ENOUGH or _same_file(phrases, answer.phrases):
+        if weight >= ENOUGH or _same_file(phrases & file.core, answer.core):
             yield answer
             phrases = phrases - shared
     holders = _handout_phrases()
     counts = Counter(chain(*(holders[each] for each in holders.keys() & phrases)))
-    yield from (file for file, count in counts.most_common(1) if count >= ENOUGH * PUBLISHED_WEIGHT)
+    yield from (it for it, count in counts.most_common(1) if count >= ENOUGH * PUBLISHED_WEIGHT)
 
 
 class _Classmates:
@@ -177,38 +209,41 @@ class _Classmates:
         self._weights = weights
         self._own: dict[CodeFile, set[int]] = {}
         self._holders: defaultdict[object, list[CodeFile]] = defaultdict(list)
+        self._groups: dict[CodeFile, set[CodeFile]] = {}
 
-    def _keys(self, phrases: set[int]) -> list[object]:
-        return [*_sketch(phrases), *sorted(self._weights.keys() & phrases)]
+    def _keys(self, file: CodeFile, own: set[int]) -> list[object]:
+        return [*_sketch(own & file.core), *sorted(self._weights.keys() & own)]
 
-    def add(self, file: CodeFile, phrases: set[int]) -> None:
-        self._own[file] = phrases
-        for key in self._keys(phrases):
+    def add(self, file: CodeFile, own: set[int]) -> None:
+        self._own[file], self._groups[file] = own, {file}
+        for key in self._keys(file, own):
             if len(holders := self._holders[key]) < MAX_WRITERS:
                 holders.append(file)
 
-    def matching(self, phrases: set[int]) -> list[CodeFile]:
-        counts = Counter(chain(*(self._holders[key] for key in self._keys(phrases))))
-        rare = self._weights.keys() & phrases
-        matches = [
-            file
-            for file, _ in counts.most_common(MAX_WRITERS)
-            if sum(map(self._weights.__getitem__, rare & self._own[file])) >= ENOUGH
-            or _same_file(phrases, self._own[file])
-        ]
-        return matches if len(matches) <= MAX_PARTNERS else matches[:1]
+    def join(self, file: CodeFile, own: set[int]) -> Iterator[CodeFile]:
+        """Add a file, and yield its closest match in each group that it joins."""
+        counts = Counter(chain(*(self._holders[key] for key in self._keys(file, own))))
+        self.add(file, own)
+        rare, core = self._weights.keys() & own, own & file.core
+        strangers = (it for it, _ in counts.most_common() if it not in self._groups[file])
+        for other in islice(strangers, MAX_WRITERS):
+            weight = sum(map(self._weights.__getitem__, rare & self._own[other]))
+            if weight >= ENOUGH or _same_file(core, self._own[other] & other.core):
+                self._groups[other] |= self._groups[file]
+                self._groups |= dict.fromkeys(self._groups[file], self._groups[other])
+                yield other
 
 
 @cache
 def _usual_phrases() -> set[int]:
-    return CodeFile("", USUAL_ANSWERS.read_text(encoding="utf-8")).phrases
+    return _phrases_of(USUAL_ANSWERS.read_text(encoding="utf-8"))
 
 
 @cache
 def _handout_phrases() -> dict[int, list[CodeFile]]:
     holders = defaultdict(list)
     for path, text in shipped_code().items():
-        file = CodeFile(HANDOUT, text, path)
+        file = CodeFile(HANDOUT, text, path, tidy=False)
         for phrase in file.phrases - _usual_phrases():
             holders[phrase].append(file)
     return dict(holders)
@@ -247,21 +282,98 @@ def _phrases(tokens: list[int]) -> Iterator[int]:
     return map(hash, zip(*(tokens[start:] for start in range(PHRASE)), strict=False))
 
 
-def _listed_functions(text: str) -> Iterator[tuple[dict[int, set[int]], dict[int, str]]]:
-    """For each function, the numbers of the lines that each phrase is on, and the lines."""
-    lines = text.split("\n")
-    ends = [match.start() for match in re.finditer("\n", text)]
-    for tokens, starts in _functions(text):
-        numbers = [bisect_left(ends, start) + 1 for start in starts]
-        phrases = defaultdict(set)
-        for position, phrase in enumerate(_phrases(tokens)):
-            phrases[phrase].update(numbers[position : position + PHRASE])
-        if phrases:
-            yield phrases, {n: lines[n - 1] for n in range(numbers[0], numbers[-1] + 1)}
+def _phrases_of(text: str) -> set[int]:
+    return set(chain(*(_phrases(tokens) for tokens, _ in _functions(text))))
 
 
-def _marked(
-    lines: dict[int, str], phrases: dict[int, set[int]], shared: set[int]
-) -> list[ListedLine]:
-    matched = set(chain(*(phrases[phrase] for phrase in shared)))
-    return [ListedLine(number, text, number in matched) for number, text in lines.items()]
+def _without_padding(text: str) -> tuple[str, str]:
+    """The text with unused statements blanked, and then with uncalled functions blanked too."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of a student's escapes, say
+            body = ast.parse(text).body
+        unused = _Uses(body).unused()
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return text, text
+    spare = {it for it in body if isinstance(it, ast.FunctionDef)}
+    return _blanked(text, unused - spare), _blanked(text, unused)
+
+
+def _blanked(text: str, statements: set[ast.stmt]) -> str:
+    lines = text.encode().split(b"\n")  # ast counts columns in bytes
+    for it in statements:
+        for number in range(it.lineno, (it.end_lineno or 0) + 1):
+            line = lines[number - 1]
+            start = it.col_offset if number == it.lineno else 0
+            end = it.end_col_offset if number == it.end_lineno else len(line)
+            lines[number - 1] = line[:start].ljust(end or 0) + line[end:]
+    return b"\n".join(lines).decode()
+
+
+class _Uses:
+    """A statement is used if it has an effect, or sets a name that a used statement reads."""
+
+    def __init__(self, body: list[ast.stmt]) -> None:
+        # A local name is kept as "function.name". The empty name stands for any effect.
+        self._setters: defaultdict[str, list[ast.stmt]] = defaultdict(list)
+        self._reads: dict[ast.stmt, set[str]] = {}
+        self._parameters: set[str] = set()
+        for statement in body:
+            self._visit(statement, "", "")
+
+    def unused(self) -> set[ast.stmt]:
+        wanted = ["", *FUNCTIONS.values()]
+        for name in wanted:
+            for statement in self._setters.pop(name, ()):
+                wanted += self._reads.pop(statement, ())
+        return set(self._reads)
+
+    def _visit(self, statement: ast.stmt, scope: str, function: str) -> set[str]:
+        """Returns the names that it sets. `scope` is from the outermost function around it."""
+        name = statement.name if isinstance(statement, ast.FunctionDef) else ""
+        inner = scope or (name and f"{name}.")
+        sets, reads = set[str](), set[str]()
+        nodes = list(ast.iter_child_nodes(statement))
+        for node in nodes:
+            if isinstance(node, ast.stmt):
+                sets |= self._visit(node, inner, name or function)
+            elif isinstance(node, ast.Name):
+                if isinstance(node.ctx, ast.Store):
+                    sets.add(scope + node.id)
+                else:
+                    reads |= {scope + node.id, node.id}
+            elif isinstance(node, ast.arg):
+                self._parameters.add(inner + node.arg)
+            elif not isinstance(node, ast.Constant):
+                nodes += ast.iter_child_nodes(node)
+                if _has_effect(node):
+                    sets.add("")
+        match statement:
+            case ast.FunctionDef():
+                sets = {scope + name}
+            case ast.ClassDef():
+                sets, reads = {""}, sets  # its methods are all kept
+            case ast.Global(names) | ast.Nonlocal(names):
+                sets, reads = {""}, {scope + it for it in names}
+            case ast.Return() | ast.Raise() | ast.Break() | ast.Continue():
+                sets.add("")
+            case ast.AugAssign(ast.Name(target)) if scope + target in self._parameters:
+                sets.add("")  # `found += [cell]` changes the caller's list
+            case ast.If(ast.Constant(0), orelse=[]) | ast.While(ast.Constant(0)):
+                sets = set()
+            case ast.Assign([ast.Name(left)], ast.Name(right)) if left == right:
+                sets = set()
+        # That a function calls itself is no reason to keep it.
+        self._reads[statement] = reads - {function, scope + function}
+        for each in sets:
+            self._setters[each].append(statement)
+        return sets
+
+
+def _has_effect(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):  # print(file=...) is one way to write a score
+        is_harmless = getattr(node.func, "id", "") in _HARMLESS_CALLS
+        return not is_harmless or any(it.arg == "file" for it in node.keywords)
+    is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+    is_item = is_target and isinstance(node, ast.Subscript | ast.Attribute)
+    return is_item or isinstance(node, ast.Yield | ast.YieldFrom)

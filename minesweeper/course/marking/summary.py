@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import count
 
 from minesweeper.course.marking.marker import Marked, MarkingStatus, is_started
-from minesweeper.course.marking.similarity import SimilarPair
+from minesweeper.course.marking.similarity import SimilarGroup, SimilarPair, similar_groups
 from minesweeper.course.results import Mistake, PartResult, State
 from minesweeper.engine.contract import FUNCTIONS
 
@@ -73,14 +73,19 @@ class Summary:
 
     @property
     def zeros(self) -> list[Marked]:
-        """Those who earned nothing at all, other than by the instructor's decision."""
-        return [each for each in self.marked if not (each.report.total or each.report.adjustments)]
+        """Work that earned nothing. A change to the total, as for lateness, settles no part."""
+        return [
+            each
+            for each in self.marked
+            if is_started(each.report)
+            and not any(it.score or each.report.adjustment(it.part) for it in each.report.parts)
+        ]
 
     @property
     def zero_parts(self) -> list[tuple[Marked, PartResult]]:
         """Parts that were attempted and earned nothing, in work that earned something."""
         wrong = self._undecided(lambda part: part.state is State.WRONG and part.max > 0)
-        return [(result, part) for result, part in wrong if result.report.total]
+        return [(each, part) for each, part in wrong if any(it.score for it in each.report.parts)]
 
     @property
     def near_misses(self) -> list[tuple[Marked, PartResult]]:
@@ -163,6 +168,10 @@ class Summary:
             if result.counted and is_started(result.report):
                 groups[result.counted.entry.fingerprint].append(result.name)
         return [names for names in groups.values() if len(names) > 1]
+
+    @cached_property
+    def groups(self) -> list[SimilarGroup]:
+        return similar_groups(self.similar)
 
     @cached_property
     def pages(self) -> dict[str, str]:

@@ -43,12 +43,26 @@ def reformatted(source):
     return source.replace("    ", "\t").replace(" == ", "==").replace("\n", "\r\n\r\n")
 
 
-def padded(source):
-    """An idle statement before every fourth one."""
+PADDING = [
+    "unused{n} = {n}",
+    "print('at', {n})",
+    "spare = [{n}]; other = len(spare) + 1; other += 1",
+    "{n} + 1",
+    "pass",
+    "if False: return {n}",
+    "for idle in range({n}): print(idle)",
+    "def never{n}(a): return never{n}(a - {n})",
+]
+
+
+def padded(source, padding=PADDING):
+    """An unused statement before every statement of a function, and functions never called."""
     lines = ast.unparse(ast.parse(source)).split("\n")
-    for n in range(0, len(lines), 4):
-        if indent := re.match(r" ++(?!el|except|finally)", lines[n]):
-            lines[n] = f"{indent[0]}unused = {n}\n{lines[n]}"
+    starts = {it.lineno for it in ast.walk(ast.parse("\n".join(lines))) if isinstance(it, ast.stmt)}
+    for n, line in enumerate(lines):
+        if n + 1 in starts and (indent := re.match(r" ++(?!elif )", line)):
+            lines[n] = f"{indent[0]}{padding[n % len(padding)].format(n=n)}\n{line}"
+    lines += [f"def extra{n}(a):\n    return a * {n} + extra{n}(a - {n}) // {n}" for n in range(9)]
     return "\n".join(lines)
 
 

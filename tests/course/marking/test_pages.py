@@ -8,12 +8,13 @@ from dataclasses import replace
 
 import pytest
 
+from minesweeper.cli.mark import _account
 from minesweeper.course.cases import public_cases
 from minesweeper.course.checker import check_file
 from minesweeper.course.marking import reports
 from minesweeper.course.marking.intake.submissions import find_submissions
 from minesweeper.course.marking.marker import Marker
-from minesweeper.course.marking.similarity import SimilarPair
+from minesweeper.course.marking.similarity import similar_pairs
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.results import Adjustment
 from minesweeper.course.rubric import Rubric
@@ -141,11 +142,27 @@ def test_an_adjusted_part_leaves_the_queue(results):
     assert "Part 1 changed from 3 to 9" in groups["Students with adjustments"]
 
 
-def test_pairs_warnings_and_changes_are_listed_as_text(summary):
-    pair = SimilarPair(("bo", "reference"), 0.9, "similar/1.html")
-    groups = queue(replace(summary, similar=[pair], warnings=[MARKUP], changes=[MARKUP]))
-    assert "not proof" in groups["Similar pairs"]
-    assert re.findall('href="(.*?)"', groups["Similar pairs"]) == ["feedback/bo.html", pair.page]
+@pytest.mark.parametrize("name", ["ada", "cy", "ed"])
+def test_a_late_penalty_moves_nobody_between_the_queues_or_into_the_figures(results, name):
+    def places(marked):
+        summary = Summary([marked])
+        return len(summary.marked), len(summary.zeros), len(summary.zero_parts)
+
+    report = replace(results[name].report, adjustments=(Adjustment(None, -60, "late"),))
+    assert places(replace(results[name], report=report)) == places(results[name])
+
+
+def test_a_group_is_one_entry_and_the_layout_is_named(summary):
+    pairs = similar_pairs(dict.fromkeys(["ada", "bo", "cy"], solution()), {}, "")
+    summary = replace(summary, similar=pairs, layout="Read a.zip as a Moodle download.")
+    links = re.findall('href="(.*?)"', queue(summary)["Groups of similar work"])
+    assert links == ["similar/1.html", *(f"feedback/{it}.html" for it in ("ada", "bo", "cy"))]
+    assert re.findall("similar +(.*)", _account(summary)) == ["ada, bo and cy: similar/1.html"]
+    assert summary.layout in _account(summary) and summary.layout in class_page(summary)
+
+
+def test_warnings_and_changes_are_listed_as_text(summary):
+    groups = queue(replace(summary, warnings=[MARKUP], changes=[MARKUP]))
     assert html.escape(MARKUP) in groups["Warnings"]
     assert html.escape(MARKUP) in groups["Since the last run"]
 

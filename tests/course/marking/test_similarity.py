@@ -1,16 +1,30 @@
 import html
+import io
 import re
+import zipfile
+from random import Random
 
 import pytest
 
+from minesweeper.course.cases import public_cases
 from minesweeper.course.handout import _contents, shipped_code
+from minesweeper.course.marking import similarity
+from minesweeper.course.marking.gradescope import autograder_zip
+from minesweeper.course.marking.marker import Marker
 from minesweeper.course.marking.reports import _render
-from minesweeper.course.marking.similarity import MAX_CHARACTERS, similar_pairs
+from minesweeper.course.marking.similarity import (
+    MAX_CHARACTERS,
+    PUBLISHED,
+    CodeFile,
+    similar_groups,
+    similar_pairs,
+)
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course.gallery import solution
 from tests.course.gallery.copies import (
     INDEPENDENT,
+    PADDING,
     WHOLE_DISGUISES,
     all_at_once,
     only_parts,
@@ -18,13 +32,25 @@ from tests.course.gallery.copies import (
     renamed,
 )
 
-REFERENCE = SHIPPED_LOGIC.read_text(encoding="utf-8")
+VERSIONS = [path.read_text(encoding="utf-8") for path in sorted(PUBLISHED.iterdir())]
+REFERENCE = VERSIONS[0]
 AUTHOR = "x and y"
 ORIGINAL = INDEPENDENT[AUTHOR]
 
 
 def paired(class_, earlier=None, reference=REFERENCE):
     return {pair.names for pair in similar_pairs(class_, earlier or {}, reference)}
+
+
+def grouped(class_):
+    groups = similar_groups(similar_pairs(class_, {}, REFERENCE))
+    return [{file.name for file in group.files} for group in groups]
+
+
+def page_of(class_):
+    (group,) = similar_groups(similar_pairs(class_, {}, REFERENCE))
+    pages = {name: f"feedback/{n}.html" for n, name in enumerate(class_)}
+    return _render("similar.html", group=group, pages=pages).decode()
 
 
 def test_independent_solutions_pair_with_nobody():
@@ -45,13 +71,35 @@ def test_two_copied_parts_are_found_and_rank_below_a_whole_copy():
     partial = only_parts(ORIGINAL, [2, 3]) + only_parts(solution(), [1, 4, 5, 6])
     class_ = {"ada": ORIGINAL, "ben": renamed(partial), "cy": REFERENCE}
     first, second = similar_pairs(class_, {}, REFERENCE)
-    assert (first.names, first.score, first.page) == (("cy", "reference"), 1, "similar/1.html")
-    assert (second.names, second.page) == (("ben", "ada"), "similar/2.html")
+    assert (first.names, first.score, second.names) == (("cy", "reference"), 1, ("ben", "ada"))
     assert 0.4 < second.score < 0.9
 
 
-def test_a_copy_of_the_plainest_solution_is_found():
-    assert paired({"ada": solution(), "ben": all_at_once(solution())}) == {("ben", "ada")}
+@pytest.mark.parametrize("padding", PADDING)
+def test_a_padded_copy_of_the_plainest_solution_is_found(padding):
+    copy = all_at_once(padded(solution(), [padding]))
+    assert paired({"ada": solution(), "ben": copy}) == {("ben", "ada")}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x = a.pop()",
+        "a[0] = 1",
+        "a += [1]",
+        "print(a, file=a)",
+        "global x; x = 'é'",
+        "yield a",
+        "class B:\n     def m(b): return b + 1",
+    ],
+)
+def test_a_statement_with_an_effect_is_not_padding(statement):
+    text = f"def find_blanks(a):\n    {statement}\n    return a[0] + a[1] + a[2]\n"
+    assert CodeFile("", text).phrases == CodeFile("", text, tidy=False).phrases
+
+
+def test_padding_does_not_make_honest_work_alike():
+    assert paired({name: padded(source) for name, source in INDEPENDENT.items()}) == set()
 
 
 def test_what_everybody_is_told_to_write_is_no_evidence():
@@ -83,8 +131,13 @@ def test_however_many_hand_in_the_reference_each_is_paired_with_it_alone():
     assert paired(class_) == {(name, "reference") for name in class_}
 
 
-def test_a_small_ring_gives_every_pair():
-    assert paired(dict.fromkeys("abc", ORIGINAL)) == {("b", "a"), ("c", "a"), ("c", "b")}
+@pytest.mark.parametrize("seed", range(5))
+def test_near_identical_files_are_one_group_in_any_order(seed):
+    """Each is like the next, and the ends of the chain are not alike."""
+    steps = [f"    a.append(a[{n}] * {n} + {n})\n" for n in range(40)]
+    names = Random(seed).sample("abcdefghij", 10)
+    ring = {it: "def f(a):\n" + "".join(steps[2 * n :][:14]) for n, it in enumerate(names)}
+    assert grouped(ring | {"y": ORIGINAL, "z": ORIGINAL}) == [{"y", "z"}, set(ring)]
 
 
 def test_a_large_ring_is_found_whole_in_few_pairs():
@@ -92,14 +145,33 @@ def test_a_large_ring_is_found_whole_in_few_pairs():
         f"s{n}": renamed(f"{ORIGINAL}def mine(a):\n return a * {n} + a * {n} - a // {n} + {n}")
         for n in range(40)
     }
-    pairs = paired(INDEPENDENT | ring | {"zed": padded(ORIGINAL)})
-    assert {name for pair in pairs for name in pair} == {*ring, AUTHOR, "zed"}
-    assert len(pairs) < 50
+    assert grouped(INDEPENDENT | ring | {"zed": padded(ORIGINAL)}) == [{*ring, AUTHOR, "zed"}]
+    assert len(paired(ring)) == 39
 
 
-def test_the_published_solution_is_compared_when_the_reference_differs():
-    pairs = paired({"ada": REFERENCE, "ben": ORIGINAL}, reference=ORIGINAL)
+@pytest.mark.parametrize("version", VERSIONS, ids=len)
+def test_the_published_solution_is_found_after_another_is_dropped_in(
+    version, tmp_path, monkeypatch
+):
+    (tmp_path / "game_logic.py").write_text(ORIGINAL, encoding="utf-8")
+    monkeypatch.setattr(similarity, "SHIPPED_LOGIC", tmp_path / "game_logic.py")
+    pairs = paired({"ada": version, "ben": ORIGINAL}, reference=ORIGINAL)
     assert pairs == {("ada", "published solution"), ("ben", "reference")}
+
+
+def test_the_model_answer_has_a_stored_copy():
+    text = SHIPPED_LOGIC.read_text(encoding="utf-8", errors="replace")
+    if not text.startswith('"""The rules of Minesweeper, in six functions.\n'):
+        pytest.skip("game_logic.py is somebody's own solution")
+    phrases = CodeFile("", text).phrases
+    kept = max(len(phrases & CodeFile("", version).phrases) for version in VERSIONS)
+    assert kept >= 0.9 * len(phrases), f"copy game_logic.py to {PUBLISHED}/<release>.txt"
+
+
+def test_no_stored_copy_reaches_students_or_gradescope():
+    packed = zipfile.ZipFile(io.BytesIO(autograder_zip(Marker(DEFAULT_RUBRIC, public_cases()))))
+    sent = {*_contents(DEFAULT_RUBRIC).values(), *map(packed.read, packed.namelist())}
+    assert sent.isdisjoint(path.read_bytes() for path in PUBLISHED.iterdir())
 
 
 def test_code_pasted_from_the_handout_is_found():
@@ -108,7 +180,7 @@ def test_code_pasted_from_the_handout_is_found():
     class_ = {"ada": pasted + ORIGINAL, "ben": pasted + solution()}
     pairs = similar_pairs(class_, {}, REFERENCE)
     assert {pair.names for pair in pairs} == {("ada", "handout"), ("ben", "handout")}
-    assert pairs[0].files[1].title == path
+    assert pairs[0].files[1].origin == path
 
 
 def test_earlier_classes_are_compared_with_this_one_only():
@@ -121,17 +193,22 @@ def test_only_the_start_of_a_huge_file_is_read(filler):
     assert paired({"ada": filler * MAX_CHARACTERS + REFERENCE}) == set()
 
 
-def test_the_page_marks_what_matches_and_keeps_text_as_text():
-    line = "    for y in range(16):"
-    own = '    print("<script>")'
-    copy = ORIGINAL.replace(line, f"{own}\n    # mine\n{line}").replace("dy", "down")
-    (pair,) = similar_pairs({"<ada>": ORIGINAL, "ben": copy}, {}, REFERENCE)
-    page = _render("similar.html", pair=pair).decode()
+def test_the_page_shows_whole_files_as_text_and_marks_what_matches():
+    line, own = "    for y in range(16):", '    print("<script>")'
+    copy = "# By Ada\n" + ORIGINAL.replace(line, f"{own}\n{line}").replace("dy", "down")
+    page = page_of({"<ada>": ORIGINAL, "ben": copy})
     assert "Likeness is not proof" in page
     assert "<script>" not in page and "<ada>" not in page
-    listed = re.findall(r'<code data-line="(\d+)"( class="matched")?>(.*)</code>', page)
-    lines = {(int(number), html.unescape(text)): bool(mark) for number, mark, text in listed}
-    for source, name in ((ORIGINAL, "dy"), (copy, "down")):
-        text = f"                for {name} in range(-1, 2):"
-        assert lines[source.split("\n").index(text) + 1, text]
-    assert not lines[copy.split("\n").index(own) + 1, own]
+    assert re.findall(r'href="../(feedback.*?)"', page) == ["feedback/0.html", "feedback/1.html"]
+    listed = re.findall(r'<li( class="matched")?>(.*)</li>', page)
+    whole = [*ORIGINAL.rstrip().split("\n"), *copy.rstrip().split("\n")]
+    assert [html.unescape(text) for _, text in listed] == whole
+    matched = [html.unescape(text) for mark, text in listed if mark]
+    assert matched.count(line) == 2 * ORIGINAL.split("\n").count(line)
+    assert own not in matched and "# By Ada" not in matched
+
+
+def test_the_page_of_a_large_group_links_everyone_and_stays_small():
+    page = page_of({f"s{n}": REFERENCE for n in range(100)})
+    assert len(set(re.findall(r'href="../(feedback.*?)"', page))) == 100
+    assert len(page) < 300_000
