@@ -9,7 +9,14 @@ EXTRAS = {
     "window": [ARCADE],
     "web": ["fastapi>=0.168", "uvicorn>=0.58", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
     "postgres": ["psycopg[binary]>=3.2"],
-    "instructor": ["rich>=13", "jinja2>=3.1", "cattrs>=24.1", "filelock>=3.13", *SANDBOX],
+    "instructor": [
+        "rich>=13",
+        "jinja2>=3.1",
+        "cattrs>=24.1",
+        "pyyaml>=6",
+        "filelock>=3.13",
+        *SANDBOX,
+    ],
     "replays": ["ms-toollib==1.5.20"],
 }
 COMMUNITY_REPLAYS = (".avf", ".evf", ".rmv", ".mvf")
@@ -35,7 +42,7 @@ def requirements_for(argv: Sequence[str]) -> list[str]:
 
 def extra_providing(module: str | None) -> str | None:
     """The extra that an import of `module` is missing, if any."""
-    name = (module or "").replace("_", "-")
+    name = "pyyaml" if module == "yaml" else (module or "").replace("_", "-")
     return next((extra for extra in EXTRAS if name in map(package_name, EXTRAS[extra])), None)
 
 

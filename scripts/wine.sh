@@ -25,11 +25,11 @@ echo 'import _winapi; del _winapi.CopyFile2' >"$python/Lib/site-packages/sitecus
 pip=("$dev" -m pip --quiet --quiet --disable-pip-version-check)
 for_windows=(--only-binary=:all: --platform win_amd64 --python-version 3.12)
 "${pip[@]}" download "${for_windows[@]}" --dest "$scratch/wheels" \
-  --requirement requirements.txt cattrs colorama filelock hypothesis jinja2 psutil rich \
+  --requirement requirements.txt cattrs colorama filelock hypothesis jinja2 psutil pyyaml rich \
   componentize-py==0.25.1 wasmtime==51.0.0 platformdirs
 "${pip[@]}" install "${for_windows[@]}" --no-index --find-links "$scratch/wheels" --no-compile \
   --root-user-action=ignore --target "$python/Lib/site-packages" \
-  pytest cattrs colorama filelock hypothesis jinja2 pillow psutil rich
+  pytest cattrs colorama filelock hypothesis jinja2 pillow psutil pyyaml rich
 wait "$prefix_made"
 
 WINDOWS_PYTHON=$python/python.exe WINDOWS_WHEELS=$scratch/wheels \

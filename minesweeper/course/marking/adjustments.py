@@ -38,8 +38,8 @@ class _Row:
 class _Class:
     """The students, by the ways in which an instructor may type their names."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self._exact = {unicodedata.normalize("NFC", name): name for name in names}
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._exact = {unicodedata.normalize("NFC", known): name for known, name in names.items()}
         self._by_words: defaultdict[str, set[str]] = defaultdict(set)
         for spelling, name in self._exact.items():
             without_id = re.sub(r" \([^()]+\)$", "", spelling)  # namesakes have one added
@@ -64,9 +64,12 @@ class _Class:
 
 
 def read_adjustments(
-    path: Path, names: Sequence[str], rubric: Rubric
+    path: Path, names: Mapping[str, str], rubric: Rubric
 ) -> tuple[Mapping[str, list[Adjustment]], list[str]]:
-    """By the student's name in the class, and warnings of rows that may not be what was meant."""
+    """By the student's name in the class, and warnings of rows that may not be what was meant.
+
+    `names` gives that name for each name that a student has gone by.
+    """
     students, warnings = _Class(names), []
     found: dict[str, list[Adjustment]] = {}
     lines: dict[tuple[str, object], int] = {}

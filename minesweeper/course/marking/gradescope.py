@@ -30,6 +30,7 @@ CARRIED = (
     "extras.py",
     "engine/__init__.py",
     "engine/contract.py",
+    "engine/errors.py",
     "engine/wording.py",
     "engine/runner/*.py",
     "course/**/*.py",

@@ -1,7 +1,8 @@
 """One run of `mark`, from the submissions to the folder of results."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -12,16 +13,14 @@ from filelock import FileLock
 from minesweeper.course.hosts import Host, remove_folder
 from minesweeper.course.marking import adjustments, reports, results_folder, stored_class
 from minesweeper.course.marking.gradebooks import Gradebook
-from minesweeper.course.marking.intake.submissions import (
-    Submission,
-    find_submissions,
-    with_distinct_names,
-)
-from minesweeper.course.marking.marker import Marked, Marker, text_of, why_unmarked
-from minesweeper.course.marking.similarity import similar_pairs
-from minesweeper.course.marking.stored_class import DamagedClass, StoredClass
+from minesweeper.course.marking.intake.identity import Roll
+from minesweeper.course.marking.intake.submissions import Submission, find_submissions
+from minesweeper.course.marking.marker import Marked, Marker, is_started, text_of, why_unmarked
+from minesweeper.course.marking.similarity import SimilarPair, similar_pairs
+from minesweeper.course.marking.stored_class import DamagedClass, EarlierWork, StoredClass
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.reference import reference_cases
+from minesweeper.course.results import Adjustment
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.sandbox import Sandbox
 from minesweeper.engine.contract import PARTS
@@ -47,6 +46,7 @@ class Job:
     def run(self, track: Track, say: Callable[[str], object]) -> tuple[Summary, list[str]]:
         """Also returns the files to upload. `track` shows the progress through so many."""
         with (
+            results_folder.owned(self.out),
             _scratch_folder() as scratch,
             closing(Sandbox(scratch, say))
             if self.sandboxed
@@ -67,11 +67,16 @@ class Job:
         marker = before.marker(rules) or Marker(rubric, reference_cases(reference))
         marker = replace(marker, known=marker.known | carried, host=host)
 
-        intake = find_submissions(self.paths, scratch(), results_folder.paths_in(out))
-        submissions, warnings = self._whole_class(intake.submissions, before, marker)
-        names = [it.name for it in submissions]
-        decided = adjustments.read_adjustments(out / adjustments.FILE_NAME, names, rubric)
-        earlier = {name: code for it in self.against for name, code in _code_in(it, scratch())}
+        known = {key for old in before.submissions if self.adds for key in old.keys}
+        if book := self.gradebook:
+            known |= {f"{book.system}/{row.id}" for row in book.students}
+        intake = find_submissions(self.paths, scratch(), results_folder.paths_in(out), known)
+        submissions, notes = self._whole_class(intake.submissions, before, marker)
+        decided, warnings = _adjustments(out / adjustments.FILE_NAME, submissions, rubric)
+        warnings += intake.doubts + notes
+        earlier = dict(before.earlier) if self.adds else {}
+        for path in self.against:
+            earlier |= _work_in(path, scratch())
         results_folder.prepare(out)
 
         marked = track(marker.mark_all(submissions), len(submissions))
@@ -81,15 +86,18 @@ class Job:
         warnings += stored_class.stale_adjustments(bases)
         feedback = {it.name: reports.feedback_page(it) for it in results}
         uploads = reports.moodle_feedback(results, feedback)
-        if self.gradebook:
-            uploads[self.gradebook.file_name], more = self.gradebook.fill_in(results)
+        uploaded = dict(before.uploaded)
+        if book:
+            uploads[book.file_name], more = _upload(book, results, uploaded)
             warnings += more
-        sources = {it.name: it.source for it in results if it.source}
-        similar = similar_pairs(sources, earlier, reference.read_text("utf-8-sig", "replace"))
+        similar = _similar(results, earlier, reference.read_text("utf-8-sig", "replace"))
         changes = list(before.changes(bases, rules))
-        summary = Summary(results, intake.skipped, warnings, similar, changes)
+        layout = " ".join(dict.fromkeys(intake.layouts))
+        summary = Summary(results, intake.skipped, warnings, similar, changes, layout)
 
-        now = StoredClass(submissions, bases, rubric, own_reference, carried, rules)
+        now = StoredClass(
+            submissions, bases, rubric, own_reference, carried, earlier, uploaded, rules
+        )
         kept = {stored_class.FILE_NAME: stored_class.to_bytes(now, marker)}
         files = chain(reports.files(summary, feedback), (uploads | kept).items())
         results_folder.replace_results(out, files)
@@ -114,13 +122,15 @@ class Job:
     ) -> tuple[list[Submission], list[str]]:
         """Everyone who gets a row, and warnings."""
         _refuse_if_nothing_to_mark(batch, self.paths)
-        submissions, warnings = before.joined_by(batch, marker) if self.adds else (batch, [])
-        if book := self.gradebook:
-            handed_in = book.with_lateness([it for it in submissions if it.location])
-            submissions = [*handed_in, *book.absentees(handed_in)]
-        submissions = with_distinct_names(submissions)
-        present = {it.name for it in submissions if it.versions}
-        gone = [it.name for it in before.submissions if it.versions and it.name not in present]
+        everyone = [*before.submissions, *batch] if self.adds else batch
+        roll = Roll(everyone, lambda submission: is_started(marker.mark(submission).report))
+        if self.gradebook:
+            roll.match(self.gradebook)
+        submissions, warnings = roll.students(), roll.notes
+        present = {key for student in submissions if student.versions for key in student.keys}
+        gone = [
+            old.name for old in before.submissions if old.versions and present.isdisjoint(old.keys)
+        ]
         if gone and not self.adds:
             warnings.append(
                 f"This run lacks the work of {len(gone)} from the run before, such as {gone[0]}."
@@ -157,13 +167,63 @@ def _refuse_if_nothing_to_mark(submissions: list[Submission], paths: Sequence[Pa
         raise InputError(f"nothing to mark in {first.location}. {why_unmarked(first)[1]}")
 
 
-def _code_in(path: Path, scratch: Path) -> list[tuple[str, str]]:
+def _adjustments(
+    path: Path, submissions: list[Submission], rubric: Rubric
+) -> tuple[Mapping[str, list[Adjustment]], list[str]]:
+    """A row may name a student as they were known before a gradebook named them."""
+    owners = defaultdict(set)
+    for student in submissions:
+        plain = [key[1:] for key in student.keys if key.startswith("/")]
+        for former in [*plain, student.label.name] if student.label else plain:
+            owners[former].add(student.name)
+    names = {former: min(found) for former, found in owners.items() if len(found) == 1}
+    names |= {student.name: student.name for student in submissions}
+    return adjustments.read_adjustments(path, names, rubric)
+
+
+def _upload(
+    book: Gradebook, results: list[Marked], uploaded: dict[str, list[str]]
+) -> tuple[bytes, list[str]]:
+    """`uploaded` is brought up to date. Until the next export, a row may hold either grade."""
+    marked = [result for result in results if result.has_mark or result.report.held]
+    reports = {result.submission.row: result.report for result in marked}
+    rows = {f"{book.system}/{row.id}": row for row in book.students}
+    written = {row.id: uploaded.get(key, []) for key, row in rows.items()}
+    content, warnings, grades = book.fill_in(reports, written)
+    for key, row in rows.items():
+        if row.id in grades:
+            holds = row.row[book.grade_column]
+            unconfirmed = [holds] if holds else written[row.id]
+            uploaded[key] = list(dict.fromkeys([*unconfirmed, grades[row.id]]))
+    unmatched = (result.name for result in marked if not result.submission.row)
+    return content, warnings + [
+        f"{name} matches no single row, so that mark is not in the upload." for name in unmatched
+    ]
+
+
+def _similar(
+    results: list[Marked], earlier: dict[str, EarlierWork], reference: str
+) -> list[SimilarPair]:
+    """A group's one file is compared once, and nobody with their own earlier work."""
+    files = {(result.location, result.source): result for result in reversed(results)}
+    sources = {result.name: result.source for result in files.values() if result.source}
+    keys = {result.name: set(result.submission.keys) for result in results}
+    keys |= {name: set(work.keys) for name, work in earlier.items()}
+    pairs = similar_pairs(sources, {name: work.code for name, work in earlier.items()}, reference)
+    return [pair for pair in pairs if keys[pair.names[0]].isdisjoint(keys.get(pair.names[1], ()))]
+
+
+def _work_in(path: Path, scratch: Path) -> dict[str, EarlierWork]:
     """An earlier class, as it was handed in or as its results keep it."""
     if (path / stored_class.FILE_NAME).is_file():
         submissions = stored_class.read(path, scratch).submissions
     else:
-        submissions = find_submissions([path], scratch).submissions
-    found = [(it.name, text_of(it.versions[0])) for it in submissions if it.versions]
-    if not any(code for _, code in found):
+        submissions = Roll(find_submissions([path], scratch).submissions, bool).students()
+    found = {
+        f"{each.name} ({path.resolve().name})": EarlierWork(each.keys, text_of(each.versions[0]))
+        for each in submissions
+        if each.versions
+    }
+    if not any(work.code for work in found.values()):
         raise InputError(f"there is no earlier work to compare with in {path}")
-    return [(f"{name} ({path.resolve().name})", code) for name, code in found]
+    return found

@@ -45,7 +45,9 @@ class Marked:
 
     @property
     def has_mark(self) -> bool:
-        return bool(self.counted or self.report.adjustments) and not self.report.held
+        """A penalty alone makes no mark, though marks given by hand do."""
+        is_given = any(change.part or change.marks > 0 for change in self.report.adjustments)
+        return bool(self.counted or is_given) and not self.report.held
 
     @property
     def standing(self) -> str:
@@ -93,7 +95,7 @@ class Marker:
         counted = min(reports, key=lambda version: not is_started(reports[version]))
         checked = {version: report.mark for version, report in reports.items()}
         totals = {version: checked.get(version) for version in submission.versions}
-        remark = _duplicate_remark(submission, counted, totals)
+        remark = _duplicate_remark(counted, totals)
         notes = (*_notes_on_files(submission, counted), *reports[counted].notes)
         return Marked(
             submission,
@@ -159,16 +161,13 @@ def _notes_on_files(submission: Submission, counted: SubmittedFile) -> Iterator[
     yield from _problems(submission.versions + submission.others)
 
 
-def _duplicate_remark(submission: Submission, counted: SubmittedFile, totals: Totals) -> str:
+def _duplicate_remark(counted: SubmittedFile, totals: Totals) -> str:
     described = {
         version: f"{version.shown} ({'not marked' if total is None else f'{total:g} marks'})"
         for version, total in totals.items()
     }
     chosen, others = described.pop(counted), list(described.values())
-    sentences = [f"Counted {chosen}, not {_some(others)}."] if others else []
-    if submission.shares_name:
-        sentences.append(f"Another submission has this name. This one is {submission.location}.")
-    return " ".join(sentences)
+    return f"Counted {chosen}, not {_some(others)}." if others else ""
 
 
 def _problems(versions: Sequence[SubmittedFile]) -> list[str]:

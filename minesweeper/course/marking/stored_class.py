@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -15,10 +14,10 @@ from cattrs.preconf.json import JsonConverter, make_converter
 import minesweeper
 from minesweeper.course.cases import Cases
 from minesweeper.course.files import read_text
-from minesweeper.course.marking.intake.names import label_of, name_words
+from minesweeper.course.marking.intake.layouts import Label
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
-from minesweeper.course.marking.marker import Marked, Marker, MarkingStatus, is_started
+from minesweeper.course.marking.marker import Marked, Marker, MarkingStatus
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.text import spelt
@@ -26,7 +25,7 @@ from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.errors import InputError
 
 FILE_NAME = "class.json"
-VERSION = 1
+VERSION = 2  # version 1 lacks only fields that have defaults
 MAX_BYTES = 1_000_000_000
 _UNKNOWN = "?"  # in place of a fingerprint
 
@@ -45,12 +44,20 @@ class Basis:
 
 
 @dataclass(frozen=True)
+class EarlierWork:
+    keys: tuple[str, ...]
+    code: str
+
+
+@dataclass(frozen=True)
 class StoredClass:
     submissions: list[Submission] = field(default_factory=list)  # with their code
     bases: dict[str, Basis] = field(default_factory=dict)
     rubric: Rubric = DEFAULT_RUBRIC
     reference: Path | None = None  # the instructor's own, if there was one
     carried: dict[str, Report] = field(default_factory=dict)  # from a release that kept no code
+    earlier: dict[str, EarlierWork] = field(default_factory=dict)  # from --against, by name
+    uploaded: dict[str, list[str]] = field(default_factory=dict)  # our grades, by SYSTEM/ROW
     # The rest only saves time, and is read only if `rules` has not changed.
     rules: str = ""
     cases: str = ""
@@ -62,29 +69,6 @@ class StoredClass:
             return None
         reports = _converter().structure(self.reports, dict[str, Report])
         return Marker(self.rubric, Cases.from_json(self.cases), reports)
-
-    def joined_by(
-        self, batch: Sequence[Submission], marker: Marker
-    ) -> tuple[list[Submission], list[str]]:
-        """The class with a late batch in it, and warnings. New work replaces a student's old."""
-        joined, warnings = list(self.submissions), []
-        for new in batch:
-            same = [n for n, old in enumerate(self.submissions) if _is_same_student(old, new)]
-            if len(same) > 1:
-                names = " or ".join(joined[n].name for n in same)
-                raise InputError(
-                    f"{new.location} could be from {names}: give it one of those names"
-                )
-            if not same or joined[same[0]] is not self.submissions[same[0]]:
-                joined.append(new)
-            elif is_started(marker.mark(new).report) or not (old := joined[same[0]]).versions:
-                old = joined[same[0]]
-                joined[same[0]] = replace(new, name=old.name, label=new.label or old.label)
-            else:
-                warnings.append(
-                    f"{new.location} holds no answer, so {old.name}'s earlier one stays."
-                )
-        return joined, warnings
 
     def basis_of(self, marked: Marked) -> Basis:
         file = marked.counted.entry.fingerprint.hex() if marked.counted else ""
@@ -191,7 +175,9 @@ def _from_marks(entries: list[dict[str, Any]]) -> StoredClass:
             found = FoundFile(LOGIC_FILE, location, fingerprint=name.encode())
             versions.append(SubmittedFile(found, LOGIC_FILE))
             stored.carried[found.fingerprint.hex()] = Report(tuple(map(_part, entry["parts"])))
-        label = next(filter(None, map(label_of, re.split(r"[/\\]", location))), None)
+        system = "Moodle" if "_assignsubmission_" in location else "Canvas"
+        own_name = name.removesuffix(f" ({entry['id']})")
+        label = Label(system, own_name, entry["id"], "") if entry["id"] and location else None
         why = None if versions else (MarkingStatus(entry["status"]).value, entry["remark"])
         stored.submissions.append(
             Submission(name, location, tuple(versions), label=label, unmarked_as=why)
@@ -205,10 +191,3 @@ def _part(data: dict[str, Any]) -> PartResult:
     return PartResult(
         part, FUNCTIONS[part], data["score"], data["max"], state, tuple(data["notes"])
     )
-
-
-def _is_same_student(old: Submission, new: Submission) -> bool:
-    if old.label and new.label and old.label.system == new.label.system:
-        return old.label.id == new.label.id
-    known_as = {old.name, *([old.label.name] if old.label else [])}
-    return name_words(new.name) in map(name_words, known_as)

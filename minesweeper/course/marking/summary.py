@@ -166,8 +166,12 @@ class Summary:
         groups = defaultdict(list)
         for result in self.results:
             if result.counted and is_started(result.report):
-                groups[result.counted.entry.fingerprint].append(result.name)
-        return [names for names in groups.values() if len(names) > 1]
+                groups[result.counted.entry.fingerprint].append(result)
+        return [  # the members of a team share one file
+            [result.name for result in group]
+            for group in groups.values()
+            if len({result.location for result in group}) > 1
+        ]
 
     @cached_property
     def groups(self) -> list[SimilarGroup]:

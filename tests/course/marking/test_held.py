@@ -43,7 +43,7 @@ def test_a_held_part_gives_no_mark_until_it_is_adjusted(capsys):
     assert scores(ada) == [10, 15, None, 5, 5, 10]
     row = csv_rows(OUT / "marks.csv")[0]
     assert [row[it] for it in ("part 2", "part 3", "total", "status")] == ["15", "", "", "held"]
-    assert grades() == ["", "100.00", ""]
+    assert grades() == ["100.00"]
     with zipfile.ZipFile(OUT / "moodle-feedback.zip") as archive:
         assert archive.namelist() == [f"{BO}/feedback.html"]
     said = capsys.readouterr().out
@@ -74,7 +74,7 @@ def test_a_failure_of_the_marker_is_held_and_tried_again_under_add(monkeypatch, 
         write(OUT, {"adjustments.csv": HEADER + "Ada King,,-6,Late\n"})
         ada = mark(write(Path("class"), files), *SHEET, out=OUT)["Ada King"]
     assert (ada["status"], Path(ada["file"]).name) == ("held", "final.py")
-    assert grades() == ["", "0.00", ""]
+    assert grades() == ["0.00"]
     mark(write(Path("late"), {"Zoë Oh.py": STUB}), "--add", *SHEET, out=OUT)
     assert grades()[0] == "90.00"
     assert "Ada King: held to 54; it was tried again." in capsys.readouterr().out

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper.course.marking.intake import tree
+from minesweeper.course.marking.intake.identity import Roll
 from minesweeper.course.marking.intake.submissions import find_submissions
 from minesweeper.engine.contract import MAX_SOURCE_BYTES
 from tests.course.marking.builders import work, write, zipped
@@ -21,6 +22,25 @@ PROJECT = {
     "minesweeper/__init__.py": "",
     "minesweeper/engine/rules.py": OLD,
     "tests/assignment/test_logic.py": OLD,
+}
+
+GRADESCOPE = {
+    f"submission_1/{LOGIC}": A,
+    f"submission_2/{LOGIC}": B,
+    "submission_metadata.yml": """---
+submission_1:
+  :submitters:
+  - {":name": Ada King, ":sid": '007', ":email": ada@example.edu}
+  :created_at: 2026-11-03 10:00:00.123456000 Z
+submission_2:
+  :submitters:
+  - :name: Bo Li
+    :sid:
+    :email: bo@example.edu
+  - :name: "Zo\\xEB Oh"
+    :email: zoe@example.edu
+  :created_at: &1 2026-11-03 10:00:00.000000000 -08:00
+""",
 }
 
 
@@ -43,7 +63,7 @@ def first_choices(intake):
         each.name: each.versions[0].entry.code.read_text(encoding="utf-8")
         if each.versions
         else None
-        for each in intake.submissions
+        for each in Roll(intake.submissions, bool).students()
     }
 
 
@@ -180,7 +200,50 @@ CLASSES = {
         {"comp_sci_101_2026_ada.py": A, "comp_sci_101_2026_bo.py": B},
         {"comp_sci_101_2026_ada": A, "comp_sci_101_2026_bo": B},
     ),
-    "one name twice": ({f"ada/{LOGIC}": A, "ada.zip": {LOGIC: B}}, {"ada": A, "ada (2)": B}),
+    "one name twice": ({f"ada/{LOGIC}": A, "ada.zip": {f"old/{LOGIC}": B}}, {"ada": A}),
+    "one name in two sections": (
+        {f"mon/ada/{LOGIC}": A, "mon/cy.py": OLD, f"tue/ada/{LOGIC}": B, "tue/di.py": OLD},
+        {"ada (mon)": A, "ada (tue)": B, "cy": OLD, "di": OLD},
+    ),
+    "student numbers in names": (
+        {f"a3_cs_101_2026123{n}_{who}.py": work(who) for n, who in enumerate(["ada", "bo"])},
+        {"a3_cs_101_20261230_ada": work("ada"), "a3_cs_101_20261231_bo": work("bo")},
+    ),
+    "one name like Canvas's": ({"cs_101_20261234_ada.py": A}, {"cs_101_20261234_ada": A}),
+    "Canvas, one student": ({f"kingada_11_900_{LOGIC}": A}, {"kingada": A}),
+    "Blackboard": (
+        {
+            "A_3_a_king_attempt_2026-11-02-09-15-00.txt": "Name: Ada King (a_king)\r\nFiles:",
+            f"A_3_a_king_attempt_2026-11-02-09-15-00_{LOGIC}": OLD,
+            "A_3_a_king_attempt_2026-11-03-08-00-00_work.zip": {f"A3/{LOGIC}": A},
+            f"A_3_b_king_attempt_2026-11-01-10-00-00_{LOGIC}": B,
+            "A_3_cy_attempt_2026-11-01-10-00-00.txt": "Naam: Cy Oh (cy)\n",
+        },
+        {"Ada King": A, "b_king": B, "Cy Oh": None},
+    ),
+    "Brightspace": (
+        {
+            "index.html": "",
+            f"7-90 - Ada King - Nov 30, 2026 1205 AM/{LOGIC}": OLD,
+            f"7-90 - Ada King - Nov 30, 2026 915 AM/{LOGIC}": OLD,
+            f"7-90 - Ada King - Nov 30, 2026 1201 PM/{LOGIC}": A,
+            f"8-90 - N0202600 - Bo Li-Fox- 30 November 2026 2359 - {LOGIC}": OLD,
+            "8-90 - N0202600 - Bo Li-Fox- 1 December 2026 0005 - Li - A3.zip": {LOGIC: B},
+        },
+        {"Ada King": A, "Bo Li-Fox": B},
+    ),
+    "Gradescope": (
+        inside("assignment_7_export", GRADESCOPE),
+        {"Ada King": A, "Bo Li": B, "Zoë Oh": B},
+    ),
+    "GitHub Classroom": (
+        {f"a-3-submissions/a-3-{who}/{LOGIC}": code for who, code in [("ada-k", A), ("ada-l", B)]},
+        {"ada-k": A, "ada-l": B},
+    ),
+    "GitHub Classroom, in any folder": (
+        {f"a3-ada/{LOGIC}": A, "a3-ada/.git/HEAD": "", f"a3-bo/{LOGIC}": B, "a3-bo/.git/HEAD": ""},
+        {"ada": A, "bo": B},
+    ),
 }
 
 

@@ -191,7 +191,7 @@ def test_a_rubric_and_a_worksheet_give_a_file_to_upload(tmp_path, capsys):
     marks = mark(tmp_path / "class", *options, out=tmp_path)
     assert (marks["Ada King"]["total"], marks["Ada King"]["max"]) == (55, 80)
     assert marks["Zoë Oh"]["status"] == "missing"
-    assert [row["Grade"] for row in csv_rows(tmp_path / "moodle-upload.csv")] == ["68.75", "", ""]
+    assert [row["Grade"] for row in csv_rows(tmp_path / "moodle-upload.csv")] == ["68.75"]
     said = capsys.readouterr().out
     assert "Bo Li: work.rar is neither" in said
     assert "'Grade', out of 100.00, and 'Feedback comments'" in said

@@ -31,7 +31,7 @@ SLIPS = f"# {MARKUP}\n" + solution(
     part6=BASE[6] + "    1 +\n",
 )
 CLASS = {
-    "ada_LATE_101_9001_game_logic.py": SLIPS,
+    "canvas.zip": {"ada_LATE_101_9001_game_logic.py": SLIPS},
     "bo/game_logic.py": solution(),
     "cy/game_logic.py": STUB,
     "di/game_logic.py": "",

@@ -91,7 +91,7 @@ def test_a_late_batch_joins_the_class_and_only_its_files_are_run(out, capsys, fi
     assert marks["Ada King"] == before["Ada King"]
     assert (marks["Bo Li"]["total"], marks["cy"]["total"], len(files_run)) == (60, 60, 3)
     said = capsys.readouterr().out
-    for text in ("to 60; another file counts", "cy: new, with 60", "Ada King's earlier one stays"):
+    for text in ("to 60; another file counts", "cy: new, with 60", "which holds no answer"):
         assert text in said
     similar = json.loads((out / "marks.json").read_bytes())["similar"]
     assert {"cy", "reference"} in [set(pair["names"]) for pair in similar]

@@ -1,4 +1,5 @@
 """From whatever the instructor was handed to one submission per student.
 
-`tree` reads folders and zips, `names` says what a name means, `submissions` says whose it is.
+`tree` reads folders and zips, `layouts` knows each system's download, `names` what other names
+suggest, `submissions` divides a batch, and `identity` says which of them are one student's.
 """

@@ -1,13 +1,11 @@
 """What the name of a file or folder says about it."""
 
 import re
+import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
 
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*)|\.zip)?")
-_UPLOAD = r"(?:(?P<upload>[1-9]\d{0,20})_(?P<file>.+\.\w+)|(?:text|link)\.html)"
-_CANVAS = re.compile(rf"(?P<name>[^\W_][^ ]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_{_UPLOAD}")
-_CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<id>(?P<name>anon_[^\W_]{{5}}))_{_UPLOAD}")
+GRADESCOPE_LISTING = "submission_metadata.yml"
+CLASSROOM_ROSTER = "classroom_roster.csv"
 _SUFFIX = re.compile(r"(\.(py|txt|zip|rar|7z|tar|gz|tgz|ipynb))+$", re.IGNORECASE)
 _STALE = r"old|older|backups?|bak|copy|drafts?|original"
 _FRESH = r"new|final|latest|updated|resubmission|resubmitted"
@@ -25,34 +23,10 @@ _ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "pyvenv.cfg", "scripts"
 _PROJECT = re.compile(r"(main|conftest|setup|__\w+__|test_.*)\.py|gui|tests|docs|venv|env")
 
 
-@dataclass(frozen=True)
-class Label:
-    """What Moodle or Canvas put in front of a student's file."""
-
-    system: str
-    name: str
-    id: str
-    file: str  # the name that the student gave it
-    upload: int = 0  # Canvas numbers uploads in the order in which they came
-    late: bool = False
-    late_by: str = ""  # such as "3 days 2 hours", if the gradebook tells
-
-
-def label_of(name: str) -> Label | None:
-    if found := _MOODLE.fullmatch(name):
-        return Label("Moodle", found["name"], found["id"], found["file"] or "")
-    if found := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name):
-        upload = int(found["upload"] or 0)
-        if "_" in found["name"] and 0 < upload <= 31:  # a date, as in my_game_2026_10_5.py
-            return None
-        late = bool(found["late"])
-        return Label("Canvas", found["name"], found["id"], found["file"] or "", upload, late)
-    return None
-
-
-def name_words(name: str) -> str:
-    """The same for `Ada Lovelace`, `ada_lovelace` and `Lovelace, Ada`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", name.casefold())))
+def printable(name: str) -> str:
+    """A name that can be shown and compared: one spelling of each accent, no control codes."""
+    composed = unicodedata.normalize("NFC", name)
+    return "".join(" " if unicodedata.category(char) == "Cc" else char for char in composed)
 
 
 def stem(name: str) -> str:
@@ -76,6 +50,12 @@ def could_be_a_person(name: str) -> bool:
 
 def is_a_class(name: str) -> bool:
     return bool(_CLASS.fullmatch(without_version(name)))
+
+
+def is_listing(name: str) -> bool:
+    """Whether a system tells in this file whose work the others are."""
+    is_receipt = re.search(r"_attempt_[\d-]{19}\.txt$", name)
+    return bool(is_receipt) or name in (GRADESCOPE_LISTING, CLASSROOM_ROSTER)
 
 
 def is_logic_file(name: str) -> bool:

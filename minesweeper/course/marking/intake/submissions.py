@@ -1,128 +1,17 @@
-"""Divides a tree into one submission per student, with its files in the order in which they count.
-
-A folder is `on_top` if it was given on the command line, or is all that such a folder holds.
-A class is likely there, so less evidence will do than further down.
-"""
+"""Divides a batch into submissions, each with its files in the order in which they count."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from minesweeper.course.marking.intake import names
+from minesweeper.course.marking.intake.layouts import Label, labels_in
 from minesweeper.course.marking.intake.tree import FoundFile, TreeReader, readable
 from minesweeper.engine.contract import LOGIC_FILE
 
-
-@dataclass(frozen=True)
-class OwnedEntry:
-    """All of `entry` is one student's. With no name, it is nobody's."""
-
-    entry: FoundFile
-    name: str | None
-    label: names.Label | None = None
-
-
-def owned_entries(root: FoundFile, folder_name: str) -> Iterator[OwnedEntry]:
-    """Divide a path from the command line, which stands in a folder of the given name."""
-    if _is_class(root, on_top=True) or _is_class_of_one(root):
-        yield from _divide(root, on_top=True)
-    else:
-        yield _owned(root, folder_name)
-
-
-def is_answer(entry: FoundFile) -> bool:
-    """Whether this file is an attempt at the assignment, whether or not it can be read."""
-    label = names.label_of(entry.name)
-    if entry.children is None and names.is_logic_file(label.file if label else entry.name):
-        return True
-    return entry.defines_a_part and not entry.name.startswith("test_")
-
-
-def _divide(folder: FoundFile, on_top: bool) -> Iterator[OwnedEntry]:
-    on_top = on_top and len(_entrants(folder)) == 1
-    for child in folder.children or ():
-        if not _is_entrant(child):
-            yield OwnedEntry(child, None)
-        elif _is_class(child, on_top):
-            yield from _divide(child, on_top)
-        else:
-            yield _owned(child, folder.name)
-
-
-def _owned(entry: FoundFile, folder_name: str) -> OwnedEntry:
-    name = folder_name if names.is_logic_file(entry.name) else entry.name
-    label = names.label_of(name)
-    return OwnedEntry(entry, label.name if label else names.stem(name), label)
-
-
-def _is_class(folder: FoundFile, on_top: bool) -> bool:
-    """Whether a folder holds more than one student's work."""
-    if _is_one_project(folder):
-        return False
-    entrants = _entrants(folder)
-    working = [child for child in entrants if _holds_work(child)]
-    if any(names.label_of(child.name) for child in working):
-        return on_top or not _has_logic_file(folder)
-    if names.label_of(folder.name):
-        return False
-    works = {names.without_version(child.name) for child in working} - {""}
-    people = {work for work in works if names.could_be_a_person(work)}
-    if not on_top:  # ada/ada_a3.py is no second student
-        owner = names.without_version(folder.name)
-        people = {person for person in people if len(owner) < 3 or owner not in person}
-    if _has_logic_file(folder):  # a stray one among students, or one among its own drafts
-        return on_top and len(people) > 1
-    if len(people) > 1 or (on_top and (len(works) > 1 or (people and len(entrants) > 1))):
-        return True
-    if on_top and entrants and names.is_a_class(folder.name):
-        return True
-    return any(_is_class(child, on_top and len(entrants) == 1) for child in working)
-
-
-def _is_class_of_one(root: FoundFile) -> bool:
-    """True for `week3/ada/game_logic.py`, but not for `ada/A3/game_logic.py`."""
-    if names.label_of(root.name) or _has_logic_file(root):
-        return False
-    entrants = _entrants(root)
-    working = [child for child in entrants if _holds_work(child)]
-    return any(names.could_be_a_person(child.name) for child in working or entrants)
-
-
-def _is_one_project(folder: FoundFile) -> bool:
-    has_main = any(child.name == "main.py" for child in folder.children or ())
-    return _is_from_moodle(folder) or (has_main and _has_logic_file(folder))
-
-
-def _is_from_moodle(entry: FoundFile) -> bool:
-    """Canvas's labels prove less: cs_2026_1_all.zip and shot_2026_1_5.png have their form."""
-    label = names.label_of(entry.name)
-    return label is not None and label.system == "Moodle"
-
-
-def _has_logic_file(folder: FoundFile) -> bool:
-    return any(names.is_logic_file(child.name) for child in folder.children or ())
-
-
-def _entrants(folder: FoundFile) -> list[FoundFile]:
-    return [child for child in folder.children or () if _is_entrant(child)]
-
-
-def _is_entrant(entry: FoundFile) -> bool:
-    """Whether this would be a student's submission, if it stood in a class's folder."""
-    if names.label_of(entry.name):
-        return True
-    if names.belongs_to_project(entry.name):
-        return any(map(is_answer, entry.walk()))
-    return entry.children is not None or bool(entry.code or entry.problem)
-
-
-def _holds_work(entry: FoundFile) -> bool:
-    return any(
-        is_answer(file) or _is_from_moodle(file) or (file.problem and names.is_zip(file.name))
-        for file in entry.walk()
-    )
+Owned = tuple[FoundFile, Label | None]  # an entry, all of which is one student's
 
 
 @dataclass(frozen=True)
@@ -139,109 +28,206 @@ class Submission:
     location: str
     versions: tuple[SubmittedFile, ...] = ()  # the likeliest first
     others: tuple[SubmittedFile, ...] = ()  # the rest of what was handed in
-    label: names.Label | None = None
-    shares_name: bool = False  # so it may be a second submission by the same student
+    label: Label | None = None
     unmarked_as: tuple[str, str] | None = None  # its status and why, where only those were kept
+    known_as: tuple[str, ...] = ()  # the keys of all that has been joined into it
+    row: str = ""  # the id of its row in the gradebook
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Who this is: SYSTEM/ID, or /NAME for an entry under its own name."""
+        return self.known_as or (self.label.key if self.label else f"/{self.name}",)
+
+    @property
+    def files(self) -> set[bytes]:
+        return {version.entry.fingerprint for version in self.versions}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Intake:
-    submissions: list[Submission]
-    skipped: list[str]  # where files lie that belong to no student
+    known: Collection[str] = ()  # the keys of students already met
+    submissions: list[Submission] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # where files lie that belong to no student
+    layouts: list[str] = field(default_factory=list)  # a sentence on each batch
+    doubts: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._labelled = defaultdict[str, list[Owned]](list)
+        self._plain: list[tuple[FoundFile, FoundFile]] = []  # each with the folder that it is in
+
+    def take(self, given: FoundFile) -> None:
+        """`given` is a folder of the paths on the command line. They may be a download's own."""
+        own = defaultdict[str, list[Owned]](list)
+        for root in self._unlabelled(given):
+            self._plain = []
+            if self._is_batch(root, on_top=True) or _is_class_of_one(root):
+                self._divide(root, on_top=True)
+            else:
+                self._plain.append((root, given))
+            places = defaultdict(set)
+            for entry, folder in self._plain:
+                places[_name(entry, folder)].add(folder.location)
+            for entry, folder in self._plain:
+                name = _name(entry, folder)
+                if len(places[name]) > 1:  # namesakes in two sections, or one student in both
+                    name += f" ({folder.location.removeprefix(root.location)[1:] or root.name})"
+                    self.doubts.append(f"{name} has a namesake, and is marked apart from them.")
+                own[name].append((entry, None))
+        self.submissions += [_gather(entries, name) for name, entries in own.items()]
+        self.submissions += [_gather(entries) for entries in self._labelled.values()]
+
+    def _unlabelled(self, folder: FoundFile) -> list[FoundFile]:
+        """Take the entries that a layout speaks for, and return the rest."""
+        labels, seeming = labels_in(folder, _working(folder), self.known)
+        for entry, label in labels:
+            self._labelled[label.key].append((entry, label))
+        if labels:
+            self.layouts.append(f"Read {folder.name} as a download from {labels[0][1].system}.")
+        elif seeming and len(folder.children or ()) > 1:
+            self.doubts.append(
+                f"Names in {folder.name} look like {seeming}'s, but not all of it fits, so each "
+                "entry is a student of its own. If it is from there, take out what is not."
+            )
+        taken = {entry.location for entry, _ in labels}
+        return [entry for entry in folder.children or () if entry.location not in taken]
+
+    def _divide(self, folder: FoundFile, on_top: bool) -> None:
+        entries = self._unlabelled(folder)
+        is_download = len(entries) < len(folder.children or ())
+        on_top = on_top and len(_entrants(folder)) == 1 and not is_download
+        own = []
+        for entry in entries:
+            if not _is_entrant(entry):
+                if not (is_download and (entry.text or entry.name == "index.html")):
+                    self.skipped.append(entry.location)
+            elif self._is_batch(entry, on_top):
+                self._divide(entry, on_top)
+            else:
+                own.append(entry.name)
+                self._plain.append((entry, folder))
+        if own and is_download:
+            self.doubts.append(f"{own[0]} lies in a download, and is marked under its own name.")
+        elif own:
+            self.layouts.append(f"Read {folder.name} as one entry for each student.")
+
+    def _is_batch(self, folder: FoundFile, on_top: bool) -> bool:
+        """Whether a folder holds students' work under their names.
+
+        A folder is `on_top` if it was given on the command line, or is all that such a folder
+        holds. A class is likely there, so less evidence will do than further down.
+        """
+        inside = {entry.name for entry in folder.children or ()}
+        has_logic_file, working = any(map(names.is_logic_file, inside)), _working(folder)
+        if has_logic_file and (not on_top or "main.py" in inside):
+            return False
+        if labels_in(folder, working, self.known)[0]:
+            return True
+        works = {names.without_version(entry.name) for entry in working} - {""}
+        owner = "" if on_top else names.without_version(folder.name)
+        people = {  # ada/ada_a3.py is no second student
+            work
+            for work in filter(names.could_be_a_person, works)
+            if len(owner) < 3 or owner not in work
+        }
+        if len(people) > 1 or has_logic_file:  # a stray one among students, or among its drafts
+            return len(people) > 1
+        is_alone = len(_entrants(folder)) == 1
+        if on_top and (len(works) > 1 or (people and not is_alone)):
+            return True
+        return any(self._is_batch(entry, on_top and is_alone) for entry in working)
 
 
 def find_submissions(
-    paths: Iterable[Path], scratch: Path, leave_out: Collection[Path] = ()
+    paths: Iterable[Path],
+    scratch: Path,
+    leave_out: Collection[Path] = (),
+    known: Collection[str] = (),
 ) -> Intake:
-    reader = TreeReader(scratch, leave_out)
-    found = [
-        owned
-        for path in {path.resolve(): path for path in paths}.values()
-        for owned in owned_entries(reader.read(path), readable(path.resolve().parent.name))
-    ]
-    students: defaultdict[object, list[OwnedEntry]] = defaultdict(list)
-    skipped = []
-    for owned in _without_false_labels(found):
-        if owned.name is None:
-            skipped.append(owned.entry.location)
-        elif owned.label:
-            students[owned.label.system, owned.label.id].append(owned)
-        else:
-            students[owned.entry.location].append(owned)
-    return Intake(with_distinct_names([_gather(entries) for entries in students.values()]), skipped)
-
-
-def _without_false_labels(found: Sequence[OwnedEntry]) -> Iterator[OwnedEntry]:
-    """Canvas numbers each file, so cs_101_2026_ada.py and cs_101_2026_bo.py are not from it."""
-    files = defaultdict(set)
-    for owned in found:
-        if (label := owned.label) and label.upload and _holds_work(owned.entry):
-            files[label.id, label.upload].add(names.stem(label.file))
-    for owned in found:
-        alike = files[owned.label.id, owned.label.upload] if owned.label else set()
-        is_false = sum(map(names.could_be_a_person, alike)) > 1
-        yield OwnedEntry(owned.entry, names.stem(owned.entry.name)) if is_false else owned
+    reader, roots = TreeReader(scratch, leave_out), []
+    for whole, path in {path.resolve(): path for path in paths}.items():
+        root, parent = reader.read(path), readable(whole.parent.name)
+        is_nameless = names.is_logic_file(root.name)
+        roots.append(FoundFile(parent, root.location, (root,)) if is_nameless else root)
+    intake = Intake(known)
+    intake.take(FoundFile(parent, "", tuple(roots)))
+    intake.submissions.sort(key=lambda submission: submission.name.casefold())
+    return intake
 
 
 def one_submission(folder: Path, scratch: Path) -> Submission:
     """Take all of a folder as one student's work."""
-    return _gather([OwnedEntry(TreeReader(scratch).read(folder), folder.name)])
+    return _gather([(TreeReader(scratch).read(folder), None)], folder.name)
 
 
-def with_distinct_names(submissions: Sequence[Submission]) -> list[Submission]:
-    """Tell namesakes apart, by their ids where they have them, and sort by name."""
-    uses = Counter(submission.name.casefold() for submission in submissions)
-    taken: Counter[str] = Counter()
-    renamed = []
-    for submission in submissions:
-        name, key = submission.name, submission.name.casefold()
-        if uses[key] > 1 and submission.label:
-            submission = replace(submission, name=f"{name} ({submission.label.id})")
-        elif uses[key] > 1:
-            taken[key] += 1
-            while taken[key] > 1 and f"{key} ({taken[key]})" in uses:
-                taken[key] += 1
-            name = name if taken[key] == 1 else f"{name} ({taken[key]})"
-            submission = replace(submission, name=name, shares_name=True)
-        renamed.append(submission)
-    return sorted(renamed, key=lambda submission: submission.name.casefold())
+def _name(entry: FoundFile, folder: FoundFile) -> str:
+    return names.stem(folder.name if names.is_logic_file(entry.name) else entry.name)
 
 
-def _gather(entries: list[OwnedEntry]) -> Submission:
-    files = sorted(
-        (
-            (owned, SubmittedFile(entry, _shown(entry, owned)))
-            for owned in entries
-            for entry in owned.entry.walk()
-            if entry.children is None
-        ),
-        key=lambda pair: _precedence(*pair),
-    )
-    every = [version for _, version in files]
-    answers = [version for version in every if is_answer(version.entry)]
-    # A lone Python file that defines no part is still the answer, and the checks say what is wrong.
-    versions = answers or [
-        version for owned, version in files if version.entry is owned.entry and version.entry.code
+def _is_class_of_one(root: FoundFile) -> bool:
+    """True for `week3/ada/game_logic.py`, but not for `ada/A3/game_logic.py`."""
+    found = [entry.name for entry in _working(root) or _entrants(root)]
+    is_likely = names.is_a_class(root.name) or any(map(names.could_be_a_person, found))
+    return is_likely and bool(found) and not any(map(names.is_logic_file, found))
+
+
+def _is_answer(entry: FoundFile, name: str) -> bool:
+    """Whether a file, by its student's name for it, is an attempt, readable or not."""
+    if entry.children is None and names.is_logic_file(name):
+        return True
+    return entry.defines_a_part and not name.startswith("test_")
+
+
+def _working(folder: FoundFile) -> list[FoundFile]:
+    """The entries that hold an answer, or may."""
+    return [
+        entry
+        for entry in folder.children or ()
+        if any(
+            _is_answer(file, file.name) or (file.problem and names.is_zip(file.name))
+            for file in entry.walk()
+        )
     ]
-    chosen = set(versions)
-    others = [version for version in every if version not in chosen]
-    owned = next((owned for owned, version in files if version in chosen), entries[0])
-    return Submission(
-        owned.name or "unnamed", owned.entry.location, tuple(versions), tuple(others), owned.label
-    )
 
 
-def _shown(entry: FoundFile, owned: OwnedEntry) -> str:
-    own_label = owned.label and names.label_of(owned.entry.name)
-    top = own_label.file if own_label else owned.entry.name
-    inside = entry.location.removeprefix(owned.entry.location)
-    return inside.lstrip("/") or top or entry.name
+def _entrants(folder: FoundFile) -> list[FoundFile]:
+    return list(filter(_is_entrant, folder.children or ()))
 
 
-def _precedence(owned: OwnedEntry, version: SubmittedFile) -> tuple[object, ...]:
+def _is_entrant(entry: FoundFile) -> bool:
+    """Whether this would be a student's submission, if it stood in a class's folder."""
+    if names.belongs_to_project(entry.name):
+        return any(_is_answer(file, file.name) for file in entry.walk())
+    return entry.children is not None or bool(entry.code or entry.problem)
+
+
+def _gather(entries: list[Owned], name: str = "") -> Submission:
+    files = [
+        (SubmittedFile(file, _shown(file, *owned)), owned)
+        for owned in entries
+        for file in owned[0].walk()
+        if file.children is None and not file.text
+    ]
+    files.sort(key=lambda found: _precedence(found[0], found[1][1]))
+    chosen = [
+        (file, owned) for file, owned in files if _is_answer(file.entry, Path(file.shown).name)
+    ]
+    # A lone Python file that defines no part is still the answer, and the checks say what is wrong.
+    chosen = chosen or [(file, own) for file, own in files if file.entry is own[0] and own[0].code]
+    versions = tuple(file for file, _ in chosen)
+    others = tuple(file for file, _ in files if file not in versions)
+    entry, label = chosen[0][1] if chosen else entries[-1]
+    return Submission(label.name if label else name, entry.location, versions, others, label)
+
+
+def _shown(file: FoundFile, entry: FoundFile, label: Label | None) -> str:
+    inside = file.location.removeprefix(entry.location).lstrip("/")
+    return inside or (label and label.file) or file.name
+
+
+def _precedence(version: SubmittedFile, label: Label | None) -> tuple[object, ...]:
     *folders, file = version.shown.split("/")
     return (
-        -owned.label.upload if owned.label else 0,
+        -label.upload if label else 0,
         not names.is_logic_file(file),
         any(map(names.is_stale, [*folders, file])),
         file != LOGIC_FILE,

@@ -1,13 +1,12 @@
 """Reads folders and zips into one tree, within limits. What cannot be read stays, labelled."""
 
-import calendar
 import hashlib
 import os
 import re
 import shutil
 import stat
 import tempfile
-import unicodedata
+import time
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -23,6 +22,7 @@ from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flag bits of a zip member
 MB = 1_000_000
 MAX_FOLDER_DEPTH = 40
+MAX_LISTING_BYTES = 200 * MB  # Gradescope's holds the results of every attempt
 # Bytes unpacked and files held: for a zip, a zip in it, and so on. Each counts all that lies
 # within it, and each is well below the last, so that one student cannot use up a class's share.
 ZIP_LIMITS = ((4000 * MB, 500_000), (1000 * MB, 100_000), (250 * MB, 30_000), (50 * MB, 10_000))
@@ -90,8 +90,7 @@ class InZip:
         return self.member.file_size
 
     def modified(self) -> float:
-        year, month, *rest = self.member.date_time
-        return calendar.timegm((year, min(max(month, 1), 12), *rest))  # some tools write month 0
+        return time.mktime((*self.member.date_time, 0, 0, -1))
 
     def open(self) -> IO[bytes]:
         if self.member.flag_bits & ENCRYPTED:
@@ -103,20 +102,14 @@ class InZip:
 
 
 def readable(name: str) -> str:
-    """A name that can be shown and compared: one spelling of each accent, no control codes."""
-    return _tidy(os.fsencode(name).decode("utf-8", "replace"))
+    return names.printable(os.fsencode(name).decode("utf-8", "replace"))
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
     if not member.flag_bits & UTF8_NAME:
         with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-            return _tidy(member.filename.encode("cp437").decode("utf-8"))
-    return _tidy(member.filename)
-
-
-def _tidy(name: str) -> str:
-    composed = unicodedata.normalize("NFC", name)
-    return "".join(" " if unicodedata.category(char) == "Cc" else char for char in composed)
+            return names.printable(member.filename.encode("cp437").decode("utf-8"))
+    return names.printable(member.filename)
 
 
 @dataclass(frozen=True)
@@ -131,6 +124,8 @@ class FoundFile:
     fingerprint: bytes = b""  # equal for identical files
     modified: float = 0
     problem: str = ""  # why it could not be read
+    text: str = ""  # of a listing
+    is_clone: bool = False
 
     def walk(self) -> "Iterator[FoundFile]":
         yield self
@@ -178,8 +173,12 @@ class TreeReader:
 
     def _read(self, item: OnDisk | InZip, name: str, location: str, depth: int) -> FoundFile:
         try:
-            if item.children() is not None:
-                return FoundFile(name, location, self._read_folder(item, location, depth))
+            if (inside := item.children()) is not None:
+                children = self._read_folder(item, location, depth)
+                return FoundFile(name, location, children, is_clone=".git" in inside)
+            if names.is_listing(name):
+                text = self._content(item, MAX_LISTING_BYTES).decode("utf-8-sig", "replace")
+                return FoundFile(name, location, text=text)
             if names.is_zip(name):
                 return FoundFile(name, location, self._read_zip(item, location, depth))
             if names.is_python(name):
@@ -232,12 +231,15 @@ class TreeReader:
             shutil.copyfileobj(packed, copy)
         return copy
 
-    def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> FoundFile:
-        if item.size() > MAX_SOURCE_BYTES:
-            raise Unreadable(f"is larger than {MAX_SOURCE_BYTES:,} bytes")
+    def _content(self, item: OnDisk | InZip, most: int) -> bytes:
+        if item.size() > most:
+            raise Unreadable(f"is larger than {most:,} bytes")
         self._spend(size=item.size())
         with item.open() as file:
-            source = file.read(MAX_SOURCE_BYTES)
+            return file.read(item.size())
+
+    def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> FoundFile:
+        source = self._content(item, MAX_SOURCE_BYTES)
         if b"\0" in source:
             raise Unreadable("is not UTF-8 text")
         copy = self._scratch / f"{next(self._numbers)}.py"

@@ -1,0 +1,197 @@
+"""Each file reaches its own student, whatever the order of batches, reruns and adjustments."""
+
+import json
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from minesweeper.cli import main
+from minesweeper.course.marking import marker, results_folder
+from minesweeper.course.results import PartResult, Report, State
+from minesweeper.course.rubric import MARKS
+from tests.course.gallery import solution
+from tests.course.marking.builders import write
+from tests.course.marking.test_intake import GRADESCOPE, LOGIC
+from tests.course.marking.test_mark_command import csv_rows, mark
+
+SAMPLES = Path(__file__).with_name("samples")
+OUT = Path("out")
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Minesweeper (5)
+Points Possible,,,,,60
+"King, Ada",11,007,aking,CS1,{}
+"Li, Bo",12,008,bo,CS1,
+"Oh, Zoë",13,009,zoe@example.edu,CS1,
+"Li, Wei",14,010,wli,CS1,
+"Wei, Li",15,011,lwei,CS1,
+"""
+
+
+def worth(marks, words=""):
+    return f"# worth {marks} {words}\ndef find_blanks(grid, blank_index):\n    return [{marks}]\n"
+
+
+@pytest.fixture(autouse=True)
+def files_say_their_mark(monkeypatch, tmp_path):
+    """So that a total tells which file counted."""
+
+    def check(path, **options):
+        said = re.match(r"# worth (\d+)", path.read_text(encoding="utf-8"))
+        parts = [PartResult(part, "", 0, most, State.WRONG) for part, most in MARKS.items()]
+        parts[2] = replace(parts[2], score=int(said[1]) if said else 1)
+        return Report(tuple(parts))
+
+    monkeypatch.setattr(marker, "check_file", check)
+    monkeypatch.chdir(tmp_path)
+
+
+def totals(files, *options):
+    batch = write(Path(f"batch{len(list(Path().glob('batch*')))}"), files)
+    marks = mark(batch, "--no-sandbox", *options, out=OUT)
+    return {name: each["total"] for name, each in marks.items() if each["file"]}
+
+
+def uploaded():
+    rows = csv_rows(OUT / "canvas-upload.csv")
+    return {row["ID"]: float(row["Minesweeper (5)"]) for row in rows if row["ID"]}
+
+
+@pytest.fixture
+def book():
+    write(Path(), {"book.csv": CANVAS.format("")})
+    return "--gradebook", "book.csv"
+
+
+def test_names_in_another_order_are_two_students_with_a_note(capsys):
+    totals({"Li Wei.py": worth(3), "bo.py": worth(4)})
+    assert totals({f"Wei Li/{LOGIC}": worth(5)}, "--add") == {"Li Wei": 3, "Wei Li": 5, "bo": 4}
+    assert "Li Wei and Wei Li are marked as different students" in capsys.readouterr().out
+
+
+def test_plain_files_in_canvas_form_never_replace_each_other():
+    totals({"a3_cs_101_20261234_ada.py": worth(3)})
+    assert sorted(totals({"a3_cs_101_20261235_bo.py": worth(4)}, "--add").values()) == [3, 4]
+
+
+def test_a_known_canvas_id_is_known_under_any_file_name(capsys):
+    totals({f"kingada_11_9002_{LOGIC}": worth(3)})
+    assert "as a download from Canvas" in capsys.readouterr().out
+    assert totals({"kingada_11_9003_mine.py": worth(4)}, "--add") == {"kingada": 4}
+
+
+def test_a_name_that_two_ids_have_joins_neither(capsys):
+    totals({f"Wei Li_{id}_assignsubmission_file/{LOGIC}": worth(id) for id in (1, 2)})
+    marks = totals({"Wei Li.py": worth(5)}, "--add")
+    assert marks == {"Wei Li (1)": 1, "Wei Li (2)": 2, "Wei Li": 5}
+    assert "are marked as different students" in capsys.readouterr().out
+
+
+def test_a_gradescope_team_gets_one_mark_each_and_is_not_copying(book):
+    files = GRADESCOPE | {f"submission_2/{LOGIC}": f"# worth 9\n{solution()}"}
+    assert totals(files, *book) == {"King, Ada": 1, "Li, Bo": 9, "Oh, Zoë": 9}
+    assert uploaded() == {"11": 1, "12": 9, "13": 9}
+    written = json.loads((OUT / "marks.json").read_bytes())
+    assert written["identical"] == []
+    assert ["Li, Bo", "Oh, Zoë"] not in [sorted(pair["names"]) for pair in written["similar"]]
+
+
+def test_classroom_logins_reach_their_rows_directly_or_by_the_roster(book):
+    files = {f"a3-aking/{LOGIC}": worth(3), f"a3-octo/{LOGIC}": worth(4)}
+    files["classroom_roster.csv"] = '"identifier","github_username"\n"008","Octo"\n'
+    totals({f"a3-submissions/{name}": code for name, code in files.items()}, *book)
+    assert uploaded() == {"11": 3, "12": 4}
+
+
+def test_a_name_that_fits_two_rows_or_a_row_that_two_fit_gets_no_upload(book, capsys):
+    files = {"Wei Li.py": worth(3), "ada_king.py": worth(4), "King Ada.py": worth(5)}
+    assert len(totals(files | {"bo.py": worth(6)}, *book)) == 4
+    assert uploaded() == {"12": 6}
+    assert capsys.readouterr().out.count("matches no single row") == 3
+
+
+def test_only_the_grade_that_we_last_wrote_is_replaced(book):
+    for marks, holds, expected in (3, "", 3), (4, "3", 4), (5, "3", 5), (6, "5", 6), (7, "3", None):
+        write(Path(), {"book.csv": CANVAS.format(holds)})
+        totals({"aking.py": worth(marks)}, *book)
+        assert uploaded().get("11") == expected
+
+
+def test_a_penalty_does_not_make_a_mark_of_an_unreadable_file(book):
+    write(OUT, {"adjustments.csv": "name,part,marks,reason\nbo,,-6,Late\n"})
+    totals({"aking.py": worth(3), "bo.zip": b"torn"}, *book)
+    assert uploaded() == {"11": 3}
+
+
+def test_earlier_classes_are_remembered_and_nobody_matches_themselves():
+    write(Path("last"), {"old.py": solution(), "ada.py": solution()})
+    totals({"ada.py": solution(), "bo.py": worth(1)}, "--against", "last")
+    shutil.rmtree("last")
+    totals({"cy.py": solution()}, "--add")
+    pairs = [
+        set(each["names"]) for each in json.loads((OUT / "marks.json").read_bytes())["similar"]
+    ]
+    assert {"ada", "cy", "old (last)"} <= set().union(*pairs)
+    assert {"ada", "ada (last)"} not in pairs
+
+
+def test_a_second_run_is_refused_while_one_owns_the_folder(capsys):
+    write(Path(), {"ada.py": worth(1)})
+    with results_folder.owned(OUT):
+        assert main(["mark", "ada.py", "--out", "out", "--no-sandbox"]) != 0
+    assert "another" in capsys.readouterr().err.lower()
+
+
+def test_five_earlier_runs_are_kept():
+    for _ in range(8):
+        totals({"ada.py": worth(1)})
+    assert sorted(path.name for path in (OUT / "previous").iterdir()) == list("34567")
+
+
+def test_a_version_1_class_keeps_its_students_and_their_adjustments(book):
+    write(OUT, {"adjustments.csv": "name,part,marks,reason\nlibo,,+6,Extra\n"})
+    shutil.copy(SAMPLES / "class-v1.json", OUT / "class.json")
+    marks = totals({f"kingada_11_899_{LOGIC}": worth(9)}, "--add", *book)
+    assert marks == {"King, Ada": 1, "Li, Bo": 7, "Oh, Zoë": 0}
+
+
+ENTRIES = {
+    "Canvas": lambda n, name, time: f"{name.replace(' ', '').lower()}_{n}_{time}_{LOGIC}",
+    "Blackboard": lambda n, name, time: f"A3_u{n}_attempt_2026-11-{time}-09-00-00_{LOGIC}",
+    "Brightspace": lambda n, name, time: f"{n}-90 - {name} - Nov {time}, 2026 915 AM/{LOGIC}",
+}
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_any_order_of_runs_leaves_each_student_their_own_latest_file(seed):
+    rng, entry = Random(seed), list(ENTRIES.values())[seed % 3]
+    people = {1: "Wei Li", 2: "Li Wei", 3: "Wei Li", 4: "Ada King"}
+    attempts = [(n, time) for n in people for time in rng.sample(range(10, 16), rng.randint(1, 3))]
+    rng.shuffle(attempts)
+    given, batches, added, options = [], [], {}, []
+    while attempts:
+        if batches and rng.random() < 0.3:
+            batch = rng.choice(batches)
+        else:
+            batch = [attempts.pop() for _ in range(rng.randint(1, min(3, len(attempts))))]
+        batches.append(batch)
+        given += batch
+        files = {entry(n, people[n], time): worth(time, f"words-of-{n}") for n, time in batch}
+        totals(files, *options)
+        options = ["--add"]
+        students = json.loads((OUT / "marks.json").read_bytes())["submissions"]
+        assert len(students) == len({n for n, _ in given})
+        for student in students:
+            n = int(student["id"].lstrip("u"))
+            latest = max(time for who, time in given if who == n)
+            assert student["total"] == latest - added.get(n, 0)
+            page = (OUT / student["feedback"]).read_text(encoding="utf-8")
+            assert set(re.findall(r"words-of-(\d)", page)) == {str(n)}
+        for student in students:
+            n = int(student["id"].lstrip("u"))
+            if n not in added and (n in (2, 4) or "(" in student["name"]) and rng.random() < 0.5:
+                added[n] = n
+                with (OUT / "adjustments.csv").open("a", encoding="utf-8") as file:
+                    file.write(f"{student['name']},,{-n},words-of-{n}\n")
