@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from minesweeper.course.cases import Case, Cases, public_cases
-from minesweeper.course.hosts import PLAIN, Host
+from minesweeper.course.hosts import PLAIN, WorkerHost
 from minesweeper.course.judges import JUDGES, crashes
 from minesweeper.course.judges.base import Finding, listed
 from minesweeper.course.judges.bombs import same_start
@@ -120,7 +120,7 @@ def check_file(
     cases: Cases | None = None,
     parts: Iterable[int] = PARTS,
     thorough: bool = True,
-    host: Host = PLAIN,
+    host: WorkerHost = PLAIN,
 ) -> Report:
     """Mark a file, by default on the public cases. Nothing that the file does raises here.
 

@@ -24,7 +24,7 @@ class HostError(OSError):
     """The checks cannot run at all. That is no student's fault, so there are no marks."""
 
 
-class Host:
+class WorkerHost:
     """It stops accidents, such as a full path to a real file. It does not stop attacks."""
 
     where = "on this machine"
@@ -67,7 +67,7 @@ class Host:
         return Child(serve_plainly, folder=project, TMPDIR=str(project), **same_everywhere)
 
 
-PLAIN = Host()
+PLAIN = WorkerHost()
 
 
 def remove_folder(folder: Path) -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+MAX_LINES = 3
+
 
 class State(str, Enum):
     NOT_STARTED = "not started"
@@ -105,6 +107,17 @@ class PartResult:
     near_miss: tuple[Edit, ...] = ()  # one or two edits that together pass every check
     breakdown: tuple[ScoreLine, ...] = ()  # adds up to the score, before any adjustment
     capped: bool = False  # whether the recursion rule took marks away
+
+    @property
+    def lines(self) -> list[int]:
+        """Those that the feedback points at, likeliest first."""
+        pointed = [*(edit.line for edit in self.near_miss), *(each.line for each in self.failures)]
+        return list(dict.fromkeys(filter(None, pointed)))[:MAX_LINES]
+
+    @property
+    def only_mistake(self) -> Mistake | None:
+        """What is wrong with it, if that is one thing."""
+        return self.failures[0].mistake if len(self.failures) == 1 else None
 
     @property
     def near_miss_note(self) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from minesweeper.course.cases import steps_for
-from minesweeper.course.hosts import ENDINGS, PLAIN, Host
+from minesweeper.course.hosts import ENDINGS, PLAIN, WorkerHost
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.runner.child import Child, Ended
 from minesweeper.engine.runner.worker import Reply, items_of
@@ -131,7 +131,7 @@ class Batch:
 class Connection:
     """One worker, for as long as one file is being checked. It is started again if it ends."""
 
-    def __init__(self, host: Host = PLAIN) -> None:
+    def __init__(self, host: WorkerHost = PLAIN) -> None:
         self.host = host
         self._child: Child | None = None
         self.restart_clock()

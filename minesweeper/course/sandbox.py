@@ -20,8 +20,8 @@ from minesweeper.course.hosts import (
     ENDINGS,
     FILE_BYTES,
     MEMORY_BYTES,
-    Host,
     HostError,
+    WorkerHost,
     limit_resources,
     remove_folder,
 )
@@ -75,7 +75,7 @@ HASH_SEED = r"""(module
   (func (export "__wasm_call_ctors") (drop (call $putenv (global.get $text)))))"""
 
 
-class Sandbox(Host):
+class Sandbox(WorkerHost):
     where = "in the sandbox (--no-sandbox runs files without it)"
 
     def __init__(self, scratch: Path | None = None, say: Callable[[str], object] = print) -> None:

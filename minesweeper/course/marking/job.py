@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from minesweeper.course.hosts import Host, remove_folder
+from minesweeper.course.hosts import WorkerHost, remove_folder
 from minesweeper.course.marking import adjustments, reports, results_folder, stored_class
 from minesweeper.course.marking.gradebooks import Gradebook
 from minesweeper.course.marking.intake.identity import Roll
@@ -50,12 +50,12 @@ class Job:
             _scratch_folder() as scratch,
             closing(Sandbox(scratch, say))
             if self.sandboxed
-            else nullcontext(Host(scratch)) as host,
+            else nullcontext(WorkerHost(scratch)) as host,
         ):
             return self._run(track, host, lambda: Path(tempfile.mkdtemp(dir=scratch)))
 
     def _run(
-        self, track: Track, host: Host, scratch: Callable[[], Path]
+        self, track: Track, host: WorkerHost, scratch: Callable[[], Path]
     ) -> tuple[Summary, list[str]]:
         out, before = self.out, self._class_before(scratch())
         rubric = self.rubric or (before.rubric if self.adds else DEFAULT_RUBRIC)

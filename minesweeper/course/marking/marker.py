@@ -8,7 +8,7 @@ from enum import Enum
 
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
-from minesweeper.course.hosts import PLAIN, Host, HostError
+from minesweeper.course.hosts import PLAIN, HostError, WorkerHost
 from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.results import PartResult, Report, State
@@ -64,7 +64,7 @@ class Marker:
     rubric: Rubric
     cases: Cases
     known: dict[str, Report] = field(default_factory=dict)  # by fingerprint: no file runs twice
-    host: Host = PLAIN
+    host: WorkerHost = PLAIN
 
     @property
     def max(self) -> float:
@@ -162,8 +162,10 @@ def _notes_on_files(submission: Submission, counted: SubmittedFile) -> Iterator[
 
 
 def _duplicate_remark(counted: SubmittedFile, totals: Totals) -> str:
+    are_distinct = len({version.shown for version in totals}) == len(totals)
+    names = {file: file.shown if are_distinct else file.entry.location for file in totals}
     described = {
-        version: f"{version.shown} ({'not marked' if total is None else f'{total:g} marks'})"
+        version: f"{names[version]} ({'not marked' if total is None else f'{total:g} marks'})"
         for version, total in totals.items()
     }
     chosen, others = described.pop(counted), list(described.values())

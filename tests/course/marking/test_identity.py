@@ -82,6 +82,26 @@ def test_a_known_canvas_id_is_known_under_any_file_name(capsys):
     assert totals({"kingada_11_9003_mine.py": worth(4)}, "--add") == {"kingada": 4}
 
 
+def test_a_late_entry_is_read_by_the_ids_that_the_class_has():
+    totals({f"a3-submissions/a3-{who}/{LOGIC}": worth(1) for who in ("li", "bo-li", "bo-chen")})
+    for late in ["bo-li", "bo-chen"], ["bo-li"]:
+        files = {
+            f"a3-{who}/{name}": worth(len(late) + 1) for who in late for name in (LOGIC, ".git/a")
+        }
+        assert totals(files, "--add") == {"li": 1, "bo-li": len(late) + 1, "bo-chen": 3}
+
+
+def test_a_folder_called_late_is_no_student():
+    totals({f"Late/Dan/{LOGIC}": worth(1)})
+    assert totals({f"Late/Eve/{LOGIC}": worth(2)}, "--add") == {"Dan": 1, "Eve": 2}
+
+
+def test_one_moodle_id_under_two_names_is_two_students(capsys):
+    files = {f"{name}_7_assignsubmission_file/{LOGIC}": worth(len(name)) for name in ("Al", "Zed")}
+    assert totals(files) == {"Al": 2, "Zed": 3}
+    assert "Zed has the id of Al" in capsys.readouterr().out
+
+
 def test_a_name_that_two_ids_have_joins_neither(capsys):
     totals({f"Wei Li_{id}_assignsubmission_file/{LOGIC}": worth(id) for id in (1, 2)})
     marks = totals({"Wei Li.py": worth(5)}, "--add")

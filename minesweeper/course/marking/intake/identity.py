@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from minesweeper.course.marking.gradebooks import Gradebook, Student
+from minesweeper.course.marking.gradebooks import Gradebook
 from minesweeper.course.marking.intake.layouts import Label
 from minesweeper.course.marking.intake.submissions import Submission
 
@@ -28,6 +28,9 @@ class Roll:
         places: dict[str, int] = {}
         for new in batch:
             place = next((places[key] for key in new.keys if key in places), len(self._students))
+            if place < len(self._students) and not _may_be(self._students[place].label, new.label):
+                self.notes.append(f"{new.name} has the id of {self._students[place].name}.")
+                place = len(self._students)
             places |= dict.fromkeys(new.keys, place)
             if place == len(self._students):
                 self._students.append(new)
@@ -74,8 +77,11 @@ class Roll:
         ]
         alike = defaultdict[str, dict[str, str | None]](dict)
         for student in named:
-            for spelling in _spellings(student.label.name if student.label else student.name):
-                alike[spelling][student.name] = student.label.system if student.label else None
+            label = student.label
+            for spelling in _spellings(label.name if label else student.name):
+                alike[spelling][student.name] = (
+                    "gradebook" if student.row else label.system if label else None
+                )
         self.notes += dict.fromkeys(
             f"{' and '.join(group)} are marked as different students. If they are one, name the "
             "later file exactly as the earlier."
@@ -87,7 +93,7 @@ class Roll:
     def _claims(self, book: Gradebook) -> defaultdict[str, list[int]]:
         """For each row, whose it is. A name counts only where nothing else speaks for the row."""
         by_id, by_name = defaultdict(set), defaultdict(set)
-        rows = {row.id: row for row in book.students}
+        rows = {row.id: Label(book.system, row.name, row.id, "") for row in book.students}
         for row in book.students:
             mailboxes = (alias.partition("@")[0] for alias in row.aliases)
             for alias in (f"{book.system}/{row.id}", f"/{row.id}", *row.aliases, *mailboxes):
@@ -101,7 +107,7 @@ class Roll:
             self._students[place] = replace(student, row="")
             own = [key for key in student.keys if key.startswith(f"{book.system}/")]
             found = set().union(*(by_id[id.casefold()] for id in own or _ids(student)))
-            if len(found) == 1 and _may_be(student, rows[min(found)], book):
+            if len(found) == 1 and _may_be(student.label, rows[min(found)]):
                 sure[min(found)].append(place)
             elif not (found or own) and len(found := by_name[_words(student.name)]) == 1:
                 likely[min(found)].append(place)
@@ -149,7 +155,9 @@ def _is_later(old: Submission, new: Submission) -> bool:
     if old.label.upload and new.label.upload:
         return old.label.upload >= new.label.upload
     if old.label.system == "Moodle" and old.versions and new.versions:  # which dates the files
-        return old.versions[0].entry.modified > new.versions[0].entry.modified > DOS_EPOCH
+        one, other = old.versions[0].entry, new.versions[0].entry
+        are_comparable = (".zip/" in one.location) == (".zip/" in other.location)  # copying redates
+        return are_comparable and one.modified > other.modified > DOS_EPOCH
     return False
 
 
@@ -159,12 +167,11 @@ def _ids(student: Submission) -> list[str]:
     return [*plain, *(key[1:] for key in plain), *(student.label.aliases if student.label else ())]
 
 
-def _may_be(student: Submission, row: Student, book: Gradebook) -> bool:
-    """Moodle labels a group's work with the group's id, which may be some student's too."""
-    label = student.label
-    if not label or label.system != "Moodle" or book.system != "Moodle":
+def _may_be(one: Label | None, other: Label | None) -> bool:
+    """One Moodle id may be a group's, or another assignment's, so the names must agree too."""
+    if not (one and other and one.system == other.system == "Moodle"):
         return True
-    return any(word in _words(row.name) for word in _words(label.name))
+    return not set(_words(one.name)).isdisjoint(_words(other.name))
 
 
 def _words(name: str) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from minesweeper.course.marking.intake import names
 from minesweeper.course.marking.intake.tree import FoundFile
 from minesweeper.engine.errors import InputError
 
+CLASSROOM = "GitHub Classroom"
 MOODLE = r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*)|\.zip)?"
 UPLOAD = r"(?:(?P<upload>[1-9]\d{0,20})_(?P<file>.+\.\w+)|(?:text|link)\.html)"
 CANVAS = rf"(?P<name>[^\W_][^ ]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_{UPLOAD}"
@@ -40,6 +41,10 @@ class Label:
     def key(self) -> str:
         return f"{self.system}/{self.id}"
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(f"{self.system}/{id}" for id in (self.id, *self.aliases)))
+
 
 Labels = Iterator[tuple[FoundFile, Label]]
 
@@ -50,21 +55,21 @@ def _matching(folder: FoundFile, *patterns: str) -> Iterator[tuple[FoundFile, re
             yield entry, found
 
 
-def _moodle(folder: FoundFile) -> Labels:
+def _moodle(folder: FoundFile, known: Collection[str]) -> Labels:
     for entry, found in _matching(folder, MOODLE):
         yield entry, Label("Moodle", found["name"], found["id"], found["file"] or "")
 
 
-def _canvas(folder: FoundFile) -> Labels:
+def _canvas(folder: FoundFile, known: Collection[str]) -> Labels:
     for entry, found in _matching(folder, CANVAS_ANONYMOUS, CANVAS):
         upload, late = int(found["upload"] or 0), bool(found["late"])
         yield entry, Label("Canvas", found["name"], found["id"], found["file"] or "", upload, late)
 
 
-def _blackboard(folder: FoundFile) -> Labels:
+def _blackboard(folder: FoundFile, known: Collection[str]) -> Labels:
     """TITLE_USERNAME_attempt_TIME. Either may hold an underscore, so the receipt is believed."""
     entries = list(_matching(folder, BLACKBOARD))
-    title = _shared_start([found["owner"] for _, found in entries], "_")
+    title = _before_ids([found["owner"] for _, found in entries], "_", "Blackboard", known)
     receipts = {
         found["owner"]: said.groups()
         for entry, found in entries
@@ -76,7 +81,7 @@ def _blackboard(folder: FoundFile) -> Labels:
         yield entry, Label("Blackboard", name, login, found["file"] or "", upload, aliases=(login,))
 
 
-def _brightspace(folder: FoundFile) -> Labels:
+def _brightspace(folder: FoundFile, known: Collection[str]) -> Labels:
     """USER-FOLDER - [ID - ]NAME - TIME, as a folder or in front of each file."""
     for entry, found in _matching(folder, BRIGHTSPACE):
         *ids, name = sorted(found["who"].split(" - "), key=lambda text: " " in text)
@@ -96,7 +101,7 @@ def _brightspace_time(text: str) -> int:
     return int(f"{year}{month:02}{day:02}{hour:02}{minute:02}")
 
 
-def _gradescope(folder: FoundFile) -> Labels:
+def _gradescope(folder: FoundFile, known: Collection[str]) -> Labels:
     """A group's submission has a label for each member."""
     for listing, _ in _matching(folder, re.escape(names.GRADESCOPE_LISTING)):
         import yaml  # the autograder has no need of it
@@ -115,10 +120,12 @@ def _gradescope(folder: FoundFile) -> Labels:
             raise InputError(f"{listing.location} {cause}") from None
 
 
-def _classroom(folder: FoundFile) -> Labels:
+def _classroom(folder: FoundFile, known: Collection[str]) -> Labels:
     """SLUG-submissions/SLUG-LOGIN, or clones whose names start alike. A roster may lie there."""
     clones = [entry.name for entry in folder.children or () if entry.is_clone]
-    slug = _shared_start(clones, "-") if len(clones) > 1 else ""
+    slug = _before_ids(clones, "-", CLASSROOM, known)
+    if len(clones) == 1 and f"{CLASSROOM}/{clones[0].removeprefix(slug)}" not in known:
+        slug = ""
     if named := re.fullmatch(r"(.+-)submissions(\.zip)?", folder.name):
         slug = named[1]
     roster = {
@@ -129,16 +136,21 @@ def _classroom(folder: FoundFile) -> Labels:
     for entry, found in _matching(folder, rf"{re.escape(slug)}([\w-]+)") if slug else ():
         login = found[1]
         ids = tuple(filter(None, (roster.get(login.lower()), login)))
-        yield entry, Label("GitHub Classroom", ids[0], login, "", aliases=ids)
+        yield entry, Label(CLASSROOM, ids[0], login, "", aliases=ids)
 
 
-def _shared_start(texts: list[str], separator: str) -> str:
-    start = os.path.commonprefix(texts)  # noqa: RUF071 (these are not paths)
-    return start[: start.rfind(separator) + 1]
+def _before_ids(texts: list[str], separator: str, system: str, known: Collection[str]) -> str:
+    """The start that they share: all of it, unless a known id shows where the ids begin."""
+    shared = os.path.commonprefix(texts)  # noqa: RUF071 (these are not paths)
+    starts = [shared[: found.end()] for found in re.finditer(separator, shared)] or [""]
+    fitting = (
+        start for start in starts for text in texts if f"{system}/{text[len(start) :]}" in known
+    )
+    return next(fitting, starts[-1])
 
 
 # The second column says whether people name files in that way by chance, too.
-LAYOUTS: list[tuple[Callable[[FoundFile], Labels], bool]] = [
+LAYOUTS: list[tuple[Callable[[FoundFile, Collection[str]], Labels], bool]] = [
     (_moodle, False),
     (_blackboard, False),
     (_brightspace, False),
@@ -157,7 +169,7 @@ def labels_in(
     """
     seeming = ""
     for read, by_chance in LAYOUTS:
-        found = list(read(folder))
+        found = list(read(folder, known))
         by_name = {entry.name: label for entry, label in found}
         answers = [by_name[entry.name] for entry in working if entry.name in by_name]
         is_whole = len(answers) == len(working) > 0

@@ -17,7 +17,7 @@ _IMPERSONAL = re.compile(
     r"|project|assignment|a(?=\d)|homework|hw|coursework|cw|lab|part|task|exercise|submission"
     r"|solution|answers?|handout|starter|archive|folder|desktop|documents|downloads|\d)*"
 )
-_CLASS = re.compile(r"(submissions|subs|class|cohort|students|uploads|inbox|in|all|batch)\d*")
+_CLASS = re.compile(r"(submissions|subs|class|cohort|students|uploads|inbox|in|all|batch|late)+\d*")
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "pyvenv.cfg", "scripts", "share"}
 _PROJECT = re.compile(r"(main|conftest|setup|__\w+__|test_.*)\.py|gui|tests|docs|venv|env")

@@ -36,7 +36,7 @@ class Submission:
     @property
     def keys(self) -> tuple[str, ...]:
         """Who this is: SYSTEM/ID, or /NAME for an entry under its own name."""
-        return self.known_as or (self.label.key if self.label else f"/{self.name}",)
+        return self.known_as or (self.label.keys if self.label else (f"/{self.name}",))
 
     @property
     def files(self) -> set[bytes]:
@@ -52,7 +52,7 @@ class Intake:
     doubts: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._labelled = defaultdict[str, list[Owned]](list)
+        self._labelled = defaultdict[object, list[Owned]](list)
         self._plain: list[tuple[FoundFile, FoundFile]] = []  # each with the folder that it is in
 
     def take(self, given: FoundFile) -> None:
@@ -69,8 +69,9 @@ class Intake:
                 places[_name(entry, folder)].add(folder.location)
             for entry, folder in self._plain:
                 name = _name(entry, folder)
-                if len(places[name]) > 1:  # namesakes in two sections, or one student in both
-                    name += f" ({folder.location.removeprefix(root.location)[1:] or root.name})"
+                section = folder.location.removeprefix(root.location)[1:] or root.name
+                if len(places[name]) > 1 or f"/{name} ({section})" in self.known:
+                    name += f" ({section})"  # namesakes in two sections, or one student in both
                     self.doubts.append(f"{name} has a namesake, and is marked apart from them.")
                 own[name].append((entry, None))
         self.submissions += [_gather(entries, name) for name, entries in own.items()]
@@ -80,7 +81,9 @@ class Intake:
         """Take the entries that a layout speaks for, and return the rest."""
         labels, seeming = labels_in(folder, _working(folder), self.known)
         for entry, label in labels:
-            self._labelled[label.key].append((entry, label))
+            self._labelled[label.key, label.name if label.system == "Moodle" else ""].append(
+                (entry, label)
+            )
         if labels:
             self.layouts.append(f"Read {folder.name} as a download from {labels[0][1].system}.")
         elif seeming and len(folder.children or ()) > 1:
@@ -132,9 +135,17 @@ class Intake:
         if len(people) > 1 or has_logic_file:  # a stray one among students, or among its drafts
             return len(people) > 1
         is_alone = len(_entrants(folder)) == 1
-        if on_top and (len(works) > 1 or (people and not is_alone)):
+        if on_top and (len(works) > 1 or (people and not is_alone) or self._is_named(folder)):
             return True
         return any(self._is_batch(entry, on_top and is_alone) for entry in working)
+
+    def _is_named(self, folder: FoundFile) -> bool:
+        """Whether it is called a batch, or holds the name of a student who is known."""
+        inside = [names.stem(entry.name) for entry in _entrants(folder)]
+        keys = (key for name in inside for key in (f"/{name}", f"/{name} ({folder.name})"))
+        return bool(inside) and (
+            names.is_a_class(folder.name) or any(map(self.known.__contains__, keys))
+        )
 
 
 def find_submissions(
@@ -166,8 +177,7 @@ def _name(entry: FoundFile, folder: FoundFile) -> str:
 def _is_class_of_one(root: FoundFile) -> bool:
     """True for `week3/ada/game_logic.py`, but not for `ada/A3/game_logic.py`."""
     found = [entry.name for entry in _working(root) or _entrants(root)]
-    is_likely = names.is_a_class(root.name) or any(map(names.could_be_a_person, found))
-    return is_likely and bool(found) and not any(map(names.is_logic_file, found))
+    return not any(map(names.is_logic_file, found)) and any(map(names.could_be_a_person, found))
 
 
 def _is_answer(entry: FoundFile, name: str) -> bool:
