@@ -97,6 +97,7 @@ def _account(summary: "Summary") -> str:
         *names, final = (file.name for file in group.files)
         lines.append(("similar", f"{', '.join(names)} and {final}: {group.page}"))
     lines += [("skipped", location) for location in summary.skipped]
+    lines += [("adjusted", row) for row in summary.reached]
     lines += [("changed", change) for change in summary.changes]
     lines += [("warning", warning) for warning in summary.warnings]
     last = f"{summary.layout}\n" if summary.layout else ""

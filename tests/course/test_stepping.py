@@ -6,6 +6,7 @@ from minesweeper.course.cases import public_cases
 from minesweeper.course.checker import check_file
 from minesweeper.course.stepping.inputs import examples
 from minesweeper.course.stepping.moments import walk_through
+from minesweeper.course.worker.tracer import brief
 from tests.course.gallery import BASE, CORRECT, FAULTY, solution
 
 BOARD = examples(3)[0]
@@ -122,6 +123,35 @@ def test_part_1_is_recorded_with_the_picks_that_failed(tmp_path):
     failure = check_file(tmp_path / "game_logic.py", parts=[1]).parts[0].failures[0]
     moments = walk(source.replace("positions.add(", "positions.add(pick := "), 1, failure.given)
     assert "256" in {moment.variables.get("pick") for moment in moments.moments}
+
+
+def test_both_copies_of_a_cell_are_shown():
+    assert brief([1, 2, 3, 4, 5, 6, 4, 7], 4) == "[1, 2, +1, 4, +2, 4, +1]"
+    assert brief([1, 2, 3, 4, 5, 6], 4) == "[1, 2, 3, 4, +2]"
+    seen = walk(ODD["the queue fills with repeats"], given={"grid": "0" * 256, "start": 165})
+    shown = seen.moments[seen.trouble[0]].variables["to_visit"].strip("[]").split(", ")
+    assert any(shown.count(item) == 2 for item in shown if item.isdigit())
+
+
+@pytest.mark.parametrize(
+    "step, words",
+    [
+        ("c = random.choice(cells)\n    found.add(c)", "is picked again"),
+        ("found.add(random.choice(cells))", "added no new bomb"),
+    ],
+)
+def test_each_repeated_pick_is_marked(step, words):
+    source = f"""import random
+def define_bomb_positions(found, number, cells):
+    if not number:
+        return found
+    {step}
+    return define_bomb_positions(found, number - 1, cells)
+"""
+    seen = walk(source, 1, {"number": 60})
+    repeats = [number for number, moment in enumerate(seen.moments) if words in moment.text]
+    assert len(repeats) == 60 - len(seen.moments[-1].cells["found"])
+    assert seen.trouble[0] == repeats[0]
 
 
 def test_a_correct_file_is_not_recorded(tmp_path, monkeypatch):

@@ -6,23 +6,27 @@ Students read the reasons, so a row that can be read in two ways is refused and 
 import csv
 import io
 import re
+import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from minesweeper.course.files import read_text
+from minesweeper.course.judges.recursion import LOOP, NO_RECURSION
 from minesweeper.course.marking.gradebooks import SEPARATORS, key
 from minesweeper.course.marking.marker import Marked
-from minesweeper.course.results import Adjustment
+from minesweeper.course.results import Adjustment, Mistake
 from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.spreadsheet import as_csv
 
 FILE_NAME = "adjustments.csv"
-COLUMNS = ("name", "part", "marks", "reason")
+NEEDED = ("name", "part", "marks", "reason")
+COLUMNS = (*NEEDED, "mistake")  # last, so that a row of four cells fits either header
 MAX_BYTES = 5_000_000
 _PART_OF = {key(name): part for part, name in FUNCTIONS.items()}
 
@@ -53,7 +57,7 @@ class _Class:
 
     def student(self, typed: str) -> str:
         if not typed:
-            raise InputError("the name is missing")
+            raise InputError("the name is missing. A row for a group needs the column 'mistake'")
         matches = self.fitting(typed)
         if len(matches) > 1:
             raise InputError(f"{typed!r:.60} could be any of {', '.join(matches)}")
@@ -63,29 +67,127 @@ class _Class:
         return matches[0]
 
 
-def read_adjustments(
-    path: Path, names: Mapping[str, str], rubric: Rubric
-) -> tuple[Mapping[str, list[Adjustment]], list[str]]:
-    """By the student's name in the class, and warnings of rows that may not be what was meant.
+@dataclass(frozen=True)
+class _MistakeRow:
+    line: int
+    mistake: str  # as typed: a key or a title
+    adjustment: Adjustment | None  # None if the row has a name, which alone says whose it is
 
-    `names` gives that name for each name that a student has gone by.
-    """
-    students, warnings = _Class(names), []
-    found: dict[str, list[Adjustment]] = {}
+
+@dataclass
+class Decisions:
+    """What the file says. Whom a mistake's row reaches is known only once the class is marked."""
+
+    path: Path
+    rubric: Rubric
+    by_name: dict[str, list[Adjustment]] = field(default_factory=dict)
+    by_mistake: list[_MistakeRow] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # of rows that may not be what was meant
+    reached: list[str] = field(default_factory=list)  # a sentence on each row for a group
+
+    def applied_to(self, results: Sequence[Marked]) -> list[Marked]:
+        given = {each.name: list(self.by_name.get(each.name, ())) for each in results}
+        known = _known_mistakes(results)
+        lines: dict[tuple[int | None, str], int] = {}
+        for row in self.by_mistake:
+            with _naming(self.path, row.line):
+                keys = _keys_of(row.mistake, known)
+                if not (new := row.adjustment):
+                    continue
+                first = min(lines.setdefault((new.part, each), row.line) for each in keys)
+                if first != row.line:
+                    raise InputError(f"line {first} already settles this mistake in this part")
+            for name, adjustment in self._group(row, new, keys, results).items():
+                given[name].append(adjustment)
+        return [adjusted(each, given[each.name]) for each in results]
+
+    def _group(
+        self, row: _MistakeRow, new: Adjustment, keys: set[str], results: Sequence[Marked]
+    ) -> dict[str, Adjustment]:
+        where = f"{self.path.name}, line {row.line},"
+        group, told = {}, []
+        for result in results:
+            part = next(part for part in result.report.parts if part.part == new.part)
+            if not part.only_mistake or part.only_mistake.key not in keys:
+                continue
+            if any(own.part == new.part for own in self.by_name.get(result.name, ())):
+                told.append(f"not {result.name}, whose own row overrules it")
+                continue
+            group[result.name] = new
+            # Only a row on the recursion rule itself is a decision to lift its cap.
+            is_bound = part.capped and keys.isdisjoint({LOOP.key, NO_RECURSION.key})
+            if is_bound and new.marks > (cap := self.rubric.cap(part.part)):
+                reason = f"{new.reason} (capped by the recursion rule)"
+                group[result.name] = replace(new, marks=cap, reason=reason)
+                self.warnings.append(
+                    f"{where} gives {result.name} only {cap:g}, the recursion rule's cap. "
+                    "To give more, add a row with that name."
+                )
+            told.append(f"{result.name} {part.score:g} to {group[result.name].marks:g}")
+        what = f"part {new.part}, {row.mistake}"
+        if told:
+            self.reached.append(f"{where} {what}: {'; '.join(told)}.")
+        else:
+            self.warnings.append(f"{where} reaches nobody: it is no one's only fault ({what}).")
+        return group
+
+
+def read_adjustments(path: Path, names: Mapping[str, str], rubric: Rubric) -> Decisions:
+    """`names` gives the student's name in the class for each name that they have gone by."""
+    students, found = _Class(names), Decisions(path, rubric)
     lines: dict[tuple[str, object], int] = {}
     header, rows = _table(path, students) if path.exists() else ([], [])
     for row in rows:
         with _naming(path, row.line):
             typed = _by_title(header, row, students)
-            name, new = students.student(typed["name"]), _adjustment(typed, rubric)
-            first = lines.setdefault((name, new.part or (new.marks, key(new.reason))), row.line)
-            if first != row.line:
-                what = f"for part {new.part}" if new.part else "with the same change and reason"
-                raise InputError(f"{name} has a second row {what}; the first is line {first}")
-        found.setdefault(name, []).append(new)
-        if doubt := _doubt(name, new, has_plus="+" in typed["marks"][:2]):
-            warnings.append(f"{path.name}, line {row.line}, {doubt}.")
-    return found, warnings
+            mistake = typed.get("mistake", "")
+            name = "" if mistake and not typed["name"] else students.student(typed["name"])
+            new = _adjustment(typed, rubric)
+            if name:
+                first = lines.setdefault((name, new.part or (new.marks, key(new.reason))), row.line)
+                if first != row.line:
+                    what = f"for part {new.part}" if new.part else "with the same change and reason"
+                    raise InputError(f"{name} has a second row {what}; the first is line {first}")
+                found.by_name.setdefault(name, []).append(new)
+            elif not new.part:
+                raise InputError("a row for a mistake needs its part, 1 to 6")
+        if mistake:
+            found.by_mistake.append(_MistakeRow(row.line, mistake, None if name else new))
+        if doubt := _doubt(name or "the group", new, has_plus="+" in typed["marks"][:2]):
+            found.warnings.append(f"{path.name}, line {row.line}, {doubt}.")
+    return found
+
+
+def row_for(part: int, marks: float, mistake: Mistake) -> str:
+    """The row that gives these marks to everyone whose only fault it is."""
+    return (
+        as_csv([("", part, f"{marks:g}", mistake.title, mistake.key)]).decode("utf-8-sig").strip()
+    )
+
+
+def _known_mistakes(results: Sequence[Marked]) -> set[Mistake]:
+    """Those that this class made, and those that the checks define, each beside its own check."""
+    known = {
+        failure.mistake
+        for result in results
+        for part in result.report.parts
+        for failure in part.failures
+    }
+    for name, module in list(sys.modules.items()):
+        if name.startswith("minesweeper.course."):
+            known |= {value for value in vars(module).values() if isinstance(value, Mistake)}
+    return known
+
+
+def _keys_of(typed: str, known: set[Mistake]) -> set[str]:
+    keys = {mistake.key for mistake in known if key(typed) == key(mistake.key)}
+    keys = keys or {mistake.key for mistake in known if key(typed) == key(mistake.title)}
+    if not keys:
+        raise InputError(
+            f"no mistake is called {typed!r:.60}. Copy its row from the class report; "
+            "or, if this is the end of the reason, put quotes round that"
+        )
+    return keys
 
 
 def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
@@ -120,7 +222,7 @@ def _table(path: Path, students: _Class) -> tuple[list[str], list[_Row]]:
         if not (rows := list(_rows(path, text, separator))):
             return [], []
         keys = [list(map(key, row.cells)) for row in rows]
-        header = next((titles for titles in keys if set(titles) >= set(COLUMNS)), None)
+        header = next((titles for titles in keys if set(titles) >= set(NEEDED)), None)
         if header is None:
             continue
         start = keys.index(header)
@@ -132,7 +234,7 @@ def _table(path: Path, students: _Class) -> tuple[list[str], list[_Row]]:
                 if index == start and any(header.count(title) > 1 for title in COLUMNS):
                     raise InputError("two columns have the same title")
         return header, [rows[i] for i in range(start, len(rows)) if keys[i] != header]
-    raise InputError(f"{path} needs a header row with the columns {', '.join(COLUMNS)}")
+    raise InputError(f"{path} needs a header row with the columns {', '.join(NEEDED)}")
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[_Row]:
@@ -171,7 +273,7 @@ def _is_like_a_row(cells: Sequence[str], students: _Class) -> bool:
 
 def _by_title(header: list[str], row: _Row, students: _Class) -> dict[str, str]:
     cells = [cell.strip() for cell in row.cells] + [""] * (len(header) - len(row.cells))
-    typed = {title: cells[header.index(title)] for title in COLUMNS}
+    typed = {title: cells[header.index(title)] for title in COLUMNS if title in header}
     marks, reason = typed["marks"], typed["reason"]
     if row.separator == "," and reason.isdecimal() and re.fullmatch(r"\W?\d+", marks):
         raise InputError(

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -20,7 +20,6 @@ from minesweeper.course.marking.similarity import SimilarPair, similar_pairs
 from minesweeper.course.marking.stored_class import DamagedClass, EarlierWork, StoredClass
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.reference import reference_cases
-from minesweeper.course.results import Adjustment
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.sandbox import Sandbox
 from minesweeper.engine.contract import PARTS
@@ -72,18 +71,16 @@ class Job:
             known |= {f"{book.system}/{row.id}" for row in book.students}
         intake = find_submissions(self.paths, scratch(), results_folder.paths_in(out), known)
         submissions, notes = self._whole_class(intake.submissions, before, marker)
-        decided, warnings = _adjustments(out / adjustments.FILE_NAME, submissions, rubric)
-        warnings += intake.doubts + notes
+        decided = _adjustments(out / adjustments.FILE_NAME, submissions, rubric)
         earlier = dict(before.earlier) if self.adds else {}
         for path in self.against:
             earlier |= _work_in(path, scratch())
         results_folder.prepare(out)
 
         marked = track(marker.mark_all(submissions), len(submissions))
-        results = [adjustments.adjusted(it, decided.get(it.name, ())) for it in marked]
-        results.sort(key=lambda it: (it.name.casefold(), it.name))
-        bases = {it.name: before.basis_of(it) for it in results}
-        warnings += stored_class.stale_adjustments(bases)
+        results = decided.applied_to(sorted(marked, key=lambda it: (it.name.casefold(), it.name)))
+        bases = {it.name: before.basis_of(it, decided.by_name.get(it.name, ())) for it in results}
+        warnings = decided.warnings + intake.doubts + notes + stored_class.stale_adjustments(bases)
         feedback = {it.name: reports.feedback_page(it) for it in results}
         uploads = reports.moodle_feedback(results, feedback)
         uploaded = dict(before.uploaded)
@@ -93,7 +90,9 @@ class Job:
         similar = _similar(results, earlier, reference.read_text("utf-8-sig", "replace"))
         changes = list(before.changes(bases, rules))
         layout = " ".join(dict.fromkeys(intake.layouts))
-        summary = Summary(results, intake.skipped, warnings, similar, changes, layout)
+        summary = Summary(
+            results, intake.skipped, warnings, similar, changes, layout, decided.reached
+        )
 
         now = StoredClass(
             submissions, bases, rubric, own_reference, carried, earlier, uploaded, rules
@@ -169,7 +168,7 @@ def _refuse_if_nothing_to_mark(submissions: list[Submission], paths: Sequence[Pa
 
 def _adjustments(
     path: Path, submissions: list[Submission], rubric: Rubric
-) -> tuple[Mapping[str, list[Adjustment]], list[str]]:
+) -> adjustments.Decisions:
     """A row may name a student as they were known before a gradebook named them."""
     owners = defaultdict(set)
     for student in submissions:

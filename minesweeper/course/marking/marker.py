@@ -11,6 +11,7 @@ from minesweeper.course.checker import check_file
 from minesweeper.course.hosts import PLAIN, HostError, WorkerHost
 from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
+from minesweeper.course.marking.intake.tree import NOT_UTF8, NOTEBOOK
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
@@ -18,6 +19,13 @@ from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 MAX_VERSIONS_CHECKED = 5
 MAX_WORKERS = 8
 MAX_FILES_NAMED = 5
+REMEDIES = {
+    NOTEBOOK: f"Copy its functions into {LOGIC_FILE} with a code editor, and hand in that file.",
+    NOT_UTF8: (
+        "Open it in Notepad and choose File, Save As, Encoding: UTF-8 (in VS Code, "
+        f"Change File Encoding, Save with Encoding). Then hand in {LOGIC_FILE} again."
+    ),
+}
 
 Totals = Mapping[SubmittedFile, float | None]  # None for a version that was not checked, or is held
 
@@ -112,7 +120,7 @@ class Marker:
         if code and file not in self.known:
             try:
                 self.known[file] = check_file(
-                    code, rubric=self.rubric, cases=self.cases, thorough=False, host=self.host
+                    code, rubric=self.rubric, cases=self.cases, host=self.host
                 )
             except HostError:
                 raise
@@ -143,7 +151,9 @@ def why_unmarked(submission: Submission) -> tuple[MarkingStatus, str]:
         status, remark = submission.unmarked_as
         return MarkingStatus(status), remark
     if problems := _problems(submission.versions) or _problems(submission.others):
-        return MarkingStatus.UNREADABLE, " ".join(problems)
+        met = {file.entry.problem for file in submission.versions + submission.others}
+        remedies = [remedy for problem, remedy in REMEDIES.items() if problem in met]
+        return MarkingStatus.UNREADABLE, " ".join(problems + remedies)
     if not submission.others:
         return MarkingStatus.MISSING, "Nothing was handed in."
     found = _some([version.shown for version in submission.others])

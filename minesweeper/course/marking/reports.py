@@ -11,6 +11,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from minesweeper.course.marking import quoting
+from minesweeper.course.marking.adjustments import row_for
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.summary import Summary
 from minesweeper.course.results import Failure, PartResult, Report, State
@@ -32,6 +34,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State, why_held=why_held)
+_templates.globals.update(quoting=quoting, row_for=row_for)
 _templates.filters["marks"] = lambda value: "–" if value is None else f"{round(value, 2):g}"
 
 
@@ -91,6 +94,7 @@ def _part(part: PartResult, report: Report) -> dict[str, object]:
         "max": part.max,
         "state": part.state.value,
         "notes": [*map(_note, part.failures), *part.notes, *report.notes],
+        "lines": part.lines,
         "near_miss": list(map(vars, part.near_miss)),
     }
 

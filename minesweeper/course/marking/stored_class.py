@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -18,7 +18,7 @@ from minesweeper.course.marking.intake.layouts import Label
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
 from minesweeper.course.marking.marker import Marked, Marker, MarkingStatus
-from minesweeper.course.results import PartResult, Report, State
+from minesweeper.course.results import Adjustment, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.text import spelt
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
@@ -70,12 +70,16 @@ class StoredClass:
         reports = _converter().structure(self.reports, dict[str, Report])
         return Marker(self.rubric, Cases.from_json(self.cases), reports)
 
-    def basis_of(self, marked: Marked) -> Basis:
+    def basis_of(self, marked: Marked, by_name: Sequence[Adjustment]) -> Basis:
         file = marked.counted.entry.fingerprint.hex() if marked.counted else ""
         before = self.bases.get(marked.name, Basis(0, file))
-        rows = (f"{it.part},{it.marks:g},{it.reason}" for it in marked.report.adjustments)
-        # A new row was typed while the instructor looked at the results of the last run.
-        made_for = {row: before.adjustments.get(row, before.file) for row in rows}
+        made_for = {}
+        for change in marked.report.adjustments:
+            row = f"{change.part},{change.marks:g},{change.reason}"
+            # A new row was typed while the instructor looked at the results of the last run.
+            # One for a mistake is about whichever file has that mistake.
+            is_own = any(own.part == change.part for own in by_name)
+            made_for[row] = before.adjustments.get(row, before.file) if is_own else file
         return Basis(marked.report.mark, file, made_for)
 
     def changes(self, bases: Mapping[str, Basis], rules: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ import re
 import statistics
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -18,6 +18,7 @@ from minesweeper.engine.contract import FUNCTIONS
 FEEDBACK = "feedback"
 MAX_BANDS = 13
 MAX_NAME_BYTES = 120
+UNEXPLAINED = Mistake("unexplained", "No cause is recorded", "", "")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,30 @@ class CommonMistake:
 
 
 @dataclass(frozen=True)
+class MistakeGroup:
+    """Those with one mistake in one part. A single row of adjustments settles the `covered`."""
+
+    part: int
+    mistake: Mistake
+    covered: list[tuple[Marked, PartResult]]
+    others: list[tuple[Marked, PartResult]]  # it is the first of their several faults
+
+    @property
+    def parts(self) -> list[PartResult]:
+        return [part for _, part in self.covered + self.others]
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why a human should look at these marks, if there is a reason."""
+        reasons = {
+            "zero": any(not part.score for part in self.parts),
+            "capped": any(part.capped for part in self.parts),
+            "near miss": any(part.near_miss for part in self.parts),
+        }
+        return [reason for reason, holds in reasons.items() if holds]
+
+
+@dataclass(frozen=True)
 class Summary:
     results: Sequence[Marked]  # at least one
     skipped: Sequence[str] = ()
@@ -52,6 +77,7 @@ class Summary:
     similar: Sequence[SimilarPair] = ()
     changes: Sequence[str] = ()  # since the run before: whose marks, and why
     layout: str = ""  # how the download was read, as a sentence
+    reached: Sequence[str] = ()  # by each row of adjustments that is for a mistake
 
     @cached_property
     def marked(self) -> list[Marked]:
@@ -82,27 +108,18 @@ class Summary:
         ]
 
     @property
-    def zero_parts(self) -> list[tuple[Marked, PartResult]]:
-        """Parts that were attempted and earned nothing, in work that earned something."""
-        wrong = self._undecided(lambda part: part.state is State.WRONG and part.max > 0)
-        return [(each, part) for each, part in wrong if any(it.score for it in each.report.parts)]
-
-    @property
-    def near_misses(self) -> list[tuple[Marked, PartResult]]:
-        return self._undecided(lambda part: bool(part.near_miss))
-
-    @property
-    def caps(self) -> list[tuple[Marked, PartResult]]:
-        return self._undecided(lambda part: part.capped)
-
-    def _undecided(self, wanted: Callable[[PartResult], bool]) -> list[tuple[Marked, PartResult]]:
-        """A part that the instructor has adjusted needs no second look."""
-        return [
-            (result, part)
-            for result in self.marked
-            for part in result.report.parts
-            if wanted(part) and not result.report.adjustment(part.part)
-        ]
+    def undecided(self) -> list[MistakeGroup]:
+        """The faulty parts that the instructor has not adjusted, the largest group first."""
+        groups: dict[tuple[int, str], MistakeGroup] = {}
+        for result in self.results:
+            for part in result.report.parts:
+                is_faulty = part.state in (State.WRONG, State.PARTLY_RIGHT)
+                if is_faulty and part.max and not result.report.adjustment(part.part):
+                    mistake = part.failures[0].mistake if part.failures else UNEXPLAINED
+                    first = MistakeGroup(part.part, mistake, [], [])
+                    group = groups.setdefault((part.part, mistake.key), first)
+                    (group.covered if part.only_mistake else group.others).append((result, part))
+        return sorted(groups.values(), key=lambda group: (-len(group.parts), group.part))
 
     @property
     def late(self) -> list[Marked]:

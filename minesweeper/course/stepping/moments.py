@@ -4,7 +4,7 @@ What a variable is for is told from how it behaves, so its name never matters.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -90,7 +90,40 @@ def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough
         place = step["line"], call["line"], call["depth"]
         callers = stacks[call["caller"]]
         moments.append(Moment(*place, title, callers, text.strip(), step["shown"], current, cells))
-    return Walkthrough(moments, names, trouble(run), _ending(run), run.source)
+    snag = trouble(run)
+    for index, cell, remark in _repeated_picks(run, moments) if run.part == 1 else ():
+        moment = moments[index]
+        moments[index] = replace(moment, current=cell, text=f"{remark} {moment.text}")
+        if not snag and len(moments[-1].cells["found"]) < given["number"]:
+            snag = index, "A pick is repeated here, and the call ends with too few bombs."
+    return Walkthrough(moments, names, snag, _ending(run), run.source)
+
+
+def _repeated_picks(run: Recording, moments: list[Moment]) -> list[tuple[int, int | None, str]]:
+    """The steps at which Part 1 has just picked a bomb's cell again, with the cell if it is known.
+
+    The pick is the variable that holds every new bomb. With none, the line that adds them tells.
+    """
+    found = [moment.cells["found"] for moment in moments]
+    within = [
+        (number, before, step)
+        for number, (before, step) in enumerate(pairwise(run.steps), 1)
+        if before["call"] == step["call"] and before["event"] == "line"
+    ]
+    holding, adding = [], set()
+    for number, before, step in within:
+        if len(new := found[number] - found[number - 1]) == 1:
+            holding.append({name for name, value in step["numbers"].items() if value == min(new)})
+            adding.add(before["line"])
+    pick = min(set.intersection(*holding), default=None) if holding else None
+    repeats = []
+    for number, before, step in within:
+        cell = step["numbers"].get(pick)
+        if cell in found[number - 1] and cell != before["numbers"].get(pick):
+            repeats.append((number, cell, f"Cell {cell} is picked again: it is a bomb already."))
+        elif not pick and before["line"] in adding and found[number] == found[number - 1]:
+            repeats.append((number, None, f"Line {before['line']} added no new bomb this time."))
+    return repeats
 
 
 def _roles(run: Recording) -> dict[str, int]:

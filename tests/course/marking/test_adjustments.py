@@ -2,8 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from minesweeper.course.judges.recursion import LOOP, NO_RECURSION
 from minesweeper.course.marking.adjustments import read_adjustments
-from minesweeper.course.results import Adjustment
+from minesweeper.course.marking.intake.submissions import Submission
+from minesweeper.course.marking.marker import Marked, MarkingStatus
+from minesweeper.course.results import Adjustment, Failure, Mistake, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.errors import InputError
 from tests.course.marking.builders import write
@@ -19,7 +22,7 @@ def adjustments_in(folder, text):
 
 def test_a_version_1_file_keeps_its_meaning():
     sample = Path(__file__).with_name("samples") / "adjustments-v1.csv"
-    assert read_adjustments(sample, {name: name for name in NAMES}, DEFAULT_RUBRIC)[0] == {
+    assert read_adjustments(sample, {name: name for name in NAMES}, DEFAULT_RUBRIC).by_name == {
         "Ada King": [
             Adjustment(3, 12, "The method is right"),
             Adjustment(2, 7.5, 'Two things:\nthe "count" is right, and so is the loop'),
@@ -42,7 +45,7 @@ def test_a_version_1_file_keeps_its_meaning():
 )
 def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
     expected = [Adjustment(2, 7.5, "Fair, really"), Adjustment(None, -5, "Late")]
-    assert adjustments_in(tmp_path, text)[0] == {"Ada King": expected}
+    assert adjustments_in(tmp_path, text).by_name == {"Ada King": expected}
 
 
 @pytest.mark.parametrize(
@@ -51,6 +54,7 @@ def test_adjustments_as_spreadsheets_save_them(tmp_path, text):
         ("Ada King,4,6,x", "part 4 takes marks from 0 to 5, not 6"),
         ("Ada King,4,-1,x", "from 0 to 5, not -1"),
         ("Ada King,,-61,x", "from -60 to 60"),
+        (",3,7,x,rows-wrap", "needs the column 'mistake'"),
         ("Ada King,7,1,x", "the part must be 1 to 6"),
         ("Ada King,,-10%,x", "must be a number"),
         ("Ada King,,nan,x", "must be a number"),
@@ -113,7 +117,7 @@ def test_a_table_with_two_readings_is_refused(tmp_path, text, cause):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_an_exact_name_wins(tmp_path, name):
-    assert list(adjustments_in(tmp_path, f"{HEADER}{name},2,7,x")[0]) == [name]
+    assert list(adjustments_in(tmp_path, f"{HEADER}{name},2,7,x").by_name) == [name]
 
 
 @pytest.mark.parametrize(
@@ -128,5 +132,55 @@ def test_an_exact_name_wins(tmp_path, name):
     ],
 )
 def test_a_sign_that_may_be_a_slip_is_pointed_out(tmp_path, row, said):
-    warnings = adjustments_in(tmp_path, f"{HEADER}Ada King,{row}")[1]
+    warnings = adjustments_in(tmp_path, f"{HEADER}Ada King,{row}").warnings
     assert [said in warning for warning in warnings] == ([True] if said else [])
+
+
+SLIP = Mistake("a-slip", "A slip, of sorts", "", "")
+
+
+def student(name, *mistakes, capped=False):
+    failures = tuple(Failure("", "", mistake) for mistake in mistakes)
+    part = PartResult(1, "f", 3, 10, State.PARTLY_RIGHT, failures=failures, capped=capped)
+    return Marked(Submission(name, ""), MarkingStatus.MARKED, Report((part,)))
+
+
+def decide(folder, rows, *students):
+    decisions = adjustments_in(folder, "name,part,marks,reason,mistake\n" + rows)
+    return [each.report.total for each in decisions.applied_to(students)], decisions
+
+
+@pytest.mark.parametrize("mistake", ["a-slip", '"a slip, of sorts"'])
+def test_a_mistakes_row_reaches_those_with_that_fault_alone_and_no_row(tmp_path, mistake):
+    students = [student("Ada King", SLIP), student("Wei Li", SLIP), student("Li Wei", SLIP, LOOP)]
+    rows = f"Wei Li,1,5,Own\n,1,8,Fair,{mistake}\nAda King,,-1,Late\n"
+    totals, decisions = decide(tmp_path, rows, *students, student("bo 1"))
+    assert totals == [7, 5, 3, 3] and not decisions.warnings
+    assert decisions.reached[0].endswith("Ada King 3 to 8; not Wei Li, whose own row overrules it.")
+
+
+def test_only_a_row_on_the_recursion_rule_lifts_its_cap(tmp_path):
+    students = student("Ada King", SLIP, capped=True), student("Wei Li", LOOP, capped=True)
+    totals, decisions = decide(tmp_path, f",1,8,x,a-slip\n,1,6,x,{LOOP.key}", *students)
+    assert totals == [3, 6]
+    assert ["gives Ada King only 3" in warning for warning in decisions.warnings] == [True]
+
+
+def test_a_known_mistake_that_fits_nobody_is_a_warning(tmp_path):
+    totals, decisions = decide(tmp_path, f",1,8,x,{NO_RECURSION.key}", student("Ada King", SLIP))
+    assert totals == [3] and "line 2, reaches nobody" in decisions.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (",1,8,x,a-slop", "line 2: no mistake is called 'a-slop'"),
+        ("Ada King,1,8,Fair, really", "line 2: .*put quotes"),
+        (",,-2,x,a-slip", "line 2: .*needs its part"),
+        (",1,8,x,", "line 2: the name is missing"),
+        (',1,8,x,a-slip\n,1,7,y,"A slip, of sorts"', "line 3: line 2 already settles"),
+    ],
+)
+def test_an_impossible_row_for_a_mistake_names_its_line(tmp_path, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        decide(tmp_path, rows, student("Ada King", SLIP))

@@ -330,6 +330,7 @@ def locked():
         ("bo.zip", {"a/" * 2000 + LOGIC: B}, "more than 40 folders deep"),
         ("bo.zip", {LOGIC: B + "#" * MAX_SOURCE_BYTES}, "is larger than"),
         ("bo.py", B.encode("utf-16"), "not UTF-8 text"),
+        ("bo.ipynb", "{}", "is a notebook"),
         ("bo.rar", b"Rar!", "neither a Python file nor a zip"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -149,7 +149,7 @@ def test_students_text_stays_text_on_the_pages(out, page):
 
 def test_the_class_page_links_everyone_and_tallies_the_class(out, marks):
     html = (out / "index.html").read_text(encoding="utf-8")
-    links = {unquote(link) for link in re.findall(r'href="(.*?)"', html)}
+    links = {unquote(link) for link in re.findall(r'href="([^#"]+)', html)}
     pairs = {f"similar/{page.name}" for page in out.glob("similar/*")}
     assert links == {each["feedback"] for each in marks.values()} | pairs
     assert all((out / link).is_file() for link in links)
@@ -158,7 +158,7 @@ def test_the_class_page_links_everyone_and_tallies_the_class(out, marks):
     assert sorted(int(low) for count, low in bars for _ in range(int(count or 0))) == sorted(
         total // 5 * 5 for total in totals
     )
-    commonest = re.search(r"<details>.*?</details>", html, re.DOTALL)[0]
+    commonest = re.search(r'id="common-.*?"body">.*?</div>', html, re.DOTALL)[0]
     assert re.findall(r'">(\w+)</a>', commonest) == ["bo", "cy"]
     assert "README.txt" in html
 

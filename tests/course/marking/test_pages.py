@@ -11,7 +11,7 @@ import pytest
 from minesweeper.cli.mark import _account
 from minesweeper.course.cases import public_cases
 from minesweeper.course.checker import check_file
-from minesweeper.course.marking import reports
+from minesweeper.course.marking import quoting, reports
 from minesweeper.course.marking.intake.submissions import find_submissions
 from minesweeper.course.marking.marker import Marker
 from minesweeper.course.marking.similarity import similar_pairs
@@ -72,10 +72,13 @@ def class_page(summary):
 
 
 def queue(summary):
-    groups = re.findall(
-        r'(?s)class="queue".*?"title">(.*?)</b>(.*?)</details>', class_page(summary)
-    )
-    return dict(groups)
+    """What is under each title that folds."""
+    folds = r'(?s)<a class="title"[^>]*>(.*?)</a>.*?"body">(.*?)(?=class="fold|</section>)'
+    return dict(re.findall(folds, class_page(summary).split("Commonest mistakes")[0]))
+
+
+def group_of(summary, part):
+    return "".join(body for title, body in queue(summary).items() if f"Part {part}" in title)
 
 
 def sums(page):
@@ -114,15 +117,36 @@ def test_adjustments_are_shown_with_their_reasons_and_add_up(results, name):
 def test_the_code_is_shown_whole_with_the_lines_at_fault_marked(results):
     lines = re.findall(r"(?m)^<li(.*?)>(.*?)(?:<em>.*)?</li>$", page_of(results["ada"]))
     assert [html.unescape(text) for _, text in lines] == SLIPS.splitlines()
-    marked = [html.unescape(text).strip() for attributes, text in lines if attributes]
+    marked = [html.unescape(text).strip() for attributes, text in lines if "wrong" in attributes]
     assert "1 +" in marked
     assert any(text.startswith("while ") for text in marked)
-    assert 'id="line' not in page_of(results["bo"])
+    assert 'class="wrong">' not in page_of(results["bo"])
+
+
+def test_a_line_that_is_named_is_a_link_and_is_quoted(results):
+    report = replace(results["bo"].report, notes=("Look at lines 1, 2 and 3, not line 9999.",))
+    page = page_of(replace(results["bo"], report=report))
+    assert re.findall(r'href="#line(\d+)"', page) == list("123123")
+    assert f"<span>{solution().splitlines()[0]}</span>" in page
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("a.ipynb", "Copy its functions"), ("a.py", "Encoding: UTF-8")]
+)
+def test_a_notebook_or_utf16_file_is_told_how_to_hand_in(tmp_path, name, advice):
+    write(tmp_path, {name: solution().encode("utf-16")})
+    (submission,) = find_submissions([tmp_path / name], tmp_path).submissions
+    assert advice in page_of(Marker(Rubric(), public_cases()).mark(submission))
+
+
+def test_calls_lose_the_line_breaks_of_a_terminal():
+    calls = ["head", "   1     1  f(9)", " " * 13 + "-> 2", " " * 12 + "^ It", " " * 14 + "ends."]
+    assert quoting.call_rows(calls) == [("1", "1", "f(9) -> 2"), ("", "", "^ It ends.")]
 
 
 def test_only_the_instructor_sees_a_near_misses_edit(results, summary):
     (edit,) = results["ada"].report.parts[3].near_miss
-    assert edit.after in html.unescape(queue(summary)["Near misses"])
+    assert edit.after.strip() in html.unescape(group_of(summary, 4))
     assert edit.after not in html.unescape(page_of(results["ada"]))
 
 
@@ -131,13 +155,26 @@ def test_the_queue_lists_who_needs_a_look(summary):
     assert names["Likely wrong uploads"] == {"cy", "di"}
     assert names["Zeros"] == {"ed"}
     assert names["Missing"] == {"fay"}
-    assert names["Caps"] == names["Late"] == names["Zeros for a part"] == {"ada"}
+    assert names["Late"] == {"ada"}
     assert not any("bo" in group for group in names.values())
+
+
+def test_a_mistake_is_one_entry_with_its_code_and_its_row(results):
+    ada = results["ada"]
+    first, *rest = ada.report.parts
+    several = replace(first, failures=(*first.failures, *rest[0].failures))
+    twin = replace(ada, submission=replace(ada.submission, name="al"))
+    other = replace(results["ed"], report=replace(ada.report, parts=(several, *rest)))
+    covered, apart = group_of(Summary([ada, twin, other]), 1).split("Not covered")
+    assert re.findall(r"feedback/(\w+).html#part1", covered) == ["ada", "al"]
+    assert len(re.findall('class="wrong"> *while ', covered)) == 2
+    assert f",1,{first.score:g},{first.only_mistake.title},{first.only_mistake.key}<" in covered
+    assert "ed.html#part1" in apart
 
 
 def test_an_adjusted_part_leaves_the_queue(results):
     groups = queue(Summary([adjusted(results["ada"])]))
-    assert "Caps" not in groups
+    assert not group_of(Summary([adjusted(results["ada"])]), 1)
     assert "3 days 2 hours late" in groups["Late"]
     assert "Part 1 changed from 3 to 9" in groups["Students with adjustments"]
 
@@ -146,7 +183,7 @@ def test_an_adjusted_part_leaves_the_queue(results):
 def test_a_late_penalty_moves_nobody_between_the_queues_or_into_the_figures(results, name):
     def places(marked):
         summary = Summary([marked])
-        return len(summary.marked), len(summary.zeros), len(summary.zero_parts)
+        return len(summary.marked), len(summary.zeros), len(summary.undecided)
 
     report = replace(results[name].report, adjustments=(Adjustment(None, -60, "late"),))
     assert places(replace(results[name], report=report)) == places(results[name])

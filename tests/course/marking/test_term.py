@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import shutil
 from contextlib import suppress
 from itertools import count
@@ -60,6 +61,20 @@ def test_adjustments_reach_every_output_and_outlive_reruns(out, capsys, files_ru
     assert (out / "adjustments.csv").read_text(encoding="utf-8") == typed
     assert capsys.readouterr().out.count("Ada King: 55 to 52.5; the adjustments changed.") == 1
     assert files_run == []
+
+
+def test_a_row_from_the_class_report_settles_its_group_and_late_work_too(out, capsys):
+    page = (out / "index.html").read_text(encoding="utf-8")
+    (key,) = re.findall(r'row">,2,.*,(.*)</pre>', page)
+    with (out / "adjustments.csv").open("a", encoding="utf-8") as file:
+        file.write(f",2,14,Nearly,{key}\n")
+    write(Path(), {"Ada King.py": WRAPS_ROUND})
+    marks = mark("Ada King.py", "--add", out=out)
+    assert scores(marks["Ada King"])[1] == scores(marks["Bo Li"])[1] == 14
+    said = capsys.readouterr().out
+    assert re.search("adjusted .*line 2.*Ada King .* Bo Li", said) and "has changed" not in said
+    assert 'id="part2-' not in (out / "index.html").read_text(encoding="utf-8")
+    assert marks["Bo Li"]["parts"][0]["lines"] == []
 
 
 def test_a_file_that_changes_under_an_adjustment_is_pointed_out_until_confirmed(out, capsys):

@@ -26,6 +26,7 @@ MAX_LISTING_BYTES = 200 * MB  # Gradescope's holds the results of every attempt
 # Bytes unpacked and files held: for a zip, a zip in it, and so on. Each counts all that lies
 # within it, and each is well below the last, so that one student cannot use up a class's share.
 ZIP_LIMITS = ((4000 * MB, 500_000), (1000 * MB, 100_000), (250 * MB, 30_000), (50 * MB, 10_000))
+NOTEBOOK, NOT_UTF8 = "is a notebook, not a Python file", "is not UTF-8 text"
 
 _DEFINITION = re.compile(f"^(\ufeff)?def +({'|'.join(FUNCTIONS.values())})".encode(), re.MULTILINE)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
@@ -183,6 +184,8 @@ class TreeReader:
                 return FoundFile(name, location, self._read_zip(item, location, depth))
             if names.is_python(name):
                 return self._read_code(item, name, location)
+            if name.lower().endswith(".ipynb"):
+                raise Unreadable(NOTEBOOK)
             if names.is_other_package(name):
                 raise Unreadable("is neither a Python file nor a zip")
             return FoundFile(name, location)
@@ -241,7 +244,7 @@ class TreeReader:
     def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> FoundFile:
         source = self._content(item, MAX_SOURCE_BYTES)
         if b"\0" in source:
-            raise Unreadable("is not UTF-8 text")
+            raise Unreadable(NOT_UTF8)
         copy = self._scratch / f"{next(self._numbers)}.py"
         copy.write_bytes(source)
         return FoundFile(
