@@ -1,9 +1,11 @@
 """Checks and marks one game_logic.py. Students' pytest, the window and `mark` all start here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
+from minesweeper.course.blame import suspects, with_hidden_error
 from minesweeper.course.cases import Case, Cases, public_cases
 from minesweeper.course.hosts import PLAIN, WorkerHost
 from minesweeper.course.judges import JUDGES, crashes
@@ -11,8 +13,17 @@ from minesweeper.course.judges.base import Finding, listed
 from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION, broken_rule
-from minesweeper.course.near_miss import has_code, proposals
-from minesweeper.course.results import Failure, Mistake, PartResult, Report, ScoreLine, State
+from minesweeper.course.method import Method
+from minesweeper.course.near_miss import EditSearch, has_code
+from minesweeper.course.results import (
+    MAX_LINES,
+    Failure,
+    Mistake,
+    PartResult,
+    Report,
+    ScoreLine,
+    State,
+)
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import Batch, CallError, Connection, Held, Runner
 from minesweeper.course.stepping.listing import with_calls
@@ -20,7 +31,7 @@ from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS,
 from minesweeper.engine.runner.pieces import decoded
 
 MAX_NOTES = 10
-LEAST_EFFORT = 0.25  # the search for one edit gets steps in proportion to the marks at stake
+MAX_MENDINGS = 3  # that are put through every check
 PROBE = "probe"  # the cases that are watched for recursion, not judged
 SEEDS_PER_CHECK = 10_000
 STATE_KEPT = Mistake(
@@ -54,23 +65,33 @@ class CheckRun:
 
     def __post_init__(self) -> None:
         self.findings: dict[int, list[Finding]] = {}  # by the number of the case
+        self.together: list[Finding] = []  # which show only over all the cases
         self.leak: Finding | None = None
         self.excused = ""
 
-    @property
-    def passed(self) -> bool:
-        return self.batch.finished and all(finding.cost for finding in self.all_findings())
+    def share(self, among: Collection[int]) -> float:
+        """How many of these cases are right, beyond those that doing nothing gets right."""
+        if not all(finding.cost for finding in self.together):
+            return 0
+        tried = (number for number in among if number < len(self.batch.outcomes))
+        right = sum(all(each.cost for each in self.findings.get(number, ())) for number in tried)
+        free = sum(JUDGES[self.batch.part].takes_no_work(self.cases[number]) for number in among)
+        return max(right - free, 0) / (len(among) - free) if len(among) > free else right / free
 
     def failed(self) -> list[Case]:
-        if self.leak or not self.batch.finished:
+        if self.leak or self.together or not self.batch.finished:
             return self.cases
         return [self.cases[number] for number in self.findings]
 
-    def all_findings(self) -> list[Finding]:
-        return [finding for findings in self.findings.values() for finding in findings]
+    def first_findings(self) -> list[Finding]:
+        """The first wrong answer, which is on the smallest case, and every deduction."""
+        every = [finding for findings in self.findings.values() for finding in findings]
+        wrong = next((finding for finding in every if not finding.cost), None)
+        return [each for each in every if each.cost or each is wrong] + self.together
 
     def judge(self, runner: Runner) -> None:
         judge, outcomes = JUDGES[self.batch.part], self.batch.outcomes
+        is_explained = False
         for number, (case, outcome) in enumerate(zip(self.cases, outcomes, strict=False)):
             if not outcome.error:
                 findings = list(judge.judge(case, outcome))
@@ -81,16 +102,18 @@ class CheckRun:
                 situation, sketch = judge.describe(case), judge.sketch(case)
                 cause = runner.cause_of(outcome.error, FUNCTIONS[case.part])
                 findings = [crashes.crash(situation, outcome.error, sketch, cause)]
-            findings = [judge.refine(it, outcome, self.batch, runner.outline) for it in findings]
             if findings:
                 given = {**case.given, "seed": self.batch.seed + number}
+                if not is_explained:
+                    findings = [
+                        judge.refine(each, outcome, self.batch, runner.outline) for each in findings
+                    ]
                 self.findings[number] = [
-                    replace(it, given=given, printed=outcome.printed) for it in findings
+                    replace(finding, given=given, printed=outcome.printed) for finding in findings
                 ]
-            if not all(finding.cost for finding in findings):
-                return
-        if self.batch.finished and (findings := list(judge.judge_together(self.check, outcomes))):
-            self.findings[len(outcomes) - 1] = findings
+                is_explained = is_explained or not all(finding.cost for finding in findings)
+        if self.batch.finished and not is_explained:
+            self.together = list(judge.judge_together(self.check, outcomes))
 
     def fails_alone(self, runner: Runner) -> bool:
         """Whether the last case at fault is as wrong when it is the first call."""
@@ -104,13 +127,12 @@ class CheckRun:
         if rerun.batch.stopped:
             return
         for number, (finding, *_) in self.findings.items():
-            reached = rerun.passed or number < max(rerun.findings)
-            if reached and number not in rerun.findings:
+            if number < len(rerun.batch.outcomes) and number not in rerun.findings:
                 happened = f"{finding.happened}\nThe same call is right when it is the first one."
-                cost = MARKS[self.batch.part] // 3 + 1
+                cost = MARKS[self.batch.part] // 3
                 self.leak = Finding(happened, STATE_KEPT, finding.picture, cost=cost)
                 break
-        self.findings = rerun.findings
+        self.findings, self.together, self.batch = rerun.findings, rerun.together, rerun.batch
 
 
 def check_file(
@@ -119,13 +141,9 @@ def check_file(
     rubric: Rubric = DEFAULT_RUBRIC,
     cases: Cases | None = None,
     parts: Iterable[int] = PARTS,
-    thorough: bool = True,
     host: WorkerHost = PLAIN,
 ) -> Report:
-    """Mark a file, by default on the public cases. Nothing that the file does raises here.
-
-    Unless `thorough`, a near miss is not looked for where it could not raise the mark.
-    """
+    """Mark a file, by default on the public cases. Nothing that the file does raises here."""
     parts = sorted(set(parts))
     cases = cases or public_cases()
     try:
@@ -151,8 +169,7 @@ def check_file(
                 results[part] = _held(part, rubric, cause)
         # Edited code may harm the worker in any way, so it runs only after the file's own.
         for part, result in results.items():
-            is_wanted = thorough or result.score < rubric.near_miss(part, 1)
-            if is_wanted and result.state is not State.HELD:
+            if result.state is not State.HELD:
                 worker.restart_clock()
                 try:
                     results[part] = _with_near_miss(result, runner, rubric, cases, failed[part])
@@ -185,46 +202,37 @@ def _check(
 def _with_near_miss(
     result: PartResult, runner: Runner, rubric: Rubric, cases: Cases, failed: list[Case]
 ) -> PartResult:
-    """Raise the mark of a part that small edits make right. Every check confirms them."""
-    part, source, worker = result.part, runner.source, runner.worker
-    most = sum(share > 0 for share in rubric.near_misses)
-    if result.score >= rubric.near_miss(part, 2):
-        most = min(most, 1)  # one edit may gain nothing either, but it does show the line
-    if not failed or not most or (result.state is State.NOT_STARTED and not has_code(source)):
+    """Raise the mark of a part that one small edit makes right. Every check confirms it."""
+    part, is_started = result.part, result.state is not State.NOT_STARTED
+    if not (failed and rubric.near_misses[0] and (is_started or has_code(runner.source))):
         return result
-    at_stake = 1 - result.score / (rubric.near_miss(part, 1) or 1)
-    effort = max(LEAST_EFFORT, at_stake)
-    for edits, mended_source in proposals(worker, source, part, failed, most, effort):
-        mended, still_failed = _check(Runner(mended_source, worker), rubric, cases, part)
+    search = EditSearch(runner.worker, runner.source, part, failed)
+    for edit, mended_source in islice(search.mendings(result.lines), MAX_MENDINGS):
+        mended, still_failed = _check(Runner(mended_source, runner.worker), rubric, cases, part)
         if still_failed:
             continue
-        earned = min(rubric.near_miss(part, len(edits)), mended.score)
-        capped = result.capped or mended.capped
-        if any(failure.mistake is LOOP for failure in result.failures):
-            capped = capped or earned > rubric.cap(part)
+        earned = min(rubric.near_miss(part), mended.score)
+        loops = [failure for failure in result.failures if failure.mistake is LOOP]
+        if loops:
             earned = min(earned, rubric.cap(part))  # the loop ran, whatever an edit does to it
-        # It is the mended code that shows whether the method is recursive.
-        failures = [each for each in result.failures if each.mistake is not NO_RECURSION]
-        if result.state is State.NOT_STARTED:
-            happened = f"{result.function} gives no answer, though the file has code for the job."
-            failures = [Failure("is defined", happened, UNUSED, edits[0].line)]
-        shown = {failure.mistake for failure in failures}
-        failures += [each for each in mended.failures if each.mistake not in shown]
         if mended.failures and earned <= result.score:  # it would still be wrong, and gain nothing
             break
+        # One edit mends all that was seen, so it is one mistake. And it is the mended code that
+        # shows whether the method is recursive.
+        seen = (failure for failure in result.failures if failure.mistake is not NO_RECURSION)
+        happened = f"{result.function} gives no answer, though the file has code for the job."
+        first = next(seen, Failure("is defined", happened, UNUSED, edit.line))
+        failures = {each.mistake: each for each in (*mended.failures, *loops, first)}
         score = max(result.score, earned)
         return replace(
             result,
             score=score,
             state=State.PARTLY_RIGHT if score else State.WRONG,
-            notes=() if result.state is State.NOT_STARTED else result.notes,
-            failures=tuple(failures),
+            notes=result.notes if is_started else (),
+            failures=tuple(replace(each, suspects=()) for each in reversed(failures.values())),
             breakdown=_brought_to(score, f"A near miss, raised to {score:g}", result.breakdown),
-            capped=capped and score == rubric.cap(part),
-            near_miss=tuple(
-                replace(edit, before=printable(edit.before), after=printable(edit.after))
-                for edit in edits
-            ),
+            capped=bool(result.capped or mended.capped or loops) and score == rubric.cap(part),
+            near_miss=(replace(edit, before=printable(edit.before), after=printable(edit.after)),),
         )
     return result
 
@@ -302,64 +310,92 @@ def mark_part(
 ) -> PartResult:
     function, checks = FUNCTIONS[part], JUDGES[part].checks
     nothing = PartResult(part, function, 0, rubric.max(part), State.WRONG)
-    earned = sum(checks[run.check].marks for run in runs if run.passed)
+    method = Method(part, runner.source, runner.outline.used.get(function, []))
+    shares = _shares(runs)
+    earned = sum(checks[run.check].marks * share for run, share in zip(runs, shares, strict=True))
+    found = [(checks[run.check].title, each) for run in runs for each in run.first_findings()]
     first_error = runs[0].batch.error
     missing = first_error is not None and first_error.kind == "missing"
     if missing or (not earned and runner.outline.functions.get(function, {}).get("empty")):
-        cause = crashes.why_missing(
-            function, runner.outline, runner.cause_of(CallError("missing"), function)
-        )
-        if cause and (missing or cause.mistake is crashes.SYNTAX):
-            return replace(nothing, failures=(_failure("is defined", cause, runner),))
-        return replace(nothing, state=State.NOT_STARTED, notes=(f"{function} is not written yet.",))
+        problem = runner.cause_of(CallError("missing"), function)
+        cause = crashes.why_missing(function, runner.outline, problem)
+        if not (cause and (missing or cause.mistake is crashes.SYNTAX)):
+            notes = (f"{function} is not written yet.",)
+            return replace(nothing, state=State.NOT_STARTED, notes=notes)
+        found, probe = [("is defined", cause)], None
 
-    found = [(checks[t.check].title, finding) for t in runs for finding in t.all_findings()]
-    found += [("gives the same answer on a later call", t.leak) for t in runs if t.leak]
+    found += [("gives the same answer on a later call", run.leak) for run in runs if run.leak]
     if part == 1 and probe and not found:
         repeats = same_start(probe.outcomes, runner.outline.seed_line)
         found += [("deals a new board in every run", finding) for finding in repeats]
     found += _breaches_of_form(part, runner)
-    costs = {finding.kind: finding for _, finding in found if finding.cost}
-    breakdown = _marks_of_checks(part, runs, rubric)
-    for finding in costs.values():
-        if taken := min(earned, finding.cost):
-            earned -= taken
+    breakdown = _marks_of_checks(part, runs, shares, rubric)
+    for finding in {finding.kind: finding for _, finding in found if finding.cost}.values():
+        if taken := round(min(earned, finding.cost), 2):
+            earned = max(earned - taken, 0)
             breakdown += (ScoreLine(finding.mistake.title, -rubric.scale(part, taken)),)
-    score = uncapped = rubric.scale(part, earned)
-    breakdown = _brought_to(score, "Rounding", breakdown)
+    untried = sum(not run.batch.outcomes for run in runs)
+    score = rubric.max(part)
+    if found or untried:
+        score = rubric.partial(part, earned / MARKS[part], method.share, min(shares) == 1)
+        why = "For its method" if score > rubric.scale(part, earned + 1) else "To a whole mark"
+        breakdown = _brought_to(score, why, breakdown)
+    uncapped = score
     if probe and (breach := broken_rule(probe, runner.outline)):
-        score = min(score, rubric.cap(part))
-        breakdown = _brought_to(score, f"Capped at {score:g} by the recursion rule", breakdown)
+        score = rubric.capped(part, score)
+        breakdown = _brought_to(
+            score, f"Capped at {rubric.cap(part):g} by the recursion rule", breakdown
+        )
         limit = f" That caps the part at {rubric.cap(part):g} of {rubric.max(part):g}."
         if probe.outcomes and not (breach.vague and found):
             found.append(("is recursive", replace(breach, happened=breach.happened + limit)))
 
-    notes = [f"Not marked, but worth a look. {t.excused}" for t in runs if t.excused]
-    notes += JUDGES[part].notes([outcome for run in runs for outcome in run.batch.outcomes])
-    if untried := sum(not run.batch.outcomes for run in runs):
-        notes.append(f"{function} had to be stopped, so {untried} of its checks were not tried.")
-    correct = not found and not untried
-    state = State.CORRECT if correct else State.PARTLY_RIGHT if score else State.WRONG
-    failures = tuple(_failure(title, finding, runner) for title, finding in _worth_showing(found))
+    remarks = [f"Not marked, but worth a look. {run.excused}" for run in runs if run.excused]
+    remarks += JUDGES[part].notes([outcome for run in runs for outcome in run.batch.outcomes])
+    if untried:
+        remarks.append(f"{function} had to be stopped, so {untried} of its checks were not tried.")
+    state = State.PARTLY_RIGHT if score else State.WRONG
+    shown = _worth_showing(found, first_check=checks[runs[0].check].title)
     return replace(
         nothing,
         score=score,
-        state=state,
-        notes=tuple(notes),
-        failures=failures,
+        state=state if found or untried else State.CORRECT,
+        notes=tuple(remarks),
+        failures=tuple(
+            _failure(title, with_hidden_error(finding, part, runner), part, runner, method)
+            for title, finding in shown
+        ),
         breakdown=breakdown,
         capped=score < uncapped,
     )
 
 
-def _marks_of_checks(part: int, runs: list[CheckRun], rubric: Rubric) -> tuple[ScoreLine, ...]:
+def _shares(runs: list[CheckRun]) -> list[float]:
+    """Of each check, on its public cases, so that `pytest` and `mark` agree.
+
+    The unseen cases count instead if only they fail, or if they fail far more, as they do for
+    answers learnt by heart.
+    """
+    public, unseen = [], []
+    for run in runs:
+        known = public_cases().of(run.batch.part, run.check)
+        seen = [number for number, case in enumerate(run.cases) if case in known]
+        others = [number for number in range(len(run.cases)) if number not in seen]
+        public.append(run.share(seen or others))
+        unseen.append(run.share(others or seen))
+    return unseen if min(public) == 1 or sum(unseen) < sum(public) / 2 else public
+
+
+def _marks_of_checks(
+    part: int, runs: list[CheckRun], shares: list[float], rubric: Rubric
+) -> tuple[ScoreLine, ...]:
     """It is the running sum that is scaled, so that the checks are worth exactly the part."""
     lines, before = [], 0
-    for run in runs:
+    for run, share in zip(runs, shares, strict=True):
         check = JUDGES[part].checks[run.check]
         worth = round(rubric.scale(part, before + check.marks) - rubric.scale(part, before), 2)
         title = check.title if run.batch.outcomes else f"{check.title} (not tried)"
-        lines.append(ScoreLine(title, worth if run.passed else 0, worth))
+        lines.append(ScoreLine(title, round(worth * share, 2), worth))
         before += check.marks
     return tuple(lines)
 
@@ -385,16 +421,21 @@ def _breaches_of_form(part: int, runner: Runner) -> Iterator[tuple[str, Finding]
         yield "computes the neighbours", Finding(happened, TABULATED, line=line, cost=8)
 
 
-def _worth_showing(found: list[tuple[str, Finding]]) -> list[tuple[str, Finding]]:
-    """Each mistake once; and a vague one only if nothing comes before it."""
+def _worth_showing(found: list[tuple[str, Finding]], first_check: str) -> list[tuple[str, Finding]]:
+    """Each mistake once. A later check can name a cause only if the simplest one passes."""
+    wrong = [(title, finding) for title, finding in found if not finding.cost and finding.given]
+    named = [pair for pair in wrong if not pair[1].vague]
+    kept = wrong[:1] if not named or wrong[0][0] == first_check else named
     shown: dict[Mistake, tuple[str, Finding]] = {}
-    for title, finding in found:
-        if not (finding.vague and shown):
-            shown.setdefault(finding.kind, (title, finding))
+    for pair in found:
+        finding = pair[1]
+        is_apart = finding.cost or not finding.given
+        if pair in kept or (is_apart and not (finding.vague and (shown or kept))):
+            shown.setdefault(finding.kind, pair)
     return list(shown.values())
 
 
-def _failure(title: str, finding: Finding, runner: Runner) -> Failure:
+def _failure(title: str, finding: Finding, part: int, runner: Runner, method: Method) -> Failure:
     code = (
         "".join(runner.source.split("\n")[finding.line - 1 : finding.line]) if finding.line else ""
     )
@@ -408,6 +449,7 @@ def _failure(title: str, finding: Finding, runner: Runner) -> Failure:
         finding.picture,
         finding.given,
         printable(finding.printed),
+        suspects=suspects(finding, part, runner, method)[:MAX_LINES],
     )
 
 

@@ -1,6 +1,5 @@
 """What checking one file yields. Every report, from the terminal to the web page, draws on it."""
 
-import re
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -65,6 +64,7 @@ class Failure:
     given: dict[str, Any] | None = field(default=None, compare=False)  # the failing case's input
     printed: str = ""  # by the student's code, on that input
     calls: tuple[str, ...] = ()  # of Parts 1 and 3 on that input: a line each, folded to a screen
+    suspects: tuple[int, ...] = ()  # lines that may be at fault, where `line` is not known to be
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class PartResult:
     state: State
     notes: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
-    near_miss: tuple[Edit, ...] = ()  # one or two edits that together pass every check
+    near_miss: tuple[Edit, ...] = ()  # the edit, if one makes it pass every check
     breakdown: tuple[ScoreLine, ...] = ()  # adds up to the score, before any adjustment
     capped: bool = False  # whether the recursion rule took marks away
 
@@ -112,6 +112,7 @@ class PartResult:
     def lines(self) -> list[int]:
         """Those that the feedback points at, likeliest first."""
         pointed = [*(edit.line for edit in self.near_miss), *(each.line for each in self.failures)]
+        pointed += [line for failure in self.failures for line in failure.suspects]
         return list(dict.fromkeys(filter(None, pointed)))[:MAX_LINES]
 
     @property
@@ -122,9 +123,8 @@ class PartResult:
     @property
     def near_miss_note(self) -> str:
         """For the student: where to look, but not what to type. Empty unless it is a near miss."""
-        edits = ("One small edit", "Two small edits")[len(self.near_miss) > 1]
-        where = ", and at ".join(edit.clue for edit in self.near_miss)
-        return where and f"A near miss. {edits} would make this part right. Look at {where}."
+        where = "".join(edit.clue for edit in self.near_miss)
+        return where and f"A near miss. One small edit would make this part right. Look at {where}."
 
 
 @dataclass(frozen=True)
@@ -178,18 +178,14 @@ class Report:
         return next((it for it in reversed(self.adjustments) if it.part == part), None)
 
     def faults_by_line(self, source: str) -> dict[int, list[str]]:
-        """What to write beside the code. A fault with no line of its own goes at its function."""
-        starts = {
-            found[1]: source.count("\n", 0, found.start()) + 1
-            for found in re.finditer(r"^def +(\w+)", source, re.MULTILINE)
-        }
+        """What to write beside the code."""
         faults = {line: ["The game cannot get past this line"] for line in self.blocking_lines}
         for part in self.parts:
             said = [(edit.line, f"A near miss ({edit.kind})") for edit in part.near_miss]
             for failure in part.failures:
-                where = "" if failure.line else " (in this function, or one that it calls)"
-                line = failure.line or starts.get(part.function, 0)
-                said.append((line, failure.mistake.title + where))
+                title = failure.mistake.title
+                said += [(failure.line, title)] if failure.line else []
+                said += [(line, f"{title} (perhaps here)") for line in failure.suspects]
             for line, fault in said:
                 faults.setdefault(line, []).append(f"Part {part.part}: {fault}")
         return faults

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 MARKS = {1: 10, 2: 15, 3: 15, 4: 5, 5: 5, 6: 10}
 RECURSION_CAPS = {1: 3, 3: 7}
-NEAR_MISS_SHARES = (0.75, 0.5)  # of a part that one edit makes right, and two
+NEAR_MISS_SHARES = (0.75, 0.5)  # of a part that one edit makes right, and of a sound method
+ONE_MISTAKE = 0.8  # the most for a mistake that shows on more than the odd board
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,29 @@ class Rubric:
         """The most that part 1 or 3 can earn when it breaks the recursion rule."""
         return self.caps.get(part, self.scale(part, RECURSION_CAPS[part]))
 
-    def near_miss(self, part: int, edits: int) -> float:
+    def near_miss(self, part: int) -> float:
         """Rounded down on the assignment's own scale, so that a small part keeps its share."""
-        return self.scale(part, math.floor(self.near_misses[edits - 1] * MARKS[part] + 1e-9))
+        return self.scale(part, math.floor(self.near_misses[0] * MARKS[part] + 1e-9))
+
+    def partial(self, part: int, right: float, ideas: float, is_only_form: bool) -> float:
+        """The mark of a faulty part, from the shares of its behaviour and its ideas that are there.
+
+        `is_only_form` says that every answer is right, but for a deduction.
+        """
+        share = right
+        if sound := self.near_misses[1]:
+            method = sound * ideas**2
+            share = method + max(ONE_MISTAKE - method, 0) * right
+            share = max(share, right if is_only_form else 2 * right - 1)
+        return self.scale(part, min(_nearest(share * MARKS[part]), MARKS[part] - 1))
+
+    def capped(self, part: int, score: float) -> float:
+        """For breaking the recursion rule. Other mistakes still cost something beneath the cap."""
+        share = min(score / (self.max(part) or 1) / ONE_MISTAKE, 1)
+        whole = self.scale(
+            part, _nearest(share * MARKS[part] * self.cap(part) / (self.max(part) or 1))
+        )
+        return min(score, self.cap(part) if share == 1 else min(whole, self.cap(part)))
 
     def scale(self, part: int, marks: float) -> float:
         """Convert marks on the assignment's own scale to this rubric's."""
@@ -58,6 +79,10 @@ class Rubric:
             return self.max(part)
         scaled = round(marks * self.max(part) / MARKS[part], 2)
         return int(scaled) if scaled == int(scaled) else scaled
+
+
+def _nearest(marks: float) -> int:
+    return math.floor(marks + 0.5 + 1e-9)
 
 
 DEFAULT_RUBRIC = Rubric()

@@ -11,6 +11,7 @@ from typing import Any
 
 from minesweeper.course.cases import steps_for
 from minesweeper.course.hosts import ENDINGS, PLAIN, WorkerHost
+from minesweeper.course.worker.main import LAST_ERRORS
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.runner.child import Child, Ended
 from minesweeper.engine.runner.worker import Reply, items_of
@@ -86,6 +87,8 @@ class Outline:
     functions: dict[str, dict[str, Any]] = field(default_factory=dict)
     all_defs: dict[str, int] = field(default_factory=dict)
     loops: list[tuple[int, str]] = field(default_factory=list)  # that do more than print
+    used: dict[str, list[int]] = field(default_factory=dict)  # the lines that each part needs
+    long_tries: list[tuple[int, int]] = field(default_factory=list)  # from `try` to `except`
     clues: dict[str, dict[str, Any]] = field(default_factory=dict)  # by function
     seed_line: int | None = None
     table: int | None = None
@@ -106,7 +109,7 @@ def show(value: Any, most: int = 8) -> str:
 
 @dataclass(eq=False)
 class Batch:
-    """Calls of one function. They end at the first error, so `outcomes` may fall short."""
+    """Calls of one function. They end at one that has to be stopped, so `outcomes` may fall short."""
 
     part: int
     inputs: list[dict[str, Any]]
@@ -117,15 +120,19 @@ class Batch:
 
     @property
     def error(self) -> CallError | None:
-        return self.outcomes[-1].error if self.outcomes else None
+        """The first."""
+        return next((outcome.error for outcome in self.outcomes if outcome.error), None)
+
+    def _ends_in(self, kinds: tuple[str, ...]) -> bool:
+        return any(last.error and last.error.kind in kinds for last in self.outcomes[-1:])
 
     @property
     def finished(self) -> bool:
-        return bool(self.error) or len(self.outcomes) == len(self.inputs)
+        return self._ends_in(STOPS + LAST_ERRORS) or len(self.outcomes) == len(self.inputs)
 
     @property
     def stopped(self) -> bool:
-        return not self.finished or bool(self.error and self.error.kind in STOPS)
+        return not self.finished or self._ends_in(STOPS)
 
 
 class Connection:
@@ -169,7 +176,7 @@ class Connection:
             ) from None
 
     def check(self, part: int, calls: list[dict[str, Any]]) -> list[CallResult]:
-        """Outcomes up to the first error. If the worker is lost, there is only that error."""
+        """Outcomes up to one that was stopped. If the worker is lost, there is only that error."""
         reply = self.ask("check", part=part, calls=calls)
         return list(map(CallResult.of, reply.get("outcomes") or [reply]))
 
@@ -199,8 +206,8 @@ class Runner:
                     at_once = 1  # again, to learn which call it was
                 else:
                     batch.outcomes += outcomes
-            if batch.error:
-                self._hold_if_not_its_fault(batch.error, FUNCTIONS[batch.part])
+            for error in filter(None, (outcome.error for outcome in batch.outcomes)):
+                self._hold_if_not_its_fault(error, FUNCTIONS[batch.part])
             if batch.stopped and _is_hopeless(batches):
                 return
 

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from minesweeper.course.judges.base import listed
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult, Report
 from minesweeper.engine.contract import SIDE
 
@@ -49,6 +50,8 @@ def explain(failure: Failure) -> str:
     paragraphs = [f"Check: {failure.check}", wrap(failure.happened)]
     if failure.line:
         paragraphs.append(f"  line {failure.line}:  {failure.code}")
+    if failure.suspects:
+        paragraphs.append(f"Look at {listed(list(failure.suspects), 'line')}.")
     if failure.picture:
         paragraphs.append(draw(failure.picture))
     for title, lines in ("It printed", failure.printed.splitlines()), ("Its calls", failure.calls):

@@ -34,6 +34,7 @@ class Finding:
     vague: bool = False  # not worth showing beside a finding that names a cause
     given: dict[str, Any] | None = None  # these two are added by the checker
     printed: str = ""
+    cell: int | None = None  # the first that is wrongly counted, or wrongly listed
     symptom: Mistake | None = None  # what was seen, when `mistake` is the cause behind it
 
     @property
@@ -55,6 +56,10 @@ class Judge(ABC):
     @abstractmethod
     def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         """Everything wrong with a call that returned."""
+
+    def takes_no_work(self, case: Case) -> bool:
+        """Whether a function that does nothing gets this case right."""
+        return False
 
     def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
         """What shows only across all the calls of a check."""

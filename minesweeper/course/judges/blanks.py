@@ -69,7 +69,7 @@ STRAY = Mistake(
     "It should hold the indices of the zeros joined to the start, and nothing else.",
     "Print each cell as it joins the list, with the cell that led to it.",
 )
-VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED, NOT_BEGUN, NUMBERED)  # beyond the first check
+VAGUE = (STRAY, STOPS_EARLY, EDGE_MISSED, NOT_JOINED, NOT_BEGUN, NUMBERED)
 
 
 class BlanksJudge(Judge):
@@ -84,6 +84,9 @@ class BlanksJudge(Judge):
 
     def describe(self, case: Case) -> str:
         return f"Starting from cell {case.given['start']}"
+
+    def takes_no_work(self, case: Case) -> bool:
+        return len(case.expected) == 1
 
     def sketch(self, case: Case) -> Diagram:
         panel = _panel(case, set(case.expected))
@@ -137,10 +140,13 @@ class BlanksJudge(Judge):
             [cell % CELLS for cell in extra + missed],
             margin=1 if at_edge else 2,
         )
-        vague = case.check != "patch" and mistake in VAGUE
+        vague = mistake in VAGUE
         only_numbers = mistake is NUMBERED and not missed and all(grid[c] != "0" for c in extra)
         happened = f"{situation}, it {' and '.join(faults)}."
-        yield Finding(happened, mistake, drawn, cost=7 if only_numbers else 0, vague=vague)
+        stray = extra[0] if extra and mistake is not NUMBERED else None
+        yield Finding(
+            happened, mistake, drawn, cost=7 if only_numbers else 0, vague=vague, cell=stray
+        )
 
 
 def _nearest_first(cells: set[int], start: int) -> list[int]:

@@ -87,6 +87,9 @@ class BombsJudge(Judge):
     def describe(self, case: Case) -> str:
         return f"Asked for {counted(case.given['number'], 'bomb')}"
 
+    def takes_no_work(self, case: Case) -> bool:
+        return not case.given["number"]
+
     def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         asked, number = self.describe(case), case.given["number"]
         picks = _picks(outcome)
@@ -134,7 +137,8 @@ class BombsJudge(Judge):
         if len(set(boards)) < len(boards):
             yield Finding(f"{dealt}, it dealt only {len(set(boards))} different.", SAME_BOARD)
         elif never := [cell for cell in range(CELLS) if not times[cell]]:
-            yield Finding(f"{dealt}, it never used {listed(never)}.", NEVER_PICKED)
+            cost = 2 if len(never) <= 2 else 0
+            yield Finding(f"{dealt}, it never used {listed(never)}.", NEVER_PICKED, cost=cost)
         elif unevenness := _unevenness(boards, times):
             yield Finding(f"{dealt}, {unevenness}.", UNEVEN)
 

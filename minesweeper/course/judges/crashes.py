@@ -93,6 +93,12 @@ LEFTOVER = Mistake(
     "`raise NotImplementedError` marks a function as not written yet.",
     "Delete that line once your own code is in place.",
 )
+SWALLOWED = Mistake(
+    "exception-hidden",
+    "An `except` hides an error, and skips the rest of the work",
+    "When a line inside `try` raises, Python jumps to `except`, and what is left in `try` is not run.",
+    "Take the `try` away for a moment, and read the error that Python then shows.",
+)
 CRASH = Mistake(
     "exception",
     "The code raises an exception",
@@ -134,6 +140,12 @@ OTHER_CAUSE = re.compile(
 def _mistake(error: CallError) -> Mistake:
     if error.kind in STOPPED:
         return STOPPED[error.kind][1]
+    if (
+        error.kind.endswith(("FoundError", "PermissionError"))
+        and error.file_problem
+        and "score" not in error.message.lower()
+    ):
+        return CRASH
     if error.kind != "syntax" and OTHER_CAUSE.search(error.message):
         return CRASH
     return RAISED.get(error.kind, CRASH)

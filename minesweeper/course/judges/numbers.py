@@ -107,6 +107,9 @@ class NumbersJudge(Judge):
             return f"On a board with {len(bombs)} bombs"
         return f"With {'bombs' if len(bombs) > 1 else 'one bomb'} on {listed(bombs)}"
 
+    def takes_no_work(self, case: Case) -> bool:
+        return len(case.given["bombs"]) in (0, CELLS)
+
     def sketch(self, case: Case) -> Diagram | None:
         bombs = case.given["bombs"]
         return diagram({"expected": case.expected}, bombs, LEGEND) if 0 < len(bombs) <= 8 else None
@@ -153,7 +156,10 @@ class NumbersJudge(Judge):
             f"{self.describe(case)}, cell {cell} should hold {grid_from(case.expected)[cell]!r} "
             f"but holds {show(grid[cell])}."
         )
-        return Finding(happened, mistake, drawn, cost=cost, vague=mistake in VAGUE)
+        vague = mistake in VAGUE or (case.check == "corners" and not cost)  # two edges meet there
+        return Finding(
+            happened, mistake, drawn, cost=cost, vague=vague, cell=None if cost else cell
+        )
 
 
 def _grid(outcome: CallResult) -> list[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, quoted, unusable
+from minesweeper.course.judges.base import NO_RETURN, PRINTED, Check, Finding, quoted, unusable
 from minesweeper.course.judges.score_file import ScoreFileJudge
 from minesweeper.course.judges.writing import fields_of, lines_of
 from minesweeper.course.results import Mistake
@@ -69,6 +69,12 @@ WRONG_WINS = Mistake(
     "The whole file has to be read, on every call, before the fastest can be chosen.",
     "Print your list after each step, and see where the missing win drops out.",
 )
+NOT_FROM_FILE = Mistake(
+    "not-the-files-wins",
+    "These are not the file's wins",
+    "The strings have the right form, but no line of the file has such a name and time.",
+    "Follow one line of the file through your code, to the string that is made from it.",
+)
 FILE_CHANGED = Mistake(
     "scores-changed",
     "Reading the scores changes the file",
@@ -99,16 +105,28 @@ class TopFiveJudge(ScoreFileJudge):
             return f"With {counted(len(lines), 'line')} in the file"
         return f"With this in the file:\n{quoted(lines)}\n"
 
+    def takes_no_work(self, case: Case) -> bool:
+        return not case.expected
+
     def answer(self, case: Case, outcome: CallResult) -> list[str]:
         return _unranked(outcome.value["items"])
 
     def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
         situation = self.describe(case)
         items = items_of(outcome.value)
-        if items is None or outcome.value["kind"] in ("set", "frozenset"):
+        printed = [line for line in outcome.printed.splitlines() if " seconds" in line]
+        if outcome.value is None and (printed or not case.expected):
+            yield Finding(
+                f"{situation}, it returned None instead of a list.",
+                PRINTED if printed else NO_RETURN,
+                cost=3,
+                symptom=NO_RETURN,
+            )
+            items = printed
+        elif items is None or outcome.value["kind"] in ("set", "frozenset"):
             yield unusable(situation, outcome, "a list of strings", answer=case.expected)
             return
-        if outcome.value["kind"] not in ("list", "tuple"):
+        elif outcome.value["kind"] not in ("list", "tuple"):
             yield unusable(situation, outcome, "a list", cost=2)
         rows = [ScoreRow(*fields_of(line)) for line in lines_of(case.given["file"])]
         if [tuple(fields_of(line)) for line in lines_of(outcome.file)] != rows:
@@ -121,6 +139,9 @@ class TopFiveJudge(ScoreFileJudge):
             f"but it returned:\n{quoted([show(item) for item in items])}"
         )
         meant = _identify(lines, rows)
+        if lines and not any(meant) and all(FORM.fullmatch(str(line)) for line in lines):
+            yield Finding(happened, NOT_FROM_FILE)
+            return
         if not all(row and _is_exact(line, row) for line, row in zip(lines, meant, strict=True)):
             yield Finding(happened, FORMAT, cost=3)
         expected = [row for row in _identify(case.expected, rows) if row]

@@ -58,6 +58,9 @@ class WinJudge(Judge):
         hit = f" ({symbols.count('X')} pressed)" if "X" in symbols else ""
         return f"With {counted(len(case.given['bombs']), 'bomb')}{hit} and {pressed}"
 
+    def takes_no_work(self, case: Case) -> bool:
+        return not case.expected
+
     def sketch(self, case: Case) -> Diagram:
         symbols = _symbols(case)
         cells = [symbols.index(symbol) for symbol in "#X" if symbol in symbols]
@@ -69,9 +72,14 @@ class WinJudge(Judge):
         return bool(outcome.value)
 
     def judge(self, case: Case, outcome: CallResult) -> Iterator[Finding]:
-        if outcome.value in (True, False):
-            if outcome.value != case.expected:
-                said = f"it returned {outcome.value} instead of {case.expected}"
+        answer = outcome.value
+        if (said := str(answer or outcome.printed).strip()) in ("True", "False"):
+            if type(answer) is not bool:  # as text, or only printed
+                yield unusable(self.describe(case), outcome, said, cost=1, answer=[said])
+            answer = said == "True" if answer is not False else False
+        if answer in (True, False):
+            if answer != case.expected:
+                said = f"it returned {answer} instead of {case.expected}"
                 mistake = WIN_MISSED if case.expected else TOO_SOON
                 if case.check == "bomb" and not case.expected:
                     mistake = COUNTED

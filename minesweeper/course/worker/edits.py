@@ -1,4 +1,4 @@
-"""The small edits that mend slips. None adds a condition, a loop or a formula.
+"""The small edits that mend one mistake. None adds a condition, a loop or a formula.
 
 An edit replaces a stretch of the file's text. Its rank says how unlikely it is: 0 is tried first.
 """
@@ -9,6 +9,7 @@ import datetime
 import io
 import keyword
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
@@ -17,7 +18,7 @@ from itertools import accumulate, combinations, islice, pairwise, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
+from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE, SCORES_FILE
 from minesweeper.engine.runner.pieces import WORD, Piece, needed_by, pieces_of
 
 RETURN = "a missing return"
@@ -33,6 +34,16 @@ PUNCTUATION = "a missing or wrong colon, bracket, comma or quote"
 RESULT = "a result that is lost or wrongly kept"
 UNCALLED = "a helper that is never called"
 REDEFINED = "a second function of the same name, which replaces the first"
+PLACE = "a line in the wrong place"
+CONVERSION = "a missing or needless conversion between text and numbers"
+TRUTH = "text is compared with a truth value, or taken for one"
+NEWLINE = "the newline at the end of a line"
+TEXT = "a wrong piece of text in quotes"
+EITHER = "an `or` that does not repeat the comparison"
+VALUES = "a loop over the values where the indices are needed, or the other way round"
+FIXED = "a fixed number where a length is needed"
+ELIF = "an `elif` or `else`, which is skipped when an earlier test is true"
+EXTRA = "something in this line that does not belong"
 
 # Strings and comments come first, so that nothing is found inside them.
 TOKEN = re.compile(
@@ -47,7 +58,7 @@ MEANT = {
     "and": "or", "or": "and", "&": "|,and,-", "|": "&,or,-", "&&": "and", "||": "or",
     "+": "-,*,|", "-": "+,,*", "*": "+,//,-,%", "/": "//,%,*", "//": "%,*,/", "%": "//,*",
     "=": "+=,==,-=", "+=": "=,-=,*=,|=", "-=": "+=,=", "*=": "+=,=", "|=": "=,&=", "&=": "|=",
-    "True": "False", "False": "True", "break": "continue", "continue": "break", "elif": "if",
+    "True": "False", "False": "True", "break": "continue", "continue": "break",
 }  # fmt: skip
 CONFUSED = [
     *["add append extend update", "pop remove discard", "choice choices", "randint randrange"],
@@ -61,6 +72,12 @@ MODULES = (
 )
 KINDS = (list, set, dict, str, io.TextIOWrapper, datetime.datetime, Path)
 METHODS = {name for kind in KINDS for name in dir(kind) if name[0] != "_"} | {"writerow"}
+# For each text in quotes, what may have been meant.
+TEXTS = {
+    r"[wrx]\+?|r\+": ["a", "r"], r"a\+?": ["r"], "B": ["b"], ", | |;": [","], r"/n": [r"\n"],
+    r"(?i).*scores?.*\.\w+|high_?scores?": [SCORES_FILE], r"(?i)true|w[io]n|yes": ["True"],
+    r"(?i)false|lo(ss|st|se)|no": ["False"], ".*%[dm].*": ["%Y-%m-%d"],
+}  # fmt: skip
 MAX_CALLS = 400  # ways of calling one helper
 
 
@@ -127,8 +144,33 @@ class Editor:
         self.functions = set(re.findall(r"def (\w+)", self.source))
         self.constants = self.defined & set(re.findall(r"(?m)^\w+", self.source))
         self.local: list[str] = []
+        self._handles_text = function in (FUNCTIONS[5], FUNCTIONS[6])
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> list[Change]:
+        single = list(self._single_changes())
+        return [*single, *self._repeated(single)]
+
+    def _repeated(self, changes: list[Change]) -> Iterator[Change]:
+        """One mistake costs once, so each edit is also made everywhere that it fits."""
+        alike = defaultdict[object, dict[int, Change]](dict)
+        for change in changes:
+            edit = change.kind, self.source[change.start : change.end], change.text
+            lead = self.source[self.starts[change.line] : change.start].strip()
+            if change.rank < 7 and change.kind not in (LEFTOVER, RETURN, INDENT, PLACE):
+                keys = [edit, (edit, lead)]
+                if change.kind in (EITHER, CONVERSION):
+                    keys += [(change.kind, change.text[:4] if change.kind == CONVERSION else "")]
+                for key in keys:
+                    alike[key].setdefault(change.start, change)
+        for found in alike.values():
+            first, *rest = sorted(found.values(), key=lambda change: change.start)
+            if rest and all(one.end <= other.start for one, other in pairwise([first, *rest])):
+                gaps = (self.source[a.end : b.start] + b.text for a, b in pairwise([first, *rest]))
+                yield first._replace(
+                    rank=first.rank + 1, end=rest[-1].end, text=first.text + "".join(gaps)
+                )
+
+    def _single_changes(self) -> Iterator[Change]:
         needed, tops = self.needed, self.tops
         # A line that has slipped to the margin cuts the rest off its function.
         cut_off = [
@@ -153,9 +195,11 @@ class Editor:
         for top in tops:
             self.local = _bound(top)
             yield from self._uncalled(top)
+            yield from self._never_filled(top)
             for node in ast.walk(top):
                 if isinstance(node, ast.stmt) and self._ran(node):
                     yield from self._statement(node)
+                    yield from self._moves(node)
                     yield from self._expressions(node)
 
     def _ran(self, node: Any) -> bool:
@@ -191,9 +235,14 @@ class Editor:
     def _tokens(self, piece: Piece) -> Iterator[Change]:
         start = self.starts[piece.line]
         for line, token in self._found(start, start + len(piece.text)):
+            if token[0] in ("elif", "else") and not self.ran.isdisjoint(piece.lines):
+                yield Change(1, line, ELIF, *token.span(), "if" if token[0] == "elif" else "if 1")
             if line in self.ran and token[0] in MEANT:
+                is_on_text = re.match(r" *['\"]", self.source[token.end() : token.end() + 3])
                 for place, meant in enumerate(MEANT[token[0]].split(",")):
                     rank = 4 if token[0] == "=" else 1
+                    if is_on_text and meant[:1] in "<>":
+                        continue  # texts in order of the alphabet pass only by accident
                     yield Change(rank + min(place * 2, 5), line, OPERATOR, *token.span(), meant)
 
     def _syntax(self, piece: Piece) -> Iterator[Change]:
@@ -341,6 +390,69 @@ class Editor:
                         rank, UNCALLED, last, f"{call}\n{margin}{self._text(last)}"
                     )
 
+    def _never_filled(self, function: ast.stmt) -> Iterator[Change]:
+        """A collection that is searched or returned, but to which nothing is ever added."""
+        text, statements = self._text(function), list(ast.walk(function))
+        for name in self.local:
+            is_searched = re.search(rf"(?m)^(?!\s*for).*\bin {name}\b", text)
+            is_filled = re.search(
+                rf"\b{name}(\.(app|add|ext|ins|upd)| ?[+|]|\[.*\] =)", self.source
+            )
+            if is_filled or not (is_searched or f"return {name}" in text):
+                continue
+            kind = "marked visited in" if is_searched else "added to"
+            for node in statements:
+                if isinstance(node, ast.If) and self._ran(node) and self._starts_line(node):
+                    for place in node, node.body[0]:
+                        at, margin = self.starts[place.lineno], self._margin(place.lineno)
+                        cells = [
+                            word
+                            for word in WORD.findall(self._text(node.test))
+                            if word in self.local
+                        ]
+                        for method, cell in product(("append", "add"), dict.fromkeys(cells)):
+                            added = f"{margin}{name}.{method}({cell})\n"
+                            yield Change(
+                                1, place.lineno, f"nothing is ever {kind} {name}", at, at, added
+                            )
+
+    def _starts_line(self, node: ast.stmt) -> bool:
+        return node.col_offset == len(self._margin(node.lineno)) and not self._text(
+            node
+        ).startswith("elif")
+
+    def _moves(self, parent: ast.stmt) -> Iterator[Change]:
+        """Within a block, into a loop or an `if` that follows, or out of this one."""
+        for block in getattr(parent, "body", []), getattr(parent, "orelse", []):
+            for place, node in enumerate(block):
+                later = block[place + 1 :]
+                is_start = isinstance(node, ast.Assign) and not WORD.search(
+                    self._text(node.value)
+                    .replace("False", "")
+                    .replace("True", "")
+                    .replace("set", "")
+                )
+                inside = (inner for each in later for inner in ast.walk(each))
+                loops = [each for each in inside if isinstance(each, ast.For | ast.While)]
+                targets = [(2, loop.body[0]) for loop in loops if is_start]
+                targets += [(5, each) for each in (*block[max(place - 2, 0) : place], *later[1:3])]
+                if isinstance(node, ast.Expr | ast.Assign | ast.AugAssign):
+                    targets += [(4, each.body[0]) for each in later[:2] if isinstance(each, ast.If)]
+                    if isinstance(parent, ast.For | ast.While | ast.If) and len(block) > 1:
+                        targets.append((2 if is_start else 5, parent))
+                for rank, target in targets if self._starts_line(node) else ():
+                    if self._starts_line(target):
+                        yield self._moved(rank, node, target)
+
+    def _moved(self, rank: int, node: ast.stmt, before: ast.stmt) -> Change:
+        start, end = self.starts[node.lineno], self.starts[(node.end_lineno or 0) + 1]
+        at, margin = self.starts[before.lineno], self._margin(before.lineno)
+        text = self.source[start:end].removesuffix("\n")
+        text = re.sub(f"(?m)^{self._margin(node.lineno)}", margin, text) + "\n"
+        if at < start:
+            return Change(rank, node.lineno, PLACE, at, end, text + self.source[at:start])
+        return Change(rank, node.lineno, PLACE, start, at, self.source[end:at] + text)
+
     def _statement(self, node: ast.stmt) -> Iterator[Change]:
         text, values = self._text(node), [*self.local, "True", "False"]
         returns = [f"return {value}" for value in values]
@@ -351,6 +463,12 @@ class Editor:
                 )
             case ast.FunctionDef(_, ast.arguments(args=parameters)):
                 yield from self._swaps(parameters)
+            case ast.If(test, orelse=[]):
+                yield from self._put(7, "a test that is not wanted", test, "True")
+            case ast.For(iter=ast.Name(name) as over):
+                yield from self._put(3, VALUES, over, f"range(len({name}))")
+            case ast.For(iter=ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [inner])])):
+                yield from self._put(4, VALUES, node.iter, self._text(inner))
             case ast.Expr(ast.Constant(str())):
                 return
             case ast.Expr(value):
@@ -394,12 +512,24 @@ class Editor:
                 if field not in ("annotation", "returns"):
                     if isinstance(node, ast.expr) and type(parent) is not ast.JoinedStr:
                         yield from self._in_context(node, parent, field)
-                        yield from self._expression(node, field == "func")
+                        edits = self._expression(node, field == "func")
+                        yield from (
+                            each for each in edits if not self._is_far_fetched(each, parent, field)
+                        )
                     elif isinstance(node, ast.arg | ast.keyword) and node.arg:
                         start, words = self._span(node)[0], [*self.names, "key", "reverse"]
                         for meant in _alike(node.arg, words)[:2]:
                             yield Change(6, node.lineno, NAME, start, start + len(node.arg), meant)
                     yield from self._expressions(node)
+
+    def _is_far_fetched(self, change: Change, parent: ast.AST, field: str) -> bool:
+        """If one of these passes, it is by accident, and says nothing true about the mistake."""
+        if change.kind == NUMBER and field == "right":
+            divides = isinstance(getattr(parent, "op", None), ast.FloorDiv | ast.Mod)
+            return change.text != "16" if divides else change.text == "0"
+        siblings = map(self._text, parent.args) if isinstance(parent, ast.Call) else ()
+        is_bare_test = field == "test" and change.text.isidentifier()
+        return change.kind == NAME and (is_bare_test or change.text in siblings)
 
     def _in_context(self, node: ast.expr, parent: ast.AST, field: str) -> Iterator[Change]:
         text = self._text(node)
@@ -411,13 +541,41 @@ class Editor:
             yield from self._put(rank, NUMBER, node, f"{text} + 1", f"{text} - 1")
             if "grid" in self.local:
                 yield from self._put(8, NAME, node, f"grid[{text}]")
+        if self._handles_text and isinstance(node, ast.Name | ast.Subscript) and field != "func":
+            if isinstance(parent, ast.BinOp | ast.List | ast.Call):
+                yield from self._put(3, CONVERSION, node, f"str({text})")
+            if isinstance(
+                parent,
+                ast.Tuple
+                | ast.List
+                | ast.Lambda
+                | ast.Compare
+                | ast.Return
+                | ast.Assign
+                | ast.Dict,
+            ):
+                yield from self._put(3, CONVERSION, node, f"int({text})")
+            if isinstance(parent, ast.Compare) or getattr(parent, "attr", "") == "split":
+                yield from self._put(0, NEWLINE, node, f"{text}.strip()")
+            if field in ("test", "ifs"):
+                yield from self._put(1, TRUTH, node, f'{text}.strip() == "True"')
 
     def _expression(self, node: ast.expr, called: bool) -> Iterator[Change]:
         text = self._text(node)
         match node:
             case ast.Constant(bool()):
-                yield from self._put(4, PUNCTUATION, node, f'"{text}"')
+                yield from self._put(1, TRUTH, node, f'"{text}"')
             case ast.Constant(int(number)):
+                for name in self.local if number > 30 else ():
+                    yield from self._put(
+                        3,
+                        FIXED,
+                        node,
+                        f"len({name})",
+                        f"len({name}) - 1",
+                        name,
+                        f"256 - len({name})",
+                    )
                 yield from self._put(2, NUMBER, node, str(number + 1), str(number - 1))
                 yield from self._put(4, NUMBER, node, str(number + 2), str(number - 2))
             case ast.Constant(str(word)) if word.isdecimal() or word in (
@@ -425,7 +583,33 @@ class Editor:
                 "False",
                 *self.local,
             ):
-                yield from self._put(4, PUNCTUATION, node, word)
+                yield from self._put(
+                    2, TRUTH if word in ("True", "False") else CONVERSION, node, word
+                )
+            case ast.Constant(str(word)):
+                for pattern, meant in TEXTS.items():
+                    if re.fullmatch(pattern, word):
+                        yield from self._put(1, TEXT, node, *(f'"{each}"' for each in meant))
+            case ast.BoolOp(ast.Or(), [left, ast.Name() | ast.Constant() as right]) if last := [
+                inner for inner in ast.walk(left) if isinstance(inner, ast.Compare)
+            ][-1:]:
+                test = self.source[self._span(last[0])[0] : self._span(last[0].comparators[-1])[0]]
+                joint = "and" if "not" in test or "!=" in test else "or"
+                yield from self._put(
+                    0, EITHER, node, f"{self._text(left)} {joint} {test}{self._text(right)}"
+                )
+            case ast.BoolOp(op, values):
+                for left_out in values:
+                    kept = (f"({self._text(value)})" for value in values if value is not left_out)
+                    yield from self._put(
+                        6, EXTRA, node, f" {type(op).__name__.lower()} ".join(kept)
+                    )
+            case ast.Call(ast.Name("bool"), [inner]):
+                yield from self._put(0, TRUTH, node, f'{self._text(inner)}.strip() == "True"')
+            case ast.Call(ast.Name("str" | "int" | "float"), [inner]):
+                yield from self._put(3, CONVERSION, node, self._text(inner))
+            case ast.Call(ast.Attribute(_, "write"), [inner]):
+                yield from self._put(1, NEWLINE, inner, f'{self._text(inner)} + "\\n"')
             case ast.Name(name) if name == text:
                 yield from self._names(node, called)
             case ast.Attribute(owner, name):
@@ -441,7 +625,8 @@ class Editor:
                 if not called:
                     yield from self._put(2, PUNCTUATION, node, f"{text}()")
             case ast.Subscript(owner, index):
-                yield from self._put(5, NAME, node, self._text(index), self._text(owner))
+                kind = EXTRA if isinstance(index, ast.Slice) else NAME
+                yield from self._put(5, kind, node, self._text(index), self._text(owner))
                 yield from self._put(
                     8, PUNCTUATION, node, f"{self._text(owner)}({self._text(index)})"
                 )
@@ -451,10 +636,13 @@ class Editor:
                 yield from self._swaps(items)
             case ast.BinOp(left, ast.Sub() | ast.Mod() | ast.FloorDiv(), right):
                 yield from self._swaps([left, right])
+                yield from self._put(3, EXTRA, node, self._text(left))
+            case ast.BinOp(left, ast.Add(), _):
+                yield from self._put(5, EXTRA, node, self._text(left))
             case ast.List([]):
                 yield from self._put(6, NAME, node, *(f"[{name}]" for name in self.local))
             case ast.Dict([]):
-                yield from self._put(3, PUNCTUATION, node, "set()", "[]")
+                yield from self._put(3, "`{}` makes a dictionary", node, "set()", "[]")
 
     def _names(self, node: ast.Name, called: bool) -> Iterator[Change]:
         name, known = node.id, {*self.local, *self.defined}

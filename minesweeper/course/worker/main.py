@@ -19,6 +19,7 @@ from minesweeper.engine.runner.pieces import Piece, needed_by, pieces_of
 from minesweeper.engine.runner.worker import LOADING_STEPS, Reply, Worker, items_of
 
 Given = dict[str, Any]
+LAST_ERRORS = ("endless", "MemoryError", "RecursionError", "missing")  # dear, or sure to repeat
 
 
 class CheckWorker(Worker):
@@ -42,7 +43,7 @@ class CheckWorker(Worker):
         return outline(pieces_of(source, LOGIC_FILE))
 
     def edits(self, source: str, function: str, ran: list[int]) -> Reply:
-        return {"changes": list(Editor(source, function, set(ran)).changes())}
+        return {"changes": Editor(source, function, set(ran)).changes()}
 
     def load_afresh(self, source: str, given: Given, seed: int, skip: list[int]) -> Reply:
         """Without the pieces on the lines to `skip`. The top level may read the score file."""
@@ -54,11 +55,11 @@ class CheckWorker(Worker):
         return self._load(LOGIC_FILE, pieces, LOADING_STEPS)
 
     def check(self, part: int, calls: list[dict[str, Any]]) -> Reply:
-        """Make the calls in turn, up to the first error."""
+        """Make the calls in turn, up to one that has to be stopped."""
         outcomes = []
         for call in calls:
             outcomes.append(self._outcome(part, **call))
-            if "error" in outcomes[-1]:
+            if outcomes[-1].get("error", {}).get("kind") in LAST_ERRORS:
                 break
         return {"outcomes": outcomes}
 

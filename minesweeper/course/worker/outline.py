@@ -51,11 +51,25 @@ def outline(pieces: list[Piece]) -> dict[str, Any]:
             for node in nodes
             if type(node) in LOOPS and node not in printing
         ),
+        "used": {
+            name: [line for piece in needed_by(name, pieces) for line in piece.lines]
+            for name in FUNCTIONS.values()
+        },
+        "long_tries": [
+            (node.lineno, node.handlers[0].lineno)
+            for node in nodes
+            if isinstance(node, ast.Try) and node.handlers and _does_more_than_one_thing(node)
+        ],
         "clues": {name: clues(inside) for name, inside in parts.items()},
         "seed_line": next((node.lineno for node in nodes if _sets_seed(node)), None),
         "table": _table_line(needed[FUNCTIONS[2]]),
         "unknown_hints": [] if "*" in defined else sorted(_hinted_names(nodes) - defined),
     }
+
+
+def _does_more_than_one_thing(attempt: ast.Try) -> bool:
+    inside = (node for statement in attempt.body for node in ast.walk(statement))
+    return sum(isinstance(node, ast.If) + 2 * (type(node) in LOOPS) for node in inside) > 1
 
 
 def _hinted_names(nodes: list[ast.AST]) -> set[str]:

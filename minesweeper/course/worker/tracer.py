@@ -5,7 +5,7 @@ Watching, unlike reading the source, ignores dead code and sees through any styl
 
 import random
 import sys
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, islice
@@ -55,10 +55,13 @@ class CellHolder:
 class Tracer:
     """`detail` says what is a step: "" nothing; "calls" calls, returns and the passes of `while`
     loops; "lines" every line too. A step has the variables and the collections of cells.
+    "cells" has no steps, and notes for which cells each line runs.
     """
 
     def __init__(self, program: Program, detail: str) -> None:
-        self._program, self._detail = program, detail
+        self._by_cell = detail == "cells"
+        self._program, self._detail = program, "" if self._by_cell else detail
+        self._values = defaultdict[object, dict[int, set[int]]](lambda: defaultdict(set))
         self._lines = detail == "lines"
         self._whiles = {
             line
@@ -67,6 +70,7 @@ class Tracer:
             if text.lstrip().startswith(("while ", "while("))
         }
         self._ran: set[int] = set()
+        self._raised: dict[int, str] = {}
         self._samples: set[tuple[int, int]] = set()
         self._active = Counter[CodeType]()
         self._recursion: dict[CodeType, dict[str, Any]] = {}
@@ -94,8 +98,13 @@ class Tracer:
         for facts in self._recursion.values():
             known = facts.pop("known")
             facts["late"] = [kind for kind, cells in known if len(answer ^ cells) <= 1 < len(cells)]
+        # The variable that goes through the board takes the most values, and is made first.
+        sizes = {key: len(set().union(*seen.values())) for key, seen in self._values.items()}
+        current = self._values[max(sizes, key=sizes.__getitem__, default=None)]
         return {
             "lines": sorted(self._ran),
+            "raised": list(self._raised.items()),
+            "cells": [(line, sorted(cells)) for line, cells in current.items()],
             "samples": sorted(self._samples),
             "recursion": {
                 f"{code.co_name}:{code.co_firstlineno}": facts
@@ -121,6 +130,9 @@ class Tracer:
             return None
         if event == "line":
             self._ran.add(frame.f_lineno)
+            for name, value in frame.f_locals.items() if self._by_cell else ():
+                if type(value) is int and 0 <= value < CELLS:
+                    self._values[code, name][frame.f_lineno].add(value)
         elif event == "call":
             self._active[code] += 1
             if self._active[code] > 1:
@@ -129,6 +141,8 @@ class Tracer:
             self._active[code] -= 1
         elif arg[0] is OutOfSteps:
             self._stop()
+        elif arg[0] not in (StopIteration, GeneratorExit):
+            self._raised.setdefault(frame.f_lineno, arg[0].__name__)
         # A comprehension is part of the line that it is on.
         is_function = not code.co_name.startswith("<") or code.co_name == "<lambda>"
         if self._detail and is_function and not self._stopped:
@@ -307,7 +321,10 @@ def cells_in(items: Iterable[Any]) -> list[int]:
 
 
 def brief(value: Any, most: int, name: str = "") -> str:
-    """Such as [3, 4, +7], or `name` for a whole board. It runs none of the student's code."""
+    """Such as [3, 4, +7], or `name` for a whole board. It runs none of the student's code.
+
+    The first cell that a list holds twice is never hidden: [3, +5, 9, +1, 9].
+    """
     kind = type(value)
     if value is None or kind in (bool, float, range) or (kind is int and abs(value) < 10**9):
         return repr(value)
@@ -319,7 +336,22 @@ def brief(value: Any, most: int, name: str = "") -> str:
         return name
     if _is_pair(value):
         return f"({', '.join(brief(item, 0) for item in value)})"
-    texts = [brief(item, 0) for item in islice(value, most)]
-    texts += [f"+{len(value) - most}"] * (len(value) > most)
+    may_repeat = most and kind in (list, tuple, deque) and len(value) != CELLS
+    items = list(islice(value, CELLS + 1 if may_repeat else most))
+    twins: set[int] = set()
+    places: dict[Any, int] = {}
+    for place, item in enumerate(items if may_repeat else ()):
+        if (type(item) is int or _is_pair(item)) and places.setdefault(item, place) != place:
+            twins = {places[item], place}
+            break
+    others = [place for place in range(min(most, len(items))) if place not in twins]
+    texts, after = [], 0
+    for place in sorted([*twins, *others[: max(most - len(twins), 0)]]):
+        if place > after:
+            texts.append(f"+{place - after}")
+        texts.append(brief(items[place], 0))
+        after = place + 1
+    if len(value) > after:
+        texts.append(f"+{len(value) - after}")
     ends = "{}" if isinstance(value, set | frozenset | dict) else "()" if kind is tuple else "[]"
     return ends[0] + ", ".join(texts) + ends[1]
