@@ -85,7 +85,7 @@ IDEAS = {
         Idea("", r"^\s+\w+\[.*\] *=(?!=)|set\(|\.add\(|\.index\(", "equal-scores-merged"),
         Idea("", r"append\(.*\[2\]", "sorted-as-text"),
     ],
-}  # fmt: skip
+}
 ANY_PART = [
     Idea("", STATE, "state-kept"),
     Idea("", r"^\s+print\(", "printed-not-returned"),

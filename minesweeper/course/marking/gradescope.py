@@ -36,7 +36,7 @@ CARRIED = (
     "course/**/*.py",
     "course/*.json",
 )
-LEFT_OUT = {"handout", "reports.py", "summary.py", "gradebooks.py"}
+LEFT_OUT = {"handout", "reports.py", "summary.py", "gradebooks.py", "viva.py"}
 UNIX = 3  # the zip format's number for the system whose permission bits a member has
 
 _START = """\

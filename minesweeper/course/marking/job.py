@@ -19,6 +19,7 @@ from minesweeper.course.marking.marker import Marked, Marker, is_started, text_o
 from minesweeper.course.marking.similarity import SimilarPair, similar_pairs
 from minesweeper.course.marking.stored_class import DamagedClass, EarlierWork, StoredClass
 from minesweeper.course.marking.summary import Summary
+from minesweeper.course.marking.viva import Examiner
 from minesweeper.course.reference import reference_cases
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.sandbox import Sandbox
@@ -77,7 +78,8 @@ class Job:
             earlier |= _work_in(path, scratch())
         results_folder.prepare(out)
 
-        marked = track(marker.mark_all(submissions), len(submissions))
+        examiner = Examiner(host, before.known_vivas(rules))
+        marked = track(marker.mark_all(submissions, examiner.prepare), len(submissions))
         results = decided.applied_to(sorted(marked, key=lambda it: (it.name.casefold(), it.name)))
         bases = {it.name: before.basis_of(it, decided.by_name.get(it.name, ())) for it in results}
         warnings = decided.warnings + intake.doubts + notes + stored_class.stale_adjustments(bases)
@@ -97,8 +99,9 @@ class Job:
         now = StoredClass(
             submissions, bases, rubric, own_reference, carried, earlier, uploaded, rules
         )
-        kept = {stored_class.FILE_NAME: stored_class.to_bytes(now, marker)}
-        files = chain(reports.files(summary, feedback), (uploads | kept).items())
+        kept = {stored_class.FILE_NAME: stored_class.to_bytes(now, marker, examiner.found)}
+        vivas = reports.viva_pages(summary, examiner)
+        files = chain(reports.files(summary, feedback), vivas, (uploads | kept).items())
         results_folder.replace_results(out, files)
         with suppress(OSError), (out / adjustments.FILE_NAME).open("xb") as blank:
             blank.write(as_csv([adjustments.COLUMNS]))

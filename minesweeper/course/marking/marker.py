@@ -1,7 +1,7 @@
 """Runs the checks on submissions, several at a time."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -78,12 +78,19 @@ class Marker:
     def max(self) -> float:
         return sum(map(self.rubric.max, FUNCTIONS))
 
-    def mark_all(self, submissions: Sequence[Submission]) -> Iterator[Marked]:
-        """Yield each result as it is ready."""
+    def mark_all(
+        self, submissions: Sequence[Submission], then: Callable[[Marked], object] = bool
+    ) -> Iterator[Marked]:
+        """Yield each result as it is ready. `then` is given it first, in the same thread."""
+
+        def work(submission: Submission) -> Marked:
+            then(marked := self.mark(submission))
+            return marked
+
         # Each thread waits on a child process. The spare one covers for a child that sleeps.
         pool = ThreadPoolExecutor(min(_cores() + 1, MAX_WORKERS))
         try:
-            for future in as_completed([pool.submit(self.mark, each) for each in submissions]):
+            for future in as_completed([pool.submit(work, each) for each in submissions]):
                 yield future.result()
         finally:
             pool.shutdown(cancel_futures=True)  # so that Ctrl+C does not wait for the whole class

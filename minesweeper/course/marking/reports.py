@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from minesweeper.course.marking import quoting
+from minesweeper.course.marking import quoting, viva
 from minesweeper.course.marking.adjustments import row_for
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.summary import Summary
@@ -36,6 +36,7 @@ _templates = Environment(
 _templates.globals.update(BOMB=BOMB, SIDE=SIDE, GENERATOR=GENERATOR, State=State, why_held=why_held)
 _templates.globals.update(quoting=quoting, row_for=row_for)
 _templates.filters["marks"] = lambda value: "–" if value is None else f"{round(value, 2):g}"
+_templates.filters["viva_page"] = viva.page_of
 
 
 def files(summary: Summary, feedback: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
@@ -46,6 +47,13 @@ def files(summary: Summary, feedback: Mapping[str, bytes]) -> Iterator[tuple[str
         yield summary.pages[marked.name], feedback[marked.name]
     for group in summary.groups:
         yield group.page, _render("similar.html", group=group, pages=summary.pages)
+
+
+def viva_pages(summary: Summary, examiner: viva.Examiner) -> Iterator[tuple[str, bytes]]:
+    for marked in summary.results:
+        if marked.counted:
+            page = _render("viva.html", marked=marked, questions=examiner.questions(marked))
+            yield viva.page_of(summary.pages[marked.name]), page
 
 
 def marks_json(summary: Summary) -> bytes:

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from minesweeper.course.files import writing
-from minesweeper.course.marking import adjustments, reports, stored_class
+from minesweeper.course.marking import adjustments, reports, stored_class, viva
 from minesweeper.course.marking.summary import FEEDBACK
 from minesweeper.engine.errors import InputError
 
@@ -23,7 +23,7 @@ RESULTS = (
     reports.CLASS_PAGE,
     stored_class.FILE_NAME,
     *("moodle-upload.csv", "canvas-upload.csv", reports.MOODLE_FEEDBACK),
-    *(FEEDBACK, "similar"),
+    *(FEEDBACK, "similar", viva.FOLDER),
 )
 _WRITING, _WRITTEN, _MOVING_IN = ".writing", ".written", ".moving-in"
 _LOCK = ".lock"

@@ -18,6 +18,7 @@ from minesweeper.course.marking.intake.layouts import Label
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
 from minesweeper.course.marking.marker import Marked, Marker, MarkingStatus
+from minesweeper.course.marking.viva import Question
 from minesweeper.course.results import Adjustment, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.text import spelt
@@ -62,6 +63,7 @@ class StoredClass:
     rules: str = ""
     cases: str = ""
     reports: Any = None
+    vivas: Any = None
 
     def marker(self, rules: str) -> Marker | None:
         """The marker of the last run, with what it found, if it would still be the same."""
@@ -69,6 +71,10 @@ class StoredClass:
             return None
         reports = _converter().structure(self.reports, dict[str, Report])
         return Marker(self.rubric, Cases.from_json(self.cases), reports)
+
+    def known_vivas(self, rules: str) -> dict[str, list[Question]]:
+        stored = self.vivas if rules == self.rules else None
+        return _converter().structure(stored or {}, dict[str, list[Question]])
 
     def basis_of(self, marked: Marked, by_name: Sequence[Adjustment]) -> Basis:
         file = marked.counted.entry.fingerprint.hex() if marked.counted else ""
@@ -122,7 +128,7 @@ def rules_of(rubric: Rubric, reference: Path, sandboxed: bool) -> str:
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
-def to_bytes(stored: StoredClass, marker: Marker) -> bytes:
+def to_bytes(stored: StoredClass, marker: Marker, vivas: Mapping[str, list[Question]]) -> bytes:
     converter = _converter()
     submissions = [
         replace(it, others=tuple(replace(f, entry=replace(f.entry, code=None)) for f in it.others))
@@ -133,6 +139,7 @@ def to_bytes(stored: StoredClass, marker: Marker) -> bytes:
     reports = {file: it for file, it in reports.items() if not it.held}  # those are tried again
     stored = replace(stored, submissions=submissions, cases=marker.cases.to_json())
     data = converter.unstructure(stored) | {"reports": converter.unstructure(reports)}
+    data["vivas"] = converter.unstructure(dict(sorted(vivas.items())))
     return json.dumps({"version": VERSION} | data).encode()
 
 

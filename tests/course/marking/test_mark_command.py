@@ -151,7 +151,8 @@ def test_the_class_page_links_everyone_and_tallies_the_class(out, marks):
     html = (out / "index.html").read_text(encoding="utf-8")
     links = {unquote(link) for link in re.findall(r'href="([^#"]+)', html)}
     pairs = {f"similar/{page.name}" for page in out.glob("similar/*")}
-    assert links == {each["feedback"] for each in marks.values()} | pairs
+    vivas = {f"viva/{page.name}" for page in out.glob("viva/*")}
+    assert links == {each["feedback"] for each in marks.values()} | pairs | vivas
     assert all((out / link).is_file() for link in links)
     bars = re.findall(r'style="height: .*?"><b>(\d*)</b></i></div>(\d+)', html)
     totals = [each["total"] for each in marks.values() if each["name"] not in ("fay", "gus")]
