@@ -334,11 +334,15 @@ def mark_part(
         if taken := round(min(earned, finding.cost), 2):
             earned = max(earned - taken, 0)
             breakdown += (ScoreLine(finding.mistake.title, -rubric.scale(part, taken)),)
+    first_check = checks[runs[0].check].title
     untried = sum(not run.batch.outcomes for run in runs)
     score = rubric.max(part)
     if found or untried:
-        score = rubric.partial(part, earned / MARKS[part], method.share, min(shares) == 1)
-        why = "For its method" if score > rubric.scale(part, earned + 1) else "To a whole mark"
+        mistakes = len(_worth_showing(found, first_check))
+        score = rubric.partial(part, earned / MARKS[part], method.share, mistakes, min(shares) == 1)
+        why = "For its method" if score > rubric.scale(part, earned + 0.5) else "To a whole mark"
+        if score < rubric.scale(part, earned - 0.5):
+            why = "For the mistake itself"
         breakdown = _brought_to(score, why, breakdown)
     uncapped = score
     if probe and (breach := broken_rule(probe, runner.outline)):
@@ -355,7 +359,7 @@ def mark_part(
     if untried:
         remarks.append(f"{function} had to be stopped, so {untried} of its checks were not tried.")
     state = State.PARTLY_RIGHT if score else State.WRONG
-    shown = _worth_showing(found, first_check=checks[runs[0].check].title)
+    shown = _worth_showing(found, first_check)
     return replace(
         nothing,
         score=score,

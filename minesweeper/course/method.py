@@ -15,11 +15,13 @@ NOT_CODE = re.compile(
     r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""",
     re.MULTILINE,
 )
+ONE_MISSING = 0.8  # of the credit for a method that lacks one idea. More leave a fragment
 MAX_LINE = 300  # characters that are looked at
 REPEATS = r"\b(for|while|map|all|any|sum)\b"
 STEPS = r"[-+] ?(1|15|16|17|size|width|cols)\b|\babs\("
 EDGES = r"%|//|divmod|\btry\b|\b(max|min|abs)\(|[<>]=? ?-?(0|1|1[456]|2[345]\d)\b|\b0 <|edge|left"
 NUMBERS = r"[-+] ?(1|15|16|17)\b|\d, ?\d"
+BORROWS = r"\b(exec|import_module|runpy|json)\b"  # to fetch the answers is no method
 STATE = r"^def .*= ?(\[\]|set\(\)|\{\})|^\w+ *= *(\[\]|set\(\)|\{\}|0\b|list\(|\[\w+ for)"
 
 
@@ -31,29 +33,71 @@ class Idea(NamedTuple):
 
 IDEAS = {
     1: [
-        Idea("pick at random", r"rand\w*\(|choices?\(|shuffle\(|sample\(", "bomb-off-board cell-never-picked uneven-picks repeated-pick-counted same-board"),
-        Idea("add to the set", r"\.(add|append|update|union)\(|\||\bset\(\w", "repeated-pick-counted"),
-        Idea("know when to stop", r"\b(if|while|for|sample)\b", "bomb-count bomb-before-base-case runaway-recursion"),
+        Idea(
+            "pick at random",
+            r"rand\w*\(|choices?\(|shuffle\(|sample\(",
+            "bomb-off-board cell-never-picked uneven-picks repeated-pick-counted same-board",
+        ),
+        Idea(
+            "add to the set", r"\.(add|append|update|union)\(|\||\bset\(\w", "repeated-pick-counted"
+        ),
+        Idea(
+            "know when to stop",
+            r"\b(if|while|for|sample)\b",
+            "bomb-count bomb-before-base-case runaway-recursion",
+        ),
+        Idea("go on to the next bomb", r"^\s+.*\b(?!range|print)[a-z_]\w*\(.*,|\b(for|while)\b"),
         Idea("", r"seed\(|Random\(\w", "same-board"),
-        Idea("", r"^\s+(return |\w+ = )?define_bomb_positions\(", "repeated-pick-counted bomb-count no-return"),
+        Idea(
+            "",
+            r"^\s+(return |\w+ = )?define_bomb_positions\(",
+            "repeated-pick-counted bomb-count no-return",
+        ),
         Idea("", r"^\s+return\b", "wrong-type"),
     ],
     2: [
         Idea("go through the board", REPEATS),
         Idea("tell a bomb", r"""['"]b['"]|\bin \w*(bomb|mine)|\bbomb\b"""),
         Idea("step to the neighbours", STEPS, "diagonals-missed wrong-neighbours"),
-        Idea("count", r"\+= ?\w|=\s*[\w\[\]()+* -]+\+ ?1\b|\b(sum|count|len)\((?!grid)", "counts-not-added"),
-        Idea("store the counts", r"^\s+\w+\[.*\] *\+?=(?!=)|append\(|return \[", "bomb-overwritten counts-as-text counts-as-floats grid-shape grid-untouched"),
+        Idea(
+            "count",
+            r"\+= ?\w|=\s*[\w\[\]()+* -]+\+ ?1\b|\b(sum|count|len)\((?!grid)",
+            "counts-not-added",
+        ),
+        Idea(
+            "store the counts",
+            r"^\s+\w+\[.*\] *\+?=(?!=)|append\(|return \[",
+            "bomb-overwritten counts-as-text counts-as-floats grid-shape grid-untouched",
+        ),
         Idea("mind the edges", EDGES),
-        Idea("", r"\b(if|elif|try)\b.*([<>]|%|:$(?<=try:))", "rows-wrap negative-index edge-too-strict"),
+        Idea(
+            "",
+            r"\b(if|elif|try)\b.*([<>]|%|:$(?<=try:))",
+            "rows-wrap negative-index edge-too-strict",
+        ),
     ],
     3: [
-        Idea("test for zero", r"""\] *[=!><]=? *['"]?[01]\b|[=!]= *0\b(?<!% 16 [=!]= 0)|\bnot \w+\[""", "numbered-cells-listed not-joined"),
+        Idea(
+            "test for zero",
+            r"""\] *[=!><]=? *['"]?[01]\b|[=!]= *0\b(?<!% 16 [=!]= 0)|\bnot \w+\[""",
+            "numbered-cells-listed not-joined",
+        ),
         Idea("step to the neighbours", STEPS, "diagonal-steps search-stops-early stray-cell"),
-        Idea("remember where it has been", r"^\s+(?!for\b).*\bin \w+(?!\w*\()|(seen|visited)\w*[\[.]|^\s+\w+\[\w+\] = ", "runaway-recursion endless-loop"),
-        Idea("collect the blanks", r"\.(append|add|extend|insert)\(|\+ \[|\] \+|\+= \[|\||yield", "numbered-cells-listed values-for-indices"),
+        Idea(
+            "remember where it has been",
+            r"^\s+(?!for\b).*\bin \w+(?!\w*\()|(seen|visited)\w*[\[.]|^\s+\w+\[\w+\] = ",
+            "runaway-recursion endless-loop",
+        ),
+        Idea(
+            "collect the blanks",
+            r"\.(append|add|extend|insert)\(|\+ \[|\] \+|\+= \[|\||yield",
+            "numbered-cells-listed values-for-indices",
+        ),
         Idea("mind the edges", EDGES),
-        Idea("search on from each cell", r"^\s+(?!def\b).*\b(?!range|len|print|divmod)[a-z_]\w*\(.*,|\bwhile\b"),
+        Idea(
+            "search on from each cell",
+            r"^\s+(?!def\b).*\b(?!range|len|print|divmod)[a-z_]\w*\(.*,|\bwhile\b",
+        ),
         Idea("", r"\b(if|elif)\b.*([<>]|%)", "rows-wrap negative-index edge-not-reached"),
         Idea("", r"^\s+\w+\[.*\] *=(?!=)|= grid$", "grid-changed"),
     ],
@@ -63,27 +107,46 @@ IDEAS = {
         Idea("go through the board", rf"{REPEATS}|count\(", "presses-counted"),
         Idea("give an answer", r"\breturn\b"),
         Idea("", r"\b(40|216)\b", "bomb-count-assumed"),
-        Idea("", r"^\s+(if|elif)\b|return .*(==|all\(|any\()", "win-missed win-too-soon presses-counted"),
+        Idea(
+            "",
+            r"^\s+(if|elif)\b|return .*(==|all\(|any\()",
+            "win-missed win-too-soon presses-counted",
+        ),
         Idea("", r"^\s+(return|print)\b", "wrong-type no-return"),
     ],
     5: [
-        Idea("open the file", r"open\(", "file-overwritten nothing-written file-left-open full-path"),
+        Idea(
+            "open the file", r"open\(", "file-overwritten nothing-written file-left-open full-path"
+        ),
         Idea("write to it", r"write\w*\(|file ?=\s*\w+\)", "no-final-newline extra-lines"),
         Idea("use what it is given", r"^\s+.*\bseconds\b", "row-format no-final-newline"),
-        Idea("part the fields", r""",\s*['"{]|['"}],[ '"{]|writerow""" ),
+        Idea("part the fields", r""",\s*['"{]|['"}],[ '"{]|writerow"""),
         Idea("", r"^\s+.*\bdate(time)?\b", "date-format"),
         Idea("", r"^\s+.*\bis_win\b", "loss-not-logged row-format"),
     ],
     6: [
         Idea("read the file", r"open\(|read_text", "scores-changed full-path"),
         Idea("part the fields", r"split\((?!['\"]\\n)|reader\("),
-        Idea("pick out the wins", r"""(\b(if|elif)\b|==|bool\().*(true|false|win|won|loss|\[(3|-1)\]|result)""", "losses-listed wins-not-recognised"),
-        Idea("sort", r"sort\w*\(|\bmin\(|smallest|^\s+(if|while)\b.*[^-][<>]=? *(?!len|5)[a-z]", "sorted-as-text wrong-order wrong-wins"),
+        Idea(
+            "pick out the wins",
+            r"""(\b(if|elif)\b|==|bool\().*(true|false|win|won|loss|\[(3|-1)\]|result)""",
+            "losses-listed wins-not-recognised",
+        ),
+        Idea(
+            "sort",
+            r"sort\w*\(|\bmin\(|smallest|^\s+(if|while)\b.*[^-][<>]=? *(?!len|5)[a-z]",
+            "sorted-as-text wrong-order wrong-wins",
+        ),
         Idea("keep five", r"\b[456]\b", "not-five wrong-wins"),
         Idea("word each win", r"""(['"]).*(seconds|WIN).*\1""", "score-format"),
-        Idea("", r"next\(|readline\(|\[1:\]|range\(1, ?len|DictReader", "first-line-skipped wrong-wins"),
+        Idea(
+            "",
+            r"next\(|readline\(|\[1:\]|range\(1, ?len|DictReader",
+            "first-line-skipped wrong-wins",
+        ),
         Idea("", r"^\s+\w+\[.*\] *=(?!=)|set\(|\.add\(|\.index\(", "equal-scores-merged"),
         Idea("", r"append\(.*\[2\]", "sorted-as-text"),
+        Idea("", r"append\((?!.*seconds \|)", "losses-listed"),
     ],
 }
 ANY_PART = [
@@ -103,12 +166,16 @@ class Method:
         }
         self.lines_with_numbers = [n for n, text in code.items() if re.search(NUMBERS, text)]
         needed = [idea for idea in self._places if idea.words]
-        self.share = sum(bool(self._places[idea]) for idea in needed) / len(needed)
+        missing = sum(not self._places[idea] for idea in needed)
+        self.share = ONE_MISSING if missing == 1 else (1 - missing / len(needed)) ** 2
+        elsewhere = BORROWS if part > 4 else rf"{BORROWS}|open\(|\.read"
+        if any(re.search(elsewhere, text) for text in code.values()):
+            self.share = 0
 
     def lines_for(self, mistake: Mistake) -> list[int]:
         """Where it may have been made. Nowhere, if it could be almost anywhere."""
         places = [at for idea, at in self._places.items() if mistake.key in idea.explains.split()]
-        return [line for at in sorted(places, key=len) if len(at) <= MAX_LINES for line in at]
+        return [line for at in places if len(at) <= MAX_LINES for line in at]
 
 
 def _blanked(found: re.Match[str]) -> str:

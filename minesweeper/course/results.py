@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, ClassVar
 
 MAX_LINES = 3
 
@@ -49,6 +49,10 @@ class Mistake:
     title: str
     explanation: str
     next_step: str
+    known: ClassVar[set["Mistake"]] = set()  # all that have been defined
+
+    def __post_init__(self) -> None:
+        self.known.add(self)
 
 
 @dataclass(frozen=True)

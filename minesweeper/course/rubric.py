@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 MARKS = {1: 10, 2: 15, 3: 15, 4: 5, 5: 5, 6: 10}
 RECURSION_CAPS = {1: 3, 3: 7}
 NEAR_MISS_SHARES = (0.75, 0.5)  # of a part that one edit makes right, and of a sound method
-ONE_MISTAKE = 0.8  # the most for a mistake that shows on more than the odd board
+ONE_MISTAKE, SEVERAL_MISTAKES = 0.8, 0.6  # the most, unless only the odd case shows them
 
 
 @dataclass(frozen=True)
@@ -53,25 +53,27 @@ class Rubric:
         """Rounded down on the assignment's own scale, so that a small part keeps its share."""
         return self.scale(part, math.floor(self.near_misses[0] * MARKS[part] + 1e-9))
 
-    def partial(self, part: int, right: float, ideas: float, is_only_form: bool) -> float:
-        """The mark of a faulty part, from the shares of its behaviour and its ideas that are there.
+    def partial(
+        self, part: int, right: float, method: float, mistakes: int, is_form: bool
+    ) -> float:
+        """The mark of a faulty part, from the shares of its behaviour and method that are right.
 
-        `is_only_form` says that every answer is right, but for a deduction.
+        `is_form` says that every answer is right, but for a deduction.
         """
         share = right
         if sound := self.near_misses[1]:
-            method = sound * ideas**2
-            share = method + max(ONE_MISTAKE - method, 0) * right
-            share = max(share, right if is_only_form else 2 * right - 1)
+            least, most = sound * method, ONE_MISTAKE if mistakes < 2 else SEVERAL_MISTAKES
+            share = least + max(most - least, 0) * right
+            share = max(share, right if is_form else 2 * right - 1)
         return self.scale(part, min(_nearest(share * MARKS[part]), MARKS[part] - 1))
 
     def capped(self, part: int, score: float) -> float:
         """For breaking the recursion rule. Other mistakes still cost something beneath the cap."""
-        share = min(score / (self.max(part) or 1) / ONE_MISTAKE, 1)
-        whole = self.scale(
-            part, _nearest(share * MARKS[part] * self.cap(part) / (self.max(part) or 1))
-        )
-        return min(score, self.cap(part) if share == 1 else min(whole, self.cap(part)))
+        most, cap = self.max(part) or 1, self.cap(part)
+        if score >= ONE_MISTAKE * most:
+            return min(score, cap)
+        whole = _nearest(score / most / ONE_MISTAKE * cap / most * MARKS[part])
+        return min(score, cap, self.scale(part, whole))
 
     def scale(self, part: int, marks: float) -> float:
         """Convert marks on the assignment's own scale to this rubric's."""

@@ -109,7 +109,7 @@ def show(value: Any, most: int = 8) -> str:
 
 @dataclass(eq=False)
 class Batch:
-    """Calls of one function. They end at one that has to be stopped, so `outcomes` may fall short."""
+    """Calls of one function. They end at one that is stopped, so `outcomes` may fall short."""
 
     part: int
     inputs: list[dict[str, Any]]

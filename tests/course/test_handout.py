@@ -86,8 +86,8 @@ def test_pytest_and_the_marker_agree_and_edited_tests_are_ignored(handout, class
     assert "Line 1 called input()" in ran.stdout
     for name in ("conftest.py", "sitecustomize.py", "random.py", "minesweeper/course/checker.py"):
         (handout / name).write_text("raise SystemExit")
-    assert marks(ran.stdout)[-1] == "58/60"
-    assert check_file(handout / "game_logic.py", cases=class_cases).total == 58
+    assert marks(ran.stdout)[-1] == "57/60"
+    assert check_file(handout / "game_logic.py", cases=class_cases).total == 57
 
 
 def test_it_holds_no_solution(handout):

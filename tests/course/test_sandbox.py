@@ -46,9 +46,9 @@ def test_the_gallery_gets_the_same_marks_inside_and_outside(entry, sandboxed, tm
     path.write_text(entry.source, encoding="utf-8")
 
     def verdict(host):
-        (part,) = check_file(path, parts=[entry.part], host=host, thorough=False).parts
+        (part,) = check_file(path, parts=[entry.part], host=host).parts
         causes = [(failure.mistake.key, failure.line) for failure in part.failures]
-        return part.score, part.state, causes, part.near_miss
+        return part.score, part.state, causes, part.near_miss, part.lines
 
     with ThreadPoolExecutor() as pool:  # so that each runs under the other's load
         inside, outside = pool.map(verdict, [sandboxed, PLAIN])

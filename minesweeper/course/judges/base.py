@@ -59,7 +59,7 @@ class Judge(ABC):
 
     def takes_no_work(self, case: Case) -> bool:
         """Whether a function that does nothing gets this case right."""
-        return False
+        return case.optional
 
     def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
         """What shows only across all the calls of a check."""

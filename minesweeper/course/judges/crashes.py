@@ -96,7 +96,7 @@ LEFTOVER = Mistake(
 SWALLOWED = Mistake(
     "exception-hidden",
     "An `except` hides an error, and skips the rest of the work",
-    "When a line inside `try` raises, Python jumps to `except`, and what is left in `try` is not run.",
+    "When a line inside `try` raises, Python jumps to `except`, and the rest of `try` is not run.",
     "Take the `try` away for a moment, and read the error that Python then shows.",
 )
 CRASH = Mistake(

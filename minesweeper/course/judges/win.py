@@ -75,7 +75,7 @@ class WinJudge(Judge):
         answer = outcome.value
         if (said := str(answer or outcome.printed).strip()) in ("True", "False"):
             if type(answer) is not bool:  # as text, or only printed
-                yield unusable(self.describe(case), outcome, said, cost=1, answer=[said])
+                yield unusable(self.describe(case), outcome, said, cost=2, answer=[said])
             answer = said == "True" if answer is not False else False
         if answer in (True, False):
             if answer != case.expected:

@@ -6,7 +6,6 @@ Students read the reasons, so a row that can be read in two ways is refused and 
 import csv
 import io
 import re
-import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -87,11 +86,10 @@ class Decisions:
 
     def applied_to(self, results: Sequence[Marked]) -> list[Marked]:
         given = {each.name: list(self.by_name.get(each.name, ())) for each in results}
-        known = _known_mistakes(results)
         lines: dict[tuple[int | None, str], int] = {}
         for row in self.by_mistake:
             with _naming(self.path, row.line):
-                keys = _keys_of(row.mistake, known)
+                keys = _keys_of(row.mistake)
                 if not (new := row.adjustment):
                     continue
                 first = min(lines.setdefault((new.part, each), row.line) for each in keys)
@@ -165,21 +163,8 @@ def row_for(part: int, marks: float, mistake: Mistake) -> str:
     )
 
 
-def _known_mistakes(results: Sequence[Marked]) -> set[Mistake]:
-    """Those that this class made, and those that the checks define, each beside its own check."""
-    known = {
-        failure.mistake
-        for result in results
-        for part in result.report.parts
-        for failure in part.failures
-    }
-    for name, module in list(sys.modules.items()):
-        if name.startswith("minesweeper.course."):
-            known |= {value for value in vars(module).values() if isinstance(value, Mistake)}
-    return known
-
-
-def _keys_of(typed: str, known: set[Mistake]) -> set[str]:
+def _keys_of(typed: str) -> set[str]:
+    known = Mistake.known
     keys = {mistake.key for mistake in known if key(typed) == key(mistake.key)}
     keys = keys or {mistake.key for mistake in known if key(typed) == key(mistake.title)}
     if not keys:

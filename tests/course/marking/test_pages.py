@@ -93,12 +93,12 @@ def test_the_lines_of_each_part_add_up_to_its_mark(results):
             assert sum(lines) == pytest.approx(mark) == part.score
     changes = re.findall(r'class="change"><td>(.*?)</td><td>(.)', page_of(results["ada"]))
     assert ("Capped at 3 by the recursion rule", "-") in changes
-    assert ("A near miss, raised to 3", "+") in changes
+    assert ("For its method", "+") in changes
 
 
 def test_a_cost_is_a_line_of_its_own(tmp_path):
     write(tmp_path, {"a.py": FAULT[2, "a parameter is renamed"]})
-    (part,) = check_file(tmp_path / "a.py", parts=[2], thorough=False).parts
+    (part,) = check_file(tmp_path / "a.py", parts=[2]).parts
     assert [line.marks for line in part.breakdown if line.max is None] == [-1]
     assert sum(line.marks for line in part.breakdown) == part.score == 14
 
