@@ -97,14 +97,16 @@ def main() -> None:
         for (entry, kind, source), part in zip(files, results, strict=True):
             if part.score == part.max:
                 continue
-            kept = part.score >= 0.6 * part.max
+            kept = part.score >= (0.6 * part.max if args.slips == 1 else part.max // 2)
             for row in ("all", kind) if args.slips == 1 else ("all",):
                 tally[row].update(faulty=1, found=bool(part.near_miss), kept=kept)
             if not part.near_miss:
                 new = [line for line in source.split("\n") if line not in entry.source.split("\n")]
                 print(f"not found: {entry}, {kind}, {part.score:g} marks: {new}", flush=True)
     for row, n in sorted(tally.items()):
-        print(f"{row:12} {n['faulty']:4} faulty {n['found']:4} near misses {n['kept']:4} keep 60%")
+        print(
+            f"{row:12} {n['faulty']:4} faulty {n['found']:4} near misses {n['kept']:4} keep their share"
+        )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Any
 
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.judges.crashes import SWALLOWED
-from minesweeper.course.method import Method
+from minesweeper.course.method import NUMBERS, Method
 from minesweeper.course.runner import Batch, Runner
 from minesweeper.course.stepping.recording import record
 from minesweeper.engine.contract import CELLS
@@ -43,7 +43,7 @@ def suspects(finding: Finding, part: int, runner: Runner, method: Method) -> tup
 def _branch_for(finding: Finding, runner: Runner, method: Method) -> Iterator[int]:
     """Of Part 2's lines with numbers, those that run for few cells, the wrong one among them."""
     assert finding.given
-    lines = method.lines_with_numbers
+    lines = method.lines_with(NUMBERS)
     by_line = dict(_trace(finding, 2, runner, "cells").get("cells", [])) if len(lines) > 3 else {}
     every = set().union(*by_line.values())
     cells = {finding.cell} if len(every) > CELLS / 2 else set(finding.given["bombs"][:1])
@@ -56,9 +56,10 @@ def _first_holder(finding: Finding, runner: Runner, method: Method) -> Iterator[
     """The line of Part 3 that first came up with a cell that does not belong."""
     assert finding.given
     steps = record(runner, 3, finding.given, lines=True).steps
+    lines = method.lines_with(NUMBERS)
     for before, step in pairwise(steps):
         held = [*step["numbers"].values(), *(c for _, cells, _ in step["changes"] for c in cells)]
-        if finding.cell in held and before["line"] in method.lines_with_numbers:
+        if finding.cell in held and before["line"] in lines:
             yield before["line"]
 
 

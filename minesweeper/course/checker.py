@@ -189,7 +189,8 @@ def _check(
 ) -> tuple[PartResult, list[Case]]:
     """The marks before any near miss, and the cases that showed a fault."""
     runs, watched = _runs(part, cases), [case.given for case in cases.of(part, PROBE)]
-    probe = Batch(part, watched, fresh=True, trace="") if watched else None
+    is_fresh = part == 3 or bool(runner.outline.seed_line)  # so that a seed shows as a repeat
+    probe = Batch(part, watched, fresh=is_fresh, trace="") if watched else None
     batches = [run.batch for run in runs]
     if probe:
         batches.insert(1, probe)  # early, so that it is not lost if a harder check never ends
@@ -207,7 +208,8 @@ def _with_near_miss(
     if not (failed and rubric.near_misses[0] and (is_started or has_code(runner.source))):
         return result
     search = EditSearch(runner.worker, runner.source, part, failed)
-    for edit, mended_source in islice(search.mendings(result.lines), MAX_MENDINGS):
+    mendings = search.mendings(result.lines, may_gain=result.score < rubric.near_miss(part))
+    for edit, mended_source in islice(mendings, MAX_MENDINGS):
         mended, still_failed = _check(Runner(mended_source, runner.worker), rubric, cases, part)
         if still_failed:
             continue

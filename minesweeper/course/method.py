@@ -5,6 +5,8 @@ They are looked for in the text, so that code which cannot run is credited too.
 """
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from minesweeper.course.results import MAX_LINES, Mistake
@@ -118,7 +120,7 @@ IDEAS = {
         Idea(
             "open the file", r"open\(", "file-overwritten nothing-written file-left-open full-path"
         ),
-        Idea("write to it", r"write\w*\(|file ?=\s*\w+\)", "no-final-newline extra-lines"),
+        Idea("write to it", r"\.write\w*\(|file ?=\s*\w+\)", "no-final-newline extra-lines"),
         Idea("use what it is given", r"^\s+.*\bseconds\b", "row-format no-final-newline"),
         Idea("part the fields", r""",\s*['"{]|['"}],[ '"{]|writerow"""),
         Idea("", r"^\s+.*\bdate(time)?\b", "date-format"),
@@ -155,26 +157,38 @@ ANY_PART = [
 ]
 
 
+@dataclass
 class Method:
-    def __init__(self, part: int, source: str, used: list[int]) -> None:
-        """`used` are the lines of the part's function, and of all that it refers to."""
-        lines = NOT_CODE.sub(_blanked, source).split("\n")
-        code = {number: lines[number - 1][:MAX_LINE] for number in used if number <= len(lines)}
-        self._places = {
-            idea: [n for n, text in code.items() if re.search(idea.pattern, text, re.IGNORECASE)]
-            for idea in (*IDEAS[part], *ANY_PART)
+    part: int
+    source: str
+    used: list[int]  # the lines of the part's function, and of all that it refers to
+
+    @cached_property
+    def _code(self) -> dict[int, str]:
+        lines = NOT_CODE.sub(_blanked, self.source).split("\n")
+        return {
+            number: lines[number - 1][:MAX_LINE] for number in self.used if number <= len(lines)
         }
-        self.lines_with_numbers = [n for n, text in code.items() if re.search(NUMBERS, text)]
-        needed = [idea for idea in self._places if idea.words]
-        missing = sum(not self._places[idea] for idea in needed)
-        self.share = ONE_MISSING if missing == 1 else (1 - missing / len(needed)) ** 2
-        elsewhere = BORROWS if part > 4 else rf"{BORROWS}|open\(|\.read"
-        if any(re.search(elsewhere, text) for text in code.values()):
-            self.share = 0
+
+    def lines_with(self, pattern: str) -> list[int]:
+        search = re.compile(pattern, re.IGNORECASE).search
+        return [number for number, text in self._code.items() if search(text)]
+
+    @property
+    def share(self) -> float:
+        """How much of a sound method is there."""
+        if self.lines_with(BORROWS if self.part > 4 else rf"{BORROWS}|open\(|\.read"):
+            return 0
+        needed = [idea for idea in IDEAS[self.part] if idea.words]
+        missing = sum(not self.lines_with(idea.pattern) for idea in needed)
+        return ONE_MISSING if missing == 1 else (1 - missing / len(needed)) ** 2
 
     def lines_for(self, mistake: Mistake) -> list[int]:
         """Where it may have been made. Nowhere, if it could be almost anywhere."""
-        places = [at for idea, at in self._places.items() if mistake.key in idea.explains.split()]
+        ideas = (*IDEAS[self.part], *ANY_PART)
+        places = (
+            self.lines_with(idea.pattern) for idea in ideas if mistake.key in idea.explains.split()
+        )
         return [line for at in places if len(at) <= MAX_LINES for line in at]
 
 

@@ -20,10 +20,11 @@ UNWRITTEN = r'def \w+\(.*\):\s+("""[^"]*"""\s+)?raise NotImplementedError\s*\n(?
 # Lines that may well have run only because of the mistake.
 INCIDENTAL = re.compile(r"(pass|except|else|return( \w*| ?\[\])?$|continue|break|print)\b")
 # Work that is not the student's own is charged in steps too, roughly by the time that it takes.
-STEPS = 3_500_000
+STEPS = 900_000  # and as many again if marks are at stake, and if no line is known
 STEPS_PER_CALL = {1: 1_000, 2: 900, 3: 700, 4: 500, 5: 5_000, 6: 5_000}
 STEPS_PER_EDIT = 4_000
 EDITS_PER_REQUEST = 12
+MAX_TRACED_STEPS = 25_000
 
 
 def has_code(source: str) -> bool:
@@ -44,17 +45,18 @@ class EditSearch:
         self._cases = list(enumerate(unseen + mixed))  # each with its seed
         self._spent = 0
 
-    def mendings(self, suspects: Collection[int]) -> Iterator[tuple[Edit, str]]:
+    def mendings(self, suspects: Collection[int], may_gain: bool) -> Iterator[tuple[Edit, str]]:
         """Edits that pass the cases and leave no code idle, each with the text that it makes."""
         if len(self._source) > MAX_CHARACTERS:
             return
         changes, ran = self._changes(suspects)
-        while self._spent <= STEPS and (chosen := list(islice(changes, EDITS_PER_REQUEST))):
+        budget = self._spent + STEPS * (1 + may_gain + (not suspects))
+        while self._spent <= budget and (chosen := list(islice(changes, EDITS_PER_REQUEST))):
             self._spent += len(chosen) * (STEPS_PER_EDIT + len(self._source) // 8)
             front = self._cases[0]
             firsts = self._first_outcomes(self._source, [change[3:] for change in chosen], front)
             for change, outcome in zip(chosen, firsts, strict=False):
-                if self._is_wrong(front[1], outcome) or self._spent > STEPS:
+                if self._is_wrong(front[1], outcome) or self._spent > 2 * budget:
                     continue
                 mended = change.applied(self._source)
                 if self._first_failure(mended) is None and not self._leaves_idle(mended, ran):
@@ -81,7 +83,7 @@ class EditSearch:
         request = {"source": self._source, "function": FUNCTIONS[self._part], "ran": editable}
         listed = [Change(*each) for each in self._worker.ask("edits", **request).get("changes", ())]
         distinct: dict[int, Change] = {}
-        for change in sorted(listed, key=rank):
+        for change in sorted(listed, key=rank)[: 3 * STEPS // STEPS_PER_EDIT]:
             distinct.setdefault(hash(change.applied(self._source)), change)
         return iter(distinct.values()), ran
 
@@ -132,7 +134,7 @@ class EditSearch:
         return list(map(CallResult.of, reply.get("outcomes") or [reply] * len(edits)))
 
     def _charge(self, steps: list[int]) -> None:
-        weight = 4 if self._part in (1, 3) else 2
+        weight = 4 if self._part in (1, 3) else 1
         self._spent += STEPS_PER_CALL[self._part] * len(steps) + weight * sum(steps)
 
     def _is_wrong(self, case: Case, outcome: CallResult) -> bool:
@@ -158,6 +160,9 @@ def _call(seed: int, case: Case, trace: str | None) -> dict[str, Any]:
     elif case.part == 3:
         zeros = given["grid"].count("0")
         steps, depth = 1_500 + 600 * zeros, 320 + 12 * zeros
+    elif case.part == 4:
+        steps = 3_000 + 300 * len(given["bombs"])
     elif "file" in given:
         steps = 2_000 + 2 * (given["file"] or "").count("\n") ** 2
+    steps = steps if trace is None else min(steps, MAX_TRACED_STEPS)
     return {"given": given, "seed": seed, "steps": steps, "depth": depth, "trace": trace}

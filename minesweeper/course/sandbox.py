@@ -182,15 +182,17 @@ class Instances:
         self._component = Component.deserialize_file(self._engine, image)
         self._linker = Linker(self._engine)
         self._linker.add_wasip2()
-        self._folder = Path(tempfile.mkdtemp(dir="."))
+        self._folder, self._is_used = Path(tempfile.mkdtemp(dir=".")), False
         self._renew()
 
     def answer(self, request: str) -> str:
         import wasmtime
 
         if request.strip() == request_for("renew", {}):
-            self._renew()
+            if self._is_used:
+                self._renew()
             return "{}"
+        self._is_used = True
         try:
             reply: str = self._run(self._store, request)
         except (wasmtime.WasmtimeError, wasmtime.Trap) as trap:
@@ -217,7 +219,7 @@ class Instances:
         self._store.set_limits(memory_size=MEMORY_BYTES)
         run = self._linker.instantiate(self._store, self._component).get_func(self._store, "run")
         assert run
-        self._run = run
+        self._run, self._is_used = run, False
         remove_folder(used)
 
     def _end_if_folder_is_full(self) -> None:

@@ -23,7 +23,7 @@ def test_a_correct_solution_gets_full_marks(entry, marked, class_cases):
 
 @pytest.mark.parametrize("entry", FAULTY, ids=str)
 def test_a_fault_loses_marks_and_is_named(entry, marked):
-    (part,) = marked(entry.source, parts=[entry.part]).parts
+    (part,) = marked(entry.source, parts=[entry.part], rubric=Rubric()).parts
     assert (part.failures[0].mistake.key, part.score) == (entry.mistake, entry.marks)
     assert part.score < part.max
     assert part.state is (State.PARTLY_RIGHT if part.score else State.WRONG)

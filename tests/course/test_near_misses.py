@@ -13,6 +13,7 @@ RECURSIVE_CALL = "    return search(grid, to_visit, visited, blanks)"
 FIRST_CALL = "return search(grid, [blank_index], set(), [])"
 NO_RETURN = BASE[3].replace(RECURSIVE_CALL, RECURSIVE_CALL.replace("return ", ""))
 TWO_SLIPS = NO_RETURN.replace("index < 240", "index <= 240")
+START = BASE[2].partition(":\n")[2].partition("        count = 0")[0]
 ONE_EDIT_MARKS = {1: 7, 2: 11, 3: 11, 4: 3, 5: 3, 6: 7}
 
 
@@ -69,8 +70,52 @@ def test_a_function_that_a_later_one_replaces_is_one_slip(body, mark):
 
 
 def test_two_slips_earn_half(mark):
-    result = mark(TWO_SLIPS, 3)
-    assert (result.score, sorted(edit.line for edit in result.near_miss)) == (7, [13, 17])
+    assert mark(TWO_SLIPS, 3).score == 8
+
+
+@pytest.mark.parametrize(
+    ("part", "right", "wrong", "kind", "code"),
+    [
+        (2, START + "        count = 0\n", "    count = 0\n" + START, edits.PLACE, "count = 0"),
+        (3, "    if index <", "    elif index <", edits.ELIF, "elif"),
+        (3, "and cell not in to_visit", "or to_visit", edits.EITHER, "or to_visit"),
+        (3, "    visited.add(index)\n", "", "nothing is ever marked visited in visited", "if"),
+        (5, "high_scores", "highscores", edits.TEXT, "open"),
+        (6, ".strip()", "", edits.NEWLINE, "=="),
+        (6, '"True"', "True", edits.TRUTH, "== True"),
+        (6, '"True"', '"WIN"', edits.TEXT, "WIN"),
+    ],
+)
+def test_a_mistake_of_logic_keeps_most_marks_and_is_named(part, right, wrong, kind, code, mark):
+    source = BASE[part].replace(right, wrong)
+    result = mark(source, part)
+    assert ([edit.kind for edit in result.near_miss], result.score) == (
+        [kind],
+        ONE_EDIT_MARKS[part],
+    )
+    assert code in source.split("\n")[result.lines[0] - 1]
+
+
+def test_one_mistake_in_every_branch_costs_once(mark):
+    source = BASE[3].replace("    if index", "    elif index").replace("elif", "if", 1)
+    assert mark(source, 3).score == 11
+
+
+def test_an_edit_that_leaves_code_idle_is_not_shown(mark):
+    source = """
+def find_blanks(grid, blank_index):
+    found = []
+    go(grid, blank_index // 16, blank_index % 16, found)
+    return found
+def go(grid, r, c, found):
+    if not (0 <= r < 16 and 0 <= c < 16) or r * 16 + c in found or grid[r * 16 + c] != 0:
+        return
+    found.append(r * 16 + c)
+    go(grid, r - 1, c, found); go(grid, r + 1, c, found); go(grid, r, c - 1, found)
+    go(grid, r, c + 1, found)
+    go(grid, r - 1, c - 1, found); go(grid, r + 1, c + 1, found); go(grid, r + 1, c - 1, found)
+"""
+    assert mark(source, 3).lines == [12]
 
 
 def test_a_slip_that_makes_an_endless_loop_is_found(mark):
@@ -88,7 +133,7 @@ def check_win_condition(pressed_buttons, bomb_positions):
 
 def test_a_near_miss_never_lowers_a_mark(mark):
     result = mark(faulty(3, "cell 0 is not reached from below"), 3)
-    assert (result.score, len(result.near_miss)) == (12, 1)
+    assert (result.score, len(result.near_miss)) == (14, 1)
 
 
 @pytest.mark.parametrize(
@@ -97,20 +142,21 @@ def test_a_near_miss_never_lowers_a_mark(mark):
         (1, "def define_bomb_positions(positions, number, possibilities):\n    return positions"),
         (2, "def number_values(grid, bomb_positions):\n    pass"),
         (3, "def find_blanks(grid, blank_index):\n    return [blank_index]"),
-        (3, "def find_blanks(grid, blank_index):\n    return [i for i in grid if i == 0]"),
         (4, "def check_win_condition(pressed_buttons, bomb_positions):\n    return True"),
-        (4, faulty(4, "counts presses")),
+        (6, "def get_top_five_scores():\n    return ['Al - WIN - 1 seconds | 2021-04-08'] * 5"),
         (6, "def get_top_five_scores():\n    return []"),
     ],
 )
-def test_a_stub_a_constant_or_a_wrong_method_gains_nothing(part, body, mark):
-    assert mark(body, part) == mark(body, part, Rubric(near_misses=(0, 0)))
+def test_a_stub_or_a_constant_earns_next_to_nothing(part, body, mark):
+    result = mark(body, part)
+    assert result.score <= 1 and not result.near_miss
 
 
 @pytest.mark.parametrize(
     ("part", "source", "cap"),
     [
         (1, faulty(1, "a while loop").replace("    return positions\n", ""), 3),
+        (1, faulty(1, "a while loop").replace("import random", ""), 3),
         (3, faulty(3, "a while loop").replace("return blanks", "print(blanks)"), 7),
         (
             1,

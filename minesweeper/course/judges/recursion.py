@@ -31,6 +31,9 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
     """`probe` runs from the smallest job to the biggest."""
     traces = [outcome.trace for outcome in probe.outcomes if outcome.trace]
     ran = {line for trace in traces for line in trace["lines"]}
+    function, done = FUNCTIONS[probe.part], _did_the_big_job(probe)
+    if probe.error:  # a loop that a crash kept from running is a loop all the same
+        ran |= set(outline.used.get(function, ()))
     loops = [(first, kind) for first, kind in outline.loops if first in ran]
     if probe.part == 1:
         if loops:
@@ -41,15 +44,16 @@ def broken_rule(probe: Batch, outline: Outline) -> Finding | None:
                 if picked == given["number"] > 2:
                     happened = f"On line {caller}, random.sample does the whole job."
                     return Finding(happened, LOOP, line=caller)
-    function = FUNCTIONS[probe.part]
     recursed = any(trace["recursion"] for trace in traces)
-    done = _did_the_big_job(probe)
     if done and _recursion_works(probe, traces):
         return None
-    # Another fault cut the work short, so how much recursion there was says nothing.
-    if not done and (recursed or outline.clues.get(function, {}).get("recursive")):
-        return None
     line = next((first for first, kind in loops if kind == "while loop"), None)
+    # Another fault cut the work short, so how much recursion there was says little.
+    seen = [each for trace in traces for each in trace["recursion"].values()]
+    in_earnest = [each for each in seen if not (each["idle"] or (line and each["late"]))]
+    could_recur = not (seen or line) and outline.clues.get(function, {}).get("recursive")
+    if not done and (in_earnest or could_recur):
+        return None
     if recursed:
         happened = "A function calls itself, but that is not how the cells are found."
     else:

@@ -20,15 +20,16 @@ CHANGE_NOTHING = {
 }
 
 
-def clues(nodes: list[ast.AST]) -> dict[str, Any]:
+def clues(part: int, nodes: list[ast.AST]) -> dict[str, Any]:
     """`nodes` are those of one part's function, and of all that it refers to."""
-    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+    functions = [node for node in nodes if type(node) is ast.FunctionDef and part in (1, 3)]
+    numbers = [node for node in nodes if type(node) is ast.Constant and part == 4]
     return {
         "recursive": _has_cycle(functions),
         "uses_none": next(_uses_of_none(nodes), None),
         "counts_twice": next((line for f in functions for line in _counts_twice(f)), None),
         "assumes_forty": next(
-            (n.lineno for n in nodes if isinstance(n, ast.Constant) and n.value in (40, 216)), None
+            (number.lineno for number in numbers if number.value in (40, 216)), None
         ),
     }
 

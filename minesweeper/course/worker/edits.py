@@ -78,6 +78,7 @@ TEXTS = {
     r"(?i).*scores?.*\.\w+|high_?scores?": [SCORES_FILE], r"(?i)true|w[io]n|yes": ["True"],
     r"(?i)false|lo(ss|st|se)|no": ["False"], ".*%[dm].*": ["%Y-%m-%d"],
 }  # fmt: skip
+MOST_LINES_FOR_NAMES = 35  # in more, the steps run out before one name is tried for another
 MAX_CALLS = 400  # ways of calling one helper
 
 
@@ -206,20 +207,21 @@ class Editor:
         return not self.ran.isdisjoint(range(node.lineno, node.end_lineno + 1))
 
     def _span(self, node: Any) -> tuple[int, int]:
-        start, end = (
-            self.starts[line] + len(self.lines[line - 1].encode()[:column].decode(errors="ignore"))
-            for line, column in [
-                (node.lineno, node.col_offset),
-                (node.end_lineno, node.end_col_offset),
-            ]
-        )
-        return start, end
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def _offset(self, line: int, column: int) -> int:
+        """ast counts a column in bytes."""
+        if not (text := self.lines[line - 1]).isascii():
+            column = len(text.encode()[:column].decode(errors="ignore"))
+        return self.starts[line] + column
 
     def _text(self, node: ast.AST) -> str:
         return self.source[slice(*self._span(node))]
 
     def _put(self, rank: int, kind: str, node: Any, *texts: str) -> Iterator[Change]:
-        return (Change(rank, node.lineno, kind, *self._span(node), text) for text in texts)
+        start, end = self._span(node)
+        return (Change(rank, node.lineno, kind, start, end, text) for text in texts)
 
     def _margin(self, line: int) -> str:
         text = self.lines[line - 1]
@@ -422,10 +424,14 @@ class Editor:
         ).startswith("elif")
 
     def _moves(self, parent: ast.stmt) -> Iterator[Change]:
-        """Within a block, into a loop or an `if` that follows, or out of this one."""
+        """Within a block, into a loop or an `if` that follows, out of this one, or away."""
         for block in getattr(parent, "body", []), getattr(parent, "orelse", []):
             for place, node in enumerate(block):
                 later = block[place + 1 :]
+                for last in later[:3] if isinstance(node, ast.Expr | ast.If) and place else ():
+                    if type(last) is type(node):  # such as four more calls
+                        span = self._span(node)[0], self._span(last)[1]
+                        yield Change(3, node.lineno, LEFTOVER, *span, "pass")
                 is_start = isinstance(node, ast.Assign) and not WORD.search(
                     self._text(node.value)
                     .replace("False", "")
@@ -492,6 +498,8 @@ class Editor:
         if not hasattr(node, "body"):
             abrupt = isinstance(node, ast.Raise | ast.Return | ast.Break | ast.Continue)
             yield from self._put(0 if abrupt else 3, LEFTOVER, node, "pass")
+        elif isinstance(node, ast.If | ast.For) and self._starts_line(node):
+            yield from self._put(1, LEFTOVER, node, "pass")
         elif isinstance(node, ast.FunctionDef) and self.source.count(f"def {node.name}(") > 1:
             yield from self._put(0, REDEFINED, node, "pass")
         if isinstance(node, ast.FunctionDef | ast.If):
@@ -528,8 +536,11 @@ class Editor:
             divides = isinstance(getattr(parent, "op", None), ast.FloorDiv | ast.Mod)
             return change.text != "16" if divides else change.text == "0"
         siblings = map(self._text, parent.args) if isinstance(parent, ast.Call) else ()
-        is_bare_test = field == "test" and change.text.isidentifier()
-        return change.kind == NAME and (is_bare_test or change.text in siblings)
+        is_bare_test = (
+            field == "test" or isinstance(parent, ast.BoolOp)
+        ) and change.text.isidentifier()
+        is_swap = change.kind in (NAME, CONVERSION)
+        return is_swap and (is_bare_test or change.text in siblings)
 
     def _in_context(self, node: ast.expr, parent: ast.AST, field: str) -> Iterator[Change]:
         text = self._text(node)
@@ -659,6 +670,8 @@ class Editor:
             yield from self._put(3, PUNCTUATION, node, f'"{name}"')
         if called:
             yield from self._put(5, NAME, node, *sorted(self.functions & known - {name}))
+            return
+        if len(self.ran) > MOST_LINES_FOR_NAMES and name in known:
             return
         yield from self._put(6, NAME, node, *sorted({*self.local} - self.functions - {name}))
         rank = 5 if name in self.constants else 8

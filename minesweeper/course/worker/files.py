@@ -28,6 +28,7 @@ class ScratchFolder:
         self._scores = self._path / SCORES_FILE
         self._opened = WeakSet[IO[Any]]()  # weak, so that a forgotten file still closes itself
         self._other_names: dict[str, str] = {}
+        self._laid_out: str | None = None
         for owner, names in TAKE_A_PATH.items():
             for name in names:
                 setattr(owner, name, self._redirected(getattr(owner, name)))
@@ -45,6 +46,7 @@ class ScratchFolder:
 
     def lay_out_scores(self, text: str | None) -> None:
         """In place, since the student may hold the file open, and then Windows cannot delete it."""
+        self._laid_out = text
         if text is None:
             self._close_all()
             self._scores.unlink(missing_ok=True)
@@ -55,15 +57,15 @@ class ScratchFolder:
         with io.FileIO(os.open(self._scores, flags), "w") as file:
             file.truncate(file.write(text.encode("utf-8")))
 
-    def effects(self) -> dict[str, Any]:
-        """What a call left behind in the score file, and beside it."""
+    def effects(self, is_writing: bool) -> dict[str, Any]:
+        """What a call left behind in the score file, and beside it if it wrote elsewhere."""
         on_return = self._read_scores()
         text = self._read_scores() if self._flush_all() else on_return
-        names = {path.name for path in self._path.iterdir()}
+        others = self._path.iterdir() if text == self._laid_out and is_writing else ()
         return {
             "file": text,
             "unflushed": text != on_return,
-            "others": sorted(names - {SCORES_FILE})[:3],
+            "others": sorted({path.name for path in others} - {SCORES_FILE})[:3],
             **self._other_names,
         }
 
@@ -102,7 +104,7 @@ class ScratchFolder:
     def _meant(self, path: Any) -> Any:
         """The score file, for any path that names it on the student's own computer."""
         text = str(path) if isinstance(path, str | Path) else ""
-        if not text.lower().endswith(SCORES_FILE) or path is self._scores:
+        if not text.lower().endswith(SCORES_FILE) or path in (SCORES_FILE, self._scores):
             return path
         written = PureWindowsPath(text)  # which reads both kinds of slash
         if written.name.lower() != SCORES_FILE:

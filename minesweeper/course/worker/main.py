@@ -111,7 +111,7 @@ class CheckWorker(Worker):
         if tracer:
             reply["trace"] = tracer.report(items_of(reply.get("value")) or [])
         if "file" in given and "error" not in reply:
-            effects, error = self.program.run(self._files.effects, (), 1)
+            effects, error = self.program.run(self._files.effects, [part == 5], 1)
             reply |= effects or {"error": error}
         elif part == 4 or (part == 1 and reply.get("value")):
             reply.pop("argument", None)  # nothing reads it, and it is most of the reply

@@ -2,12 +2,14 @@
 
 import ast
 import builtins
+import re
 from typing import Any
 
 from minesweeper.course.worker.clues import clues, only_for_printing
-from minesweeper.engine.contract import CELLS, FUNCTIONS
+from minesweeper.engine.contract import CELLS, FUNCTIONS, PART_OF
 from minesweeper.engine.runner.pieces import Piece, called, is_placeholder, needed_by
 
+DEFINES = re.compile(r"def |class |@|.*\blambda\b")
 LOOPS = {
     ast.For: "for loop",
     ast.While: "while loop",
@@ -25,13 +27,12 @@ def outline(pieces: list[Piece]) -> dict[str, Any]:
         for line, inside in statements.items()
     }
     nodes: list[Any] = [node for inside in contents.values() for node in inside]
-    needed = {
-        name: {piece.line: contents[piece.line] for piece in needed_by(name, pieces)}
-        for name in FUNCTIONS.values()
-    }
+    used = {name: needed_by(name, pieces) for name in FUNCTIONS.values()}
+    needed = {name: {piece.line: contents[piece.line] for piece in used[name]} for name in used}
     parts = {
-        name: [node for inside in used.values() for node in inside] for name, used in needed.items()
+        name: [node for inside in own.values() for node in inside] for name, own in needed.items()
     }
+    outside = {line for piece in pieces if not DEFINES.match(piece.text) for line in piece.lines}
     printing = only_for_printing(parts[FUNCTIONS[1]])
     defined = {*dir(builtins)}.union(*(piece.binds for piece in pieces))
     return {
@@ -49,18 +50,15 @@ def outline(pieces: list[Piece]) -> dict[str, Any]:
         "loops": sorted(
             (node.lineno, LOOPS[type(node)])
             for node in nodes
-            if type(node) in LOOPS and node not in printing
+            if type(node) in LOOPS and node.lineno not in outside and node not in printing
         ),
-        "used": {
-            name: [line for piece in needed_by(name, pieces) for line in piece.lines]
-            for name in FUNCTIONS.values()
-        },
+        "used": {name: [line for piece in used[name] for line in piece.lines] for name in used},
         "long_tries": [
             (node.lineno, node.handlers[0].lineno)
             for node in nodes
             if isinstance(node, ast.Try) and node.handlers and _does_more_than_one_thing(node)
         ],
-        "clues": {name: clues(inside) for name, inside in parts.items()},
+        "clues": {name: clues(PART_OF[name], inside) for name, inside in parts.items()},
         "seed_line": next((node.lineno for node in nodes if _sets_seed(node)), None),
         "table": _table_line(needed[FUNCTIONS[2]]),
         "unknown_hints": [] if "*" in defined else sorted(_hinted_names(nodes) - defined),

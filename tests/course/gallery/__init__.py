@@ -17,21 +17,20 @@ class GalleryEntry:
         return f"part {self.part}, {self.name}"
 
 
-def _read(name):
-    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+def sections(name):
+    text = (Path(__file__).parent / name).read_text(encoding="utf-8")
     for section in re.split(r"^### ", text, flags=re.MULTILINE)[1:]:
         heading, body = section.split("\n", 1)
         yield heading.split(" | "), body.rstrip("\n") + "\n"
 
 
-CORRECT = [GalleryEntry(int(part), name, body) for (part, name), body in _read("correct.txt")]
+CORRECT = [GalleryEntry(int(part), name, body) for (part, name), body in sections("correct.txt")]
 BASE = {entry.part: entry.source for entry in reversed(CORRECT)}
 
 
-def _edited(part, body):
+def with_edits(source, body):
     if " =>" not in body:
         return body
-    source = BASE[part]
     for line in body.splitlines():
         old, new = (side.encode().decode("unicode_escape") for side in re.split(" => ?", line))
         assert old in source, old
@@ -40,8 +39,8 @@ def _edited(part, body):
 
 
 FAULTY = [
-    GalleryEntry(int(part), name, _edited(int(part), body), mistake, int(marks))
-    for (part, name, mistake, marks), body in _read("faulty.txt")
+    GalleryEntry(int(part), name, with_edits(BASE[int(part)], body), mistake, int(marks))
+    for (part, name, mistake, marks), body in sections("faulty.txt")
 ]
 
 

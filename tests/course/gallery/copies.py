@@ -5,11 +5,11 @@ import builtins
 import re
 
 from minesweeper.engine.contract import FUNCTIONS, PARTS
-from tests.course.gallery import CORRECT, _read
+from tests.course.gallery import CORRECT, sections
 
 BY_PART = {part: [entry.source for entry in CORRECT if entry.part == part] for part in PARTS}
 # No entry of the gallery is used twice, so the later ones lack some parts.
-INDEPENDENT = {name: body for (name,), body in _read("independent.txt")} | {
+INDEPENDENT = {name: body for (name,), body in sections("independent.txt")} | {
     f"gallery {n}": "".join("".join(BY_PART[part][n : n + 1]) for part in PARTS) for n in range(9)
 }
 

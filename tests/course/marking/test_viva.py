@@ -23,7 +23,7 @@ from tests.course.marking.builders import CORRECT, NEEDS_A_LIBRARY, STUB, write
 from tests.course.marking.test_mark_command import mark
 from tests.course.marking.test_term import ADA, BO
 
-WHOLE = [body for _, body in gallery._read("independent.txt")]
+WHOLE = [body for _, body in gallery.sections("independent.txt")]
 BY_SET_ORDER = """\
 def find_blanks(grid, blank_index):
     return search(grid, {blank_index}, set(), [])
