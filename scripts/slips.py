@@ -105,7 +105,7 @@ def main() -> None:
                 print(f"not found: {entry}, {kind}, {part.score:g} marks: {new}", flush=True)
     for row, n in sorted(tally.items()):
         print(
-            f"{row:12} {n['faulty']:4} faulty {n['found']:4} near misses {n['kept']:4} keep their share"
+            f"{row:12} {n['faulty']:4} faulty {n['found']:4} near misses {n['kept']:4} keep a share"
         )
 
 

@@ -74,7 +74,8 @@ class CheckRun:
         if not all(finding.cost for finding in self.together):
             return 0
         tried = (number for number in among if number < len(self.batch.outcomes))
-        right = sum(all(each.cost for each in self.findings.get(number, ())) for number in tried)
+        found = (self.findings.get(number, ()) for number in tried)
+        right = sum(min((1 if f.cost else f.credit for f in each), default=1) for each in found)
         free = sum(JUDGES[self.batch.part].takes_no_work(self.cases[number]) for number in among)
         return max(right - free, 0) / (len(among) - free) if len(among) > free else right / free
 
@@ -401,6 +402,8 @@ def _marks_of_checks(
         check = JUDGES[part].checks[run.check]
         worth = round(rubric.scale(part, before + check.marks) - rubric.scale(part, before), 2)
         title = check.title if run.batch.outcomes else f"{check.title} (not tried)"
+        if share == 1 and run.first_findings():
+            title += ", but for what is taken off below"
         lines.append(ScoreLine(title, round(worth * share, 2), worth))
         before += check.marks
     return tuple(lines)

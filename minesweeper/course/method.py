@@ -31,6 +31,7 @@ class Idea(NamedTuple):
     words: str  # what the code has to do. Empty for what is only a place to look
     pattern: str
     explains: str = ""  # the keys of mistakes that are made on its lines
+    is_essential: bool = False  # without it, the rest is only the look of a method
 
 
 IDEAS = {
@@ -49,7 +50,7 @@ IDEAS = {
             "bomb-count bomb-before-base-case runaway-recursion",
         ),
         Idea("go on to the next bomb", r"^\s+.*\b(?!range|print)[a-z_]\w*\(.*,|\b(for|while)\b"),
-        Idea("", r"seed\(|Random\(\w", "same-board"),
+        Idea("", r"seed\(|Random\(\w|possibilities(\.pop|\[)", "same-board"),
         Idea(
             "",
             r"^\s+(return |\w+ = )?define_bomb_positions\(",
@@ -60,7 +61,7 @@ IDEAS = {
     2: [
         Idea("go through the board", REPEATS),
         Idea("tell a bomb", r"""['"]b['"]|\bin \w*(bomb|mine)|\bbomb\b"""),
-        Idea("step to the neighbours", STEPS, "diagonals-missed wrong-neighbours"),
+        Idea("step to the neighbours", STEPS, "diagonals-missed wrong-neighbours", True),
         Idea(
             "count",
             r"\+= ?\w|=\s*[\w\[\]()+* -]+\+ ?1\b|\b(sum|count|len)\((?!grid)",
@@ -74,7 +75,7 @@ IDEAS = {
         Idea("mind the edges", EDGES),
         Idea(
             "",
-            r"\b(if|elif|try)\b.*([<>]|%|:$(?<=try:))",
+            r"\b(if|elif)\b.*([<>]|%|\[[^]]*[-+])",
             "rows-wrap negative-index edge-too-strict",
         ),
     ],
@@ -84,7 +85,7 @@ IDEAS = {
             r"""\] *[=!><]=? *['"]?[01]\b|[=!]= *0\b(?<!% 16 [=!]= 0)|\bnot \w+\[""",
             "numbered-cells-listed not-joined",
         ),
-        Idea("step to the neighbours", STEPS, "diagonal-steps search-stops-early stray-cell"),
+        Idea("step to the neighbours", STEPS, "diagonal-steps search-stops-early stray-cell", True),
         Idea(
             "remember where it has been",
             r"^\s+(?!for\b).*\bin \w+(?!\w*\()|(seen|visited)\w*[\[.]|^\s+\w+\[\w+\] = ",
@@ -121,13 +122,14 @@ IDEAS = {
             "open the file", r"open\(", "file-overwritten nothing-written file-left-open full-path"
         ),
         Idea("write to it", r"\.write\w*\(|file ?=\s*\w+\)", "no-final-newline extra-lines"),
-        Idea("use what it is given", r"^\s+.*\bseconds\b", "row-format no-final-newline"),
+        Idea("use what it is given", r"^\s+.*\b(name|seconds|is_win)\b", is_essential=True),
         Idea("part the fields", r""",\s*['"{]|['"}],[ '"{]|writerow"""),
+        Idea("", r"^\s+.*\bseconds\b", "row-format no-final-newline"),
         Idea("", r"^\s+.*\bdate(time)?\b", "date-format"),
         Idea("", r"^\s+.*\bis_win\b", "loss-not-logged row-format"),
     ],
     6: [
-        Idea("read the file", r"open\(|read_text", "scores-changed full-path"),
+        Idea("read the file", r"open\(|read_text", "scores-changed full-path", True),
         Idea("part the fields", r"split\((?!['\"]\\n)|reader\("),
         Idea(
             "pick out the wins",
@@ -180,8 +182,9 @@ class Method:
         if self.lines_with(BORROWS if self.part > 4 else rf"{BORROWS}|open\(|\.read"):
             return 0
         needed = [idea for idea in IDEAS[self.part] if idea.words]
-        missing = sum(not self.lines_with(idea.pattern) for idea in needed)
-        return ONE_MISSING if missing == 1 else (1 - missing / len(needed)) ** 2
+        missing = [idea for idea in needed if not self.lines_with(idea.pattern)]
+        share = ONE_MISSING if len(missing) == 1 else (1 - len(missing) / len(needed)) ** 2
+        return share / 4 if any(idea.is_essential for idea in missing) else share
 
     def lines_for(self, mistake: Mistake) -> list[int]:
         """Where it may have been made. Nowhere, if it could be almost anywhere."""

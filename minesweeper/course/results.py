@@ -70,6 +70,11 @@ class Failure:
     calls: tuple[str, ...] = ()  # of Parts 1 and 3 on that input: a line each, folded to a screen
     suspects: tuple[int, ...] = ()  # lines that may be at fault, where `line` is not known to be
 
+    @property
+    def where_to_look(self) -> str:
+        lines = " or ".join(f"line {line}" for line in self.suspects)
+        return lines and f"The mistake may be on {lines}."
+
 
 @dataclass(frozen=True)
 class Edit:

@@ -64,7 +64,7 @@ class Rubric:
         if sound := self.near_misses[1]:
             least, most = sound * method, ONE_MISTAKE if mistakes < 2 else SEVERAL_MISTAKES
             share = least + max(most - least, 0) * right
-            share = max(share, right if is_form else 2 * right - 1)
+            share = max(share, right if is_form else 1 - 1.5 * (1 - right))
         return self.scale(part, min(_nearest(share * MARKS[part]), MARKS[part] - 1))
 
     def capped(self, part: int, score: float) -> float:

@@ -2,7 +2,6 @@
 
 import textwrap
 
-from minesweeper.course.judges.base import listed
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult, Report
 from minesweeper.engine.contract import SIDE
 
@@ -51,7 +50,7 @@ def explain(failure: Failure) -> str:
     if failure.line:
         paragraphs.append(f"  line {failure.line}:  {failure.code}")
     if failure.suspects:
-        paragraphs.append(f"Look at {listed(list(failure.suspects), 'line')}.")
+        paragraphs.append(failure.where_to_look)
     if failure.picture:
         paragraphs.append(draw(failure.picture))
     for title, lines in ("It printed", failure.printed.splitlines()), ("Its calls", failure.calls):

@@ -73,6 +73,8 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.paragraph(failure.happened, PROSE)
     if failure.line:
         panels.code(flow, f"line {failure.line}:  {failure.code}")
+    if failure.suspects:
+        flow.paragraph(failure.where_to_look)
     if failure.picture:
         _picture(flow, failure.picture)
     flow.rule()

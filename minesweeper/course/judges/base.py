@@ -34,6 +34,7 @@ class Finding:
     vague: bool = False  # not worth showing beside a finding that names a cause
     given: dict[str, Any] | None = None  # these two are added by the checker
     printed: str = ""
+    credit: float = 0  # for the case, where the answer is wrong but only just
     cell: int | None = None  # the first that is wrongly counted, or wrongly listed
     symptom: Mistake | None = None  # what was seen, when `mistake` is the cause behind it
 

@@ -143,9 +143,16 @@ class BlanksJudge(Judge):
         vague = mistake in VAGUE
         only_numbers = mistake is NUMBERED and not missed and all(grid[c] != "0" for c in extra)
         happened = f"{situation}, it {' and '.join(faults)}."
+        credit = 0.75 if len(extra + missed) == 1 and len(expected) > SIDE else 0
         stray = extra[0] if extra and mistake is not NUMBERED else None
         yield Finding(
-            happened, mistake, drawn, cost=7 if only_numbers else 0, vague=vague, cell=stray
+            happened,
+            mistake,
+            drawn,
+            cost=7 if only_numbers else 0,
+            vague=vague,
+            credit=credit,
+            cell=stray,
         )
 
 

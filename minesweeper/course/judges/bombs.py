@@ -61,7 +61,7 @@ SAME_BOARD = Mistake(
     "same-board",
     "The same board comes up again",
     "Either the picks are not random, or the random generator is restarted from a fixed seed.",
-    "Call your function twice and compare the results. Remove any call of random.seed.",
+    "Call your function twice and compare the results. Look at the pick, and for any seed.",
 )
 NEVER_PICKED = Mistake(
     "cell-never-picked",

@@ -41,7 +41,7 @@ NEWLINE = "the newline at the end of a line"
 TEXT = "a wrong piece of text in quotes"
 EITHER = "an `or` that does not repeat the comparison"
 VALUES = "a loop over the values where the indices are needed, or the other way round"
-FIXED = "a fixed number where a length is needed"
+FIXED = "a fixed number in place of one that varies"
 ELIF = "an `elif` or `else`, which is skipped when an earlier test is true"
 EXTRA = "something in this line that does not belong"
 
@@ -402,7 +402,8 @@ class Editor:
             )
             if is_filled or not (is_searched or f"return {name}" in text):
                 continue
-            kind = "marked visited in" if is_searched else "added to"
+            kind = f"nothing is ever marked visited: {name} stays empty"
+            kind = kind if is_searched else f"nothing is ever added to {name}"
             for node in statements:
                 if isinstance(node, ast.If) and self._ran(node) and self._starts_line(node):
                     for place in node, node.body[0]:
@@ -414,9 +415,7 @@ class Editor:
                         ]
                         for method, cell in product(("append", "add"), dict.fromkeys(cells)):
                             added = f"{margin}{name}.{method}({cell})\n"
-                            yield Change(
-                                1, place.lineno, f"nothing is ever {kind} {name}", at, at, added
-                            )
+                            yield Change(1, place.lineno, kind, at, at, added)
 
     def _starts_line(self, node: ast.stmt) -> bool:
         return node.col_offset == len(self._margin(node.lineno)) and not self._text(
@@ -532,7 +531,7 @@ class Editor:
 
     def _is_far_fetched(self, change: Change, parent: ast.AST, field: str) -> bool:
         """If one of these passes, it is by accident, and says nothing true about the mistake."""
-        if change.kind == NUMBER and field == "right":
+        if change.kind == NUMBER and (field == "right" or isinstance(parent, ast.AugAssign)):
             divides = isinstance(getattr(parent, "op", None), ast.FloorDiv | ast.Mod)
             return change.text != "16" if divides else change.text == "0"
         siblings = map(self._text, parent.args) if isinstance(parent, ast.Call) else ()
