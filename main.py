@@ -36,6 +36,6 @@ if __name__ == "__main__":
             "Get a newer one from https://www.python.org/downloads/" % sys.version_info[:2]
         )
     import_the_game(os.path.dirname(os.path.realpath(__file__)))
-    from minesweeper.launcher import launch
+    from minesweeper.cli.launcher import launch
 
     sys.exit(launch(__file__, PLAYER_NAME))

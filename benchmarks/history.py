@@ -18,18 +18,18 @@ from tempfile import TemporaryDirectory
 from minesweeper import Settings, analyse
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import default_logic
-from minesweeper.game import Action
 from minesweeper.learning.progress import Progress
+from minesweeper.play.game import Action
+from minesweeper.play.record import Record
+from minesweeper.play.review import review
+from minesweeper.play.session import Session
+from minesweeper.play.timeline import Timeline
 from minesweeper.records.format import to_json
 from minesweeper.records.history import Entry, History, Outcome, insert, transaction
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
-from minesweeper.records.record import Record
-from minesweeper.records.review import review
 from minesweeper.records.statistics import statistics
 from minesweeper.records.store import GameStore
-from minesweeper.records.timeline import Timeline
 from minesweeper.records.trend import MEASURES, trend
-from minesweeper.session import Session
 
 GAMES = 50_000
 REVIEWS = 20
@@ -37,7 +37,7 @@ START_UP = """
 import time
 from minesweeper.engine.logic import default_logic
 from minesweeper.records.store import GameStore
-from minesweeper.session import Session
+from minesweeper.play.session import Session
 GameStore(default_logic()).resume_unfinished()
 print(time.process_time() * 1000)
 """

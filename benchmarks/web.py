@@ -22,8 +22,8 @@ import psutil
 
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.settings import PRESETS, Settings
-from minesweeper.game import Action, Game
-from minesweeper.session import Session
+from minesweeper.play.game import Action, Game
+from minesweeper.play.session import Session
 from minesweeper.web.storage.games import Games
 from tests.web.players import Player, player_on
 from tests.web.servers import Server, postgresql_cluster

@@ -8,7 +8,7 @@ from gui.shell.launch import run
 from gui.ui import UI
 from minesweeper.engine.logic import Logic, default_logic
 from minesweeper.engine.settings import Settings
-from minesweeper.records.record import DEFAULT_NAME, Record
+from minesweeper.play.record import DEFAULT_NAME, Record
 
 
 def play(

@@ -9,8 +9,8 @@ from gui.keymap import KeyMap
 from gui.theme import THEMES
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import CLASSIC, FirstClick, Settings
+from minesweeper.play.record import checked_name
 from minesweeper.records.home import data_folder, write_whole
-from minesweeper.records.record import checked_name
 
 VERSION = 1
 MAX_BYTES = 10_000

@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from minesweeper.dealing import deal
     from minesweeper.engine.errors import InputError, NotInBoard
     from minesweeper.engine.logic import LogicFault
     from minesweeper.engine.position import Position
     from minesweeper.engine.settings import Settings
-    from minesweeper.game import Game, Status
+    from minesweeper.play.dealing import deal
+    from minesweeper.play.game import Game, Status
     from minesweeper.solver.clicks import fewest_clicks
     from minesweeper.solver.guessing import best_move
     from minesweeper.solver.hints import explain, hint
@@ -37,17 +37,17 @@ __all__ = [
 
 # Imported on first use, so that the launcher and child processes load only what they need.
 _HOMES = {
-    "Game": "game",
+    "Game": "play.game",
     "ImpossiblePosition": "solver.odds",
     "InputError": "engine.errors",
     "LogicFault": "engine.logic",
     "NotInBoard": "engine.errors",
     "Position": "engine.position",
     "Settings": "engine.settings",
-    "Status": "game",
+    "Status": "play.game",
     "analyse": "solver.odds",
     "best_move": "solver.guessing",
-    "deal": "dealing",
+    "deal": "play.dealing",
     "explain": "solver.hints",
     "fewest_clicks": "solver.clicks",
     "hint": "solver.hints",

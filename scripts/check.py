@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from minesweeper.launcher.environment import PrivateEnvironment, SetupError  # noqa: E402
+from minesweeper.cli.environment import PrivateEnvironment, SetupError  # noqa: E402
 
 
 def main() -> int:

@@ -3,9 +3,9 @@ from itertools import count
 import pytest
 
 from minesweeper import Settings, Status
-from minesweeper.game import Action
-from minesweeper.records.record import Unranked
-from minesweeper.session import Session
+from minesweeper.play.game import Action
+from minesweeper.play.record import Unranked
+from minesweeper.play.session import Session
 
 DIG, FLAG, CHORD = Action
 

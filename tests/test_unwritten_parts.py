@@ -3,13 +3,13 @@
 import pytest
 
 from minesweeper import Game, InputError, LogicFault, Settings, Status
-from minesweeper.display import Face
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.logic import load_logic
-from minesweeper.game import Action
-from minesweeper.records.record import Unranked
+from minesweeper.play.display import Face
+from minesweeper.play.game import Action
+from minesweeper.play.record import Unranked
+from minesweeper.play.session import Session
 from minesweeper.records.store import GameStore
-from minesweeper.session import Session
 
 CORNERS = {"settings": Settings(3, 3, 2), "mines": {0, 8}, "name": "Ada"}
 

@@ -9,7 +9,7 @@ from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas
 from gui.paint.tiles import tile_art
-from minesweeper.display import Face
+from minesweeper.play.display import Face
 
 MAX_CELLS = 500  # more would cost frames
 

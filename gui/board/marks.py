@@ -9,7 +9,7 @@ from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas
 from gui.paint.fonts import Font
 from gui.paint.tiles import tile_art
-from minesweeper.pages import Page
+from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark
 
 _SIDES = (0, -1), (0, 1), (-1, 0), (1, 0)  # across, down

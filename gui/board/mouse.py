@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from minesweeper.game import Action
+from minesweeper.play.game import Action
 
 Gesture = tuple[Action, int]
 

@@ -11,7 +11,7 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
 from gui.paint.tiles import Tile, tiles_of
-from minesweeper.display import Face, View
+from minesweeper.play.display import Face, View
 
 _ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from gui.paint.fonts import Font, typeface
 from gui.paint.icons import Pen, icon_mask
 from gui.theme import DARK, WHITE, Theme, mix
-from minesweeper.display import Face, View
+from minesweeper.play.display import Face, View
 from minesweeper.solver.frames import Mark
 
 

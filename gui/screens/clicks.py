@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from gui.background import in_child_process, result_of
 from gui.paint.flow import Flow
 from gui.screens.parts import PROSE
-from minesweeper.game import Status
-from minesweeper.records.record import Record
+from minesweeper.play.game import Status
+from minesweeper.play.record import Record
 
 if TYPE_CHECKING:
-    from minesweeper.records.clicks import ClickComparison
+    from minesweeper.play.clicks import ClickComparison
 
 
 def compare(record: Record, status: Status) -> Future[ClickComparison] | None:
-    from minesweeper.records.clicks import compare_clicks, is_comparable
+    from minesweeper.play.clicks import compare_clicks, is_comparable
 
     if not is_comparable(record, status):
         return None

@@ -9,7 +9,7 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL, STRONG, Font
-from minesweeper.pages import Badge, Page, Pager
+from minesweeper.play.pages import Badge, Page, Pager
 
 BUTTONS = 34
 _BADGE = 24

@@ -7,10 +7,10 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, Font
 from gui.paint.tiles import logo_art
 from gui.screens.layout import GAP
-from minesweeper import display
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
-from minesweeper.records.record import Result
+from minesweeper.play import display
+from minesweeper.play.record import Result
 
 PROSE = Font(13)
 BANNER = 76  # its least height

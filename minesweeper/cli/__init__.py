@@ -9,9 +9,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import NoReturn
 
+from minesweeper.cli.extras import extra_providing
 from minesweeper.engine.errors import InputError, MinesweeperError
-from minesweeper.extras import extra_providing
-from minesweeper.records.record import DEFAULT_NAME
+from minesweeper.play.record import DEFAULT_NAME
 
 COMMANDS = ("play", "console", "serve", "solve", "replay", "handout", "mark", "gradescope")
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130

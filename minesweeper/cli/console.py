@@ -8,15 +8,15 @@ from minesweeper.console.prompts import ask_side, warn
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import Settings
-from minesweeper.records.record import checked_name
+from minesweeper.play.record import checked_name
 
 add_arguments = add_game_options
 
 
 def run(args: argparse.Namespace) -> int:
     from minesweeper.console.play import ConsoleGame
+    from minesweeper.play.session import Session
     from minesweeper.records.store import GameStore
-    from minesweeper.session import Session
 
     logic = chosen_logic(args)
     name = checked_name(args.name or args.player_name)

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from minesweeper.cli.extras import SANDBOX
 from minesweeper.cli.mark import add_marker_options, chosen_reference, chosen_rubric
 from minesweeper.course.files import writing
 from minesweeper.course.marking.gradescope import autograder_zip
@@ -26,6 +27,6 @@ def run(args: argparse.Namespace) -> int:
     marker = Marker(rubric, cases)
     with writing(args.zip):
         args.zip.parent.mkdir(parents=True, exist_ok=True)
-        args.zip.write_bytes(autograder_zip(marker))
+        args.zip.write_bytes(autograder_zip(marker, SANDBOX))
     print(f"Wrote {args.zip}. Set the assignment's autograder points to {marker.max:g}.")
     return 0

@@ -11,7 +11,7 @@ from minesweeper.engine.logic import Logic, default_logic, load_logic
 from minesweeper.engine.notations import read_file
 from minesweeper.engine.settings import CLASSIC, LEVELS, PRESETS, Settings, typed_count
 from minesweeper.engine.textboard import Layout
-from minesweeper.records.record import checked_name
+from minesweeper.play.record import checked_name
 
 
 def add_game_options(parser: argparse.ArgumentParser) -> None:

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     record = open_record(args.file)
     if args.json:
-        from minesweeper.records.review import review
+        from minesweeper.play.review import review
 
         print(json.dumps(review(record).to_dict(), indent=2))
     else:

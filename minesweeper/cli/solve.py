@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from minesweeper.display import whole_percent
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.notations import read_file
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
+from minesweeper.play.display import whole_percent
 from minesweeper.solver.guessing import best_guess
 from minesweeper.solver.guessing.endgame import win_chances
 from minesweeper.solver.hints.phrases import percent, winning

@@ -8,16 +8,16 @@ from contextlib import suppress
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
 from minesweeper.console.prompts import HELP, TypedMove, ask, parse, warn
-from minesweeper.display import FIGURES_MEAN, figures
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError, MinesweeperError
-from minesweeper.game import Action, Status
-from minesweeper.pages import Pager
-from minesweeper.records.clicks import compare_clicks, is_comparable
-from minesweeper.records.daily import day_of
+from minesweeper.play.clicks import compare_clicks, is_comparable
+from minesweeper.play.daily import day_of
+from minesweeper.play.display import FIGURES_MEAN, figures
+from minesweeper.play.game import Action, Status
+from minesweeper.play.pages import Pager
+from minesweeper.play.session import Session
 from minesweeper.records.scores import counts_for_high_scores
 from minesweeper.records.store import GameStore
-from minesweeper.session import Session
 
 
 class ConsoleGame:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import typed_count
-from minesweeper.game import Action
+from minesweeper.play.game import Action
 
 MAX_LINE = 1_000
 HELP = """\

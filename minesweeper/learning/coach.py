@@ -6,11 +6,11 @@ from math import sqrt
 from statistics import median
 from typing import NamedTuple
 
-from minesweeper.game import Action, Move
 from minesweeper.learning.lessons import LESSONS, Lesson, lesson_on
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, Puzzle
 from minesweeper.learning.reasons import Reason, deciding, easiest, with_evident_mines
-from minesweeper.records.record import Record
+from minesweeper.play.game import Action, Move
+from minesweeper.play.record import Record
 from minesweeper.solver.frames import Technique
 from minesweeper.solver.grading import Assessment, grade
 

@@ -18,7 +18,7 @@ from minesweeper.learning.puzzle import (
     Puzzle,
 )
 from minesweeper.learning.reasons import deciding, with_evident_mines
-from minesweeper.pages import Page
+from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Technique
 from minesweeper.solver.grading import Assessment, grade
 from minesweeper.solver.odds import analyse

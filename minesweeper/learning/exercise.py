@@ -4,10 +4,8 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
-from minesweeper.display import Face, View
 from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
-from minesweeper.game import Action
 from minesweeper.learning.puzzle import (
     FLAG,
     HIDDEN,
@@ -19,7 +17,9 @@ from minesweeper.learning.puzzle import (
     Puzzle,
 )
 from minesweeper.learning.reasons import easiest
-from minesweeper.pages import Page, Pager, pages_of
+from minesweeper.play.display import Face, View
+from minesweeper.play.game import Action
+from minesweeper.play.pages import Page, Pager, pages_of
 from minesweeper.solver.frames import Mark
 from minesweeper.solver.grading import Assessment, grade, verdict
 from minesweeper.solver.hints import explain

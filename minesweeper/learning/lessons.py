@@ -7,7 +7,7 @@ from random import Random
 from minesweeper.learning.exercise import Exercise, Goal, next_step_pages
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, Puzzle
 from minesweeper.learning.reasons import easiest, hardest_needed
-from minesweeper.pages import Page
+from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Technique
 from minesweeper.solver.guessing.endgame import is_endgame
 from minesweeper.solver.hints import explain

@@ -17,10 +17,10 @@ from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise
 from minesweeper.learning.lessons import LESSONS, Lesson
 from minesweeper.learning.puzzle import Puzzle
+from minesweeper.play.record import Unranked
 from minesweeper.records.format import Data
 from minesweeper.records.history import History
 from minesweeper.records.home import data_folder, write_whole
-from minesweeper.records.record import Unranked
 from minesweeper.solver.frames import Technique
 
 VERSION = 1

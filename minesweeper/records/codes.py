@@ -11,12 +11,11 @@ import zlib
 from contextlib import suppress
 from itertools import accumulate
 from math import comb
-from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Status
-from minesweeper.records.record import Record
+from minesweeper.play.game import Status
+from minesweeper.play.record import Record, SharedBoard
 
 MAX_TEXT = 10_000  # characters; the largest board takes about 2,020
 _SIDES = 100  # part of the format, even if boards come to be larger
@@ -24,12 +23,6 @@ _GAP = r"[\s\u00ad\u200b\ufeff]*"
 _CODE = re.compile(rf"(?<![A-Z])M{_GAP}S{_GAP}([0-9]{{1,3}}){_GAP}[-‐‑–](.*)", re.DOTALL)
 _MAX_LINES = 60  # of a wrapped code that has other words after it
 _MISTYPED = "this board code is mistyped or incomplete: copy it again"
-
-
-class SharedBoard(NamedTuple):
-    settings: Settings
-    mines: frozenset[int]
-    start: int
 
 
 def encode(record: Record) -> str:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from minesweeper.game import Game
+from minesweeper.play.game import Game
+from minesweeper.play.record import Record
 from minesweeper.records.format import Data
 from minesweeper.records.history import Standing
 from minesweeper.records.journal import Journal
-from minesweeper.records.record import Record
 
 
 @dataclass(eq=False)

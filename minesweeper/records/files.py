@@ -7,10 +7,10 @@ from os.path import getmtime, isdir, isfile
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
+from minesweeper.play.record import Record, Unranked
 from minesweeper.records import community
 from minesweeper.records.format import MAX_BYTES, from_json, to_json
 from minesweeper.records.home import chosen_folder, data_folder
-from minesweeper.records.record import Record, Unranked
 
 SUFFIXES = (".json", *community.SUFFIXES)
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings, whole_number
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Action, Game, Move, Status
-from minesweeper.records.record import MAX_MOVES, Record, Unranked, checked_name
+from minesweeper.play.game import Action, Game, Move, Status
+from minesweeper.play.record import MAX_MOVES, Record, Unranked, checked_name, move_to_data
 
 FORMAT = "minesweeper-record"
 VERSION = 1
@@ -76,11 +76,6 @@ def to_data(record: Record) -> Data:
         "layout": mines and str(Layout(settings.rows, settings.cols, mines)).splitlines(),
         "moves": [move_to_data(move, settings.cols) for move in record.moves],
     }
-
-
-def move_to_data(move: Move, cols: int) -> Data:
-    row, col = divmod(move.cell, cols)
-    return {"action": move.action.value, "row": row, "col": col, "seconds": move.seconds}
 
 
 def from_data(data: object) -> Record:

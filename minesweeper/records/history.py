@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Game, Status
+from minesweeper.play.game import Game, Status
+from minesweeper.play.record import Record, Result, Unranked
 from minesweeper.records.format import from_data, to_data
 from minesweeper.records.home import data_folder
-from minesweeper.records.record import Record, Result, Unranked
 
 VERSION = 2
 BUSY_SECONDS = 1
@@ -110,7 +110,7 @@ class Entry:
 
 
 def _verdict(game: Game, record: Record) -> str | None:
-    from minesweeper.records.review import loss_verdict  # games start without the solver
+    from minesweeper.play.review import loss_verdict  # games start without the solver
 
     found = loss_verdict(game, record.moves[-1])
     return found.assessment.value if found else None

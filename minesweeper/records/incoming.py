@@ -6,10 +6,10 @@ from pathlib import Path
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, read_file, read_text
 from minesweeper.engine.textboard import Layout, read_board_file
+from minesweeper.play.record import Record, SharedBoard
 from minesweeper.records import codes, files
-from minesweeper.records.record import Record
 
-Incoming = Record | codes.SharedBoard | Layout | TypedPosition
+Incoming = Record | SharedBoard | Layout | TypedPosition
 
 
 def pasted(text: str) -> Incoming:

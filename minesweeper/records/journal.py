@@ -16,8 +16,8 @@ from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 
-from minesweeper.records.format import Data, from_data, move_to_data, to_data
-from minesweeper.records.record import Record
+from minesweeper.play.record import Record, move_to_data
+from minesweeper.records.format import Data, from_data, to_data
 
 SUFFIX = ".jsonl"
 MAX_BYTES = 50_000_000  # the longest game, with the clock saved each second for ten days

@@ -15,9 +15,9 @@ from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
 from minesweeper.engine.paths import INSTALLED, PROJECT_FILES
 from minesweeper.engine.settings import CLASSIC
+from minesweeper.play.record import Record
 from minesweeper.records.format import Data
 from minesweeper.records.home import data_folder
-from minesweeper.records.record import Record
 
 MAX_WARNINGS = 5
 _WITHOUT_PART = {

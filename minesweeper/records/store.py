@@ -12,16 +12,16 @@ from minesweeper.engine.answers import Answers
 from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
-from minesweeper.game import Game, Status
-from minesweeper.records import daily, scores
-from minesweeper.records.daily import DailyStanding
+from minesweeper.play.game import Game, Status
+from minesweeper.play.record import Record, Unranked
+from minesweeper.records import scores, streak
 from minesweeper.records.ended import EndedGame
 from minesweeper.records.format import Data, NewerVersion
 from minesweeper.records.history import Entry, History, HistoryError, HistorySetAside, Standing
 from minesweeper.records.home import data_folder
 from minesweeper.records.journal import SUFFIX, Journal, journals
-from minesweeper.records.record import Record, Unranked
 from minesweeper.records.scores import TopFive
+from minesweeper.records.streak import DailyStanding
 
 SAME_MINES = 25  # of the classic 40. Two random deals share about six
 
@@ -154,7 +154,7 @@ class GameStore:
             top_five = replace(top_five, problems=(trouble, *top_five.problems))
         of_day = None
         try:
-            of_day = daily.standing(self.history, record)
+            of_day = streak.standing(self.history, record)
         except HistoryError as error:
             self._problems.append(f"The daily streak cannot be counted. {error}")
         problems = (*self.problems(), *top_five.problems)

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Res
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action
 from minesweeper.learning.lessons import LESSONS, Lesson
+from minesweeper.play.game import Action
+from minesweeper.play.session import Session
 from minesweeper.records import codes
 from minesweeper.records.files import file_name
 from minesweeper.records.format import to_json
-from minesweeper.session import Session
 from minesweeper.web import reviews, schemas, views
 from minesweeper.web.errors import Conflict, checked_move
 from minesweeper.web.site import CurrentSite, Site

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from minesweeper.engine.geometry import MAX_SIDE
-from minesweeper.records.record import MAX_MOVES, MAX_NAME
+from minesweeper.play.record import MAX_MOVES, MAX_NAME
 from minesweeper.web import api, errors, pages, schemas
 from minesweeper.web.options import Options
 from minesweeper.web.site import Site

@@ -10,12 +10,12 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from minesweeper.display import LEVELS_MEAN
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import LEVELS, PRESETS, Settings
 from minesweeper.learning.lessons import BOARDS, LESSONS
-from minesweeper.records import daily
-from minesweeper.records.record import MAX_NAME
+from minesweeper.play import daily
+from minesweeper.play.display import LEVELS_MEAN
+from minesweeper.play.record import MAX_NAME
 from minesweeper.web.api import MAX_SCORES, BoardType, GameId, NamedLesson, get_game, play_lesson
 from minesweeper.web.errors import STATUSES, Conflict
 from minesweeper.web.schemas import ANONYMOUS, MAX_LESSON_SEED, LessonPlay

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process, to_thread
 
-from minesweeper.display import ranking_note
 from minesweeper.engine.position import Position
-from minesweeper.records.clicks import compare_clicks, is_comparable
-from minesweeper.records.record import Record
-from minesweeper.records.review import Review, review
-from minesweeper.records.timeline import Timeline
+from minesweeper.play.clicks import compare_clicks, is_comparable
+from minesweeper.play.display import ranking_note
+from minesweeper.play.record import Record
+from minesweeper.play.review import Review, review
+from minesweeper.play.timeline import Timeline
 from minesweeper.solver.hints import explain
 from minesweeper.web import schemas, views
 from minesweeper.web.errors import Conflict, checked_move

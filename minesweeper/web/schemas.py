@@ -17,10 +17,10 @@ from typing_extensions import TypedDict  # pydantic takes typing's own only from
 
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import CLASSIC, PER_GAME, Settings
-from minesweeper.game import Action
 from minesweeper.learning.lessons import BOARDS
-from minesweeper.pages import Badge
-from minesweeper.records.record import MAX_NAME, Unranked, checked_name
+from minesweeper.play.game import Action
+from minesweeper.play.pages import Badge
+from minesweeper.play.record import MAX_NAME, Unranked, checked_name
 from minesweeper.solver.frames import Mark
 from minesweeper.solver.grading import Assessment, Grade
 

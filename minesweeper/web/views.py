@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from minesweeper import display
 from minesweeper.engine.board import Board, CellStatus, CellType
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.position import Position
-from minesweeper.game import Game, Status
 from minesweeper.learning.exercise import Exercise
-from minesweeper.pages import Page, hint_pages
-from minesweeper.records import codes, daily
-from minesweeper.records.clicks import ClickComparison
-from minesweeper.records.review import Review
-from minesweeper.records.timeline import Timeline
-from minesweeper.session import Session
+from minesweeper.play import daily, display
+from minesweeper.play.clicks import ClickComparison
+from minesweeper.play.game import Game, Status
+from minesweeper.play.pages import Page, hint_pages
+from minesweeper.play.review import Review
+from minesweeper.play.session import Session
+from minesweeper.play.timeline import Timeline
+from minesweeper.records import codes, streak
 from minesweeper.solver import hints
 from minesweeper.solver.grading import Assessment, Verdict
 from minesweeper.solver.hints import Step
@@ -154,7 +154,7 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         raise MinesweeperError(ending.fault)
     of_day = None
     if day := daily.day_of(session.record):
-        attempt = daily.DailyAttempt(day, result, frozenset(session.unranked))
+        attempt = streak.DailyAttempt(day, result, frozenset(session.unranked))
         of_day = schemas.DailyReply.model_validate(attempt, from_attributes=True)
     return schemas.EndingReply(
         mines=_places(sorted(game.mines or ()), game.board.cols),

@@ -11,9 +11,9 @@ import pytest
 from minesweeper import Game, Settings
 from minesweeper.console.drawing import draw_board
 from minesweeper.console.prompts import parse
-from minesweeper.display import Mark, Page, Risks, View
-from minesweeper.game import Action
-from minesweeper.session import Session
+from minesweeper.play.display import Mark, Page, Risks, View
+from minesweeper.play.game import Action
+from minesweeper.play.session import Session
 from tests.conftest import ROOT
 
 # -S: the console must run with no package installed.

@@ -3,10 +3,10 @@ from threading import Event
 import pytest
 
 from gui.paint.tiles import Tile
-from minesweeper.display import Face
-from minesweeper.editor import Findings
 from minesweeper.engine.notations import read_file
 from minesweeper.engine.settings import Settings
+from minesweeper.play.display import Face
+from minesweeper.play.editor import Findings
 
 SAFE, MINE = Tile.PROVEN_SAFE, Tile.PROVEN_MINE
 

@@ -4,7 +4,7 @@ import pytest
 
 from gui.paint.tiles import Tile
 from minesweeper import Settings, Status
-from minesweeper.display import Face
+from minesweeper.play.display import Face
 from minesweeper.records.files import open_record
 from minesweeper.records.trend import date_text
 from tests.records.games import finish, loss, read_csv, store_all, win

@@ -13,7 +13,7 @@ from gui.screens.dialogs.help import COMMANDS
 from gui.theme import GREY
 from gui.ui import SMALLEST
 from minesweeper.engine.settings import PRESETS
-from minesweeper.game import Status
+from minesweeper.play.game import Status
 from tests.gui.desktop import Desktop, Program
 from tests.records.games import SAMPLES
 

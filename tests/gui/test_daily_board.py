@@ -1,7 +1,7 @@
 from datetime import date, datetime, timedelta
 
 from minesweeper import Status
-from minesweeper.session import Session
+from minesweeper.play.session import Session
 
 
 def test_the_daily_page_deals_todays_board_and_the_first_result_is_copied(start_window):

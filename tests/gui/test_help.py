@@ -5,8 +5,8 @@ import pytest
 from gui.board.marks import label_place
 from gui.paint.tiles import BEST, Tile
 from minesweeper import Settings, Status
-from minesweeper.display import Face, Mark
 from minesweeper.engine.errors import InputError
+from minesweeper.play.display import Face, Mark
 
 # After a dig at 0 it shows 000/111/###: the mine is in the middle of the last row.
 ONE_ONE = ".../.../.*./*.*"
@@ -193,7 +193,7 @@ def test_a_failed_review_leaves_the_end_card_whole_and_idle(start_window, monkey
     def fail(*_):
         raise error
 
-    monkeypatch.setattr("minesweeper.records.review.review", fail)
+    monkeypatch.setattr("minesweeper.play.review.review", fail)
     player = start_window(ONE_ONE)
     player.ui.prefer(animations=False)
     player.click(0, 7)

@@ -3,7 +3,7 @@ from itertools import permutations, product
 import pytest
 
 from gui.board.mouse import Button, Mouse
-from minesweeper.game import Action
+from minesweeper.play.game import Action
 
 LEFT, MIDDLE, RIGHT = Button
 

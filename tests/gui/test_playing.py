@@ -6,7 +6,7 @@ import pytest
 from gui.board.mouse import Button
 from gui.paint.tiles import Tile
 from minesweeper import Settings, Status
-from minesweeper.display import Face
+from minesweeper.play.display import Face
 from tests.gui.conftest import NO_KEYS
 
 CORNERS = "*../.../..*"

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from minesweeper.extras import ARCADE, EXTRAS, SANDBOX, is_installed, requirements_for
+from minesweeper.cli.extras import ARCADE, EXTRAS, SANDBOX, is_installed, requirements_for
 from tests.conftest import ROOT
 
 

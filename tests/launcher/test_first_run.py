@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from minesweeper.launcher.environment import PrivateEnvironment, SetupError
+from minesweeper.cli.environment import PrivateEnvironment, SetupError
 from tests.conftest import ROOT
 from tests.launcher.conftest import run
 from tests.system import WINDOW_LIBRARIES, require
@@ -122,7 +122,8 @@ def test_set_up_recovers_while_a_killed_starts_pip_still_runs(main, bare_python,
 def test_an_editors_process_is_kept_and_shown_the_output():
     """IDLE's shell replaces sys.stdout in the same way."""
     editor = (
-        "import io, sys; from minesweeper.launcher import _hand_over; sys.stdout = io.StringIO();"
+        "import io, sys; from minesweeper.cli.launcher import _hand_over;"
+        "sys.stdout = io.StringIO();"
         "status = _hand_over([sys.executable, '-c', 'raise SystemExit(chr(321))']);"
         "print(status, ascii(sys.stdout.getvalue()), file=sys.stderr)"
     )

@@ -5,11 +5,11 @@ from datetime import timedelta
 from random import Random
 
 from minesweeper import Settings, explain
-from minesweeper.game import Action, Move
 from minesweeper.learning.coach import quick_seconds
 from minesweeper.learning.lessons import lesson_on
+from minesweeper.play.game import Action, Move
+from minesweeper.play.session import Session
 from minesweeper.records.history import Entry, History
-from minesweeper.session import Session
 
 BOARD = Settings(9, 9, 16)
 SLIPS = 0.01

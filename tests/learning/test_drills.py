@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from minesweeper.engine.errors import InputError
-from minesweeper.game import Action
 from minesweeper.learning import coach, progress
 from minesweeper.learning.drills import Drill
 from minesweeper.learning.lessons import LESSONS
 from minesweeper.learning.progress import Progress
 from minesweeper.learning.puzzle import Puzzle
-from minesweeper.records.record import Unranked
+from minesweeper.play.game import Action
+from minesweeper.play.record import Unranked
 from minesweeper.solver.frames import Technique
 from tests.learning.players import history_of, played
 from tests.learning.test_lessons import Solver

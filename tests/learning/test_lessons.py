@@ -5,11 +5,11 @@ from itertools import combinations, product
 import pytest
 
 from minesweeper.engine.errors import NotInBoard
-from minesweeper.game import Action
 from minesweeper.learning.exercise import Exercise, Goal
 from minesweeper.learning.lessons import BOARDS, LESSONS
 from minesweeper.learning.puzzle import ORIENTATIONS, Puzzle
-from minesweeper.pages import Page
+from minesweeper.play.game import Action
+from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark
 from tests.solver.oracle import touching
 

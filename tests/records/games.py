@@ -10,9 +10,9 @@ from random import Random
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Action, Game, Move
+from minesweeper.play.game import Action, Game, Move
+from minesweeper.play.record import Record
 from minesweeper.records.history import Entry, insert, transaction
-from minesweeper.records.record import Record
 
 SAMPLES = Path(__file__).with_name("samples")
 CORNERS = "*../.../..*"

@@ -7,7 +7,7 @@ import pytest
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Move
+from minesweeper.play.game import Action, Move
 from minesweeper.records.codes import decode, encode
 from tests.records.games import CORNERS, recorded, win
 

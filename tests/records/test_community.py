@@ -7,11 +7,11 @@ import pytest
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Status
+from minesweeper.play.game import Status
+from minesweeper.play.record import Result
 from minesweeper.records import community
 from minesweeper.records.files import open_record
 from minesweeper.records.format import from_json, to_json
-from minesweeper.records.record import Result
 from tests.records.games import SAMPLES
 
 RECORDED = ["beginner.evf", "intermediate.avf", "intermediate.rmv", "expert.mvf"]

@@ -3,10 +3,11 @@ from datetime import date, datetime, time, timedelta
 
 import pytest
 
-from minesweeper.game import Action
-from minesweeper.records import daily
+from minesweeper.play import daily
+from minesweeper.play.game import Action
+from minesweeper.play.session import Session
+from minesweeper.records import streak
 from minesweeper.records.history import Entry, History
-from minesweeper.session import Session
 
 MONDAY, TUESDAY, WEDNESDAY = (date(2026, 12, 21) + timedelta(n) for n in range(3))
 
@@ -22,7 +23,7 @@ def attempt(history, day, *, wins=True, hint=False, on=None, hour=9):
     for cell in set(range(session.game.settings.cells)) - mines if wins else mines:
         session.play(Action.DIG, cell)
     history.add(Entry.of(session.record, session.game), session.record)
-    return daily.standing(history, session.record)
+    return streak.standing(history, session.record)
 
 
 @pytest.mark.parametrize("day", [MONDAY + timedelta(n) for n in range(7)])

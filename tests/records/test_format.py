@@ -6,10 +6,10 @@ import pytest
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Move
+from minesweeper.play.game import Action, Move
+from minesweeper.play.record import Record, Unranked
 from minesweeper.records import format
 from minesweeper.records.format import from_json, to_data, to_json
-from minesweeper.records.record import Record, Unranked
 from tests.conftest import ROOT
 from tests.records.games import SAMPLES, random_game, win
 

@@ -14,10 +14,10 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import mbf_bytes, mine_text, position_text, read_file, read_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Game
+from minesweeper.play.game import Game
+from minesweeper.play.review import review
 from minesweeper.records.codes import decode
 from minesweeper.records.format import from_json, to_json
-from minesweeper.records.review import review
 from minesweeper.solver.odds import analyse
 from tests.records.games import SAMPLES
 

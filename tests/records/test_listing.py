@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
+from minesweeper.play.record import Unranked
 from minesweeper.records.history import History, Outcome
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
-from minesweeper.records.record import Unranked
 from tests.records.games import loss, random_game, read_csv, recorded, store_all, win
 
 DAY = date(2026, 5, 8)

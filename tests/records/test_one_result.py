@@ -11,11 +11,11 @@ import pytest
 
 from minesweeper.console.play import ConsoleGame
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Move
-from minesweeper.records.record import Unranked
+from minesweeper.play.game import Action, Move
+from minesweeper.play.record import Unranked
+from minesweeper.play.session import Session
 from minesweeper.records.scores import project
 from minesweeper.records.statistics import statistics
-from minesweeper.session import Session
 from tests.conftest import ROOT
 from tests.records.games import CORNERS, SAMPLES, classic_loss, finish, loss, recorded, win
 from tests.records.interrupted import KILLED, Disk, full

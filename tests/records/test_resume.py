@@ -7,10 +7,10 @@ from datetime import datetime
 import pytest
 
 from minesweeper.engine.settings import PRESETS
-from minesweeper.game import Action
+from minesweeper.play.game import Action
+from minesweeper.play.record import Unranked
+from minesweeper.play.session import Session
 from minesweeper.records import journal
-from minesweeper.records.record import Unranked
-from minesweeper.session import Session
 from tests.conftest import ROOT
 from tests.records.games import CORNERS, SAMPLES, finish, recorded
 
@@ -18,7 +18,7 @@ PLAYS_UNTIL_KILLED = """
 from minesweeper.engine.logic import default_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.records.store import GameStore
-from minesweeper.session import Action, Session
+from minesweeper.play.session import Action, Session
 
 store, session = GameStore(default_logic()), Session(Settings(3, 3, 2), name="A", mines=[0, 8])
 for action, cell in (Action.DIG, 1), (Action.FLAG, 0), (Action.FLAG, 8):

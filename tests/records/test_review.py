@@ -7,10 +7,10 @@ import pytest
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Move
+from minesweeper.play.game import Action, Move
+from minesweeper.play.review import review
+from minesweeper.play.timeline import Timeline
 from minesweeper.records.history import Entry
-from minesweeper.records.review import review
-from minesweeper.records.timeline import Timeline
 from tests.records.games import CORNERS, random_game, recorded
 
 
@@ -114,7 +114,7 @@ def test_mistakes_and_the_five_longest_pauses_are_marked():
 
 
 def test_a_review_that_outlasts_its_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("minesweeper.records.review.TIME_LIMIT", -1)
+    monkeypatch.setattr("minesweeper.play.review.TIME_LIMIT", -1)
     with pytest.raises(InputError, match="too tangled"):
         review(recorded(CORNERS, "dig 1"))
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from minesweeper.engine.logic import Logic
-from minesweeper.records.record import Unranked
+from minesweeper.play.record import Unranked
 from tests.records.games import CLASSIC_IN_ONE_CLICK, finish, recorded
 
 

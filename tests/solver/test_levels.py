@@ -7,10 +7,10 @@ import pytest
 
 from minesweeper import InputError, Settings, analyse, deal
 from minesweeper.engine.settings import LEVELS, PRESETS
-from minesweeper.game import Action
+from minesweeper.play.game import Action
+from minesweeper.play.session import Session
 from minesweeper.records import codes
 from minesweeper.records.format import from_json, to_json
-from minesweeper.session import Session
 from minesweeper.solver import no_guess
 from tests.solver.oracle import showing, touching
 

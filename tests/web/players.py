@@ -8,8 +8,8 @@ from sqlalchemy import select
 
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
-from minesweeper.game import Game
-from minesweeper.session import Session
+from minesweeper.play.game import Game
+from minesweeper.play.session import Session
 from minesweeper.web.storage.database import games, moves, open_database
 from minesweeper.web.storage.games import Games
 

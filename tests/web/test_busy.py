@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import event
 
 from minesweeper import InputError, Settings, deal
-from minesweeper.records.review import review
+from minesweeper.play.review import review
 from minesweeper.solver import no_guess
 from minesweeper.web import reviews
 from minesweeper.web.storage import database

@@ -2,9 +2,9 @@
 
 import pytest
 
+from minesweeper.play.record import Unranked
 from minesweeper.records import codes
 from minesweeper.records.format import from_json
-from minesweeper.records.record import Unranked
 from tests.web.players import CORNERS, ONE_TWO_ONE, beginner_layout, places
 
 

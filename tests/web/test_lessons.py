@@ -2,10 +2,10 @@
 
 import pytest
 
-from minesweeper.game import Action
 from minesweeper.learning import lessons
 from minesweeper.learning.lessons import BOARDS, LESSONS
 from minesweeper.learning.puzzle import MINE
+from minesweeper.play.game import Action
 from minesweeper.solver.odds import analyse
 from minesweeper.web.options import Options
 from minesweeper.web.schemas import MAX_LESSON_MOVES, MAX_LESSON_SEED

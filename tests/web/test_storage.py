@@ -10,10 +10,10 @@ import pytest
 from sqlalchemy import create_engine, event, make_url
 from sqlalchemy.exc import OperationalError
 
-from minesweeper.dealing import deal_through
 from minesweeper.engine.errors import InputError
-from minesweeper.game import Action
-from minesweeper.session import Session
+from minesweeper.play.dealing import deal_through
+from minesweeper.play.game import Action
+from minesweeper.play.session import Session
 from minesweeper.web.errors import Conflict
 from minesweeper.web.storage.database import open_database
 from minesweeper.web.storage.games import CAPACITY, Cache, Games
@@ -186,6 +186,6 @@ def test_moves_do_not_wait_for_another_games_deal(player, monkeypatch):
         player.move(quick, "flag", 0, 0)
         return deal_through(*arguments)
 
-    monkeypatch.setattr("minesweeper.game.deal_through", deal_while_another_moves)
+    monkeypatch.setattr("minesweeper.play.game.deal_through", deal_while_another_moves)
     player.move(slow, "dig", 0, 0)
     assert player.get(quick)["moves"] == 2

@@ -9,8 +9,8 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.tiles import tile_art
-from minesweeper.display import Face, View
-from minesweeper.editor import Draft, DraftEditor
+from minesweeper.play.display import Face, View
+from minesweeper.play.editor import Draft, DraftEditor
 
 Palette = Mapping[int, tuple[str, str]]  # each face's name and key
 POSITION_PALETTE: Palette = {

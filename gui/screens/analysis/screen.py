@@ -22,15 +22,15 @@ from gui.screens.navigation import Navigation
 from gui.screens.screen import Screen
 from gui.theme import mix
 from gui.ui import UI
-from minesweeper.display import Face, View
-from minesweeper.editor import Draft, Findings
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
-from minesweeper.pages import Pager
-from minesweeper.records.codes import SharedBoard
+from minesweeper.play.display import Face, View
+from minesweeper.play.editor import Draft, Findings
+from minesweeper.play.pages import Pager
+from minesweeper.play.record import SharedBoard
 
 ROW = 34
 PALETTE = 48

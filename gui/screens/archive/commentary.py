@@ -5,7 +5,7 @@ from gui.paint.fonts import SMALL
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from gui.theme import Theme
-from minesweeper.records.review import Review, ReviewedMove
+from minesweeper.play.review import Review, ReviewedMove
 from minesweeper.solver.grading import Assessment
 
 HESITATION = "clock"

@@ -18,8 +18,8 @@ from gui.screens.dialogs.options import OptionsDialog
 from gui.screens.layout import GAP
 from gui.screens.parts import PROSE
 from gui.ui import UI
-from minesweeper import display
 from minesweeper.engine.errors import MinesweeperError
+from minesweeper.play import display
 from minesweeper.records.history import Entry, History, Outcome
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 

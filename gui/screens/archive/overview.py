@@ -12,8 +12,8 @@ from gui.screens.archive import chart
 from gui.screens.archive.commentary import look
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
-from minesweeper import display
 from minesweeper.engine.wording import counted
+from minesweeper.play import display
 from minesweeper.records.history import Entry
 from minesweeper.records.statistics import RECENT_GAMES, Statistics
 from minesweeper.records.trend import MEASURES, Measure

@@ -12,11 +12,11 @@ from gui.screens.archive.commentary import HESITATION, move_look
 from gui.screens.layout import ScreenLayout, natural_size
 from gui.screens.screen import Screen
 from gui.ui import UI
-from minesweeper.display import View
 from minesweeper.engine.logic import Logic
-from minesweeper.records.record import Record
-from minesweeper.records.review import Review
-from minesweeper.records.timeline import Timeline
+from minesweeper.play.display import View
+from minesweeper.play.record import Record
+from minesweeper.play.review import Review
+from minesweeper.play.timeline import Timeline
 
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16
 CONTROLS_HEIGHT = 52

@@ -17,14 +17,14 @@ from gui.screens.archive.playback import PlaybackScreen
 from gui.screens.archive.solution import SolutionScreen
 from gui.screens.layout import SHORT_CARD
 from gui.ui import UI
-from minesweeper.display import View
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
-from minesweeper.pages import Pager
-from minesweeper.records.record import Record
-from minesweeper.records.review import Review, review
-from minesweeper.session import Session
+from minesweeper.play.display import View
+from minesweeper.play.pages import Pager
+from minesweeper.play.record import Record
+from minesweeper.play.review import Review, review
+from minesweeper.play.session import Session
 
 
 class ReplayScreen(PlaybackScreen):

@@ -5,15 +5,15 @@ from pathlib import Path
 from gui.ui import UI
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
+from minesweeper.play.record import Record, SharedBoard
 from minesweeper.records import codes
-from minesweeper.records.record import Record
 
 
 def copy_code(ui: UI, record: Record) -> None:
     _copy_code(ui, codes.encode(record))
 
 
-def copy_board(ui: UI, board: codes.SharedBoard) -> None:
+def copy_board(ui: UI, board: SharedBoard) -> None:
     _copy_code(ui, codes.encode_board(board))
 
 

@@ -5,9 +5,9 @@ from gui.paint.canvas import Canvas
 from gui.paint.flow import Flow
 from gui.screens import parts
 from gui.screens.archive.playback import PlaybackScreen
-from minesweeper.display import View
 from minesweeper.engine.wording import counted
-from minesweeper.game import Action
+from minesweeper.play.display import View
+from minesweeper.play.game import Action
 
 
 class SolutionScreen(PlaybackScreen):

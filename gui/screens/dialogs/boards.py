@@ -14,9 +14,9 @@ from gui.screens import parts
 from gui.screens.dialogs.dialog import Dialog
 from gui.screens.play.current import CurrentGame
 from gui.ui import UI
-from minesweeper.display import LEVELS_MEAN
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import LEVELS, PRESETS, Level, Settings
+from minesweeper.play.display import LEVELS_MEAN
 
 
 class BoardsDialog(Dialog):

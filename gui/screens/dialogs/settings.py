@@ -14,7 +14,7 @@ from gui.screens.play import feedback
 from gui.screens.play.current import CurrentGame
 from gui.theme import THEMES
 from gui.ui import UI
-from minesweeper.records.record import MAX_NAME
+from minesweeper.play.record import MAX_NAME
 
 TABS = 42
 BODY_HEIGHT = 350  # the same for every tab, so that the tabs keep still

@@ -9,10 +9,10 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL
 from gui.screens.parts import PROSE
 from gui.theme import mix
-from minesweeper import display
 from minesweeper.engine.settings import CLASSIC, Settings
+from minesweeper.play import display
+from minesweeper.play.record import Record
 from minesweeper.records.history import History, HistoryError
-from minesweeper.records.record import Record
 from minesweeper.records.scores import TopFive, counts_for_high_scores
 
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")

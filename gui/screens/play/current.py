@@ -16,17 +16,17 @@ from gui.ui import UI
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Level, Settings
-from minesweeper.game import Action, Game, Status
-from minesweeper.records import daily
+from minesweeper.play import daily
+from minesweeper.play.game import Action, Game, Status
+from minesweeper.play.record import Record
+from minesweeper.play.session import Session
 from minesweeper.records.history import HistoryError
-from minesweeper.records.record import Record
 from minesweeper.records.statistics import Statistics, statistics
 from minesweeper.records.store import GameStore, GameSummary, LeftGame
-from minesweeper.session import Session
 
 if TYPE_CHECKING:
-    from minesweeper.records.clicks import ClickComparison
-    from minesweeper.records.review import Review
+    from minesweeper.play.clicks import ClickComparison
+    from minesweeper.play.review import Review
 
 
 class CurrentGame:

@@ -17,14 +17,13 @@ from gui.screens.play.starts import GameStarts
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
 from minesweeper.engine.textboard import Layout
-from minesweeper.records.codes import SharedBoard
-from minesweeper.records.record import Record
+from minesweeper.play.record import Record, SharedBoard
 
 if TYPE_CHECKING:
     from gui.screens.analysis.screen import AnalysisScreen
     from minesweeper.engine.position import Position
+    from minesweeper.play.review import Review
     from minesweeper.records.incoming import Incoming
-    from minesweeper.records.review import Review
 
 
 class Destinations:

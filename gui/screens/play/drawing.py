@@ -16,8 +16,8 @@ from gui.screens.play.current import CurrentGame
 from gui.screens.play.destinations import Destinations
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
-from minesweeper.display import Face
-from minesweeper.game import Status
+from minesweeper.play.display import Face
+from minesweeper.play.game import Status
 
 Keys = Mapping[str, Command]
 

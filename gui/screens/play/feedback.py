@@ -4,8 +4,8 @@ from gui.board.effects import Confetti, Effect, Pulse, Uncover
 from gui.board.mouse import Gesture
 from gui.board.view import BoardView
 from gui.ui import UI
-from minesweeper.display import Face
-from minesweeper.game import Action, Game, Status
+from minesweeper.play.display import Face
+from minesweeper.play.game import Action, Game, Status
 from minesweeper.records.store import GameSummary
 
 # These sounds come with arcade.

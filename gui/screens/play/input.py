@@ -9,9 +9,9 @@ from gui.paint.box import Point
 from gui.paint.canvas import Command
 from gui.preferences import Preferences
 from gui.screens.screen import Screen
-from minesweeper.display import Face
 from minesweeper.engine.geometry import neighbour_table
-from minesweeper.game import Action
+from minesweeper.play.display import Face
+from minesweeper.play.game import Action
 
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 

@@ -10,10 +10,10 @@ from gui.screens import clicks, parts
 from gui.screens.parts import PROSE
 from gui.screens.play.current import CurrentGame
 from gui.theme import mix
-from minesweeper import display
 from minesweeper.engine.logic import LogicFault
-from minesweeper.game import Action, Status
-from minesweeper.records import daily
+from minesweeper.play import display
+from minesweeper.play.game import Action, Status
+from minesweeper.records import streak
 from minesweeper.records.store import GameSummary
 
 
@@ -145,7 +145,7 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
         current.best_times.draw(flow)
 
 
-def daily_result(flow: Flow, standing: daily.DailyStanding, copy: Command) -> None:
+def daily_result(flow: Flow, standing: streak.DailyStanding, copy: Command) -> None:
     theme = flow.canvas.theme
     flow.heading("Daily board", "star", theme.gold, f"Streak: {standing.streak}")
     flow.paragraph(f"First attempt: {standing.first.outcome}.", PROSE)

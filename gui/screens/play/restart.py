@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from gui.paint.canvas import Command
 from gui.ui import DOUBLE_CLICK
-from minesweeper.session import Session
+from minesweeper.play.session import Session
 
 
 class QuickRestart:

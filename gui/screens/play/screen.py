@@ -19,9 +19,9 @@ from gui.screens.play.restart import QuickRestart
 from gui.screens.play.starts import GameStarts
 from gui.screens.play.watcher import LogicWatcher
 from gui.ui import UI
-from minesweeper.display import View
 from minesweeper.engine.settings import PRESETS
-from minesweeper.game import Action, Status
+from minesweeper.play.display import View
+from minesweeper.play.game import Action, Status
 
 
 class PlayScreen(BoardScreen):

@@ -5,8 +5,8 @@ from gui.screens.play.current import CurrentGame
 from gui.ui import UI
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
-from minesweeper.records.codes import SharedBoard
-from minesweeper.session import Session
+from minesweeper.play.record import SharedBoard
+from minesweeper.play.session import Session
 
 
 class GameStarts:

@@ -18,9 +18,9 @@ from gui.screens.play.input import BoardInput, BoardScreen
 from gui.screens.practice.series import Series
 from gui.theme import mix
 from gui.ui import UI
-from minesweeper.game import Action
 from minesweeper.learning.exercise import Exercise, Mood
-from minesweeper.pages import Pager
+from minesweeper.play.game import Action
+from minesweeper.play.pages import Pager
 
 FRAME = 10  # around the board, in the colour of the mood
 

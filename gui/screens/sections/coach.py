@@ -15,10 +15,10 @@ from gui.screens.parts import PROSE
 from gui.screens.practice.screen import ExerciseScreen
 from gui.screens.practice.series import DrillSeries, LessonSeries
 from gui.ui import UI
-from minesweeper import display
 from minesweeper.learning.coach import Advice, TechniqueLine
 from minesweeper.learning.lessons import Lesson
 from minesweeper.learning.progress import Progress
+from minesweeper.play import display
 from minesweeper.records.history import History
 
 ROW = 28

@@ -15,10 +15,10 @@ from gui.screens.navigation import Navigation
 from gui.screens.play.current import CurrentGame
 from gui.screens.sections.section import Section
 from gui.ui import UI
-from minesweeper import display
 from minesweeper.engine.wording import counted
-from minesweeper.game import Status
-from minesweeper.records import daily
+from minesweeper.play import daily, display
+from minesweeper.play.game import Status
+from minesweeper.records import streak
 
 WIDEST = 760
 
@@ -32,11 +32,11 @@ class DailyScreen(Section):
 
     def load(self) -> None:
         today = self._today = date.today()
-        self._week: dict[date, daily.DailyAttempt | None] = dict.fromkeys(
+        self._week: dict[date, streak.DailyAttempt | None] = dict.fromkeys(
             today + timedelta(it - today.weekday()) for it in range(7)
         )
         self._streak = 0
-        log = daily.DailyLog(self._current.store.history)
+        log = streak.DailyLog(self._current.store.history)
         self._week = {day: log.first_attempt(day) for day in self._week}
         self._streak = log.streak(today if self._week[today] else today - timedelta(1))
 
@@ -44,7 +44,7 @@ class DailyScreen(Section):
     def keys(self) -> dict[str, Command]:
         keys = super().keys | {"enter": self._play}
         if first := self._week[self._today]:
-            line = daily.DailyStanding(first, self._streak).line
+            line = streak.DailyStanding(first, self._streak).line
             keys["ctrl+y"] = partial(sharing.copy_result, self.ui, line)
         return keys
 

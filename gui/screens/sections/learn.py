@@ -15,9 +15,9 @@ from gui.screens.practice.screen import ExerciseScreen
 from gui.screens.practice.series import LessonSeries
 from gui.screens.sections.section import Section
 from gui.theme import mix
-from minesweeper.display import View
 from minesweeper.learning.lessons import LESSONS, Lesson
 from minesweeper.learning.progress import Progress
+from minesweeper.play.display import View
 
 CARD = 280, 92  # at the least
 PICTURE = 84

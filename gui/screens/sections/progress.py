@@ -18,8 +18,8 @@ from gui.screens.sections.section import Section
 from gui.ui import UI
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
+from minesweeper.play.record import Record
 from minesweeper.records.history import Entry
-from minesweeper.records.record import Record
 from minesweeper.records.statistics import Statistics, statistics
 
 TABS = "Coach", "Statistics", "History"

@@ -22,12 +22,10 @@ from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
 from minesweeper.course.sandbox import Sandbox
 from minesweeper.course.text import explain_part, table, why_held
-from minesweeper.extras import SANDBOX
 
 PACKAGE = Path(minesweeper.__file__).parent
 CARRIED = (
     "__init__.py",
-    "extras.py",
     "engine/__init__.py",
     "engine/contract.py",
     "engine/errors.py",
@@ -54,7 +52,7 @@ if ! python3 -c "import ensurepip" 2>/dev/null; then
     apt-get install -y python3 python3-venv
 fi
 python3 -m venv "$root/venv"
-"$python" -m pip install --only-binary=:all: {shlex.join(SANDBOX)}
+"$python" -m pip install --only-binary=:all: PACKAGES
 "$python" -c "from minesweeper.course.sandbox import Sandbox; Sandbox().close()"
 """,
     "run_autograder": f"""{_START}\
@@ -66,14 +64,15 @@ CASES_FILE = "cases.json"
 RUBRIC_FILE = "rubric.json"
 
 
-def autograder_zip(marker: Marker) -> bytes:
+def autograder_zip(marker: Marker, packages: list[str]) -> bytes:
+    """`packages` are those that the sandbox needs."""
     rubric = {
         "marks": list(marker.rubric.marks.items()),
         "caps": list(marker.rubric.caps.items()),
         "near_misses": marker.rubric.near_misses,
     }
     members: dict[str, str | bytes] = {
-        **SCRIPTS,
+        **{name: text.replace("PACKAGES", shlex.join(packages)) for name, text in SCRIPTS.items()},
         RUBRIC_FILE: json.dumps(rubric),
         CASES_FILE: marker.cases.to_json(),
         **{path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in _sources()},

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Move
+from minesweeper.play.game import Action, Move
+from minesweeper.play.record import MAX_MOVES, MAX_NAME, Record
 from minesweeper.records.format import YEARS, Data, checked_by_playing
-from minesweeper.records.record import MAX_MOVES, MAX_NAME, Record
 
 SUFFIXES = (".avf", ".evf", ".rmv", ".mvf")
 MAX_BYTES = 5_000_000  # more than half an hour of Arbiter, the least thrifty

@@ -17,9 +17,9 @@ from typing import TypeVar
 from sqlalchemy import Engine, RowMapping, bindparam, select
 
 from minesweeper.engine.errors import MinesweeperError
-from minesweeper.game import Status
-from minesweeper.records.record import Record
-from minesweeper.session import Session
+from minesweeper.play.game import Status
+from minesweeper.play.record import Record
+from minesweeper.play.session import Session
 from minesweeper.web.errors import Conflict, NoSuchGame
 from minesweeper.web.storage.database import games, moves
 from minesweeper.web.storage.hosted import HostedGame, stored_record

@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import RowMapping
 
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Move, Status
-from minesweeper.records.record import Record, Unranked
-from minesweeper.session import Session
+from minesweeper.play.game import Action, Move, Status
+from minesweeper.play.record import Record, Unranked
+from minesweeper.play.session import Session
 
 Values = dict[str, Any]
 MAX_SKEW = 3  # seconds between hosts' clocks. A longer step back leaves a game unranked.

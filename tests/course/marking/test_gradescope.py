@@ -12,8 +12,8 @@ import pytest
 from platformdirs import user_cache_path
 
 from minesweeper.cli import main
+from minesweeper.cli.extras import SANDBOX, package_name
 from minesweeper.course.checker import check_file
-from minesweeper.extras import SANDBOX, package_name
 from tests.course.marking.builders import CORRECT, NEEDS_A_LIBRARY, WRAPS_ROUND, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the autograder runs on Linux")

@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from minesweeper.records import daily
-from minesweeper.session import Session
+from minesweeper.play import daily
+from minesweeper.play.session import Session
 from tests.web.servers import ROOT
 
 

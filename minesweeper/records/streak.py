@@ -1,44 +1,12 @@
-"""The board of a date. Its seed tells the date, so the history is all that a streak needs."""
+"""Attempts at the daily board, and the streak that they make."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from minesweeper.engine.settings import PRESETS, Level, Settings
-from minesweeper.game import Action
+from minesweeper.play.daily import board_of, day_of
+from minesweeper.play.record import Record, Result, Unranked
 from minesweeper.records.history import Entry, History
-from minesweeper.records.record import Record, Result, Unranked
-
-# A change to either deals other boards, and ends every streak.
-FIRST_SEED = 7_000_000_000
-WEEK: tuple[tuple[str, Level], ...] = (
-    ("beginner", "easy"),
-    ("intermediate", "easy"),
-    ("intermediate", "medium"),
-    ("intermediate", "hard"),
-    ("expert", "hard"),
-    ("intermediate", "evil"),
-    ("expert", "evil"),
-)
-
-
-def board_of(day: date) -> Settings:
-    preset, level = WEEK[day.weekday()]
-    return replace(PRESETS[preset], level=level, seed=FIRST_SEED + day.toordinal())
-
-
-def first_dig(board: Settings) -> int:
-    return board.rows // 2 * board.cols + board.cols // 2
-
-
-def day_of(record: Record) -> date | None:
-    """The date whose daily board this game is on, if it is on one."""
-    ordinal = (record.settings.seed or 0) - FIRST_SEED
-    if not (record.moves and 1 <= ordinal <= date.max.toordinal()):
-        return None
-    day, opening = date.fromordinal(ordinal), (Action.DIG, first_dig(record.settings))
-    return day if record.settings == board_of(day) and record.moves[0][:2] == opening else None
 
 
 class DailyAttempt(NamedTuple):

@@ -10,19 +10,19 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from minesweeper.display import TO_DO, Ending, Risks, View, faces_changed, ranking_note
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Game, Move, Status
-from minesweeper.pages import Page, Pager, absent_parts_pages, ending_pages, hint_pages
-from minesweeper.records import daily
-from minesweeper.records.record import MAX_MOVES, Record, Result, Unranked
+from minesweeper.play import daily
+from minesweeper.play.display import TO_DO, Ending, Risks, View, faces_changed, ranking_note
+from minesweeper.play.game import Action, Game, Move, Status
+from minesweeper.play.pages import Page, Pager, absent_parts_pages, ending_pages, hint_pages
+from minesweeper.play.record import MAX_MOVES, Record, Result, Unranked
 from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
-    from minesweeper.records.review import Review
+    from minesweeper.play.review import Review
     from minesweeper.solver.hints import Step
     from minesweeper.solver.odds import Analysis
 
@@ -257,7 +257,7 @@ class Session:
         if not game.over:
             raise InputError("the game is not over yet")
         if game.exploded and 2 not in game.absent_parts:
-            from minesweeper.records.review import loss_verdict
+            from minesweeper.play.review import loss_verdict
 
             verdict = loss_verdict(game, self.moves[-1])
         pager = Pager(ending_pages(game, verdict))
@@ -269,7 +269,7 @@ class Session:
     @cached_property
     def review(self) -> Review:
         """Of the finished game. It can take seconds on a huge board."""
-        from minesweeper.records.review import review
+        from minesweeper.play.review import review
 
         if not self.game.over:
             raise InputError("the game is not over yet")

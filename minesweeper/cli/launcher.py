@@ -8,8 +8,8 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
+from minesweeper.cli.extras import is_installed, requirements_for
 from minesweeper.engine.errors import InputError
-from minesweeper.extras import is_installed, requirements_for
 
 
 def launch(script: str, player_name: str) -> int:
@@ -26,7 +26,7 @@ def launch(script: str, player_name: str) -> int:
 def _run(script: Path, player_name: str) -> int:
     requirements = requirements_for(sys.argv[1:])
     if not all(map(is_installed, requirements)) and _is_well_formed(sys.argv[1:]):
-        from minesweeper.launcher.environment import PrivateEnvironment, SetupError, place_for
+        from minesweeper.cli.environment import PrivateEnvironment, SetupError, place_for
 
         environment = PrivateEnvironment(place_for(script.parent))
         try:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
-from minesweeper.game import Action, Game, Move, Status
+from minesweeper.play.game import Action, Game, Move, Status
 
 DEFAULT_NAME = "UPDATE_ME"
 MAX_NAME = 40
@@ -108,3 +109,14 @@ def checked_name(name: str) -> str:
     if any(c < " " or "\x7f" <= c < "\xa0" or "\ud800" <= c <= "\udfff" for c in name):
         raise InputError("a name cannot hold line breaks or other control characters")
     return name
+
+
+class SharedBoard(NamedTuple):
+    settings: Settings
+    mines: frozenset[int]
+    start: int
+
+
+def move_to_data(move: Move, cols: int) -> dict[str, Any]:
+    row, col = divmod(move.cell, cols)
+    return {"action": move.action.value, "row": row, "col": col, "seconds": move.seconds}

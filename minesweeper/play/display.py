@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 from minesweeper.engine.board import Cell, CellStatus, CellType
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
-from minesweeper.game import Action, Game, Status
-from minesweeper.pages import Page, Pager
-from minesweeper.records.record import Unranked
+from minesweeper.play.game import Action, Game, Status
+from minesweeper.play.pages import Page, Pager
+from minesweeper.play.record import Unranked
 from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:
     from minesweeper.engine.logic import LogicFault
-    from minesweeper.records.record import Result
-    from minesweeper.records.timeline import Timeline
+    from minesweeper.play.record import Result
+    from minesweeper.play.timeline import Timeline
     from minesweeper.solver.grading import Verdict
     from minesweeper.solver.odds import Analysis
 

@@ -9,9 +9,9 @@ from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
-from minesweeper.game import Action, Move, Status
-from minesweeper.pages import Page
-from minesweeper.records.record import Record, Unranked, counted_clicks
+from minesweeper.play.game import Action, Move, Status
+from minesweeper.play.pages import Page
+from minesweeper.play.record import Record, Unranked, counted_clicks
 from minesweeper.solver.clicks import short_solution
 from minesweeper.solver.frames import Mark
 

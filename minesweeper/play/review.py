@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
@@ -12,11 +13,10 @@ from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import protected_cells
 from minesweeper.engine.wording import counted
-from minesweeper.game import Action, Game, Move, Status
-from minesweeper.pages import Page, pages_of
-from minesweeper.records.clicks import Waste, is_comparable, waste_pages, wasted_clicks
-from minesweeper.records.format import Data, move_to_data
-from minesweeper.records.record import Record, Result
+from minesweeper.play.clicks import Waste, is_comparable, waste_pages, wasted_clicks
+from minesweeper.play.game import Action, Game, Move, Status
+from minesweeper.play.pages import Page, pages_of
+from minesweeper.play.record import Record, Result, move_to_data
 from minesweeper.solver.frames import Mark
 from minesweeper.solver.grading import Assessment, Grade, Judgement, Verdict, grade, verdict
 from minesweeper.solver.hints.explanation import Explainer
@@ -160,7 +160,7 @@ class Review:
         title = "A flag on a safe cell" if is_new_flag and risk == 0 else narrator.technique
         return pages_of(title, narrator.frames, before)
 
-    def to_dict(self) -> Data:
+    def to_dict(self) -> dict[str, Any]:
         """What `replay --json` prints."""
         settings, result = self.record.settings, self.result
         return {

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from minesweeper.extras import ARCADE, package_name
+from minesweeper.cli.extras import ARCADE, package_name
 
 # arcade pins a pymunk and a pillow that have no wheels from Python 3.14 on. Later ones work.
 ARCADE_NEEDS = ["pyglet==2.1.19", "pillow>=11.3", "pymunk>=7.2,<8", "pytiled-parser~=2.2.9"]

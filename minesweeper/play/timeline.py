@@ -6,8 +6,8 @@ from typing import NamedTuple
 from minesweeper.engine.board import Board, Cell, CellStatus
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
-from minesweeper.game import Status
-from minesweeper.records.record import Record
+from minesweeper.play.game import Status
+from minesweeper.play.record import Record
 
 
 class _Change(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from minesweeper.engine.position import Position
-from minesweeper.game import Game, Status
+from minesweeper.play.game import Game, Status
 from minesweeper.solver.frames import Frame, Mark, Technique
 
 if TYPE_CHECKING:

@@ -5,7 +5,6 @@ from enum import Enum, StrEnum
 from operator import index as as_integer
 from typing import NamedTuple
 
-from minesweeper.dealing import deal_through
 from minesweeper.engine.answers import Answers
 from minesweeper.engine.board import Board, CellStatus, CellType
 from minesweeper.engine.errors import InputError
@@ -14,6 +13,7 @@ from minesweeper.engine.position import Position
 from minesweeper.engine.rules import Rules
 from minesweeper.engine.settings import CLASSIC, Settings
 from minesweeper.engine.textboard import Layout
+from minesweeper.play.dealing import deal_through
 
 
 class Status(Enum):

@@ -4,15 +4,15 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from minesweeper.display import Face, Risks, View
 from minesweeper.engine.geometry import MAX_SIDE, neighbour_table
 from minesweeper.engine.notations import TypedPosition
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import PRESETS, Settings, whole_number
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import plural
-from minesweeper.pages import Page, pages_of
-from minesweeper.records.codes import SharedBoard
+from minesweeper.play.display import Face, Risks, View
+from minesweeper.play.pages import Page, pages_of
+from minesweeper.play.record import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
 from minesweeper.solver.frames import Mark, Technique
 from minesweeper.solver.guessing.endgame import win_chances

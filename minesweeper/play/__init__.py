@@ -1,0 +1,1 @@
+"""One game being played or looked at: all that a front end needs, short of storing it."""
