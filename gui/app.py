@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from gui.screens.play.current import CurrentGame
-from gui.screens.play.screen import PlayScreen
+from gui.screens.current import CurrentGame
+from gui.screens.play import PlayScreen
 from gui.shell.launch import run
 from gui.ui import UI
 from minesweeper.engine.logic import Logic, default_logic
@@ -40,7 +40,7 @@ def replay(record: Record, *, logic: Logic | None = None, name: str = DEFAULT_NA
     """`name` is for a player who takes the game over, and has none in the settings."""
     ui = UI()
     current = CurrentGame(ui, logic or default_logic(), None, name)
-    _show(ui, current, lambda screen: screen.destinations.watch_imported(record))
+    _show(ui, current, lambda screen: screen.watch_imported(record))
 
 
 def _show(ui: UI, current: CurrentGame, prepare: Callable[[PlayScreen], None]) -> None:

@@ -12,7 +12,7 @@ from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import CODE, SMALL, STRONG, Font
 from gui.screens import parts
-from gui.screens.play.watcher import LogicWatcher
+from gui.screens.current import LogicWatcher
 from gui.screens.screen import Screen
 from gui.theme import Theme, mix
 from gui.ui import UI

@@ -1,8 +1,8 @@
 import pytest
 
 from gui.board.mouse import Button
-from gui.screens.play.current import CurrentGame
-from gui.screens.play.screen import PlayScreen
+from gui.screens.current import CurrentGame
+from gui.screens.play import PlayScreen
 from gui.ui import UI
 from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings

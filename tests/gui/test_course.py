@@ -33,11 +33,11 @@ def edit(logic_file):
     return save
 
 
-def test_the_model_answer_is_not_checked(start_window, monkeypatch):
-    monkeypatch.setattr("gui.screens.play.watcher.in_background", pytest.fail)
+def test_the_model_answer_is_not_checked(start_window):
     player = start_window()
     player.screen.tick()
     assert "Part 1" not in player.words
+    assert not player.screen.watcher.is_busy
 
 
 @pytest.mark.parametrize("addition, cause", [(CRASH, "IndexError"), (HANG, "endless loop")])

@@ -28,7 +28,7 @@ def test_yesterdays_streak_stands_until_today_is_played(start_window):
     player = start_window()
     session = Session.of_day(date.today() - timedelta(1), name="Ada", clock=player.ui.clock)
     session.started = datetime.now().astimezone() - timedelta(1)
-    player.screen.starts.take_over(session)
+    player.screen.take_over(session)
     player.dig_the_rest()
     player.click("Daily")
     assert "Streak: 1 day " in player.words and "Copy result" not in player.words

@@ -53,7 +53,7 @@ def test_it_is_abandoned_once_by_the_next_dig_or_by_quitting(player, start_windo
 
 
 def test_the_abandoned_game_counts_before_a_win_in_one_dig(player):
-    player.screen.starts.choose_board(Settings(4, 4, 15))
+    player.screen.choose_board(Settings(4, 4, 15))
     player.click(0)
     assert [it.result.won for it in player.current.store.history.games()] == [True, False]
 

@@ -11,8 +11,8 @@ from gui.paint.field import Field
 from gui.paint.flow import Flow
 from gui.paint.fonts import SMALL, STRONG
 from gui.screens import parts
+from gui.screens.current import CurrentGame
 from gui.screens.dialogs.dialog import Dialog
-from gui.screens.play.current import CurrentGame
 from gui.ui import UI
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import LEVELS, PRESETS, Level, Settings

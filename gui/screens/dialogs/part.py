@@ -8,10 +8,10 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG, Font
+from gui.screens import cards
+from gui.screens.current import LogicWatcher
 from gui.screens.dialogs.dialog import Dialog
 from gui.screens.parts import PROSE
-from gui.screens.play import panels
-from gui.screens.play.watcher import LogicWatcher, state_look
 from gui.ui import UI
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult, State
 from minesweeper.course.stepping.recording import RECORDED_PARTS
@@ -45,7 +45,7 @@ class PartDialog(Dialog):
     def fill(self, flow: Flow) -> None:
         part, theme = self._part, flow.canvas.theme
         marks = "No mark" if part.state is State.HELD else f"{part.score:g} of {part.max:g} marks"
-        flow.heading(part.state.value.capitalize(), *state_look(part, theme), marks)
+        flow.heading(part.state.value.capitalize(), *cards.state_look(part, theme), marks)
         if self._step_through:
             box, name = flow.row(36, gap=12), "Watch it run, step by step"
             box = box._replace(width=230)
@@ -72,7 +72,7 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.label("What happened")
     flow.paragraph(failure.happened, PROSE)
     if failure.line:
-        panels.code(flow, f"line {failure.line}:  {failure.code}")
+        cards.code(flow, f"line {failure.line}:  {failure.code}")
     if failure.suspects:
         flow.paragraph(failure.where_to_look)
     if failure.picture:

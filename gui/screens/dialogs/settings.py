@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from functools import partial
 
+from gui.board.input import FLAG_SOUND
 from gui.paint import widgets
 from gui.paint.canvas import Canvas, Command
 from gui.paint.field import Field
 from gui.paint.flow import Flow
 from gui.preferences import CELL_SIZES, FITTED, TEXT_SIZES
+from gui.screens.current import CurrentGame
 from gui.screens.dialogs.dialog import Dialog
 from gui.screens.dialogs.rebinding import KeysTab
-from gui.screens.play import feedback
-from gui.screens.play.current import CurrentGame
 from gui.theme import THEMES
 from gui.ui import UI
 from minesweeper.play.record import MAX_NAME
@@ -124,5 +124,5 @@ class SettingsDialog(Dialog):
     def _choose(self, **choice: object) -> None:
         self.ui.prefer(**choice)
         if choice.get("sound"):
-            self.ui.sound(feedback.FLAG)
+            self.ui.sound(FLAG_SOUND)
         self._current.apply_rules()

@@ -5,6 +5,7 @@ from functools import partial
 
 from gui.background import in_background
 from gui.board.effects import Confetti, Pulse
+from gui.board.input import BoardInput, BoardScreen
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box
@@ -13,8 +14,6 @@ from gui.paint.flow import Scroller
 from gui.paint.fonts import SMALL, STRONG, Font
 from gui.screens import explanation, parts
 from gui.screens.layout import GAP, MARGIN, ExerciseLayout
-from gui.screens.play import feedback
-from gui.screens.play.input import BoardInput, BoardScreen
 from gui.screens.practice.series import Series
 from gui.theme import mix
 from gui.ui import UI
@@ -67,13 +66,13 @@ class ExerciseScreen(BoardScreen):
             return
         self._say(exercise.mood, exercise.pager)
         if changed := [it for it, face in enumerate(exercise.view.faces) if face != before[it]]:
-            feedback.on_change(ui, view, (action, cell), changed)
+            self.answer_move((action, cell), changed)
         if exercise.mood == "wrong":
-            feedback.animate(ui, view, Pulse(cell, ui.theme.blast, reach=0.6, seconds=0.5))
+            self.animate(Pulse(cell, ui.theme.blast, reach=0.6, seconds=0.5))
         elif exercise.solved:
             view.cursor = view.hovered = None
             if self._is_last:
-                feedback.animate(ui, view, Confetti(80, 1.6))
+                self.animate(Confetti(80, 1.6))
             self._outcome = self._series.keep(self._number, exercise, ui.clock() - self._began)
 
     def _hint(self) -> None:

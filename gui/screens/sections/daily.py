@@ -10,9 +10,9 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, SMALL, STRONG, Font
 from gui.screens import parts
 from gui.screens.archive import sharing
+from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP
 from gui.screens.navigation import Navigation
-from gui.screens.play.current import CurrentGame
 from gui.screens.sections.section import Section
 from gui.ui import UI
 from minesweeper.engine.wording import counted

@@ -10,9 +10,9 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL
 from gui.screens.archive import overview
 from gui.screens.archive.games import HistoryPage
+from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP, MARGIN
 from gui.screens.navigation import Navigation
-from gui.screens.play.current import CurrentGame
 from gui.screens.sections.coach import CoachPage
 from gui.screens.sections.section import Section
 from gui.ui import UI

@@ -1,32 +1,38 @@
-"""The window's current game: which session that is, under which rules, and its saving."""
+"""The window's current game: its session, its saving, its best times and its game_logic.py."""
 
 from __future__ import annotations
 
+import re
 import sys
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gui.background import in_background
 from gui.screens import clicks
-from gui.screens.play.best_times import BestTimes
 from gui.ui import UI
 from minesweeper.engine.errors import InputError, MinesweeperError
-from minesweeper.engine.logic import Logic, LogicFault
-from minesweeper.engine.settings import Level, Settings
-from minesweeper.play import daily
+from minesweeper.engine.logic import Logic, LogicFault, is_model_answer, load_logic
+from minesweeper.engine.settings import CLASSIC, Level, Settings
+from minesweeper.play import daily, display
 from minesweeper.play.game import Action, Game, Status
 from minesweeper.play.record import Record
 from minesweeper.play.session import Session
-from minesweeper.records.history import HistoryError
+from minesweeper.records.history import History, HistoryError
+from minesweeper.records.scores import TopFive, counts_for_high_scores
 from minesweeper.records.statistics import Statistics, statistics
 from minesweeper.records.store import GameStore, GameSummary, LeftGame
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the checks and the solver are imported only when they are needed
+    from minesweeper.course.results import Report
     from minesweeper.play.clicks import ClickComparison
     from minesweeper.play.review import Review
+
+_SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
 
 
 class CurrentGame:
@@ -254,3 +260,106 @@ class CurrentGame:
     def _pass_on_problems(self) -> None:
         for problem in self.store.problems():
             self._ui.complain(problem)
+
+
+class Win(NamedTuple):
+    name: str
+    time: str
+    date: str
+
+
+class BestTimes(NamedTuple):
+    title: str
+    rows: Sequence[Win | str]  # a student's Part 6 may word a line in any way
+    own: Win | None  # the game that has just ended, as it would be listed
+
+    @classmethod
+    def after(
+        cls, record: Record, won: bool, scores: TopFive, history: History
+    ) -> BestTimes | None:
+        """high_scores.csv knows only the classic board. Another shows its own times, if any."""
+        if record.settings.key != CLASSIC.key:
+            best = _best_times(history, record.settings)
+            own = _win(record.name, record.seconds, record.started)
+            return cls("Best times on this board", best, own if won else None) if best else None
+        own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
+        rows = [_parsed(line) for line in scores.lines[:5]]
+        is_logged = won and counts_for_high_scores(record)
+        return cls("High scores, 16 × 16", rows, own if is_logged else None)
+
+
+def _best_times(history: History, board: Settings) -> list[Win]:
+    try:
+        best = history.fastest(board, 5)
+    except HistoryError:  # saving the game has met this already, and told the player
+        return []
+    return [_win(it.name, it.result.seconds, it.played) for it in best]
+
+
+def _win(name: str, seconds: float, played: date) -> Win:
+    return Win(name, display.time_text(seconds), f"{played:%Y-%m-%d}")
+
+
+def _parsed(line: str) -> Win | str:
+    score = _SCORE.fullmatch(line)
+    return Win(score[1], f"{score[2]} s", score[3]) if score else line
+
+
+class LogicWatcher:
+    """Watches game_logic.py, and keeps a report on its six parts."""
+
+    def __init__(self, logic: Logic) -> None:
+        self.logic = logic
+        self.report: Report | None = None
+        self._loaded = self._last_seen = _stamp(logic.path)
+        self._checking: Future[Report] | None = None
+        self._is_due = not is_model_answer(logic)
+
+    @property
+    def has_work(self) -> bool:
+        return self.report is not None and self.report.total < self.report.max
+
+    @property
+    def is_busy(self) -> bool:
+        return self._is_due or self._checking is not None
+
+    def reloaded(self) -> Logic | None:
+        """The file's new logic, once it has been saved and has stopped changing."""
+        before, self._last_seen = self._last_seen, _stamp(self.logic.path)
+        if self._last_seen in (None, self._loaded) or self._last_seen != before:
+            return None
+        self._loaded = self._last_seen
+        logic = load_logic(self.logic.path)
+        if logic.source == self.logic.source:
+            return None
+        self.logic, self._is_due = logic, True
+        return logic
+
+    def check(self) -> bool:
+        """Move the checking along, one run at a time. Returns whether the report is new.
+
+        Raises OSError if the checks could not run, as in a full temporary folder.
+        """
+        finished = self._checking if self._checking and self._checking.done() else None
+        if finished:
+            self._checking = None
+            self.report = finished.result()
+        if self._is_due and not self._checking:
+            self._is_due = False
+            self._checking = in_background(partial(_check, self.logic.path))
+        return finished is not None
+
+
+def _check(path: Path) -> Report:
+    from minesweeper.course.checker import check_file
+    from minesweeper.course.rubric_file import project_rubric
+
+    return check_file(path, rubric=project_rubric())
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:  # some editors delete the file before they write it
+        return None
+    return status.st_mtime_ns, status.st_size

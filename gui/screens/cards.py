@@ -1,20 +1,30 @@
-"""What the card beside the board can say."""
+"""What the cards beside a game can say."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from gui.background import result_of
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Command
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
 from gui.screens import clicks, parts
+from gui.screens.current import BestTimes, CurrentGame, LogicWatcher
 from gui.screens.parts import PROSE
-from gui.screens.play.current import CurrentGame
-from gui.theme import mix
+from gui.theme import Theme, mix
 from minesweeper.engine.logic import LogicFault
 from minesweeper.play import display
 from minesweeper.play.game import Action, Status
 from minesweeper.records import streak
 from minesweeper.records.store import GameSummary
+
+if TYPE_CHECKING:
+    from minesweeper.course.results import PartResult
 
 
 def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
@@ -142,7 +152,7 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
         flow.paragraph(problem, SMALL, theme.warning)
     ranking(flow, current)
     if current.best_times:
-        current.best_times.draw(flow)
+        _best_times(flow, current.best_times)
 
 
 def daily_result(flow: Flow, standing: streak.DailyStanding, copy: Command) -> None:
@@ -185,3 +195,81 @@ def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | Non
     canvas.text("Personal best!", words, STRONG)
     gain = "Your first win" if before is None else f"{before - seconds:.2f} s faster"
     canvas.text(gain, words, SMALL, align="right")
+
+
+def _best_times(flow: Flow, times: BestTimes) -> None:
+    canvas, theme = flow.canvas, flow.canvas.theme
+    flow.rule()
+    flow.label(times.title)
+    # Of equal rows, the newest is listed last.
+    own = max((rank for rank, it in enumerate(times.rows, 1) if it == times.own), default=0)
+    for rank, win in enumerate(times.rows, 1):
+        row = flow.row(20)
+        if isinstance(win, str):
+            canvas.text(win[:200], row, SMALL)
+            continue
+        if rank == own:
+            canvas.fill(row.inset(-6, 0), mix(theme.card, theme.flag, 0.2), 6)
+        place, row = row.cut_left(18)
+        day, row = row.cut_right(72)
+        time, name = row.cut_right(62, 4)
+        canvas.text(str(rank), place, PROSE, theme.muted)
+        canvas.text(win.name, name, PROSE.bold if rank == own else PROSE)
+        canvas.text(win.time, time.inset(4, 0), PROSE.bold, align="right")
+        canvas.text(win.date, day, SMALL, theme.muted, "right")
+    if not times.rows:
+        flow.paragraph("None to show.", PROSE, theme.muted)
+
+
+def course(flow: Flow, watcher: LogicWatcher, explain: Callable[[int], object]) -> None:
+    report = watcher.report
+    assert report
+    canvas, theme = flow.canvas, flow.canvas.theme
+    row = flow.row(24, gap=6)
+    canvas.text(watcher.logic.path.name, row.cut_right(70)[1], STRONG)
+    total = "held" if report.held else f"{report.total:g} / {report.max:g}"
+    canvas.text(total, row, STRONG, align="right")
+    widgets.meter(canvas, flow.row(6, gap=8), report.total / report.max, theme.good)
+    advice = "Checking…" if watcher.is_busy else "Saving reloads it. Click a part for details."
+    flow.paragraph(advice, SMALL, theme.muted, gap=6)
+    for part in report.parts:
+        _draw_part(flow, part, partial(explain, part.part))
+    for note in report.notes:
+        flow.paragraph(note, SMALL, theme.warning)
+
+
+def state_look(part: PartResult, theme: Theme) -> tuple[str, str]:
+    """An icon and a colour."""
+    return {
+        "correct": ("tick", theme.good),
+        "partly right": ("half", theme.warning),
+        "wrong": ("cross", theme.bad),
+        "not started": ("dash", theme.muted),
+        "held": ("pause", theme.warning),
+    }[part.state.value]
+
+
+def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> None:
+    canvas, theme = flow.canvas, flow.canvas.theme
+    is_held = part.state.value == "held"
+    summary, happened = "", shorten(" ".join(part.notes), 85, placeholder="…") if is_held else ""
+    if part.failures:
+        first = part.failures[0]
+        summary = f"Line {first.line}: {first.mistake.title}" if first.line else first.mistake.title
+        happened = shorten(first.happened, 85, placeholder="…")
+    room = flow.box.width - 28
+    lines = canvas.wrap(summary, SMALL.bold, room) + canvas.wrap(happened, SMALL, room)
+    box = flow.row(50 + len(lines) * SMALL.leading, gap=2)
+    widgets.surface(canvas, Control(f"Part {part.part}", box.inset(-8, 0), explain), None)
+    icon, colour = state_look(part, theme)
+    picture, words = box.inset(0, 6).cut_left(20, 8)
+    canvas.icon(icon, picture.cut_top(20)[0].centre, 18, colour)
+    inner = Flow(canvas, words)
+    title = inner.row(20)
+    canvas.text(f"Part {part.part}", title, STRONG)
+    canvas.text(part.state.value, title.cut_left(50)[1], SMALL, colour)
+    marks = "no mark" if is_held else f"{part.score:g} / {part.max:g}"
+    canvas.text(marks, title, SMALL, theme.muted, "right")
+    canvas.text(part.function, inner.row(18), CODE, theme.muted)
+    inner.paragraph(summary, SMALL.bold, gap=0)
+    inner.paragraph(happened, SMALL)

@@ -1,18 +1,22 @@
-"""Turns the mouse and the keyboard into moves on the board."""
+"""Turns the mouse and the keyboard into moves on a board, and answers them with effects."""
 
 from collections.abc import Callable
 from functools import partial
 
+from gui.board.effects import Effect, Pulse, Uncover
 from gui.board.mouse import Button, Gesture, Mouse
 from gui.board.view import BoardView
 from gui.paint.box import Point
 from gui.paint.canvas import Command
 from gui.preferences import Preferences
 from gui.screens.screen import Screen
+from gui.ui import UI
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.play.display import Face
 from minesweeper.play.game import Action
 
+# These sounds come with arcade.
+DIG_SOUND, FLAG_SOUND = "hit3", "coin1"
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
@@ -130,6 +134,7 @@ class BoardInput:
 class BoardScreen(Screen):
     """A screen whose pointer plays on a board."""
 
+    ui: UI
     view: BoardView
     input: BoardInput
 
@@ -148,3 +153,17 @@ class BoardScreen(Screen):
 
     def blur(self) -> None:
         self.input.let_go()
+
+    def answer_move(self, move: Gesture, changed: list[int], sound: str | None = None) -> None:
+        action, cell = move
+        if action is Action.FLAG:
+            self.ui.sound(sound or FLAG_SOUND)
+            self.animate(Pulse(cell, self.ui.theme.flag, reach=0.25, seconds=0.16))
+        else:
+            self.ui.sound(sound or DIG_SOUND)
+            seconds = 0.3 if len(changed) > 9 else 0.2
+            self.animate(Uncover(changed, cell, self.view.viewport.cols, seconds))
+
+    def animate(self, effect: Effect) -> None:
+        if self.ui.preferences.animations:
+            self.view.animate(effect)

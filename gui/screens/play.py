@@ -1,0 +1,602 @@
+"""The screen that the game is played on: its commands, where they lead, and its drawing."""
+
+from __future__ import annotations
+
+import math
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gui.board.effects import Confetti, Pulse, Uncover
+from gui.board.input import BoardInput, BoardScreen
+from gui.board.mouse import Button
+from gui.board.view import BoardView
+from gui.paint import widgets
+from gui.paint.box import Box, Point
+from gui.paint.canvas import Canvas, Command, Control, Layer
+from gui.paint.flow import Flow, Scroller
+from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
+from gui.screens import cards, explanation, parts
+from gui.screens.archive import sharing
+from gui.screens.current import CurrentGame, LogicWatcher
+from gui.screens.dialogs.boards import BoardsDialog
+from gui.screens.dialogs.help import HelpDialog
+from gui.screens.dialogs.settings import SettingsDialog
+from gui.screens.layout import SHORT_CARD, ScreenLayout, natural_size
+from gui.screens.navigation import Navigation
+from gui.ui import DOUBLE_CLICK, UI
+from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.engine.textboard import Layout
+from minesweeper.play.display import Face, View
+from minesweeper.play.game import Action, Status
+from minesweeper.play.record import Record, SharedBoard
+from minesweeper.play.session import Session
+from minesweeper.records.store import GameSummary
+
+if TYPE_CHECKING:
+    from gui.screens.analysis.screen import AnalysisScreen
+    from minesweeper.engine.position import Position
+    from minesweeper.play.review import Review
+    from minesweeper.records.incoming import Incoming
+
+WIN_SOUND, LOSS_SOUND = "upgrade1", "explosion2"  # these come with arcade
+
+
+class PlayScreen(BoardScreen):
+    def __init__(self, ui: UI, current: CurrentGame) -> None:
+        self.ui = ui
+        self.current = current
+        self.watcher = LogicWatcher(current.logic)
+        sections: dict[str, Command] = {
+            "Play": ui.close_all,
+            "Learn": self.show_lessons,
+            "Daily": self.show_daily,
+            "Progress": self.show_progress,
+            "Analysis": self.show_analysis,
+        }
+        keys: dict[str, Command] = {
+            "f1": self.show_help,
+            "comma": self.show_settings,
+            "l": self.show_lessons,
+            "y": self.show_daily,
+            "a": self.show_analysis,
+            "s": partial(self.show_progress, "Statistics"),
+            "ctrl+o": self.choose_replay,
+        }
+        self.navigation = Navigation(ui, sections, keys)
+        self._paused_for_dialog = False
+        # The second half of a double click or a double tap must not throw the verdict away.
+        self._ended_at = self._tapped_at = -math.inf
+        self._card = Scroller("Scroll the card")
+        self._course = Scroller("Scroll the parts")
+        self._topic: object = None
+        self._surroundings: list[Layer] = []  # all but the board, as last drawn
+        self._is_hurried = False
+        self._lay_board()
+
+    @property
+    def natural_size(self) -> Point:
+        board = self.current.game.board
+        return natural_size(board.rows, board.cols, self.watcher.has_work, self.ui.cell_side)
+
+    def tick(self) -> None:
+        """Called a few times a second."""
+        session = self.current.session
+        if session.game.status is Status.PLAYING and not session.paused:
+            self.current.save()
+        if self.current.check_earlier_games():
+            self.ui.changed()
+        if logic := self.watcher.reloaded():
+            self.current.change_logic(logic)
+            if not self.current.fault:  # the card tells of that
+                self.ui.tell(f"Reloaded {logic.path.name}")
+            self._refresh()
+        had_work = self.watcher.has_work
+        try:
+            is_new = self.watcher.check()
+        except OSError as error:
+            self.ui.complain(str(error))
+            return
+        if is_new:
+            if had_work and not self.watcher.has_work:
+                self.ui.tell("All six parts are correct")
+            self.ui.changed()
+
+    # Input
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        keys: dict[str, Command] = {
+            **self.navigation.keys,
+            "f2": self.new_game,
+            "f3": self.same_board,
+            "b": self.show_boards,
+            "c": self.show_stepping,
+            "p": self.toggle_pause,
+            "ctrl+c": self.copy_code,
+            "ctrl+v": self.paste,
+            "ctrl+s": self.save,
+        }
+        if self.current.store.left:
+            keys["ctrl+z"] = self.go_back
+        variant = self.current.next_board.variant
+        for number, preset in enumerate(PRESETS.values(), 1):
+            board = replace(preset, **variant)
+            keys[str(number)] = partial(self.choose_board, board)
+        if self.current.session.paused:
+            return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
+        keys |= self.view.keys | self.input.keys | {"g": partial(self.turn_page, -1)}
+        session = self.current.session
+        if session.game.over:
+            keys |= {
+                "space": lambda: self._restart_after(self._tapped_at),
+                "v": self.review,
+                "h": partial(self.turn_page, 1),
+            }
+            if self.current.summary and self.current.summary.daily:
+                keys["ctrl+y"] = self.copy_result
+            return keys | ({"r": self.retry} if session.game.exploded else {})
+        keys["space"] = partial(self._dig_by_key, keys["space"])
+        if self._can_do_hint:
+            keys["d"] = self.do_hint
+        return keys | {"h": self.hint, "o": self.toggle_odds, "escape": self.put_help_away}
+
+    def point(self, point: Point | None) -> bool:
+        return not self.current.session.paused and self.input.point(point)
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        session = self.current.session
+        if session.game.exploded and button is Button.LEFT:
+            # Only where the game was lost: a fast player's next clicks fall on other cells.
+            if self.view.viewport.cell_at(point) in (
+                *session.game.exploded,
+                session.moves[-1].cell,
+            ):
+                self._restart_after(self._ended_at)
+        elif not session.paused:
+            self.input.press(point, button, keys)
+
+    def _dig_by_key(self, dig: Command) -> None:
+        dig()
+        self._tapped_at = self.ui.clock()
+
+    def _restart_after(self, last_input: float) -> None:
+        if self.ui.clock() - last_input >= DOUBLE_CLICK:
+            self.new_game()
+
+    def blur(self) -> None:
+        self._paused_for_dialog = not self.current.session.paused
+        super().blur()
+        self.current.session.pause()
+        self.current.save()
+
+    def uncover(self) -> None:
+        if self._paused_for_dialog:
+            self.current.session.resume()
+        self._refresh()
+
+    # Moves
+
+    def _play(self, action: Action, cell: int) -> None:
+        current = self.current
+        changed = current.play(action, cell)
+        # A verdict takes time to work out, so the end of a game shows without it first.
+        self.view.show(View.of(current.game) if current.game.over else current.session.view)
+        if changed and current.game.exploded:
+            self._explode()
+        elif changed:
+            self.answer_move((action, cell), changed, WIN_SOUND if current.game.over else None)
+        self._show_board_at_once()
+        self.ui.attempt(current.store_move)
+        if current.summary:
+            self._refresh()
+            if changed:
+                self._show_ending(current.summary)
+
+    def _explode(self) -> None:
+        game = self.current.game
+        blast = game.exploded[0]
+        others = [mine for mine in game.mines or () if self.view.faces[mine] == Face.MINE]
+        self.ui.sound(LOSS_SOUND)
+        self.animate(Uncover(others, blast, game.board.cols, seconds=0.7))
+        self.animate(Pulse(blast, self.ui.theme.blast, reach=3, seconds=0.5))
+
+    def _show_ending(self, summary: GameSummary) -> None:
+        game = self.current.game
+        if game.status is Status.WON:
+            self.animate(Confetti(160, 2.2) if summary.personal_best else Confetti(50, 1.4))
+        for cell in (*self.view.marks, *game.exploded[:1]):
+            self.view.look_at(cell)
+        self._ended_at = self.ui.clock()
+
+    def _lay_board(self) -> None:
+        self.view = BoardView(self.current.session.view)
+        self.input = BoardInput(
+            self.view, self._play, lambda: self.current.game.over, lambda: self.ui.preferences
+        )
+
+    def _refresh(self) -> None:
+        """Show the current game. A board of the same size keeps its zoom."""
+        game, viewport = self.current.game, self.view.viewport
+        if (game.board.rows, game.board.cols) != (viewport.rows, viewport.cols):
+            self._lay_board()
+        self.view.show(self.current.session.view)
+        self.ui.changed()
+
+    # Putting another game on the board
+
+    def new_game(self) -> None:
+        self.current.deal(self.current.next_board)
+        self._begin()
+
+    def choose_board(self, board: Settings) -> None:
+        self.ui.prefer(board=Settings.from_data(board.type_data))
+        self.current.deal(board)
+        self._begin()
+
+    def play_daily(self) -> None:
+        if not self.current.is_daily_under_way:
+            self.current.deal_daily()
+        self._begin()
+        self.current.is_offered = False
+        self.current.session.resume()
+
+    def go_back(self) -> None:
+        self.current.go_back(self.current.store.left[0])
+        if not self.current.session.unranked:  # so it was on the board that was chosen before
+            self.ui.prefer(board=Settings.from_data(self.current.game.settings.type_data))
+        self._begin()
+
+    def same_board(self) -> None:
+        self.current.switch_to(self.current.session.again())
+        self._begin()
+
+    def retry(self) -> None:
+        self.take_over(self.current.session.retry())
+
+    def take_over(self, session: Session) -> None:
+        session.name = self.current.name
+        self.current.switch_to(session)
+        self._begin()
+
+    def play_known_board(self, board: Layout | SharedBoard) -> None:
+        if isinstance(board, Layout):
+            self.current.deal(board.settings, board.mines)
+        else:
+            self.current.deal(*board)
+        self._begin()
+
+    def _begin(self) -> None:
+        self.ui.close_all()
+        self._refresh()
+        self.view.settle()
+        self.input.let_go()
+        if (start := self.current.session.start) is not None:
+            self.input.rest_on(start)
+            self.view.look_at(start)
+
+    # Pause and help
+
+    def toggle_pause(self) -> None:
+        if self.current.session.paused:
+            self.current.is_offered = False
+            self.current.session.resume()
+        else:
+            self.blur()
+
+    def hint(self) -> None:
+        self.current.session.next_hint()
+        self._help_changed()
+        self.view.look_at_marks()
+
+    def turn_page(self, by: int) -> None:
+        if pager := self.current.session.pager:
+            pager.turn(by)
+            self._refresh()
+            self.view.look_at_marks()
+
+    @property
+    def _can_do_hint(self) -> bool:
+        session = self.current.session
+        is_last_page = session.pager is not None and not session.pager.has_next
+        return is_last_page and session.step is not None and not session.game.over
+
+    def do_hint(self) -> None:
+        for action, cell in self.current.session.hinted_moves():
+            self._play(action, cell)
+
+    def toggle_odds(self) -> None:
+        self.current.session.toggle_odds()
+        self._help_changed()
+
+    def put_help_away(self) -> None:
+        self.current.session.put_help_away()
+        self._refresh()
+
+    def _help_changed(self) -> None:
+        self.current.save()
+        self._refresh()
+
+    # Sharing
+
+    def save(self) -> None:
+        sharing.save(self.ui, self.current.shared_record())
+
+    def copy_code(self) -> None:
+        sharing.copy_code(self.ui, self.current.shared_record())
+
+    def copy_result(self) -> None:
+        assert self.current.summary and self.current.summary.daily
+        sharing.copy_result(self.ui, self.current.summary.daily.line)
+
+    # The other screens. Those that need the solver or the checks are imported when asked for.
+
+    def show_boards(self) -> None:
+        self.ui.open(BoardsDialog(self.ui, self.current, self.choose_board, self.paste))
+
+    def show_settings(self) -> None:
+        self.ui.open(SettingsDialog(self.ui, self.current))
+
+    def show_help(self) -> None:
+        self.ui.open(HelpDialog(self.ui))
+
+    def show_part(self, part: int) -> None:
+        from gui.screens.dialogs.part import PartDialog
+
+        self.ui.open(PartDialog(self.ui, self.watcher, part, self.show_stepping))
+
+    def show_stepping(self, part: int = 3) -> None:
+        from gui.screens.stepping import SteppingScreen
+
+        self.ui.open(SteppingScreen(self.ui, self.watcher, part))
+
+    def show_lessons(self) -> None:
+        from gui.screens.sections.learn import LearnScreen
+
+        if self.current.offers_lessons:
+            self.ui.prefer(offers_lessons=False)
+        self.ui.switch_to(LearnScreen(self.ui, self.navigation))
+
+    def show_daily(self) -> None:
+        from gui.screens.sections.daily import DailyScreen
+
+        self.ui.switch_to(DailyScreen(self.ui, self.navigation, self.current, self.play_daily))
+
+    def show_progress(self, tab: str = "Coach") -> None:
+        from gui.screens.sections.progress import ProgressScreen
+
+        self.ui.switch_to(ProgressScreen(self.ui, self.navigation, self.current, self.watch, tab))
+
+    def choose_replay(self) -> None:
+        from gui.screens.dialogs.replays import ReplaysDialog
+
+        self.ui.open(ReplaysDialog(self.ui))
+
+    @cached_property
+    def _analysis(self) -> AnalysisScreen:
+        """It is kept, so that what was drawn is still there after a game."""
+        from gui.screens.analysis.screen import AnalysisScreen
+
+        return AnalysisScreen(self.ui, self.navigation, self.paste, self.play_known_board)
+
+    def show_analysis(self) -> None:
+        self._analysis.blur()  # it may have been left in the middle of a stroke
+        self.ui.switch_to(self._analysis)
+
+    def analyse(self, position: Position) -> None:
+        """Over the replay that it is from."""
+        self.ui.open(self._analysis)
+        self._analysis.take(position)
+
+    def review(self) -> None:
+        self.watch(self.current.session.record, self.current.review)
+
+    def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
+        from gui.screens.archive.replay import ReplayScreen
+
+        self.ui.open(
+            ReplayScreen(self.ui, record, self.current.logic, self.take_over, self.analyse, grading)
+        )
+
+    def watch_imported(self, record: Record) -> None:
+        self.watch(record)
+        self.current.store.add_imported(record)
+        self.current.save()
+
+    def drop(self, path: Path) -> None:
+        from minesweeper.records.incoming import dropped
+
+        self._receive(dropped(path))
+
+    def paste(self) -> None:
+        from minesweeper.records.incoming import pasted
+
+        self._receive(pasted(self.ui.host.get_clipboard_text()))
+
+    def _receive(self, found: Incoming) -> None:
+        if isinstance(found, Record):
+            self.ui.close_all()
+            self.watch_imported(found)
+        elif self.ui.top is self._analysis:
+            self._analysis.take(found)
+        elif isinstance(found, Layout | SharedBoard):
+            self.play_known_board(found)
+        else:
+            self.show_analysis()
+            self._analysis.take(found)
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        session, game, view = self.current.session, self.current.game, self.view
+        view.viewport.chosen_side = self.ui.cell_side
+        layout = ScreenLayout.of(
+            canvas.box,
+            game.board.rows,
+            game.board.cols,
+            self.watcher.has_work,
+            cell=self.ui.cell_side,
+        )
+        if session.paused:
+            view.draw_covered(canvas, layout.board)
+            if len(self.ui.screens) == 1:
+                self._pause_card(canvas, view.viewport.seen)
+        else:
+            view.draw(canvas, layout.board, self.input.pressed)
+            if game.status is Status.PLAYING:
+                canvas.again_in(1.001 - session.seconds % 1)
+        first = len(canvas.layers)
+        with canvas.clipped(canvas.box):
+            if self._is_hurried:
+                canvas.layers[first:] = self._surroundings
+            else:
+                self._draw_surroundings(canvas, layout)
+                self._surroundings = canvas.layers[first:]
+
+    def _show_board_at_once(self) -> None:
+        """Draw a frame in which only the board is new. The rest can follow a moment later."""
+        self._is_hurried = bool(self._surroundings)
+        self.ui.host.draw()
+        self._is_hurried = False
+        self.ui.changed()
+
+    def _draw_surroundings(self, canvas: Canvas, layout: ScreenLayout) -> None:
+        session = self.current.session
+        parts.counters(canvas, layout.counters, session.game.mines_left, session.seconds)
+        self._actions(canvas, layout.actions)
+        if layout.course:
+            widgets.card(canvas, layout.course)
+            with self._course.flow(canvas, layout.course.inset(0, 12)) as flow:
+                cards.course(flow, self.watcher, self.show_part)
+        with_course = self.watcher.has_work and not layout.course
+        self._draw_card(canvas, layout.card, with_course)
+        self.view.draw_zoom_buttons(canvas, self._bar(canvas, layout.bar))
+
+    def _bar(self, canvas: Canvas, bar: Box) -> Box:
+        """Returns the room that is left."""
+        settings, theme = self.current.game.settings, canvas.theme
+        bar = self.navigation.draw(canvas, bar, "Play")
+        if self.watcher.report:
+            bar = widgets.tool(
+                canvas, bar, "Step through your code", "next", "C", self.show_stepping
+            )
+        title = (settings.preset or "custom").title()
+        if settings.no_guess:
+            title += f", {settings.level or 'no guessing'}"
+        shape = parts.shape_text(settings)
+        width = max(canvas.width(title, HEADING), canvas.width(shape, SMALL))
+        has_logo = bar.width >= width + 74
+        box, bar = bar.cut_left(min(width + (74 if has_logo else 28), bar.width))
+        control = Control(
+            "Choose a board", box.inset(-4, 5), self.show_boards, tip="Choose a board (B)"
+        )
+        widgets.surface(canvas, control, None)
+        arrow, words = (parts.logo(canvas, box) if has_logo else box).cut_right(16)
+        upper, lower = words.inset(0, 9).cut_top(22)
+        canvas.text(title, upper, HEADING if words.width >= width else STRONG)
+        canvas.text(shape, lower, SMALL, theme.muted)
+        canvas.icon("down", (arrow.x + 4, arrow.centre[1]), 16, theme.muted)
+        return bar
+
+    def _actions(self, canvas: Canvas, box: Box) -> None:
+        game = self.current.game
+        can_help = game.mines is not None and not self.current.session.paused
+        buttons: list[tuple[str, str, str, Command | None]]
+        if game.over:
+            again = ("Retry", "again", "R", self.retry) if game.exploded else None
+            buttons = [
+                again or ("Again", "again", "F3", self.same_board),
+                ("Review", "play", "V", self.review),
+                ("Save", "save", "Ctrl+S", self.save),
+            ]
+        else:
+            name, icon = ("Resume", "play") if self.current.session.paused else ("Pause", "pause")
+            buttons = [
+                ("Hint", "bulb", "H", self.hint if can_help else None),
+                ("Odds", "percent", "O", self.toggle_odds if can_help else None),
+                (name, icon, "P", self.toggle_pause if game.status is Status.PLAYING else None),
+            ]
+        upper, lower = box.cut_top(38, 10)
+        for place, (name, icon, key, click) in zip(upper.columns(3), buttons, strict=True):
+            look: widgets.Look = (
+                "primary" if name == "Odds" and self.current.session.risks else "raised"
+            )
+            widgets.button(canvas, place, name, click, icon=icon, key=key, look=look)
+        if game.over:
+            copy, lower = lower.cut_right(44, 8)
+            widgets.button(
+                canvas, copy, "Copy the board's code", self.copy_code,
+                icon="copy", key="Ctrl+C", look="raised", labelled=False,
+            )  # fmt: skip
+        look = "primary" if game.over else "raised"
+        key = "Space or F2" if game.over else "F2"
+        widgets.button(canvas, lower, "New game", self.new_game, icon="plus", key=key, look=look)
+
+    def _draw_card(self, canvas: Canvas, box: Box, with_course: bool) -> None:
+        current, session = self.current, self.current.session
+        widgets.card(canvas, box)
+        box = box.inset(0, 12)
+        topic = current.fault, session.page
+        if topic != self._topic:
+            self._topic, self._card.offset = topic, 0
+        pager = None if session.paused or current.game.status is Status.WON else session.pager
+        turns = pager and len(pager.pages) > 1
+        pinned = None
+        if turns and box.height < SHORT_CARD:
+            pinned, box = box.cut_bottom(explanation.BUTTONS - 4, 4)
+
+        do_it = self.do_hint if self._can_do_hint else None
+
+        with self._card.flow(canvas, box) as flow:
+            if current.fault:
+                cards.fault(flow, current.fault, current.logic.source)
+            if current.store.left:
+                back = flow.row(34, gap=12)
+                name = "Back to your other game"
+                widgets.button(canvas, back, name, self.go_back, icon="again", key="Ctrl+Z")
+            if current.summary and current.summary.daily:
+                cards.daily_result(flow, current.summary.daily, self.copy_result)
+            if pager:
+                look = (
+                    ("mine", canvas.theme.bad) if current.game.over else ("bulb", canvas.theme.gold)
+                )
+                explanation.write(flow, pager, *look, self.put_help_away if session.step else None)
+                if turns and not pinned:
+                    row = flow.row(explanation.BUTTONS, gap=10)
+                    explanation.buttons(canvas, row, pager, self.turn_page, do_it)
+            if current.summary:
+                cards.result(flow, current, current.summary, self.review)
+            elif pager:
+                cards.ranking(flow, current)
+            elif not current.fault and not with_course:
+                cards.progress(flow, current, sum(map(self.view.faces.count, range(Face.HIDDEN))))
+                if session.risks:
+                    cards.odds(flow, session.risks)
+                elif current.offers_lessons:
+                    dismiss = partial(self.ui.prefer, offers_lessons=False)
+                    cards.offer_to_learn(flow, self.show_lessons, dismiss)
+                elif box.height >= SHORT_CARD:
+                    cards.to_beat(flow, current)
+                    cards.tip(flow, current, self.ui.preferences.left_click_chords)
+            if with_course:
+                cards.course(flow, self.watcher, self.show_part)
+        if pager and pinned:
+            explanation.buttons(canvas, pinned.inset(16, 0), pager, self.turn_page, do_it)
+
+    def _pause_card(self, canvas: Canvas, board: Box) -> None:
+        is_offered = self.current.is_offered
+        canvas.control(Control("Covered board", board, self.toggle_pause, takes_focus=False))
+        box = Box.around(board.centre, 280, 216 if is_offered else 168)
+        canvas.fill(box.inset(-1), canvas.theme.line, 13)
+        widgets.card(canvas, box)
+        flow = Flow(canvas, box.inset(24))
+        title = "Welcome back" if is_offered else "Paused"
+        detail = "Your game is as you left it." if is_offered else "The clock has stopped."
+        canvas.text(title, flow.row(30, gap=4), TITLE, align="centre")
+        canvas.text(detail, flow.row(22, gap=20), BODY, canvas.theme.muted, "centre")
+        resume = flow.row(44, gap=8)
+        widgets.button(canvas, resume, "Carry on", self.toggle_pause, icon="play", look="primary")
+        if is_offered:
+            widgets.button(canvas, flow.row(40), "Start a new game", self.new_game)
