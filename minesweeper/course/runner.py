@@ -103,7 +103,9 @@ def show(value: Any, most: int = 8) -> str:
     brackets = {"list": "[]", "tuple": "()", "set": "{}"}.get(value["kind"])
     if items is None or brackets is None:
         return f"<{value['kind']}>"
-    texts = [show(item, 4) for item in items[:most]] + ["..."] * (len(items) > most)
+    texts = [show(item, 4) for item in items[:most]]
+    if len(items) > most:
+        texts.append("...")
     return brackets[0] + ", ".join(texts) + brackets[1] if items else f"an empty {value['kind']}"
 
 

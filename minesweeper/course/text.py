@@ -65,18 +65,21 @@ def explain(failure: Failure) -> str:
 
 def explain_part(part: PartResult) -> list[str]:
     """Paragraphs on all that is wrong with a part."""
-    return [wrap(part.near_miss_note)] * bool(part.near_miss) + list(map(explain, part.failures))
+    failures = [explain(failure) for failure in part.failures]
+    return [wrap(part.near_miss_note), *failures] if part.near_miss else failures
 
 
 def table(report: Report) -> str:
     """The marks, one part a line, then the total."""
     lines = [
         f"Part {part.part}  {part.function:<22} {spelt(report.mark_of(part)):>3}/{part.max:<3g} "
-        + f"{part.state}{', a near miss' * bool(part.near_miss)}"
+        + (f"{part.state}, a near miss" if part.near_miss else part.state)
         for part in report.parts
     ]
     total = f"{'Total':<30} {spelt(report.mark):>3}/{report.max:g}"
-    return "\n".join([*lines, total + "  no mark while a part is held" * bool(report.held)])
+    if report.held:
+        total += "  no mark while a part is held"
+    return "\n".join([*lines, total])
 
 
 def spelt(mark: float | None, held: str = "-") -> str:
@@ -88,7 +91,10 @@ def why_held(report: Report) -> str:
     parts: dict[str, list[str]] = {}
     for part in report.held:
         parts.setdefault(" ".join(part.notes), []).append(str(part.part))
-    return " ".join(f"Part{'s' * (len(n) > 1)} {', '.join(n)}: {why}" for why, n in parts.items())
+    return " ".join(
+        f"{'Parts' if len(numbers) > 1 else 'Part'} {', '.join(numbers)}: {why}"
+        for why, numbers in parts.items()
+    )
 
 
 def wrap(text: str) -> str:

@@ -147,7 +147,7 @@ def listed(cells: list[int], noun: str = "cell", most: int = 8) -> str:
 
 def quoted(lines: list[str], most: int = 8) -> str:
     """Lines of data, indented so that they are shown as they are."""
-    shown = lines[:most] + ["..."] * (len(lines) > most)
+    shown = [*lines[:most], "..."] if len(lines) > most else lines
     return "\n".join(f"    {line[:100]}" for line in shown or ["(nothing)"])
 
 

@@ -107,9 +107,9 @@ class BombsJudge(Judge):
                 return
         placed = len(set(picks))
         if placed != number or len(picks) != number:
-            happened = f"{asked}, it placed {placed}" + f" in {len(picks)} picks" * (
-                len(picks) != placed
-            )
+            happened = f"{asked}, it placed {placed}"
+            if len(picks) != placed:
+                happened += f" in {len(picks)} picks"
             if number == 0:
                 yield Finding(f"{happened}.", ZERO)
             elif abs(placed - number) > max(1, number // 2):

@@ -157,7 +157,7 @@ def what_it_did(error: CallError) -> str:
         return STOPPED[error.kind][0]
     if error.kind == "syntax":
         return f"has a syntax error: {error.message}"
-    return f"raised {error.kind}" + f": {error.message}" * bool(error.message)
+    return f"raised {error.kind}: {error.message}" if error.message else f"raised {error.kind}"
 
 
 def crash(

@@ -124,8 +124,10 @@ def _row(marked: Marked, is_wrong_upload: bool) -> list[object]:
                 failure.mistake.title + (f" (line {failure.line})" if failure.line else "")
                 for failure in part.failures
             ]
-            faults += ["Not started"] * (part.state is State.NOT_STARTED)
-            faults += ["Capped by the recursion rule"] * part.capped
+            if part.state is State.NOT_STARTED:
+                faults.append("Not started")
+            if part.capped:
+                faults.append("Capped by the recursion rule")
             if not faults and part.state is not State.CORRECT:  # held, or from release 1.0
                 faults = [note.rstrip(".") for note in part.notes]
             notes += [f"Part {part.part}: {fault}." for fault in faults]

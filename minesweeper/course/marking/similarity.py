@@ -301,11 +301,11 @@ def _without_padding(text: str) -> tuple[str, str]:
 
 def _blanked(text: str, statements: set[ast.stmt]) -> str:
     lines = text.encode().split(b"\n")  # ast counts columns in bytes
-    for it in statements:
-        for number in range(it.lineno, (it.end_lineno or 0) + 1):
+    for node in statements:
+        for number in range(node.lineno, (node.end_lineno or 0) + 1):
             line = lines[number - 1]
-            start = it.col_offset if number == it.lineno else 0
-            end = it.end_col_offset if number == it.end_lineno else len(line)
+            start = node.col_offset if number == node.lineno else 0
+            end = node.end_col_offset if number == node.end_lineno else len(line)
             lines[number - 1] = line[:start].ljust(end or 0) + line[end:]
     return b"\n".join(lines).decode()
 

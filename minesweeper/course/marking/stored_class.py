@@ -114,8 +114,8 @@ def stale_adjustments(bases: Mapping[str, Basis]) -> list[str]:
     return [
         f"{name}'s file has changed since it was adjusted. The adjustment still applies: "
         "remove its row, or reword its reason to confirm it."
-        for name, it in bases.items()
-        if any(file not in (it.file, _UNKNOWN) for file in it.adjustments.values())
+        for name, basis in bases.items()
+        if any(file not in (basis.file, _UNKNOWN) for file in basis.adjustments.values())
     ]
 
 
@@ -128,11 +128,15 @@ def rules_of(rubric: Rubric, reference: Path, sandboxed: bool) -> str:
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
+def _without_code(file: SubmittedFile) -> SubmittedFile:
+    return replace(file, entry=replace(file.entry, code=None))
+
+
 def to_bytes(stored: StoredClass, marker: Marker, vivas: Mapping[str, list[Question]]) -> bytes:
     converter = _converter()
     submissions = [
-        replace(it, others=tuple(replace(f, entry=replace(f.entry, code=None)) for f in it.others))
-        for it in stored.submissions
+        replace(submission, others=tuple(map(_without_code, submission.others)))
+        for submission in stored.submissions
     ]
     used = {file.entry.fingerprint.hex() for it in submissions for file in it.versions}
     reports = {file: marker.known[file] for file in sorted(used & marker.known.keys())}

@@ -119,7 +119,7 @@ def scene_for(part: int, rng: random.Random) -> tuple[Scene, dict[str, Any]]:
         6: (")`, with this score file", {"file": file}),
     }
     call, given = inputs[part]
-    return Scene(part, f"`{function}({call}.", file=file * (part == 6)), given
+    return Scene(part, f"`{function}({call}.", file=file if part == 6 else ""), given
 
 
 def _patch(rng: random.Random) -> tuple[Scene, dict[str, Any]]:
@@ -287,15 +287,16 @@ def _outcome(part: int, result: CallResult, unsure: set[int]) -> str:
     if not result.trace or unsure & set(result.trace["lines"]):
         return ""
     if error and error.kind == "endless":
-        away = part == 3 and result.steps >= RUNAWAY
-        return f"It runs away: it is still going after {RUNAWAY:,} calls and loop passes." * away
+        if part != 3 or result.steps < RUNAWAY:
+            return ""
+        return f"It runs away: it is still going after {RUNAWAY:,} calls and loop passes."
     if error:
         # A name that is missing makes a dull question, and may be a failed import's doing.
         is_plain = error.line and re.fullmatch(r"(?!Name|Unbound|Memory)\w+Error", error.kind)
         return f"It crashes on line {error.line} with `{error.kind}`." if is_plain else ""
     if part == 5:
-        return f"The file holds `{result.file!r}`." * (len(result.file or "") < 80)
+        return f"The file holds `{result.file!r}`." if len(result.file or "") < 80 else ""
     if part == 2 or (isinstance(result.value, dict) and result.value["kind"] != "list"):
         return ""
     is_short = len(items or ()) <= 8 and not any(isinstance(it, dict) for it in items or ())
-    return f"It returns `{show(result.value) if items != [] else '[]'}`." * is_short
+    return f"It returns `{show(result.value) if items != [] else '[]'}`." if is_short else ""

@@ -42,7 +42,8 @@ def list_calls(run: Recording) -> tuple[str, ...]:
         lines, before = [HEAD], -1
         for position, number in enumerate(main):
             if number in kept:
-                lines += [f"{INDENT}... {position - before - 1} more ..."] * (position > before + 1)
+                if position > before + 1:
+                    lines.append(f"{INDENT}... {position - before - 1} more ...")
                 lines += _call_lines(number, run.calls[number])
                 lines += _wrapped(f"^ {remark}") if remark and number == marked else []
                 before = position

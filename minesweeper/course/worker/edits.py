@@ -368,7 +368,7 @@ class Editor:
                 if isinstance(node, ast.Call) and re.match(
                     r"sorted\(|\w+\.sort\(", self._text(node)
                 ):
-                    start = self._text(node)[:-1] + ", " * bool(node.args or node.keywords)
+                    start = self._text(node)[:-1] + (", " if node.args or node.keywords else "")
                     yield from self._put(2, UNCALLED, node, f"{start}key={helper.name})")
             given = [arg.arg for arg in caller.args.args]
             wanted = [arg.arg for arg in helper.args.args]
