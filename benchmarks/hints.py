@@ -7,7 +7,7 @@ flags and without, to count its frames and words.
 """
 
 import argparse
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
@@ -18,7 +18,7 @@ from typing import TypeVar
 from benchmarks.positions import QuickGame
 from minesweeper.engine.settings import PRESETS
 from minesweeper.solver.grading import grade, verdict
-from minesweeper.solver.hints import Hint, explain, hint
+from minesweeper.solver.hints import explain
 from minesweeper.solver.odds import analyse
 
 T = TypeVar("T")
@@ -32,26 +32,12 @@ def timed(times: list[float], work: Callable[..., T], *args: object) -> T:
     return result
 
 
-def kind_of(advice: Hint) -> str:
-    if not advice.safe:
-        return "a guess"
-    if "In every layout" in advice.text:
-        return "no short argument"
-    if advice.uses_mine_count:
-        return "counting the mines"
-    return "supposing the opposite" if "Suppose" in advice.text else "one or two numbers at a time"
-
-
-def play(seed: int, times: Times, kinds: Counter[str]) -> None:
+def play(seed: int, times: Times) -> None:
     game = QuickGame(*PRESETS["expert"].shape, seed)
     mines, random, grades = game.mines, Random(seed), list[float]()
     while not game.won:
         position = game.position
-        advice = timed(times["hint"], hint, position)
-        kinds[kind_of(advice)] += 1
-        if not advice.safe:
-            times["hint, when it is a guess"].append(times["hint"][-1])
-        cell = advice.cell
+        cell = explain(position, flagging=False).cells[0]
         timed(grades, grade, position, [cell])
         if random.random() < 0.1:
             timed(times["verdict"], verdict, position, random.choice(sorted(mines)))
@@ -90,16 +76,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=40)
     times: Times = defaultdict(list)
-    kinds: Counter[str] = Counter()
     games = parser.parse_args().games
     for seed in range(games):
-        play(seed, times, kinds)
+        play(seed, times)
     print(f"{'ms':28}{'calls':>8}{'median':>8}{'p99':>8}{'most':>8}")
     for name, values in sorted(times.items()):
         p99 = quantiles(values, n=100, method="inclusive")[-1]
         print(f"{name:28}{len(values):8}{median(values):8.1f}{p99:8.1f}{max(values):8.1f}")
-    for kind, number in kinds.most_common():
-        print(f"{number / kinds.total():7.2%} of hints: {kind}")
     for preset in ("intermediate", "expert"):
         for flagging in (True, False):
             follow(preset, flagging, games)

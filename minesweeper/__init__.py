@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from minesweeper.play.game import Game, Status
     from minesweeper.solver.clicks import fewest_clicks
     from minesweeper.solver.guessing import best_move
-    from minesweeper.solver.hints import explain, hint
+    from minesweeper.solver.hints import explain
     from minesweeper.solver.odds import ImpossiblePosition, analyse
 
 __version__ = "1.0.0"  # pyproject.toml reads it from here
@@ -32,7 +32,6 @@ __all__ = [
     "deal",
     "explain",
     "fewest_clicks",
-    "hint",
 ]
 
 # Imported on first use, so that the launcher and child processes load only what they need.
@@ -50,7 +49,6 @@ _HOMES = {
     "deal": "play.dealing",
     "explain": "solver.hints",
     "fewest_clicks": "solver.clicks",
-    "hint": "solver.hints",
 }
 
 

@@ -18,7 +18,7 @@ from minesweeper.play.game import Action, Game, Move, Status
 from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import Record, Result, move_to_data
 from minesweeper.solver.frames import Mark
-from minesweeper.solver.grading import Assessment, Grade, Judgement, Verdict, grade, verdict
+from minesweeper.solver.grading import Assessment, Judgement, Verdict, grade, verdict
 from minesweeper.solver.hints.explanation import Explainer
 from minesweeper.solver.hints.phrases import listing, percent
 from minesweeper.solver.odds import analyse
@@ -51,15 +51,15 @@ class ReviewedMove:
     def _grade_text(self) -> str:
         if self.waste and not self.judgement:
             return ""
-        it = self.judgement
+        judged = self.judgement
         if self.assessment is Assessment.WRONG_FLAG:
             return "Wrong flag: there was no mine here, and a chord relied on it."
-        if it is None:
+        if judged is None:
             return "This click changed nothing." if self.is_idle else "A flag."
-        risk, lowest = percent(it.risk, it.exact), percent(it.lowest_risk, it.exact)
+        risk, lowest = percent(judged.risk, judged.exact), percent(judged.lowest_risk, judged.exact)
         figures = f"the risk was {risk}, and the lowest {lowest}"
-        if it.chances:
-            yours, best = (percent(it.chances[cell]) for cell in (it.cell, it.best))
+        if judged.chances:
+            yours, best = (percent(judged.chances[cell]) for cell in (judged.cell, judged.best))
             figures = f"its chance of winning was {yours}, and the best {best}"
         return {
             None: "This chord relied on a wrong flag.",
@@ -101,11 +101,6 @@ class Review:
     @property
     def waste_pages(self) -> list[Page]:
         return waste_pages(self.record, self.wasted)
-
-    @cached_property
-    def counts(self) -> dict[Grade, int]:
-        found = Counter(step.judgement.grade for step in self.steps if step.judgement)
-        return {kind: found[kind] for kind in Grade}
 
     @cached_property
     def assessments(self) -> dict[Assessment, int]:
@@ -174,7 +169,6 @@ class Review:
             "name": self.record.name,
             "bbbv_done": result.bbbv_done,
             "clicks": result.clicks,
-            "grades": self.counts,
             "assessments": self.assessments,
             "accuracy": self.accuracy,
             "mistakes": list(self.mistakes),
@@ -182,10 +176,10 @@ class Review:
             "wasted": list(self.wasted),
             "review": [
                 {"move": index, **move_to_data(step.move, settings.cols)}
-                | {"grade": it.grade, "risk": it.risk, "lowest_risk": it.lowest_risk}
-                | {"exact": it.exact, "assessment": step.assessment}
+                | {"assessment": step.assessment, "exact": judged.exact}
+                | {"risk": judged.risk, "lowest_risk": judged.lowest_risk}
                 for index, step in enumerate(self.steps)
-                if (it := step.judgement)
+                if (judged := step.judgement)
             ],
         }
 
@@ -236,7 +230,7 @@ def _cells_dug_by(move: Move, game: Game) -> list[int]:
 def _judge(game: Game, cells: list[int], proven: set[int]) -> Judgement:
     """A cell that was once `proven` safe stays so, which spares most moves an analysis."""
     if proven.issuperset(cells) or _is_protected(game, cells[0]):
-        return Judgement(Grade.SAFE, Assessment.SAFE, cells[0], 0.0, 0.0, exact=True)
+        return Judgement(Assessment.SAFE, cells[0], 0.0, 0.0, exact=True)
     position = game.position
     analysis = analyse(position)
     proven.update(analysis.safe)

@@ -23,17 +23,8 @@ FAIR_SHARE = 0.9
 _MARKED = "the cell with the question mark"
 
 
-class Grade(StrEnum):
-    """What was provable. `Assessment` says what to make of that."""
-
-    SAFE = "safe"
-    FORCED_GUESS = "forced_guess"
-    NEEDLESS_GUESS = "needless_guess"
-    MINE = "mine"
-
-
 class Assessment(StrEnum):
-    """The history stores these values, and has `Grade`'s from before there were more."""
+    """What a good player would make of a move. The history stores these values."""
 
     SAFE = "safe"
     FAIR_GUESS = "forced_guess"
@@ -70,7 +61,6 @@ _WORDS = {
 
 @dataclass(frozen=True)
 class Judgement:
-    grade: Grade
     assessment: Assessment
     cell: int  # the riskiest of those dug
     risk: float
@@ -86,13 +76,8 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Verdict:
-    grade: Grade
     assessment: Assessment
-    cell: int
-    risk: float
-    lowest_risk: float
     frames: tuple[Frame, ...]  # what happened, then why
-    better: int | None  # a provably safe cell, or else a better guess
 
     @property
     def title(self) -> str:
@@ -101,15 +86,6 @@ class Verdict:
     @property
     def text(self) -> str:
         return "\n".join(frame.spoken for frame in self.frames)
-
-    @property
-    def clues(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(cell for frame in self.frames for cell in frame.clues))
-
-    @property
-    def mines(self) -> tuple[int, ...]:
-        """Those that the frames rest on."""
-        return tuple(sorted({cell for frame in self.frames for cell in frame.mines} - {self.cell}))
 
 
 def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = None) -> Judgement:
@@ -126,17 +102,17 @@ def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = 
     cell = max(cells, key=analysis.risk.__getitem__)
     risk, lowest = analysis.risk[cell], lowest_risk(position, analysis)
     if risk == 0:
-        kind = Grade.SAFE
+        assessment = Assessment.SAFE
     elif cell in analysis.mines:
-        kind = Grade.MINE
+        assessment = Assessment.MINE
     else:
-        kind = Grade.NEEDLESS_GUESS if analysis.safe else Grade.FORCED_GUESS
+        assessment = Assessment.NEEDLESS_GUESS if analysis.safe else Assessment.FAIR_GUESS
 
-    assessment, sides = Assessment(kind), fifty_fifty(position, analysis, cell)
+    sides = fifty_fifty(position, analysis, cell)
     if sides and sides[0].union(analysis.safe).issuperset(cells):
         assessment = Assessment.FIFTY_FIFTY
     if assessment not in (Assessment.FAIR_GUESS, Assessment.FIFTY_FIFTY):
-        return Judgement(kind, assessment, cell, risk, lowest, analysis.exact)
+        return Judgement(assessment, cell, risk, lowest, analysis.exact)
 
     if cell in (chances := win_chances(position, analysis, [cell])):
         is_poor = _falls_short(chances[cell], max(chances.values()))
@@ -145,7 +121,7 @@ def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = 
         is_poor = is_risky and cell != best_guess(position, analysis)
     if is_poor and assessment is Assessment.FAIR_GUESS:
         assessment = Assessment.POOR_GUESS
-    return Judgement(kind, assessment, cell, risk, lowest, analysis.exact, chances)
+    return Judgement(assessment, cell, risk, lowest, analysis.exact, chances)
 
 
 def _falls_short(chance: float, best: float) -> bool:
@@ -171,7 +147,6 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
 
     risk, lowest = percent(move.risk, move.exact), percent(move.lowest_risk, move.exact)
     this, marks = f"[the ringed cell|{cell_name(cell, position.cols)}]", {cell: Mark.DUG}
-    better = explainer.safest() if risk != lowest else None
     narrator, reasons = Narrator(position, {}), list[Frame]()
     match assessment:
         case Assessment.SAFE:
@@ -193,32 +168,29 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
         case Assessment.FIFTY_FIFTY:
             same, opposite = fifty_fifty(position, analysis, cell) or (frozenset(), frozenset())
             explainer.say_fifty_fifty(narrator, same | opposite, "so this was no mistake", marks)
-            better = None
         case _ if move.chances:
-            better = None if move.best == cell else move.best
-            was = "a good try" if better is not None else "the best guess"
+            was = "the best guess" if move.best == cell else "a good try"
             sentence = f"you had to guess, and {this} was {was}, at a risk of {risk}."
             if assessment is Assessment.POOR_GUESS:
                 sentence = f"you had to guess, but {this}, at a risk of {risk}, was a poor choice."
                 if risk == lowest:
                     sentence = f"{this} was the safest, at {risk}, but its number tells too little."
             narrator.say(sentence, marks=marks)
-        case _ if better is None:
+        case _ if risk == lowest:
             narrator.say(f"you had to guess, and {this} was the safest, at {risk}.", marks=marks)
+        case Assessment.FAIR_GUESS:
+            sentence = f"you had to guess, and {this} was a good try, at {risk}"
+            if cell == best_guess(position, analysis):
+                sentence += ": it was the likeliest to open the way"
+            narrator.say(f"{sentence}.", marks=marks)
         case _:
+            better = explainer.safest()
             safest = f"[{_MARKED}|{cell_name(better, position.cols)}] risked"
             sentence = f"you had to guess, but {this} risked {risk} and {safest} only {lowest}."
-            if assessment is Assessment.FAIR_GUESS:
-                sentence = f"you had to guess, and {this} was a good try, at {risk}."
-                if cell == best_guess(position, analysis):
-                    sentence = f"{sentence[:-1]}: it was the likeliest to open the way."
-            else:
-                marks = {better: Mark.GUESS} | marks
-            narrator.say(sentence, marks=marks)
+            narrator.say(sentence, marks={better: Mark.GUESS} | marks)
     if move.chances and assessment is not Assessment.WRONG_FLAG:
         _say_chances(narrator, move)
-    frames = (*narrator.frames, *reasons)
-    return Verdict(move.grade, assessment, cell, move.risk, move.lowest_risk, frames, better)
+    return Verdict(assessment, (*narrator.frames, *reasons))
 
 
 def _say_chances(narrator: Narrator, move: Judgement) -> None:

@@ -22,7 +22,7 @@ from minesweeper.play.game import Action
 from minesweeper.play.pages import Badge
 from minesweeper.play.record import MAX_NAME, Unranked, checked_name
 from minesweeper.solver.frames import Mark
-from minesweeper.solver.grading import Assessment, Grade
+from minesweeper.solver.grading import Assessment
 
 ANONYMOUS = "Anonymous"
 MINE = -1  # the value of a mine that was dug
@@ -193,21 +193,6 @@ class ProgressReply(_Reply):
     """`unranked` in words."""
 
 
-class VerdictReply(_Reply):
-    grade: Grade
-    assessment: Assessment
-    title: str
-    text: str
-    cell: Place
-    """The mine that was dug."""
-    risk: float
-    lowest_risk: float
-    better: Place | None
-    """A cell that was safe, or less risky."""
-    clues: list[Place]
-    mines: list[Place]
-
-
 class DailyReply(_Reply):
     line: str
     """This game's result, to paste. It gives nothing away."""
@@ -232,10 +217,8 @@ class EndingReply(_Reply):
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""
     start: int | None
     """The index of the first safe dig: where to begin this board again."""
-    verdict: VerdictReply | None
-    """Why a lost game was lost."""
     pages: list[PageReply]
-    """What to say of the ending, with or without a verdict."""
+    """What to say of the ending. After a loss, the verdict and its reasons."""
     figures: dict[str, str]
     """The time, 3BV, speed and efficiency, as they are shown."""
     figures_mean: dict[str, str]
@@ -259,17 +242,6 @@ class GameReply(ProgressReply):
 
 
 class HintReply(_Reply):
-    steps: list[str]
-    """Three sentences: whether a safe move exists, where to look, then the cell and why."""
-    cell: Place
-    safe: bool
-    risk: float
-    clues: list[Place]
-    """The numbers that prove the cell safe."""
-    uses_mine_count: bool
-    mines: list[Place]
-    """Mines that the proof finds on its way."""
-    wrong_flags: list[Place]
     step: StepReply
     """The easiest step from the player's own flags, near their last move. It may be to flag."""
     ranking: str
@@ -296,13 +268,10 @@ class ReviewedMoveReply(_Reply):
     seconds: float
     pause: float
     """Seconds since the move before."""
-    grade: Grade | None
-    """Null for a flag, and for a move that dug nothing."""
     assessment: Assessment | None
+    """Null for a move that dug nothing. A wrong flag takes the blame from the chord it misled."""
     text: str
     mines_left: int
-    cells: list[CellReply]
-    """The cells that the move changed."""
     faces: Faces
 
 
@@ -312,7 +281,6 @@ class ReviewReply(_Reply):
     """Indices into steps."""
     hesitations: list[int]
     """Indices into steps: the longest pauses."""
-    counts: dict[Grade, int]
     assessments: dict[Assessment, int]
     names: dict[Assessment, str]
     accuracy: int

@@ -15,8 +15,7 @@ from minesweeper.play.review import Review
 from minesweeper.play.session import Session
 from minesweeper.play.timeline import Timeline
 from minesweeper.records import codes, streak
-from minesweeper.solver import hints
-from minesweeper.solver.grading import Assessment, Verdict
+from minesweeper.solver.grading import Assessment
 from minesweeper.solver.hints import Step
 from minesweeper.web import schemas
 
@@ -45,17 +44,8 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
 
 
 def hint(position: Position, step: Step, ranking: str) -> schemas.HintReply:
-    advice, cols = hints.hint(position), position.cols
     to_do = {_FACE_NAMES[face]: list(it) for face, it in display.TO_DO[step.action].items()}
     return schemas.HintReply(
-        steps=list(advice.steps),
-        cell=_place(advice.cell, cols),
-        safe=advice.safe,
-        risk=advice.risk,
-        clues=_places(advice.clues, cols),
-        uses_mine_count=advice.uses_mine_count,
-        mines=_places(advice.mines, cols),
-        wrong_flags=_places(advice.wrong_flags, cols),
         step=schemas.StepReply(
             action=step.action,
             cells=list(step.cells),
@@ -91,11 +81,9 @@ def review(found: Review) -> schemas.ReviewReply:
                 cell=_place(step.move.cell, timeline.board.cols),
                 seconds=step.move.seconds,
                 pause=step.pause,
-                grade=step.judgement.grade if step.judgement else None,
                 assessment=step.assessment,
                 text=step.text,
                 mines_left=timeline.mines_left,
-                cells=_cells(timeline.board, changed),
                 faces=_faces(timeline, changed),
             )
         )
@@ -103,7 +91,6 @@ def review(found: Review) -> schemas.ReviewReply:
         steps=steps,
         mistakes=list(found.mistakes),
         hesitations=list(found.hesitations),
-        counts=found.counts,
         assessments=found.assessments,
         names={it: it.noun.capitalize() for it in Assessment},
         accuracy=found.accuracy,
@@ -157,7 +144,7 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         attempt = streak.DailyAttempt(day, result, frozenset(session.unranked))
         of_day = schemas.DailyReply.model_validate(attempt, from_attributes=True)
     return schemas.EndingReply(
-        mines=_places(sorted(game.mines or ()), game.board.cols),
+        mines=[_place(mine, game.board.cols) for mine in sorted(game.mines or ())],
         bbbv=result.bbbv,
         bbbv_done=result.bbbv_done,
         speed=result.speed,
@@ -165,7 +152,6 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         rank=rank,
         code=_code(session),
         start=session.first_safe_dig,
-        verdict=_verdict(ending.verdict, game.board.cols) if ending.verdict else None,
         pages=pages(ending.pager.pages),
         figures=display.figures(result),
         figures_mean=display.FIGURES_MEAN,
@@ -189,21 +175,6 @@ def _faces(game: Game | Timeline, changed: Iterable[int]) -> dict[int, str]:
     return {cell: _FACE_NAMES[face] for cell, face in display.faces_changed(game, changed).items()}
 
 
-def _verdict(verdict: Verdict, cols: int) -> schemas.VerdictReply:
-    return schemas.VerdictReply(
-        grade=verdict.grade,
-        assessment=verdict.assessment,
-        title=verdict.title,
-        text=verdict.text,
-        cell=_place(verdict.cell, cols),
-        risk=verdict.risk,
-        lowest_risk=verdict.lowest_risk,
-        better=None if verdict.better is None else _place(verdict.better, cols),
-        clues=_places(verdict.clues, cols),
-        mines=_places(verdict.mines, cols),
-    )
-
-
 def _cells(board: Board, indices: Iterable[int]) -> list[schemas.CellReply]:
     shown = []
     for index in indices:
@@ -217,7 +188,3 @@ def _cells(board: Board, indices: Iterable[int]) -> list[schemas.CellReply]:
 
 def _place(index: int, cols: int) -> schemas.Place:
     return schemas.Place(row=index // cols, col=index % cols)
-
-
-def _places(indices: Iterable[int], cols: int) -> list[schemas.Place]:
-    return [_place(index, cols) for index in indices]

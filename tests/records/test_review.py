@@ -15,7 +15,7 @@ from tests.records.games import CORNERS, random_game, recorded
 
 
 def grades(record):
-    return [step.judgement and step.judgement.grade for step in review(record).steps]
+    return [step.judgement and step.judgement.assessment for step in review(record).steps]
 
 
 def risks_by_listing_every_layout(position):
@@ -46,8 +46,8 @@ def test_grades_agree_with_listing_every_layout(seed):
             assert it is None
             continue
         risk, lowest = risks[step.move.cell], min(risks.values())
-        guess = "forced_guess" if lowest else "needless_guess"
-        assert it.grade == {0: "safe", 1: "mine"}.get(risk, guess)
+        guesses = {"forced_guess", "poor_guess"} if lowest else {"needless_guess"}
+        assert it.assessment in {0: {"safe"}, 1: {"mine"}}.get(risk, guesses | {"fifty_fifty"})
         assert (it.risk, it.lowest_risk) == pytest.approx((risk, lowest))
 
 
@@ -110,7 +110,7 @@ def test_mistakes_and_the_five_longest_pauses_are_marked():
     it = review(replace(record, moves=moves, seconds=29.6))
     assert it.hesitations == (1, 4, 5, 6, 7)
     assert it.mistakes[-1] == it.marks[-1] == 8
-    assert it.counts["mine"] == 1
+    assert it.assessments["mine"] == 1
 
 
 def test_a_review_that_outlasts_its_limit_is_refused(monkeypatch):

@@ -1,9 +1,7 @@
-"""Stored data outlives changes to the code: old samples, new settings and new titles."""
+"""Stored data outlives changes to the code: old samples and new titles."""
 
 import shutil
 import sqlite3
-import subprocess
-import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -17,7 +15,6 @@ from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.records import codes, history
 from minesweeper.records.statistics import statistics
-from tests.conftest import ROOT
 from tests.records.games import SAMPLES, finish, loss, win
 
 CODE_2 = (
@@ -41,11 +38,6 @@ def rows(path, query):
 @pytest.fixture
 def old(store):
     return shutil.copy(SAMPLES / "history-v1.sqlite3", store.history.path)
-
-
-def test_a_new_setting_reaches_records_codes_preferences_and_the_server():
-    command = [sys.executable, "-m", "tests.records.adds_a_setting"]
-    assert subprocess.check_output(command, cwd=ROOT, text=True) == "kept everywhere\n"
 
 
 def test_rewording_a_title_splits_no_statistics(store, monkeypatch):

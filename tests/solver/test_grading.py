@@ -4,10 +4,11 @@ from collections import Counter
 
 import pytest
 
-from minesweeper import Game, Settings, best_move, explain, hint
+from minesweeper import Game, Settings, best_move, explain
 from minesweeper.engine.errors import InputError, NotInBoard
 from minesweeper.engine.position import Position
-from minesweeper.solver.grading import Assessment, Grade, grade, verdict
+from minesweeper.solver.frames import Mark
+from minesweeper.solver.grading import Assessment, grade, verdict
 from tests.solver.oracle import all_layouts, hidden_cells, showing, wins_by_first_dig
 from tests.solver.proofs import small_positions
 from tests.solver.test_explain import follows
@@ -24,6 +25,11 @@ def true_risks(position):
     }
 
 
+def marked(loss, mark):
+    """The cells that any of its frames marks so."""
+    return {cell for frame in loss.frames for cell in frame.marks if frame.marks[cell] is mark}
+
+
 def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
     for module in ("odds.budget", "hints.proof"):  # a busy machine must not cut a proof short
         monkeypatch.setattr(f"minesweeper.solver.{module}.monotonic", lambda: 0.0)
@@ -32,33 +38,36 @@ def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
         risks = true_risks(position)
         lowest = min(risks.values())
         for cell, risk in risks.items():
-            guess = Grade.FORCED_GUESS if lowest else Grade.NEEDLESS_GUESS
-            expected = {0: Grade.SAFE, 1: Grade.MINE}.get(risk, guess)
-            seen[expected] += 1
-            loss = verdict(position, cell)
-            for it in grade(position, [cell]), loss:
-                assert (it.grade, it.cell) == (expected, cell)
-                assert (it.risk, it.lowest_risk) == pytest.approx((risk, lowest))
-            if loss.better is not None and lowest == 0:
-                assert risks[loss.better] == 0
-            assert all(risks[mine] == 1 for mine in loss.mines)
+            guesses = {"forced_guess", "poor_guess"} if lowest else {"needless_guess"}
+            expected = {0: {"safe"}, 1: {"mine"}}.get(risk, guesses | {"fifty_fifty"})
+            move, loss = grade(position, [cell]), verdict(position, cell)
+            seen[move.assessment] += 1
+            assert move.assessment is loss.assessment and move.assessment in expected
+            assert (move.cell, move.risk, move.lowest_risk) == pytest.approx((cell, risk, lowest))
+            assert cell in marked(loss, Mark.DUG)
+            assert all(risks[safe] == 0 for safe in marked(loss, Mark.SAFE))
+            mines = {mine for frame in loss.frames for mine in frame.mines} - {cell}
+            assert all(risks[mine] == 1 for mine in mines)
             if loss.assessment in (Assessment.MINE, Assessment.NEEDLESS_GUESS):
-                mine = expected is Grade.MINE
                 counts = any(frame.uses_mine_count for frame in loss.frames)
-                claim = [cell if mine else loss.better], [mine]
-                assert follows(position, loss.clues, counts, dict.fromkeys(loss.mines, True), claim)
-    assert all(seen[kind] > 50 for kind in Grade)
+                claim = ([cell], [1]) if risk == 1 else (loss.frames[-1].safe, [0])
+                clues = marked(loss, Mark.CLUE)
+                assert follows(position, clues, counts, dict.fromkeys(mines, True), claim)
+    assert all(seen[kind] > 50 for kind in ("safe", "forced_guess", "needless_guess", "mine"))
 
 
-def test_a_chord_is_as_bad_as_its_worst_cell():
-    assert grade(ROW, [3]).grade is Grade.SAFE
-    assert (grade(ROW, [3, 4]).grade, grade(ROW, [3, 4]).cell) == (Grade.NEEDLESS_GUESS, 4)
-    assert (grade(ROW, [4, 1, 3]).grade, grade(ROW, [4, 1, 3]).cell) == (Grade.MINE, 1)
+@pytest.mark.parametrize(
+    ("cells", "assessment", "worst"),
+    [([3], "safe", 3), ([3, 4, 5], "needless_guess", 4), ([4, 1, 3], "mine", 1)],
+)
+def test_a_chord_is_as_bad_as_its_worst_cell(cells, assessment, worst):
+    move = grade(ROW, cells)
+    assert (move.assessment, move.cell) == (assessment, worst)
 
 
 def test_a_logic_error_says_why_the_cell_was_a_mine():
     loss = verdict(ROW, 1)
-    assert (loss.title, loss.clues, loss.better) == ("Logic error", (0,), 3)
+    assert (loss.title, marked(loss, Mark.CLUE)) == ("Logic error", {0})
     assert loss.text.splitlines() == [
         "Row 1, column 2 had to be a mine, and the numbers showed it.",
         "The 1 at row 1, column 1 touches only one hidden cell, so row 1, column 2 is a mine.",
@@ -67,7 +76,8 @@ def test_a_logic_error_says_why_the_cell_was_a_mine():
 
 def test_a_needless_guess_shows_the_safe_cell():
     loss = verdict(ROW, 5)
-    assert (loss.title, loss.better, loss.mines) == ("Needless guess", 3, (1,))
+    assert loss.title == "Needless guess"
+    assert (marked(loss, Mark.SAFE), marked(loss, Mark.MINE)) == ({3}, {1})
     assert "had a risk of 50%, but row 1, column 4 was certainly safe." in loss.text
 
 
@@ -76,13 +86,13 @@ def test_an_endgame_guess_is_judged_by_its_chance_of_winning_and_not_by_its_risk
     wins = wins_by_first_dig(position)
     assert (wins[8], wins[2], max(wins.values()), len(all_layouts(position))) == (9, 11, 11, 15)
     safest, best = verdict(position, 8), verdict(position, 2)
-    assert (safest.title, wins[safest.better]) == ("Poor guess", 11)
+    assert (safest.title, marked(safest, Mark.GUESS)) == ("Poor guess", {2})
     assert safest.text.splitlines() == [
         "Row 3, column 3 was the safest, at 20%, but its number tells too little.",
         "With perfect play, row 1, column 3 wins the game 73.3% of the time, and yours wins 60%.",
     ]
-    assert (best.title, best.better) == ("Bad luck", None)
-    for text in best.text, hint(position).text, explain(position).frames[-1].text:
+    assert (best.title, marked(best, Mark.GUESS)) == ("Bad luck", set())
+    for text in best.text, explain(position).frames[-1].text:
         assert text.endswith("wins the game 73.3% of the time.")
 
 
@@ -115,7 +125,7 @@ def test_before_the_endgame_a_forced_guess_is_set_beside_the_safest(no_endgame):
     assert (careless.title, careful.title) == ("Poor guess", "Bad luck")
     assert careless.text.startswith("You had to guess, but row 1, column 2 risked 33.3% and row")
     assert careless.text.endswith("risked only 20%.")
-    assert careful.better is None
+    assert not marked(careful, Mark.GUESS)
     assert careful.text == "You had to guess, and row 3, column 3 was the safest, at 20%."
 
 
@@ -149,14 +159,14 @@ def test_mistakes_are_those_that_brute_force_finds(no_endgame):
 
 
 @pytest.mark.parametrize(
-    ("seed", "cell", "kind", "title", "is_mistake"),
-    [(54, 0, "needless_guess", "Bad luck", False), (41, 33, "forced_guess", "Poor guess", True)],
+    ("seed", "cell", "title", "is_mistake"),
+    [(54, 0, "Bad luck", False), (41, 33, "Poor guess", True)],
 )
-def test_the_verdict_can_differ_from_what_was_provable(seed, cell, kind, title, is_mistake):
+def test_the_verdict_can_differ_from_what_was_provable(seed, cell, title, is_mistake):
     game = Game(Settings(9, 9, 10, seed=seed))
     game.dig(40)
     loss = verdict(game.position, cell)
-    assert (loss.grade, loss.title, loss.assessment.is_mistake) == (kind, title, is_mistake)
+    assert (loss.title, loss.assessment.is_mistake) == (title, is_mistake)
 
 
 def test_a_mine_under_a_proven_safe_cell_is_blamed_on_the_numbers():

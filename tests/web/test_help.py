@@ -5,7 +5,7 @@ import pytest
 from minesweeper.play.record import Unranked
 from minesweeper.records import codes
 from minesweeper.records.format import from_json
-from tests.web.players import CORNERS, ONE_TWO_ONE, beginner_layout, places
+from tests.web.players import CORNERS, ONE_TWO_ONE, beginner_layout
 
 
 @pytest.fixture
@@ -22,14 +22,10 @@ def lost(player, opened):
     return opened
 
 
-def test_a_hint_names_a_safe_cell_its_clues_and_wrong_flags(player, opened):
+def test_a_hint_points_out_a_wrong_flag(player, opened):
     player.move(opened, "flag", 2, 2)
     hint = player.client.post(f"/api/games/{opened}/hint").json()
-    assert hint["safe"]
-    assert len(hint["steps"]) == 3
-    assert places([hint["cell"]]) <= {(2, 0), (2, 2), (2, 4)}
-    assert {row for row, _ in places(hint["clues"])} == {1}
-    assert places(hint["wrong_flags"]) == {(2, 2)}
+    assert (hint["step"]["action"], hint["step"]["cells"]) == ("unflag", [12])
 
 
 def test_odds(player, opened):
@@ -73,8 +69,9 @@ def test_verdicts(player, layout, digs, title):
     game = player.plant(layout)
     for cell in digs:
         player.move(game, "dig", *cell)
-    verdict = player.get(game)["ending"]["verdict"]
-    assert (verdict["title"], places([verdict["cell"]])) == (title, {digs[-1]})
+    verdict, (row, col) = player.get(game)["ending"]["pages"][0], digs[-1]
+    assert verdict["title"] == title
+    assert [row * layout.index("/") + col, "dug"] in verdict["marks"]
 
 
 @pytest.mark.parametrize(
@@ -85,14 +82,14 @@ def test_a_guess_is_judged_fairly(player, seed, fatal, assessment, summary):
     game = player.plant(beginner_layout(seed))
     player.move(game, "dig", 4, 4)
     player.move(game, "dig", *fatal)
-    assert player.get(game)["ending"]["verdict"]["assessment"] == assessment
+    assert player.get(game, "/review")["steps"][-1]["assessment"] == assessment
     assert player.get(game, "/review")["summary"] == summary
 
 
 def test_a_wrong_flag_is_blamed_at_the_move_that_placed_it(player, opened):
     player.move(opened, "flag", 2, 0)
     player.move(opened, "chord", 1, 0)
-    assert player.get(opened)["ending"]["verdict"]["assessment"] == "wrong_flag"
+    assert player.get(opened)["ending"]["pages"][0]["title"] == "Wrong flag"
     assert player.get(opened, "/review")["mistakes"] == [1]
     assert [10, "wrong_flag"] in player.get(opened, "/review/1/why")[0]["marks"]
 
@@ -129,12 +126,12 @@ def test_the_same_board_again_can_be_lost_at_once(player, lost):
 
 def test_a_review_grades_each_move(player, lost):
     review = player.get(lost, "/review")
-    assert [step["grade"] for step in review["steps"]] == ["safe", None, "mine"]
+    assert [step["assessment"] for step in review["steps"]] == ["safe", None, "mine"]
     assert [step["mines_left"] for step in review["steps"]] == [2, 1, 1]
     assert review["mistakes"] == [2]
-    drawn = [cell for step in review["steps"] for cell in step["cells"]]
-    assert sorted(drawn, key=lambda it: (it["row"], it["col"])) == player.get(lost)["cells"]
-    assert player.get(lost, "/review/2/hint")["safe"]
+    drawn = {cell: face for step in review["steps"] for cell, face in step["faces"].items()}
+    assert drawn == player.get(lost)["faces"]
+    assert player.get(lost, "/review/2/hint")["step"]["action"] != "guess"
     assert player.client.get(f"/api/games/{lost}/review/3/hint").status_code == 422
 
 

@@ -43,11 +43,6 @@ class Proof:
     steps: tuple[Deduction, ...] = ()
     refutation: tuple[Deduction, ...] = ()
 
-    @property
-    def mines(self) -> tuple[int, ...]:
-        """The mines that are established on the way."""
-        return tuple(sorted({cell for step in self.steps for cell in step.mines} - {self.cell}))
-
 
 def prove(
     position: Position,

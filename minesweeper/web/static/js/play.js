@@ -101,9 +101,10 @@ const start = ({ rows, cols, mines }) =>
 
 function replay(moves) {
   if (!game.game_over) return notify("A board can be played again once its game is over.");
-  const { start, verdict } = game.ending;
+  const { start, pages } = game.ending;
   if (moves === 0) return openGame(`/games/${game.id}/retry`, { moves }, `start-${start}`);
-  return openGame(`/games/${game.id}/retry`, {}, verdict ? board.index(verdict.cell) : undefined);
+  const [fatal] = pages[0].marks.find(([, mark]) => mark === "dug") ?? [];
+  return openGame(`/games/${game.id}/retry`, {}, fatal);
 }
 
 const commands = {
