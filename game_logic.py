@@ -1,23 +1,21 @@
 """The rules of Minesweeper, in six functions.
 
-The board is 16x16, held as one flat list of 256 cells. Cell 0 is top left, 15 is top right
-and 255 is bottom right: open grid.xlsx to see the map.
+The 16x16 board is one flat list, from cell 0 at top left to 255 at bottom right: see grid.xlsx.
 """
 
 from __future__ import annotations
 
 import csv
 import datetime
-import os
 import random
 import re
 import sys
-from contextlib import suppress
-from typing import TextIO
+from pathlib import Path
 
 SIZE = 16
 BOMB = "b"
 SCORES_FILE = "high_scores.csv"
+FORMULA = r"['\s]*[=+@-]"  # a spreadsheet would run a name that starts so, unless ' is put first
 
 # Each step is (rows down, columns right).
 STRAIGHT_STEPS = [(-1, 0), (1, 0), (0, -1), (0, 1)]
@@ -96,119 +94,32 @@ def check_win_condition(pressed_buttons: list[bool], bomb_positions: set[int]) -
 # Part 5
 def write_score(name: str, date: datetime.date, seconds: int, is_win: bool) -> None:
     """Add one game to the end of the score file: name, date, seconds, True or False."""
+    if re.match(FORMULA, name):
+        name = "'" + name
     with open(SCORES_FILE, "a", encoding="utf-8", newline="") as file:  # "a" keeps what is there
-        write_row(file, name, date.isoformat(), int(seconds), is_win)
+        if saved_lines()[-1] != "":  # an editor has left the last line unfinished
+            file.write("\n")
+        dialect = "unix" if ";" in name else "excel"  # "unix" adds quotes, or a ; might split it
+        writer = csv.writer(file, dialect, lineterminator="\n")
+        writer.writerow([name, date.isoformat(), int(seconds), is_win])
 
 
 # Part 6
 def get_top_five_scores() -> list[str]:
     """Return the five fastest wins in the score file as lines of text, fastest first."""
     wins = []
-    for name, date, seconds, is_win in read_rows():
-        if is_win:
-            wins.append((seconds, name, date))
+    for number, row in enumerate(csv.reader(saved_lines()), start=1):
+        is_game = len(row) >= 4 and row[2].isdecimal() and row[3].lower() in ("true", "false")
+        if is_game and row[3].lower() == "true":
+            name = row[0][1:] if re.match("'" + FORMULA, row[0]) else row[0]
+            wins.append((int(row[2]), name, row[1]))
+        is_header = number == 1 and not re.search("[0-9]", "".join(row))
+        if any(row) and not is_game and not is_header:
+            print(f"{SCORES_FILE}: line {number} was left out: {row}", file=sys.stderr)
     wins.sort(key=lambda win: win[0])  # by seconds alone, so a tie keeps the earlier game first
-    lines = []
-    for seconds, name, date in wins[:5]:
-        lines.append(f"{name} - WIN - {seconds} seconds | {tidy_date(date)}")
-    return lines
+    return [f"{name} - WIN - {seconds} seconds | {date}" for seconds, name, date in wins[:5]]
 
 
-# ------------------------------------------------------------------------------------------
-# The assignment ends here. Below are one writer and one reader, which keep Parts 5 and 6
-# working after the score file has been saved from a spreadsheet or edited by hand.
-# ------------------------------------------------------------------------------------------
-
-MAX_FILE_BYTES = 10_000_000  # about 300,000 games
-FORMULA = "'*[=+@-]"  # a spreadsheet would run a name that starts so, unless ' is put before it
-# Excel writes TRUE and FALSE in its user's language.
-WIN_WORDS = {"true", "yes", "1", "win", "wahr", "vrai", "verdadero", "vero", "waar"}
-RESULT_WORDS = WIN_WORDS | {"false", "no", "0", "loss", "falsch", "faux", "falso", "onwaar"}
-# In these spellings, a space stands for any of - / , and space.
-DATE_SPELLINGS = [
-    *["%Y %m %d", "%y %m %d", "%Y.%m.%d", "%Y%m%d", "%m %d %Y", "%m %d %y", "%b %d %Y", "%B %d %Y"],
-    *["%d %m %Y", "%d %m %y", "%d.%m.%Y", "%d.%m.%y", "%d %b %Y", "%d %b %y", "%d %B %Y"],
-]
-
-
-def write_row(file: TextIO, name: str, date: str, seconds: int, is_win: bool) -> None:
-    """Write the four cells with commas between them, on a line of their own."""
-    earlier = saved_text()
-    if "\0" in earlier:  # a row added to such a file would come out as nonsense
-        raise OSError(f"{SCORES_FILE} is not UTF-8 text. Save it again as 'CSV UTF-8'")
-    if earlier and not earlier.endswith("\n"):
-        file.write("\n")
-    name = " ".join(name.splitlines()).replace("\t", " ").strip()
-    row = ["'" + name if re.match(FORMULA, name) else name, date, seconds, is_win]
-    # Some spreadsheets split a name at a semicolon, unless it is in quotes.
-    csv.writer(file, "unix" if ";" in name else "excel", lineterminator="\n").writerow(row)
-
-
-def read_rows() -> list[tuple[str, str, int, bool]]:
-    """Return (name, date, seconds, is_win) for each row, and warn of any that cannot be read."""
-    text = saved_text()
-    if "\ufffd" in text or "\0" in text:
-        warn("some or all of it is not UTF-8 text. Save it again as 'CSV UTF-8'.")
-    rows: list[tuple[str, str, int, bool]] = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        try:
-            if line.strip(' \t,;"') and "\0" not in line:
-                rows.append(parse_row(line))
-        except (ValueError, csv.Error) as cause:
-            # A title or a header stands above the scores, and has no cell that is just a number.
-            if rows or re.search(r"[,;\t][ \"]*\d+[ \"]*[,;\t]|true|false", line.lower()):
-                warn(f"line {number} was left out: {cause}.")
-    return rows
-
-
-def parse_row(line: str) -> tuple[str, str, int, bool]:
-    longest: list[str] = []
-    for separator in ",;\t":  # whichever gives the row its four cells
-        row = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
-        cells = [cell.strip() for cell in row]
-        while len(cells) > 4 and not cells[0]:  # empty columns to the left of the table
-            cells.pop(0)
-        if len(cells) >= 4 and cells[3].lower() in RESULT_WORDS:
-            break
-        longest = max(longest, cells, key=len)
-    else:
-        if len(longest) >= 4:
-            raise ValueError(f"{longest[3]!r} is neither True nor False")
-        raise ValueError(f"it has {len(longest)} of the 4 cells name, date, seconds, True or False")
-    name, date, seconds, result = cells[:4]
-    whole = re.fullmatch(r"(\d)[,.\s](\d{3})|(\d+)(?:[.,]00?)?", seconds)  # 1,204 or 30 or 30.0
-    if not whole:
-        raise ValueError(f"{seconds!r} is not a whole number of seconds")
-    name = name[1:] if re.match("'" + FORMULA, name) else name
-    return name, date, int("".join(whole.groups(""))), result.lower() in WIN_WORDS
-
-
-def tidy_date(typed: str) -> str:
-    """Return the date as YYYY-MM-DD, or as typed if it could mean two days, or none."""
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
-        return typed
-    if re.fullmatch(r"[3-6]\d{4}", typed):  # a spreadsheet's count of days, such as 44294
-        return str(datetime.date(1899, 12, 30) + datetime.timedelta(days=int(typed)))
-    words = re.sub(r"[-/, ]+", " ", re.sub(r"[ T]\d+:\d\d.*", "", typed))  # less any time of day
-    readings = set()
-    for spelling in DATE_SPELLINGS:
-        with suppress(ValueError):
-            readings.add(datetime.datetime.strptime(words, spelling).date().isoformat())
-    if len(readings) == 1:
-        return readings.pop()
-    problem = "could be " + " or ".join(sorted(readings)) if readings else "is not a known spelling"
-    warn(f"the date {typed!r} {problem}, so it is shown as typed. Write it as YYYY-MM-DD.")
-    return typed
-
-
-def saved_text() -> str:
-    if not os.path.exists(SCORES_FILE):
-        return ""
-    if os.path.getsize(SCORES_FILE) > MAX_FILE_BYTES:
-        raise OSError(f"{SCORES_FILE} is over {MAX_FILE_BYTES:,} bytes. Move old rows out of it")
-    with open(SCORES_FILE, encoding="utf-8-sig", errors="replace") as file:
-        return file.read()  # bytes that are not UTF-8 become U+FFFD
-
-
-def warn(message: str) -> None:
-    print(f"{SCORES_FILE}: {message}", file=sys.stderr)
+def saved_lines() -> list[str]:
+    path = Path(SCORES_FILE)  # "utf-8-sig" skips the mark that Excel puts at the start of a file
+    return path.read_text("utf-8-sig", errors="replace").split("\n") if path.exists() else [""]

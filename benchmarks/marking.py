@@ -37,7 +37,7 @@ ALL_WRONG = [
     ("blanks.append(index)", "blanks.append(len(visited) * len(grid))"),
     ("index not in bomb_positions", "index * index > len(bomb_positions)"),
     ("date.isoformat(), int(seconds), is_win", "date.year"),
-    ("{name} - WIN - {seconds} seconds | {tidy_date(date)}", "{name} won"),
+    ("{name} - WIN - {seconds} seconds | {date}", "{name} won"),
 ]
 
 

@@ -19,6 +19,19 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def shipped_scores_stay_as_they_are():
+    """A game ended with the project's own game_logic.py would add a row. Use `logic_file`."""
+    scores = ROOT / "high_scores.csv"
+
+    def content():
+        return scores.read_bytes() if scores.exists() else None
+
+    before = content()
+    yield
+    assert content() == before, f"{scores} changed while this test ran"
+
+
 @pytest.fixture
 def logic_file(tmp_path, monkeypatch):
     """A copy of the model answer and the example scores, for games that are played to the end."""

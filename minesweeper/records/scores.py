@@ -5,19 +5,21 @@ import os
 import re
 import reprlib
 import shutil
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from minesweeper.engine.contract import SCORES_FILE
-from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
+from minesweeper.engine.logic import Answer, Logic, LogicFault, is_model_answer
 from minesweeper.engine.paths import INSTALLED, PROJECT_FILES
 from minesweeper.engine.settings import CLASSIC
 from minesweeper.play.record import Record
 from minesweeper.records.format import Data
 from minesweeper.records.home import data_folder
+from minesweeper.records.tidy_scores import require_appendable, tidy
 
 MAX_WARNINGS = 5
 _WITHOUT_PART = {
@@ -62,7 +64,8 @@ def write_once(logic: Logic, row: Data, save_row: Callable[[], None]) -> None:
     """
     cells = row["name"], datetime.date.fromisoformat(row["date"]), row["seconds"], row["won"]
     path = _folder(logic) / SCORES_FILE
-    content = path.read_bytes().replace(b"\0", b"") if path.exists() else b""  # NULs: UTF-16
+    require_appendable(path)
+    content = path.read_bytes() if path.exists() else b""
     alike = len(re.findall(rb'[,;\t][ "]*%d[ "]*[,;\t]' % row["seconds"], content))
     if alike <= row.get("alike", alike):
         row["alike"] = alike
@@ -104,23 +107,46 @@ def cause(logic: Logic, fault: Exception) -> str:
     """When the model answer fails, the file is at fault, and a line of code is no help."""
     if isinstance(fault, LogicFault) and fault.file_problem:
         return f"{fault.file_problem}." + ("" if is_model_answer(logic) else f" See {fault.place}.")
-    if isinstance(fault, OSError):
+    if isinstance(fault, OSError) and fault.strerror:
         return f"{fault.strerror}: {fault.filename or data_folder()}."
+    if isinstance(fault, OSError):
+        return f"{fault}."
     return str(fault)
 
 
 def _read_top_five(logic: Logic) -> tuple[tuple[str, ...], list[str]]:
     function = "get_top_five_scores"
-    scores, _, said = logic.call(function, folder=_folder(logic))
+    folder = _folder(logic)
+    copy, problems = tidy(folder / SCORES_FILE)
+    if copy is None:
+        scores, _, said = logic.call(function, folder=folder)
+    else:
+        scores, _, said = _call_on_copy(logic, function, copy)
     if not isinstance(scores, list | tuple) or not all(isinstance(it, str) for it in scores):
         raise logic.fault(function, f"it returned {reprlib.repr(scores)}, not a list of strings")
     # The function may number its own lines.
     numbered = all(re.match(rf"{rank}: ", line) for rank, line in enumerate(scores, 1))
     lines = (line if numbered else f"{rank}: {line}" for rank, line in enumerate(scores[:100], 1))
-    warnings = list(dict.fromkeys(said.splitlines()))
+    warnings = list(dict.fromkeys([*problems, *said.splitlines()]))
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"{SCORES_FILE}: and {len(warnings) - MAX_WARNINGS} more."]
     return tuple(line.rstrip() for line in lines), warnings
+
+
+def _call_on_copy(logic: Logic, function: str, scores: str) -> Answer:
+    """Run Part 6 in a scratch folder whose score file holds this text."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch)
+        (folder / SCORES_FILE).write_bytes(scores.encode())
+        if is_model_answer(logic):
+            return logic.call(function, folder=folder)
+        # A student's code may find the file by __file__, even while it loads. So it moves too,
+        # with any modules of its own.
+        for module in logic.path.parent.glob("*.py"):
+            with suppress(OSError):
+                shutil.copyfile(module, folder / module.name)
+        with closing(type(logic)(folder / logic.path.name, logic.source)) as moved:
+            return moved.call(function, folder=folder)
 
 
 def _folder(logic: Logic) -> Path:

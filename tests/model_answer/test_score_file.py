@@ -29,6 +29,10 @@ def test_it_parses_as_python_3_7():
     assert "__future__" in modules  # without it, list[int] fails before 3.9
 
 
+def test_a_class_can_be_shown_all_of_it():
+    assert len(SHIPPED_LOGIC.read_bytes().splitlines()) <= 125
+
+
 def test_a_file_from_release_1_is_read_and_added_to_in_the_same_form(scores, capsys):
     released = (Path(__file__).with_name("samples") / "high_scores-v1.csv").read_bytes()
     scores.write_bytes(released)
@@ -81,26 +85,9 @@ def test_a_name_prints_as_typed_and_stays_text(scores, name):
         CLEAN.rstrip(),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
-        CLEAN.replace(",", ";").replace("True", "TRUE").replace("False", "FALSE"),
-        CLEAN.replace(",", ";").replace("True", "WAHR").replace("False", "FALSCH"),
-        CLEAN.replace(",", "\t").replace("True", "true"),
-        CLEAN.replace(",", " , ").replace("\n", " \n\n,,,\n"),
-        CLEAN.replace("\n", ",,\n").replace(",30,", ",30.0,"),
-        "Class scores, 2021\n\nName,Date,Seconds,Win\n" + CLEAN,
-        "sep=;\n" + CLEAN.replace(",", ";"),
-        *(
-            CLEAN.replace("2021-04-28", date)
-            for date in [
-                "28/04/2021",
-                "4/28/21",
-                "28.4.2021",
-                "2021/4/28",
-                "44314",
-                "28-Apr-2021",
-                '"April 28, 2021"',
-                "2021-04-28 00:00:00",
-            ]
-        ),
+        CLEAN.replace("True", "TRUE").replace("False", "false"),
+        CLEAN.replace("\n", "\n\n,,,\n"),
+        "Name,Date,Seconds,Win\n" + CLEAN,
     ],
 )
 def test_a_file_saved_another_way_gives_the_same_scores_and_is_only_added_to(scores, capsys, text):
@@ -112,50 +99,9 @@ def test_a_file_saved_another_way_gives_the_same_scores_and_is_only_added_to(sco
     assert capsys.readouterr().err == ""
 
 
-@pytest.mark.parametrize("seconds", ["1,204", "1.204", "1\xa0204"])
-def test_whole_seconds_may_have_a_thousands_mark(scores, seconds):
-    scores.write_text(f"Ann;2021-04-28;{seconds};True\n", encoding="utf-8")
-    assert logic.get_top_five_scores() == ["Ann - WIN - 1204 seconds | 2021-04-28"]
-
-
-def test_an_ambiguous_date_is_shown_as_typed_with_a_warning(scores, capsys):
-    scores.write_text("Ann,08/04/2021,30,True\n", encoding="utf-8")
-    assert logic.get_top_five_scores() == ["Ann - WIN - 30 seconds | 08/04/2021"]
-    assert "could be 2021-04-08 or 2021-08-04" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize("line", [1, 4])
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        ("Di,2021-04-28,fast,True", "'fast' is not a whole number"),
-        ("Di,2021-04-28,-5,True", "'-5' is not a whole number"),
-        ("Di,2021-04-28,5,maybe", "'maybe' is neither True nor False"),
-        ("Di,5,True", "it has 3 of the 4 cells"),
-    ],
-)
-def test_an_unreadable_row_is_reported(scores, capsys, row, cause, line):
+@pytest.mark.parametrize("row", ["Di,2021-04-28,fast,True", "Di,2021-04-28,5,maybe", "Di,5,True"])
+def test_an_unreadable_row_is_named(scores, capsys, row, line):
     scores.write_text(f"{row}\n{CLEAN}" if line == 1 else CLEAN + row, encoding="utf-8")
     assert logic.get_top_five_scores() == TOP
-    assert f"line {line} was left out: {cause}" in capsys.readouterr().err
-
-
-def test_a_windows_code_page_is_reported_and_keeps_its_rows(scores, capsys):
-    scores.write_text(CLEAN + "Zoë,2021-04-28,50,True\n", encoding="cp1252")
-    assert logic.get_top_five_scores() == [*TOP, "Zo\ufffd - WIN - 50 seconds | 2021-04-28"]
-    assert "not UTF-8" in capsys.readouterr().err
-
-
-def test_utf_16_is_reported_and_left_alone(scores, capsys):
-    scores.write_text(CLEAN, encoding="utf-16")
-    assert logic.get_top_five_scores() == []
-    assert "not UTF-8" in capsys.readouterr().err
-    with pytest.raises(OSError, match="not UTF-8"):
-        logic.write_score("Di", DAY, 5, True)
-    assert scores.read_text(encoding="utf-16") == CLEAN
-
-
-def test_an_oversized_file_is_refused(scores):
-    scores.write_bytes(b"\n" * (logic.MAX_FILE_BYTES + 1))
-    with pytest.raises(OSError, match="is over"):
-        logic.get_top_five_scores()
+    assert f"line {line} was left out: ['Di'" in capsys.readouterr().err
