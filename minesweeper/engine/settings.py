@@ -92,7 +92,9 @@ class Settings:
         """
         plain = Settings(*self.shape).to_data()
         chosen = self.to_data().items()
-        return {name: it for name, it in chosen if it != plain[name] and name not in PER_GAME}
+        return {
+            name: value for name, value in chosen if value != plain[name] and name not in PER_GAME
+        }
 
     @property
     def type_data(self) -> dict[str, Any]:
@@ -127,9 +129,11 @@ class Settings:
         """The title that people see, and nothing stores: 'Expert', '10x12/30 no-guess'."""
         size = self.preset.title() if self.preset else f"{self.rows}x{self.cols}/{self.mines}"
         told = {
-            name: it for name, it in self.variant.items() if name != "no_guess" or not self.level
+            name: value
+            for name, value in self.variant.items()
+            if name != "no_guess" or not self.level
         }
-        words = (name if it is True else str(it) for name, it in told.items())
+        words = (name if value is True else str(value) for name, value in told.items())
         return " ".join([size, *words]).replace("_", "-")
 
 
