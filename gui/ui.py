@@ -3,26 +3,110 @@
 import math
 import sys
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from gui.board.mouse import Button
-from gui.notices import Notices
 from gui.paint import widgets
-from gui.paint.box import Point
+from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, ControlState
 from gui.paint.field import Clipboard, Field
+from gui.paint.flow import Flow
+from gui.paint.fonts import BODY
 from gui.preferences import FITTED, Preferences, PreferencesFile
-from gui.screens.screen import Screen
 from gui.theme import THEMES, Theme
 from minesweeper.engine.errors import MinesweeperError
+
+MAX_NOTICES = 3
+MAX_LETTERS = 400  # of one notice
 
 SMALLEST = 520, 500
 DOUBLE_CLICK = 0.35  # seconds
 _FOCUS_STEPS = {"tab": 1, "down": 1, "right": 1, "shift+tab": -1, "up": -1, "left": -1}
 _PAGES = {"pageup": 4, "pagedown": -4}
+
+
+class Screen:
+    """What the UI expects of a screen, which hears only of input that no control has taken."""
+
+    floats = False  # whether the screen under it shows around it
+    fields: tuple[Field, ...] = ()
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    @property
+    def keys(self) -> Mapping[str, Command]:
+        return {}
+
+    @property
+    def natural_size(self) -> Point | None:
+        return None
+
+    def point(self, point: Point | None) -> bool:
+        """The pointer moved, or left. Returns whether the picture changes."""
+        return False
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None: ...
+
+    def release(self, point: Point, button: Button) -> None: ...
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None: ...
+
+    def capture(self, key: str) -> bool:
+        """Whether the screen takes this key as it was pressed, before it is given a meaning."""
+        return False
+
+    def edited(self) -> None:
+        """One of the fields has new text."""
+
+    def blur(self) -> None:
+        """The window lost the focus, or another screen opened over this one."""
+
+    def uncover(self) -> None:
+        """The screen over this one has closed."""
+
+    def drop(self, path: Path) -> None: ...
+
+
+@dataclass
+class _Notice:
+    text: str
+    is_problem: bool
+    until: float | None = None  # counted from the frame that first shows it
+
+
+class Notices:
+    """Messages that show at the top of the window for a while."""
+
+    def __init__(self) -> None:
+        self._notices: list[_Notice] = []
+
+    def add(self, text: str, is_problem: bool) -> None:
+        text = text[:1].upper() + text[1:MAX_LETTERS]
+        others = [it for it in self._notices if it.is_problem and it.text != text]
+        self._notices = [*others, _Notice(text, is_problem)][-MAX_NOTICES:]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, top = canvas.theme, 8.0
+        for notice in list(self._notices):
+            notice.until = notice.until or canvas.now + 2.5 + len(notice.text) / 18
+            if notice.until <= canvas.now:
+                self._notices.remove(notice)
+                continue
+            canvas.again_in(notice.until - canvas.now)
+            room = min(canvas.width(notice.text, BODY) + 12, canvas.box.width - 90, 640)
+            height = len(canvas.wrap(notice.text, BODY, room)) * BODY.leading + 20
+            box = Box(canvas.box.centre[0] - room / 2 - 28, top, room + 56, height)
+            colour = theme.gold if notice.is_problem else theme.good
+            canvas.fill(box.inset(-1), colour, 11)
+            canvas.fill(box, theme.card, 10)
+            picture, words = box.inset(14, 10).cut_left(20, 8)
+            canvas.icon("warning" if notice.is_problem else "tick", picture.centre, 20, colour)
+            Flow(canvas, words._replace(width=room)).paragraph(notice.text)
+            top = box.bottom + 8
 
 
 class Host(Clipboard, Protocol):

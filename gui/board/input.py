@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from gui.board.effects import Effect, Pulse, Uncover
 from gui.board.mouse import Button, Gesture, Mouse
-from gui.board.view import BoardView
+from gui.board.view import BoardView, Effect, Pulse, Uncover
 from gui.paint.box import Point
 from gui.paint.canvas import Command
 from gui.preferences import Preferences
-from gui.screens.screen import Screen
-from gui.ui import UI
+from gui.ui import UI, Screen
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.play.display import Face
 from minesweeper.play.game import Action

@@ -1,19 +1,30 @@
 """Draws a board with its marks and animations, and lets the player zoom and pan it."""
 
-from collections.abc import Iterable
-from functools import partial
+from __future__ import annotations
 
-from gui.board.effects import Effect
-from gui.board.marks import draw_page
+import math
+import random
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from typing import Protocol
+
 from gui.board.viewport import COMFORTABLE, Viewport
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
-from gui.paint.tiles import Tile, tiles_of
+from gui.paint.fonts import Font
+from gui.paint.tiles import Tile, tile_art, tiles_of
 from minesweeper.play.display import Face, View
+from minesweeper.play.pages import Page
+from minesweeper.solver.frames import Mark
 
 _ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
+
+_SIDES = (0, -1), (0, 1), (-1, 0), (1, 0)  # across, down
+_FURTHEST_LABEL = 5  # cells from the outline
+
+MAX_CELLS = 500  # in one animation; more would cost frames
 
 
 class BoardView:
@@ -127,3 +138,133 @@ class BoardView:
         share = (point[axis] - area[axis]) / area[2 + axis]
         slide = area.centre[axis] - board[axis] - share * board[2 + axis]
         self.viewport.pan(*((0, slide) if axis else (slide, 0)))
+
+
+def draw_page(canvas: Canvas, viewport: Viewport, page: Page, tiles: bytes) -> None:
+    """Over the board: the dimming, the numbers' shapes, and the labelled outline."""
+    theme, side = canvas.theme, viewport.side
+    if page.dims:
+        canvas.fill(viewport.box, theme.background, opacity=0.66)
+    for cell in dict.fromkeys((*page.area, *page.marks)):
+        if not (box := viewport.box_of(cell)).touches(viewport.area):
+            continue
+        canvas.image(Art(tile_art, (tiles[cell], round(side * canvas.ratio), theme)), box)
+        if cell in page.shapes and cell in page.marks:
+            widgets.shape(canvas, box, page.shapes[cell])
+        elif page.marks.get(cell) is Mark.DUG:
+            canvas.icon("frame", box.centre, side * 1.2, theme.text)
+        elif page.marks.get(cell) is Mark.WASTED:
+            canvas.icon("frame", box.centre, side, theme.bad)
+    thick = max(round(side * 0.07), 3)
+    _outline(canvas, viewport, page.area, theme.ink, thick + 2)  # yellow alone is lost on white
+    _outline(canvas, viewport, page.area, theme.flag, thick)
+    if page.label:
+        font = Font(min(max(side * 0.34, 12), 16)).bold
+        size = canvas.width(page.label, font) + 14, font.size + 7
+        if place := label_place(viewport, page, *size):
+            canvas.fill(place, theme.flag, place.height / 2)
+            canvas.text(page.label, place, font, theme.ink, "centre")
+
+
+def _outline(
+    canvas: Canvas, viewport: Viewport, area: tuple[int, ...], colour: str, thick: int
+) -> None:
+    """Only the edges that no two of its cells share."""
+    side, inside = viewport.side, {divmod(cell, viewport.cols) for cell in area}
+    for cell in area:
+        (row, col), (x, y) = divmod(cell, viewport.cols), viewport.box_of(cell).centre
+        for across, down in _SIDES:
+            if (row + down, col + across) not in inside:
+                middle = x + across * side / 2, y + down * side / 2
+                edge = Box.around(middle, thick + side * abs(down), thick + side * abs(across))
+                canvas.fill(edge, colour)
+
+
+def label_place(viewport: Viewport, page: Page, width: float, height: float) -> Box | None:
+    """As near the outline as it can be, in view and over no marked cell."""
+    marked = {divmod(cell, viewport.cols) for cell in (*page.marks, *page.area)}
+    board, side, room = viewport.box, viewport.side, viewport.area
+
+    def lines(start: float, end: float) -> range:
+        return range(math.floor((start + 0.5) / side), math.ceil((end - 0.5) / side))
+
+    for box in _places_around(viewport, page.area, width, height):
+        box = box._replace(x=min(max(box.x, room.x), room.right - width))
+        rows = lines(box.y - board.y, box.bottom - board.y)
+        cols = lines(box.x - board.x, box.right - board.x)
+        is_seen = room.y <= box.y and box.bottom <= room.bottom
+        if is_seen and not any((row, col) in marked for row in rows for col in cols):
+            return box
+    return None
+
+
+def _places_around(
+    viewport: Viewport, area: tuple[int, ...], width: float, height: float
+) -> Iterator[Box]:
+    side, centres = viewport.side, [viewport.box_of(cell).centre for cell in area]
+    if 1 < len(centres) <= 3:  # the middle of a short run looks best
+        xs, ys = zip(*centres, strict=True)
+        if max(xs) - min(xs) + max(ys) - min(ys) < side * (len(centres) - 0.5):
+            centres.insert(0, ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2))
+    for gap in range(_FURTHEST_LABEL):
+        reach = side * (gap + 0.5)
+        for x, y in centres:
+            for across, down in _SIDES:
+                middle = x + across * (reach + width / 2), y + down * (reach + height / 2)
+                yield Box.around(middle, width, height)
+
+
+class Effect(Protocol):
+    """A brief animation, drawn over a board that has already changed, so that nothing waits."""
+
+    seconds: float
+
+    def draw(self, canvas: Canvas, viewport: Viewport, progress: float) -> None: ...
+
+
+class Uncover:
+    """Tiles shrink away, in a wave that spreads from one cell."""
+
+    def __init__(self, cells: Collection[int], origin: int, cols: int, seconds: float) -> None:
+        self.seconds = seconds
+        start = divmod(origin, cols)
+        few = cells if len(cells) <= MAX_CELLS else ()
+        distances = {cell: math.dist(divmod(cell, cols), start) for cell in few}
+        furthest = max(distances.values(), default=0) or 1
+        self._delays = {cell: distance / furthest / 2 for cell, distance in distances.items()}
+
+    def draw(self, canvas: Canvas, viewport: Viewport, progress: float) -> None:
+        art = Art(tile_art, (Face.HIDDEN, round(viewport.side * canvas.ratio), canvas.theme))
+        for cell, delay in self._delays.items():
+            gone = max((progress - delay) * 2 + 0.35, 0)  # the dug cell shows in the first frame
+            if gone < 1:
+                box = viewport.box_of(cell).inset(viewport.side * gone * 0.3)
+                canvas.image(art, box, opacity=(1 - gone) ** 2)
+
+
+class Pulse:
+    """A frame that swells out of a cell and fades."""
+
+    def __init__(self, cell: int, colour: str, reach: float, seconds: float) -> None:
+        self.seconds = seconds
+        self._cell, self._colour, self._reach = cell, colour, reach
+
+    def draw(self, canvas: Canvas, viewport: Viewport, progress: float) -> None:
+        swell = self._reach * viewport.side * (1 - (1 - progress) ** 2)
+        box = viewport.box_of(self._cell).inset(-swell)
+        canvas.fill(box, self._colour, viewport.side * 0.16 + swell, opacity=0.5 * (1 - progress))
+
+
+class Confetti:
+    def __init__(self, pieces: int, seconds: float) -> None:
+        self.seconds = seconds
+        self._pieces = [(random.uniform(-1, 1), random.uniform(0.5, 1)) for _ in range(pieces)]
+
+    def draw(self, canvas: Canvas, viewport: Viewport, progress: float) -> None:
+        board, colours = viewport.seen, canvas.theme.digits[:6]
+        for number, (aim, power) in enumerate(self._pieces):
+            x = board.centre[0] + aim * board.width * 0.6 * (1 - (1 - progress) ** 2)
+            y = board.bottom - board.height * progress * (3.9 * power - 3.8 * progress * power)
+            spin = abs(math.cos(progress * 14 + number))
+            piece = Box.around((x, y), 8, 2 + 9 * spin)
+            canvas.fill(piece, colours[number % len(colours)], opacity=min(4 - 4 * progress, 1))

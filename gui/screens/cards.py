@@ -13,7 +13,7 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG
-from gui.screens import clicks, parts
+from gui.screens import parts
 from gui.screens.current import BestTimes, CurrentGame, LogicWatcher
 from gui.screens.parts import PROSE
 from gui.theme import Theme, mix
@@ -139,7 +139,7 @@ def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command)
     else:
         flow.rule()
     _mistakes(flow, current, see)
-    clicks.write(flow, current.clicks)
+    parts.clicks(flow, current.clicks)
     if ending.result:
         parts.figures(flow, ending.result)
     if outcome.personal_best:

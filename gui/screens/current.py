@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gui.background import in_background
-from gui.screens import clicks
+from gui.screens import parts
 from gui.ui import UI
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer, load_logic
@@ -246,7 +246,7 @@ class CurrentGame:
         elif not self.game.absent_parts - {1}:
             session = self.session
             self.review = in_background(lambda: session.review)
-            self.clicks = clicks.compare(record, self.game.status)
+            self.clicks = parts.count_clicks(record, self.game.status)
 
     def check_earlier_games(self) -> bool:
         """Whether reading them has just failed. A damaged history is set aside, so say it."""

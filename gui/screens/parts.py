@@ -1,19 +1,39 @@
-"""Pieces that several screens show."""
+"""Pieces that several screens show: counters, figures, and the pages of an explanation."""
 
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gui.background import in_child_process, result_of
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import HEADING, Font
+from gui.paint.fonts import HEADING, SMALL, STRONG, Font
 from gui.paint.tiles import logo_art
 from gui.screens.layout import GAP
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
 from minesweeper.play import display
-from minesweeper.play.record import Result
+from minesweeper.play.game import Status
+from minesweeper.play.pages import Badge, Page, Pager
+from minesweeper.play.record import Record, Result
+
+if TYPE_CHECKING:
+    from minesweeper.play.clicks import ClickComparison
 
 PROSE = Font(13)
 BANNER = 76  # its least height
+
+PAGE_BUTTONS = 34
+_BADGE = 24
+_ROOMY = 260  # a narrower card has smaller words
+
+Line = list[tuple[float, str | Badge]]  # each piece, and how far along it starts
 
 
 def shape_text(board: Settings) -> str:
@@ -88,3 +108,88 @@ def title_bar(canvas: Canvas, bar: Box, title: str, detail: str, back: Command) 
         canvas, box, "Go back", back, icon="back", key="Esc", look="raised", labelled=False
     )
     widgets.caption(canvas, words, title, detail)
+
+
+def explanation(
+    flow: Flow, pager: Pager, icon: str, colour: str, close: Command | None = None
+) -> None:
+    """Every page takes the room of the longest, so that what is under it keeps still."""
+    canvas, page, row = flow.canvas, pager.page, flow.row(24, gap=6)
+    if close:
+        place, row = row.cut_right(24, 4)
+        widgets.button(canvas, place, "Close", close, icon="cross", look="bare", labelled=False)
+    count, row = row.cut_right(canvas.width(pager.count, SMALL) + 1, 4)
+    canvas.text(pager.count, count, SMALL, canvas.theme.muted, "right")
+    if canvas.width(page.title, HEADING) + 30 < row.width:
+        picture, row = row.cut_left(22, 8)
+        canvas.icon(icon, picture.centre, 22, colour)
+    fits = canvas.width(page.title, HEADING) < row.width
+    canvas.text(page.title, row, HEADING if fits else STRONG)
+
+    font, leading = (Font(15), 25) if flow.box.width > _ROOMY else (Font(13), 22)
+    laid = [list(_lines(canvas, it, font, flow.box.width)) for it in pager.pages]
+    box = flow.row(leading * max(map(len, laid)), gap=8)
+    for number, line in enumerate(laid[pager.at]):
+        for x, piece in line:
+            place = Box(box.x + x, box.y + number * leading, box.width - x + 4, leading)
+            if isinstance(piece, Badge):
+                place = Box.around(place._replace(width=_BADGE).centre, leading, leading)
+                widgets.shape(canvas, place, piece.shape)
+                canvas.text(str(piece.digit), place, Font(13).bold, align="centre")
+            else:
+                canvas.text(piece.strip(), place, font)
+
+
+def _lines(canvas: Canvas, page: Page, font: Font, room: float) -> Iterator[Line]:
+    line: Line = []
+    x = 0.0
+    for piece in page.words:
+        for word in [piece] if isinstance(piece, Badge) else re.findall(r"\n|\S+ ?| ", piece):
+            width = _BADGE + 1 if isinstance(word, Badge) else canvas.width(word, font)
+            is_mark = isinstance(word, str) and word[0] in " ,.:;'’"  # never starts a line
+            if word == "\n" or (x + width > room and not is_mark):
+                yield line
+                line, x = [], 0
+            if word == "\n":
+                continue
+            if line and isinstance(word, str) and isinstance(last := line[-1][1], str):
+                line[-1] = line[-1][0], last + word
+            elif word != " ":
+                line.append((x, word))
+            x += width
+    if line:
+        yield line
+
+
+def page_buttons(
+    canvas: Canvas, box: Box, pager: Pager, turn: Callable[[int], None], do: Command | None = None
+) -> None:
+    back, on = box.cut_left(box.width * 0.4, 8)
+    widgets.button(canvas, back, "Back", partial(turn, -1) if pager.at else None, key="G")
+    if pager.has_next:
+        widgets.button(canvas, on, "Next", partial(turn, 1), key="H", look="primary")
+    elif do:
+        widgets.button(canvas, on, "Do it", do, icon="tick", key="D", look="primary")
+    else:
+        widgets.button(canvas, on, "Next", None)
+
+
+def count_clicks(record: Record, status: Status) -> Future[ClickComparison] | None:
+    from minesweeper.play.clicks import compare_clicks, is_comparable
+
+    if not is_comparable(record, status):
+        return None
+    return in_child_process(partial(compare_clicks, record))
+
+
+def clicks(flow: Flow, search: Future[ClickComparison] | None, wasted: int = 0) -> None:
+    """A won game's clicks beside the fewest."""
+    if search and not search.done():
+        flow.canvas.again_in(0.1)
+        flow.paragraph("Counting the clicks…", PROSE, flow.canvas.theme.muted, gap=6)
+    elif search:
+        found = result_of(search)
+        text = found.text if found else "The search for the fewest clicks failed."
+        flow.paragraph(text, PROSE.bold, gap=6)
+        if found and wasted:
+            flow.paragraph(found.savings(wasted), PROSE, flow.canvas.theme.muted, gap=6)

@@ -9,23 +9,20 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gui.board.effects import Confetti, Pulse, Uncover
 from gui.board.input import BoardInput, BoardScreen
 from gui.board.mouse import Button
-from gui.board.view import BoardView
+from gui.board.view import BoardView, Confetti, Pulse, Uncover
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control, Layer
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
-from gui.screens import cards, explanation, parts
-from gui.screens.archive import sharing
+from gui.screens import cards, parts, sharing
 from gui.screens.current import CurrentGame, LogicWatcher
-from gui.screens.dialogs.boards import BoardsDialog
-from gui.screens.dialogs.help import HelpDialog
-from gui.screens.dialogs.settings import SettingsDialog
+from gui.screens.dialogs import BoardsDialog, HelpDialog
 from gui.screens.layout import SHORT_CARD, ScreenLayout, natural_size
-from gui.screens.navigation import Navigation
+from gui.screens.sections.section import Navigation
+from gui.screens.settings import SettingsDialog
 from gui.ui import DOUBLE_CLICK, UI
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.engine.textboard import Layout
@@ -36,7 +33,7 @@ from minesweeper.play.session import Session
 from minesweeper.records.store import GameSummary
 
 if TYPE_CHECKING:
-    from gui.screens.analysis.screen import AnalysisScreen
+    from gui.screens.analysis import AnalysisScreen
     from minesweeper.engine.position import Position
     from minesweeper.play.review import Review
     from minesweeper.records.incoming import Incoming
@@ -343,7 +340,7 @@ class PlayScreen(BoardScreen):
         self.ui.open(HelpDialog(self.ui))
 
     def show_part(self, part: int) -> None:
-        from gui.screens.dialogs.part import PartDialog
+        from gui.screens.part_dialog import PartDialog
 
         self.ui.open(PartDialog(self.ui, self.watcher, part, self.show_stepping))
 
@@ -370,14 +367,14 @@ class PlayScreen(BoardScreen):
         self.ui.switch_to(ProgressScreen(self.ui, self.navigation, self.current, self.watch, tab))
 
     def choose_replay(self) -> None:
-        from gui.screens.dialogs.replays import ReplaysDialog
+        from gui.screens.sections.history import ReplaysDialog
 
         self.ui.open(ReplaysDialog(self.ui))
 
     @cached_property
     def _analysis(self) -> AnalysisScreen:
         """It is kept, so that what was drawn is still there after a game."""
-        from gui.screens.analysis.screen import AnalysisScreen
+        from gui.screens.analysis import AnalysisScreen
 
         return AnalysisScreen(self.ui, self.navigation, self.paste, self.play_known_board)
 
@@ -394,7 +391,7 @@ class PlayScreen(BoardScreen):
         self.watch(self.current.session.record, self.current.review)
 
     def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
-        from gui.screens.archive.replay import ReplayScreen
+        from gui.screens.replay import ReplayScreen
 
         self.ui.open(
             ReplayScreen(self.ui, record, self.current.logic, self.take_over, self.analyse, grading)
@@ -545,7 +542,7 @@ class PlayScreen(BoardScreen):
         turns = pager and len(pager.pages) > 1
         pinned = None
         if turns and box.height < SHORT_CARD:
-            pinned, box = box.cut_bottom(explanation.BUTTONS - 4, 4)
+            pinned, box = box.cut_bottom(parts.PAGE_BUTTONS - 4, 4)
 
         do_it = self.do_hint if self._can_do_hint else None
 
@@ -562,10 +559,10 @@ class PlayScreen(BoardScreen):
                 look = (
                     ("mine", canvas.theme.bad) if current.game.over else ("bulb", canvas.theme.gold)
                 )
-                explanation.write(flow, pager, *look, self.put_help_away if session.step else None)
+                parts.explanation(flow, pager, *look, self.put_help_away if session.step else None)
                 if turns and not pinned:
-                    row = flow.row(explanation.BUTTONS, gap=10)
-                    explanation.buttons(canvas, row, pager, self.turn_page, do_it)
+                    row = flow.row(parts.PAGE_BUTTONS, gap=10)
+                    parts.page_buttons(canvas, row, pager, self.turn_page, do_it)
             if current.summary:
                 cards.result(flow, current, current.summary, self.review)
             elif pager:
@@ -583,7 +580,7 @@ class PlayScreen(BoardScreen):
             if with_course:
                 cards.course(flow, self.watcher, self.show_part)
         if pager and pinned:
-            explanation.buttons(canvas, pinned.inset(16, 0), pager, self.turn_page, do_it)
+            parts.page_buttons(canvas, pinned.inset(16, 0), pager, self.turn_page, do_it)
 
     def _pause_card(self, canvas: Canvas, board: Box) -> None:
         is_offered = self.current.is_offered

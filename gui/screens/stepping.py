@@ -13,9 +13,8 @@ from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import CODE, SMALL, STRONG, Font
 from gui.screens import parts
 from gui.screens.current import LogicWatcher
-from gui.screens.screen import Screen
 from gui.theme import Theme, mix
-from gui.ui import UI
+from gui.ui import UI, Screen
 from minesweeper.course.stepping.inputs import describe, examples, failing_input
 from minesweeper.course.stepping.moments import UNKEPT, Moment, Walkthrough, walk_through
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE

@@ -12,11 +12,11 @@ import arcade
 import pyglet
 from PIL import Image
 from pyglet.display.base import Screen
+from pyglet.window import key
 
 from gui.board.mouse import Button
 from gui.paint.box import Point
 from gui.paint.tiles import logo_art
-from gui.shell import keys
 from gui.shell.renderer import Renderer
 from gui.ui import SMALLEST, UI
 
@@ -29,6 +29,29 @@ _BUTTONS = {
 _ICON_SIDES = (256,) if sys.platform == "darwin" else (32, 64)  # only the Dock needs a large one
 _TASK_BAR = 40
 _NEVER = 24 * 3600  # seconds between the frames that arcade would draw unasked
+
+# These come as text motions, which repeat while the key is held.
+MOTIONS = {
+    key.MOTION_LEFT: "left",
+    key.MOTION_RIGHT: "right",
+    key.MOTION_UP: "up",
+    key.MOTION_DOWN: "down",
+    key.MOTION_PREVIOUS_PAGE: "pageup",
+    key.MOTION_NEXT_PAGE: "pagedown",
+    key.MOTION_BACKSPACE: "backspace",
+    key.MOTION_DELETE: "delete",
+}
+_SYSTEM_KEYS = "shift", "ctrl", "alt", "command", "option", "meta", "windows", "lock"
+_ALIASES = {
+    "return": "enter",
+    "plus": "+",
+    "equal": "+",
+    "add": "+",
+    "minus": "-",
+    "subtract": "-",
+    "question": "f1",
+    "slash": "f1",
+}
 
 
 class _TakesFiles(pyglet.window.Window):  # type: ignore[misc]
@@ -125,7 +148,7 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
-            self._tell(self._ui.press, self._point(x, y), _BUTTONS[button], keys.held(modifiers))
+            self._tell(self._ui.press, self._point(x, y), _BUTTONS[button], held(modifiers))
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
@@ -144,13 +167,13 @@ class Window(arcade.Window, _TakesFiles):
         self._tell(self._ui.wheel, point, sign * scroll_x, sign * scroll_y, self._held)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self._held = self._held | keys.modifier(symbol)
-        if name := keys.key_name(symbol, modifiers):
+        self._held = self._held | modifier(symbol)
+        if name := key_name(symbol, modifiers):
             self._tell(self._ui.key, name)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._held = self._held - keys.modifier(symbol)
-        if "shift" in keys.modifier(symbol):
+        self._held = self._held - modifier(symbol)
+        if "shift" in modifier(symbol):
             self._forget_pressed_keys()
 
     def _forget_pressed_keys(self) -> None:
@@ -158,12 +181,12 @@ class Window(arcade.Window, _TakesFiles):
         getattr(self, "pressed_keys", set()).clear()
 
     def on_text_motion(self, motion: int) -> None:
-        if motion in keys.MOTIONS:
-            self._tell(self._ui.key, keys.MOTIONS[motion])
+        if motion in MOTIONS:
+            self._tell(self._ui.key, MOTIONS[motion])
 
     def on_text_motion_select(self, motion: int) -> None:
-        if motion in keys.MOTIONS:
-            self._tell(self._ui.key, f"shift+{keys.MOTIONS[motion]}")
+        if motion in MOTIONS:
+            self._tell(self._ui.key, f"shift+{MOTIONS[motion]}")
 
     def on_text(self, text: str) -> None:
         self._tell(self._ui.type, text)
@@ -210,3 +233,28 @@ def _pyglet_image(image: Image.Image) -> pyglet.image.ImageData:
 @cache
 def _sound(name: str) -> arcade.Sound:
     return arcade.Sound(f":resources:sounds/{name}.wav")
+
+
+def held(modifiers: int) -> frozenset[str]:
+    masks = {"ctrl": key.MOD_CTRL | key.MOD_COMMAND, "shift": key.MOD_SHIFT, "alt": key.MOD_ALT}
+    return frozenset(name for name, mask in masks.items() if modifiers & mask)
+
+
+def key_name(symbol: int, modifiers: int) -> str | None:
+    """Such as "h", "f2" or "ctrl+s". None for a key that is a motion, or is the system's."""
+    keys = held(modifiers)
+    if symbol in MOTIONS or "alt" in keys:
+        return None
+    name = key.symbol_string(symbol).lower().removeprefix("num_").removeprefix("_")
+    if name.endswith(_SYSTEM_KEYS):
+        return None
+    name = _ALIASES.get(name, name)
+    if "ctrl" in keys and name not in ("+", "-", "0"):
+        return f"ctrl+{name}"
+    return f"shift+{name}" if name in ("tab", "home", "end") and "shift" in keys else name
+
+
+def modifier(symbol: int) -> frozenset[str]:
+    """What `held` calls this key, if it is a modifier."""
+    masks = {"CTRL": key.MOD_CTRL, "COMMAND": key.MOD_COMMAND, "SHIFT": key.MOD_SHIFT}
+    return held(masks.get(key.symbol_string(symbol)[1:], 0))  # LCTRL, RCTRL and so on

@@ -9,7 +9,7 @@ import pytest
 from gui.board.mouse import Button
 from gui.keymap import KeyMap
 from gui.preferences import Preferences, PreferencesFile
-from gui.screens.dialogs.help import COMMANDS
+from gui.screens.dialogs import COMMANDS
 from gui.theme import GREY
 from gui.ui import SMALLEST
 from minesweeper.engine.settings import PRESETS

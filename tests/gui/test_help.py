@@ -2,7 +2,7 @@
 
 import pytest
 
-from gui.board.marks import label_place
+from gui.board.view import label_place
 from gui.paint.tiles import BEST, Tile
 from minesweeper import Settings, Status
 from minesweeper.engine.errors import InputError

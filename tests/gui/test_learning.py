@@ -7,8 +7,7 @@ from itertools import combinations
 import pytest
 
 from gui.paint.box import Box
-from gui.screens.practice.screen import ExerciseScreen
-from gui.screens.practice.series import DrillSeries
+from gui.screens.practice import DrillSeries, ExerciseScreen
 from gui.ui import SMALLEST
 from minesweeper import Settings, Status
 from minesweeper.learning.coach import FEWEST_GAMES, Advice, TechniqueLine

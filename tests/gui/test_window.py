@@ -9,7 +9,7 @@ from Xlib import X
 
 from gui.board.viewport import Viewport
 from gui.screens.layout import ExerciseLayout
-from gui.screens.practice.screen import FRAME
+from gui.screens.practice import FRAME
 from gui.theme import DARK, LIGHT
 from minesweeper import Game, Status
 from minesweeper.learning.lessons import LESSONS

@@ -12,8 +12,7 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, CAPITALS, Font
 from gui.screens import parts
 from gui.screens.parts import PROSE
-from gui.screens.practice.screen import ExerciseScreen
-from gui.screens.practice.series import DrillSeries, LessonSeries
+from gui.screens.practice import DrillSeries, ExerciseScreen, LessonSeries
 from gui.ui import UI
 from minesweeper.learning.coach import Advice, TechniqueLine
 from minesweeper.learning.lessons import Lesson

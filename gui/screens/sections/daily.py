@@ -8,12 +8,10 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, SMALL, STRONG, Font
-from gui.screens import parts
-from gui.screens.archive import sharing
+from gui.screens import parts, sharing
 from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP
-from gui.screens.navigation import Navigation
-from gui.screens.sections.section import Section
+from gui.screens.sections.section import Navigation, Section
 from gui.ui import UI
 from minesweeper.engine.wording import counted
 from minesweeper.play import daily, display

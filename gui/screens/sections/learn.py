@@ -10,10 +10,8 @@ from gui.paint.fonts import SMALL, STRONG
 from gui.paint.tiles import tile_art
 from gui.screens import parts
 from gui.screens.layout import GAP
-from gui.screens.navigation import has_analysis_tab
-from gui.screens.practice.screen import ExerciseScreen
-from gui.screens.practice.series import LessonSeries
-from gui.screens.sections.section import Section
+from gui.screens.practice import ExerciseScreen, LessonSeries
+from gui.screens.sections.section import Section, has_analysis_tab
 from gui.theme import mix
 from minesweeper.learning.lessons import LESSONS, Lesson
 from minesweeper.learning.progress import Progress

@@ -8,13 +8,12 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL
-from gui.screens.archive import overview
-from gui.screens.archive.games import HistoryPage
 from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP, MARGIN
-from gui.screens.navigation import Navigation
 from gui.screens.sections.coach import CoachPage
-from gui.screens.sections.section import Section
+from gui.screens.sections.history import HistoryPage
+from gui.screens.sections.section import Navigation, Section
+from gui.screens.sections.statistics import Overview
 from gui.ui import UI
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
@@ -38,7 +37,7 @@ class ProgressScreen(Section):
     ) -> None:
         self._history, self._watch, self._tab = current.store.history, watch, tab
         self._coach = CoachPage(ui, self._history)
-        self._overview = overview.Overview(self._open)
+        self._overview = Overview(self._open)
         self._board = Settings.from_data(current.game.settings.type_data)
         self._boards = [self._board]
         self._games = HistoryPage(

@@ -1,10 +1,11 @@
-"""The history, one game to a row, under its filters."""
+"""The history, one game to a row under its filters, and the dialog that opens a replay file."""
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
+from os.path import expanduser, isdir
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,16 @@ from gui.background import in_background
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.field import Field
 from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, CAPITALS, SMALL
-from gui.screens.dialogs.options import OptionsDialog
+from gui.screens.dialogs import Dialog, OptionsDialog, option
 from gui.screens.layout import GAP
 from gui.screens.parts import PROSE
 from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.play import display
+from minesweeper.records.files import SUFFIXES, browse, records_folder
 from minesweeper.records.history import Entry, History, Outcome
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 
@@ -40,6 +43,10 @@ COLUMNS = {
 EXTRAS = "Name", "3BV", "Notes", "Efficiency", "3BV/s"
 WIDE = 900
 PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Last 365 days": 365}
+
+MAX_LISTED = 100  # folders, and as many replays
+MAX_PATH = 1000
+LEAST_HEIGHT = 380  # so that the buttons keep still from folder to folder
 
 
 class HistoryPage:
@@ -202,3 +209,50 @@ def _draw_game(canvas: Canvas, row: Box, entry: Entry, is_wide: bool, watch: Com
     canvas.icon("play", picture.centre, 15, theme.accent)
     if is_wide:
         canvas.text("Replay", words, SMALL.bold)
+
+
+class ReplaysDialog(Dialog):
+    """pyglet 2.1 has no file dialog, and many Pythons lack tkinter."""
+
+    title = "Open a replay"
+    width = 600
+
+    def __init__(self, ui: UI) -> None:
+        super().__init__(ui)
+        self._enter(records_folder() if records_folder().is_dir() else Path.home())
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        return super().keys | {"enter": self._open_typed, "backspace": self._go_up}
+
+    def _enter(self, folder: Path) -> None:
+        self._folders, self._replays = browse(folder)
+        self._folder, self._scroller.offset = folder, 0
+        self.fields = (Field("Path", str(folder), MAX_PATH),)
+
+    def _go_up(self) -> None:
+        self._enter(self._folder.parent)
+
+    def _open_typed(self) -> None:
+        typed = self.fields[0].text.strip().strip('"')  # Windows copies a path in quotes
+        # Path's own methods raise at an unknown ~name, or a name that is too long.
+        path = self._folder / expanduser(typed)  # noqa: PTH111
+        (self._enter if isdir(path) else self.ui.drop)(path)  # noqa: PTH112
+
+    def fill(self, flow: Flow) -> None:
+        canvas, top = flow.canvas, flow.y
+        up, path = flow.row(38, gap=10).cut_left(38, 8)
+        widgets.button(canvas, up, "Up one folder", self._go_up, icon="up", labelled=False)
+        self.fields[0].draw(canvas, path)
+        for it in self._folders[:MAX_LISTED]:
+            option(flow, f"Folder {it.name}", "folder", it.name, partial(self._enter, it))
+        for it in self._replays[:MAX_LISTED]:
+            option(flow, f"Replay {it.name}", "play", it.name, partial(self.ui.drop, it))
+        flow.y += 8
+        if max(len(self._folders), len(self._replays)) > MAX_LISTED:
+            note = "There are more. Type a name above, or drop the file on the window."
+            flow.paragraph(note, PROSE, canvas.theme.muted)
+        elif not self._replays:
+            note = f"No replays here. Their names end in {', '.join(SUFFIXES)}."
+            flow.paragraph(note, PROSE, canvas.theme.muted)
+        flow.y = max(flow.y, top + LEAST_HEIGHT)

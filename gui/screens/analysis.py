@@ -1,6 +1,6 @@
 """The screen where a position is drawn and explained, or a layout is drawn and shared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
@@ -10,27 +10,34 @@ from gui.board.mouse import Button
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Canvas, Command
+from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import SMALL
-from gui.screens import explanation, parts
-from gui.screens.analysis.brush import LAYOUT_PALETTE, POSITION_PALETTE, Brush
-from gui.screens.archive import sharing
+from gui.paint.tiles import tile_art
+from gui.screens import parts, sharing
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
-from gui.screens.navigation import Navigation
-from gui.screens.screen import Screen
+from gui.screens.sections.section import Navigation
 from gui.theme import mix
-from gui.ui import UI
+from gui.ui import UI, Screen
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
 from minesweeper.play.display import Face, View
-from minesweeper.play.editor import Draft, Findings
+from minesweeper.play.editor import Draft, DraftEditor, Findings
 from minesweeper.play.pages import Pager
 from minesweeper.play.record import SharedBoard
+
+Palette = Mapping[int, tuple[str, str]]  # each face's name and key
+POSITION_PALETTE: Palette = {
+    Face.HIDDEN: ("Hidden", "x"),
+    Face.FLAG: ("Flag", "f"),
+    0: ("Blank", "0"),
+    **{number: (f"Number {number}", str(number)) for number in range(1, 9)},
+}
+LAYOUT_PALETTE: Palette = {Face.HIDDEN: ("No mine", "x"), Face.MINE: ("Mine", "m")}
 
 ROW = 34
 PALETTE = 48
@@ -43,6 +50,126 @@ _HOW_TO_LAY = (
     "Click or drag to lay mines, and again to take them away. "
     "Then play the board, unranked, or share it as a code or a file."
 )
+
+
+class Brush:
+    """Draws on a board with the mouse and the keys. Its palette says what is drawn."""
+
+    def __init__(self, draft: Draft, palette: Palette, face: int) -> None:
+        self.editor, self._palette, self._face = DraftEditor(draft), palette, face
+        self._view = BoardView(View(draft.cols, draft.faces, None, None))
+        self._stroke: tuple[int, Draft] | None = None  # the face, and the draft that it began on
+
+    @property
+    def view(self) -> BoardView:
+        """A board of the same size keeps its zoom and its cursor."""
+        draft, viewport = self.editor.draft, self._view.viewport
+        if (draft.rows, draft.cols) != (viewport.rows, viewport.cols):
+            self._view = BoardView(View(draft.cols, draft.faces, None, None))
+        return self._view
+
+    # The mouse
+
+    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
+        view, draft = self.view, self.editor.draft
+        if (cell := view.viewport.cell_at(point)) is None:
+            return
+        if button is Button.MIDDLE or "shift" in keys:
+            self._view.dragged_from = point
+            return
+        face = self._face
+        if button is Button.RIGHT or "ctrl" in keys:
+            face = Face.FLAG if Face.FLAG in self._palette else Face.HIDDEN
+        view.hovered = cell
+        view.cursor, self._stroke = None, (self._toggled(cell, face), draft)
+        self.point(point)
+
+    def point(self, point: Point | None) -> bool:
+        view, draft = self.view, self.editor.draft
+        if view.drag(point):
+            return True
+        before, view.hovered = view.hovered, view.viewport.cell_at(point) if point else None
+        if self._stroke and view.hovered is not None:
+            face, since = self._stroke
+            cells = _line(view.hovered if before is None else before, view.hovered, draft.cols)
+            self.editor.change(draft.painted(cells, face), since)
+        return view.hovered != before or self.editor.draft is not draft
+
+    def let_go(self) -> None:
+        self._stroke = self._view.dragged_from = None
+
+    def _toggled(self, cell: int, face: int) -> int:
+        return Face.HIDDEN if self.editor.draft.faces[cell] == face else face
+
+    # The keyboard
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        cols = self.editor.draft.cols
+        steps = {"left": -1, "right": 1, "up": -cols, "down": cols}
+        keys: dict[str, Command] = {key: partial(self._step, it) for key, it in steps.items()}
+        keys |= {key: partial(self._type, face) for face, (_, key) in self._palette.items()}
+        return keys | {"space": self._dab, "backspace": self._rub_out}
+
+    def _step(self, by: int) -> None:
+        """Left and right run on from row to row, as in a text."""
+        view = self.view
+        if view.cursor is None:
+            view.cursor = view.hovered or 0
+        elif 0 <= view.cursor + by < len(self.editor.draft.faces):
+            view.cursor += by
+        view.look_at(view.cursor)
+
+    @property
+    def target(self) -> int | None:
+        return self.view.hovered if self.view.cursor is None else self.view.cursor
+
+    def _put(self, face: int) -> None:
+        if self.target is not None:
+            self.editor.change(self.editor.draft.painted([self.target], face))
+
+    def _type(self, face: int) -> None:
+        self._choose(face)
+        self._put(face)
+        if self.view.cursor is not None:
+            self._step(1)
+
+    def _dab(self) -> None:
+        if self.target is not None:
+            self._put(self._toggled(self.target, self._face))
+
+    def _rub_out(self) -> None:
+        if self.view.cursor is not None:
+            self._step(-1)
+        self._put(Face.HIDDEN)
+
+    # The palette
+
+    def _choose(self, face: int) -> None:
+        self._face = face
+
+    def draw_palette(self, canvas: Canvas, box: Box) -> None:
+        theme, count = canvas.theme, len(self._palette)
+        side = min(box.height, box.width // count)
+        row = Box.around(box.centre, side * count, side)
+        for place, (face, (name, key)) in zip(
+            row.columns(count, 0), self._palette.items(), strict=True
+        ):
+            control = Control(
+                name, place, partial(self._choose, face), tip=f"{name} ({key.upper()})"
+            )
+            widgets.surface(canvas, control, theme.gold if face == self._face else None)
+            pixels = round((side - 6) * canvas.ratio)
+            shown = 0 if self._palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
+            canvas.image(Art(tile_art, (shown, pixels, theme)), place.inset(3))
+
+
+def _line(start: int, end: int, cols: int) -> Iterator[int]:
+    """A quick drag jumps over cells."""
+    (row, col), (to_row, to_col) = divmod(start, cols), divmod(end, cols)
+    steps = max(abs(to_row - row), abs(to_col - col), 1)
+    for share in (step / steps for step in range(steps + 1)):
+        yield round(row + (to_row - row) * share) * cols + round(col + (to_col - col) * share)
 
 
 class AnalysisScreen(Screen):
@@ -250,7 +377,7 @@ class AnalysisScreen(Screen):
         canvas.fill(box, mix(theme.card, theme.bad, 0.12 * is_impossible), 12)
         box = box.inset(0, 10)
         if findings and (len(findings.pages) > 1 or findings.mending_count is not None):
-            pinned, box = box.cut_bottom(explanation.BUTTONS, 4)
+            pinned, box = box.cut_bottom(parts.PAGE_BUTTONS, 4)
             self._draw_card_buttons(canvas, pinned.inset(MARGIN, 0), findings.mending_count)
         with self._card.flow(canvas, box) as flow:
             if self._mistyped:
@@ -262,7 +389,7 @@ class AnalysisScreen(Screen):
                     flow.paragraph(
                         f"No mine count given: assuming {assumed}.", SMALL, theme.warning
                     )
-                explanation.write(flow, self._pager, *look)
+                parts.explanation(flow, self._pager, *look)
                 flow.paragraph(findings.chance_of_winning(self._brush.target), parts.PROSE)
                 flow.paragraph(findings.risks.note if findings.risks else "", SMALL, theme.muted)
             elif self._brush is self._layout:
@@ -276,7 +403,7 @@ class AnalysisScreen(Screen):
 
     def _draw_card_buttons(self, canvas: Canvas, box: Box, mines: int | None) -> None:
         if mines is None:
-            explanation.buttons(canvas, box, self._pager, self._turn)
+            parts.page_buttons(canvas, box, self._pager, self._turn)
         else:
             mend = partial(self._brush.editor.change, replace(self.draft, mines=mines))
             widgets.button(canvas, box, f"Use {counted(mines, 'mine')}", mend, look="primary")

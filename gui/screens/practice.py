@@ -1,27 +1,73 @@
-"""The screen that a lesson's boards and the drills are played on."""
+"""The screen that plays a series of exercises: a lesson's boards, or a day's drills."""
 
 from dataclasses import replace
+from datetime import date
 from functools import partial
+from random import randrange
+from typing import Protocol
 
 from gui.background import in_background
-from gui.board.effects import Confetti, Pulse
 from gui.board.input import BoardInput, BoardScreen
-from gui.board.view import BoardView
+from gui.board.view import BoardView, Confetti, Pulse
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Scroller
 from gui.paint.fonts import SMALL, STRONG, Font
-from gui.screens import explanation, parts
+from gui.screens import parts
 from gui.screens.layout import GAP, MARGIN, ExerciseLayout
-from gui.screens.practice.series import Series
 from gui.theme import mix
 from gui.ui import UI
+from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise, Mood
+from minesweeper.learning.lessons import BOARDS, Lesson
+from minesweeper.learning.progress import Progress
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Pager
 
 FRAME = 10  # around the board, in the colour of the mood
+
+
+class Series(Protocol):
+    title: str
+    noun: str  # for one of its exercises
+    count: int
+    on_leaving: str  # a warning, once there is something to lose
+
+    def exercise(self, number: int) -> Exercise: ...
+
+    def keep(self, number: int, solved: Exercise, seconds: float) -> str:
+        """Returns anything that there is to add to the praise."""
+
+
+class LessonSeries:
+    noun, count = "board", BOARDS
+    on_leaving = ". Leave, and it starts afresh"
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.title, self._lesson, self._seed = lesson.title, lesson, randrange(2**32)
+
+    def exercise(self, number: int) -> Exercise:
+        return self._lesson.exercise(number, self._seed)
+
+    def keep(self, number: int, solved: Exercise, seconds: float) -> str:
+        if number + 1 < self.count:
+            return ""
+        Progress().finish(self._lesson)
+        return "Lesson done!"
+
+
+class DrillSeries:
+    title, noun, on_leaving = "Today's drills", "drill", ""
+
+    def __init__(self, drills: list[Drill]) -> None:
+        self.count, self._drills = len(drills), drills
+
+    def exercise(self, number: int) -> Exercise:
+        return self._drills[number].exercise()
+
+    def keep(self, number: int, solved: Exercise, seconds: float) -> str:
+        return Progress().drilled(self._drills[number], solved, seconds, date.today())
 
 
 class ExerciseScreen(BoardScreen):
@@ -121,11 +167,11 @@ class ExerciseScreen(BoardScreen):
 
     def _draw_card(self, canvas: Canvas, box: Box, icon: str, colour: str) -> None:
         if len(self._pager.pages) > 1:
-            pinned, box = box.cut_bottom(explanation.BUTTONS, 4)
-            explanation.buttons(canvas, pinned.inset(MARGIN, 0), self._pager, self._turn)
+            pinned, box = box.cut_bottom(parts.PAGE_BUTTONS, 4)
+            parts.page_buttons(canvas, pinned.inset(MARGIN, 0), self._pager, self._turn)
         with self._card.flow(canvas, box) as flow:
             close = self._show_task if self._mood in ("hint", "wrong") else None
-            explanation.write(flow, self._pager, icon, colour, close)
+            parts.explanation(flow, self._pager, icon, colour, close)
             flow.paragraph(self._outcome, STRONG, colour, gap=0)
 
     def _draw_counter(self, canvas: Canvas, box: Box) -> None:

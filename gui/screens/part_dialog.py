@@ -10,7 +10,7 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import CODE, SMALL, STRONG, Font
 from gui.screens import cards
 from gui.screens.current import LogicWatcher
-from gui.screens.dialogs.dialog import Dialog
+from gui.screens.dialogs import Dialog
 from gui.screens.parts import PROSE
 from gui.ui import UI
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult, State

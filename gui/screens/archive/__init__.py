@@ -1,1 +1,0 @@
-"""Games that have been played: statistics, history, replays and sharing."""

@@ -1,1 +1,0 @@
-"""Sheets that open over the game."""

@@ -1,1 +1,0 @@
-"""Lessons and drills, as they are played."""
