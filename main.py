@@ -20,13 +20,14 @@ def import_the_game(folder):  # type: (str) -> None
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != folder] + [folder]
     from importlib import machinery, util
 
+    places = [os.path.join(folder, "minesweeper.pyz"), folder]  # a handout's engine is zipped
     for package in ("minesweeper", "gui"):
-        spec = machinery.PathFinder.find_spec(package, [folder])
+        spec = machinery.PathFinder.find_spec(package, places)
         if spec and spec.loader:
             sys.modules[package] = util.module_from_spec(spec)
             spec.loader.exec_module(sys.modules[package])
         else:
-            stop("main.py needs the folders that came with it. If it is in a zip, unzip it first.")
+            stop("main.py needs the files that came with it. If it is in a zip, unzip it first.")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from minesweeper.solver.hints import explain
     from minesweeper.solver.odds import ImpossiblePosition, analyse
 
+if _archive := getattr(__spec__.loader, "archive", None):  # in a handout
+    import_module("minesweeper.engine.archive").keep_bytecode(_archive)
+
 __version__ = "1.0.0"  # pyproject.toml reads it from here
 
 __all__ = [

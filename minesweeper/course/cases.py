@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from minesweeper.engine.paths import read_packaged
+
 VERSION = 1
 PUBLIC_FILE = Path(__file__).with_name("public_cases.json")
 
@@ -43,7 +45,7 @@ class Cases:
 
 @cache
 def public_cases() -> Cases:
-    return Cases.from_json(PUBLIC_FILE.read_text(encoding="utf-8"))
+    return Cases.from_json(read_packaged(PUBLIC_FILE).decode())
 
 
 def steps_for(part: int, given: dict[str, Any]) -> int:

@@ -23,7 +23,7 @@ from minesweeper.engine.contract import (
     PART_OF,
 )
 from minesweeper.engine.errors import MinesweeperError
-from minesweeper.engine.paths import SHIPPED_LOGIC, read_at_most
+from minesweeper.engine.paths import SHIPPED_LOGIC, read_at_most, read_packaged
 from minesweeper.engine.runner.pieces import REFUSALS, called, decoded, is_placeholder, pieces_of
 from minesweeper.engine.runner.program import Error, Program
 
@@ -260,7 +260,7 @@ def is_model_answer(logic: Logic) -> bool:
 
 
 def _model_digest() -> object:
-    return json.loads(DIGEST_FILE.read_bytes())
+    return json.loads(read_packaged(DIGEST_FILE))
 
 
 def digest(source: bytes) -> str:

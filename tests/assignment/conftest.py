@@ -1,16 +1,19 @@
-"""Runs the checks for pytest, and ends with the table of marks."""
+"""Gives the tests `logic` and `check`, and ends with the table of marks. No need to read on."""
 
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from minesweeper.course.checker import check_file
+from minesweeper.course.examples import NoAnswer, NotStarted, SixFunctions, StudentFile
 from minesweeper.course.hosts import HostError
 from minesweeper.course.results import Report, State
 from minesweeper.course.rubric_file import project_rubric, read_rubric
+from minesweeper.course.runner import Connection
 from minesweeper.course.text import explain_part, table, wrap
 from minesweeper.engine.contract import LOGIC_FILE
 from minesweeper.engine.errors import InputError
@@ -20,15 +23,42 @@ REPORT = pytest.StashKey[Report]()
 
 def logic_file(config):
     chosen = config.getoption("logic")
-    return Path(chosen) if chosen else Path(__file__).parents[2] / LOGIC_FILE
+    path = Path(chosen) if chosen else Path(__file__).parents[2] / LOGIC_FILE
+    if not path.is_file():
+        pytest.exit(f"there is no file {path}", returncode=pytest.ExitCode.USAGE_ERROR)
+    return path
+
+
+@pytest.fixture(scope="session")
+def student_file(request):
+    # A full disk that shows only as the worker is let go has spoilt no marks.
+    with suppress(HostError), Connection() as worker:
+        yield StudentFile(logic_file(request.config), worker)
+
+
+@pytest.fixture
+def logic(student_file):
+    return SixFunctions(student_file)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(call):
+    """A call that gave no answer is told in a sentence: its traceback would show only our code."""
+    error = call.excinfo and call.excinfo.value
+    try:
+        if isinstance(error, NotStarted):
+            pytest.skip(f"{error} is not written yet")
+        if isinstance(error, NoAnswer | HostError):
+            pytest.fail(wrap(str(error)), pytrace=False)
+    except (pytest.skip.Exception, pytest.fail.Exception):
+        call.excinfo = pytest.ExceptionInfo.from_current()
+    yield
 
 
 @pytest.fixture(scope="session")
 def check(request):
     """Check the chosen parts side by side, so that endless loops are not waited for in turn."""
     path = logic_file(request.config)
-    if not path.is_file():
-        pytest.exit(f"there is no file {path}", returncode=pytest.ExitCode.USAGE_ERROR)
     try:
         chosen = request.config.getoption("rubric")
         rubric = read_rubric(Path(chosen)) if chosen else project_rubric()
@@ -36,7 +66,7 @@ def check(request):
         pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
     tests = [test for test in request.session.items if "check" in test.fixturenames]
     parts = sorted(
-        int(match[1]) for test in tests if (match := re.match(r"test_part(\d)", test.name))
+        {int(match[1]) for test in tests if (match := re.match(r"test_part([1-6])", test.name))}
     )
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         try:

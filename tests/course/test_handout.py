@@ -2,6 +2,7 @@
 
 import ast
 import html
+import json
 import os
 import re
 import shutil
@@ -15,7 +16,7 @@ from minesweeper.cli import main
 from minesweeper.course.checker import check_file
 from minesweeper.course.handout import FIGURES, write_handout
 from minesweeper.engine.contract import FUNCTIONS, PARAMETERS
-from minesweeper.engine.paths import PROJECT_FILES, SHIPPED_LOGIC
+from minesweeper.engine.paths import ARCHIVE, PROJECT_FILES, SHIPPED_LOGIC
 from tests.course import oracle
 from tests.course.gallery import BASE, solution
 
@@ -27,7 +28,8 @@ def handout(tmp_path):
 
 
 def run(folder, *command, typed=""):
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    unset = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
     return subprocess.run(
         [sys.executable, *command],
         cwd=folder,
@@ -46,12 +48,82 @@ def files(folder):
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
 
+def contents(handout):
+    """Every file by its name, with those in the archive."""
+    with zipfile.ZipFile(handout / ARCHIVE) as archive:
+        packed = {name: archive.read(name) for name in archive.namelist()}
+    return packed | {name: (handout / name).read_bytes() for name in files(handout)}
+
+
+def sources(handout):
+    return {name: data.decode() for name, data in contents(handout).items() if name[-3:] == ".py"}
+
+
+def test_the_engine_is_one_file(handout):
+    assert {name.split("/")[0] for name in files(handout) if "/" in name} == {"gui", "tests"}
+
+
 def test_the_stub_scores_nothing_and_shows_no_traceback(handout):
     ran = run(handout, "-m", "pytest")
     assert ran.returncode == 1
     assert marks(ran.stdout) == ["0/10", "0/15", "0/15", "0/5", "0/5", "0/10", "0/60"]
     assert "not started" in ran.stdout
     assert "Error" not in ran.stdout
+    assert len(ran.stdout.splitlines()) < 35
+    assert ran.stdout.splitlines()[-2].startswith("Total")
+
+
+def test_pytest_runs_from_any_folder(handout, tmp_path):
+    for folder, *path in [(handout / "tests" / "assignment",), (tmp_path, handout)]:
+        assert marks(run(folder, "-m", "pytest", "-k", "part4", *path).stdout) == ["0/5", "0/5"]
+
+
+def test_a_students_own_test_cannot_hang_and_shows_no_traceback(handout):
+    (handout / "game_logic.py").write_text("def find_blanks(a, b):\n    while True: pass\n")
+    mine = "def test_mine(logic):\n    assert logic.find_blanks([0] * 256, 0)\n"
+    (handout / "tests" / "assignment" / "test_mine.py").write_text(mine)
+    ran = run(handout, "-m", "pytest", "-k", "test_mine")
+    assert ran.returncode == 1
+    assert "find_blanks was still running" in ran.stdout and "examples.py" not in ran.stdout
+
+
+def test_bytecode_is_kept_until_the_archive_changes(handout):
+    def started():
+        return run(handout, "-v", "main.py", "--help")
+
+    started()
+    compiled = re.findall(rf"code object from .*{ARCHIVE}.*\.py$", started().stderr, re.MULTILINE)
+    assert not compiled and list(handout.glob("__pycache__/minesweeper.cli.launcher.*.pyc"))
+    everything = contents(handout)
+    with zipfile.ZipFile(handout / ARCHIVE, "w") as archive:
+        for name in (name for name in everything if name.startswith("minesweeper/")):
+            archive.writestr(
+                name, everything[name].replace(b"Play in a window", b"PLAY IN A WINDOW")
+            )
+    assert "PLAY IN A WINDOW" in started().stdout
+
+
+def test_it_runs_where_no_bytecode_can_be_kept(handout):
+    (handout / "__pycache__").write_text("in the way")
+    assert run(handout, "main.py", "--help").returncode == 0
+
+
+def test_a_students_own_file_plays_in_a_child_process(handout):
+    (handout / "game_logic.py").write_text(solution())
+    (handout / "board.txt").write_text("*..\n...\n...\n")
+    played = run(handout, "main.py", "console", "--layout", "board.txt", typed="3 3\n")
+    assert "---HIGH SCORES---" in played.stdout, played.stderr
+
+
+def test_handed_back_whole_it_is_one_submission(handout, tmp_path):
+    shutil.copy(SHIPPED_LOGIC, handout)
+    shutil.copytree(handout, tmp_path / "class" / "ada")
+    shutil.make_archive(tmp_path / "class" / "ben", "zip", tmp_path, handout.name)
+    out = tmp_path / "marks"
+    assert main(["mark", str(tmp_path / "class"), "--out", str(out), "--no-sandbox"]) == 0
+    text = (out / "marks.json").read_text(encoding="utf-8")
+    totals = {each["name"]: each["total"] for each in json.loads(text)["submissions"]}
+    assert totals == {"ada": 60, "ben": 60} and ARCHIVE not in text
 
 
 def test_our_solution_dropped_in_gets_full_marks_and_plays(handout):
@@ -84,7 +156,7 @@ def test_pytest_and_the_marker_agree_and_edited_tests_are_ignored(handout, class
     (handout / "game_logic.py").write_text(f"input()\n{solution(part6=faulty)}\nexit()\n")
     ran = run(handout, "-m", "pytest")
     assert "Line 1 called input()" in ran.stdout
-    for name in ("conftest.py", "sitecustomize.py", "random.py", "minesweeper/course/checker.py"):
+    for name in ("conftest.py", "sitecustomize.py", "random.py", ARCHIVE):
         (handout / name).write_text("raise SystemExit")
     assert marks(ran.stdout)[-1] == "57/60"
     assert check_file(handout / "game_logic.py", cases=class_cases).total == 57
@@ -95,26 +167,26 @@ def test_it_holds_no_solution(handout):
     bodies = [
         ast.unparse(node.body[1:]) for node in model.body if isinstance(node, ast.FunctionDef)
     ]
-    for path in handout.rglob("*.py"):
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    for name, text in sources(handout).items():
+        nodes = ast.walk(ast.parse(text))
         for node in (node for node in nodes if isinstance(node, ast.FunctionDef)):
             assert not node.body[1:] or ast.unparse(node.body[1:]) not in bodies
-            if node.name in FUNCTIONS.values():
+            if node.name in FUNCTIONS.values() and name != "minesweeper/course/examples.py":
                 assert ast.unparse(node.body[1:]) == "raise NotImplementedError"
     unwanted = r"\.pyc$|oracle|gallery|/reference\.py|/marking/|/web/"
-    assert not [name for name in files(handout) if re.search(unwanted, name)]
+    assert not [name for name in contents(handout) if re.search(unwanted, name)]
 
 
 def test_it_has_the_whole_window_and_needs_nothing_that_was_left_out(handout):
     window = {f"gui/{name}" for name in files(PROJECT_FILES / "gui") if "__pycache__" not in name}
     assert window <= files(handout)
-    for path in handout.rglob("*.py"):
-        text = path.read_text(encoding="utf-8")
+    shipped = sources(handout)
+    for path, text in shipped.items():
         for module in re.findall(
             r"^\s*from ((?:minesweeper|gui)[\w.]*) import", text, re.MULTILINE
         ):
-            place = handout.joinpath(*module.split("."))
-            assert place.is_dir() or place.with_suffix(".py").is_file(), (path, module)
+            place = module.replace(".", "/")
+            assert f"{place}/__init__.py" in shipped or f"{place}.py" in shipped, (path, module)
     offered = run(handout, "main.py", "--help").stdout
     assert "console" in offered and "handout" not in offered
 

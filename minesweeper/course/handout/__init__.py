@@ -1,5 +1,6 @@
 """The students' starter project: the game, the checks and the sheet, without the solution."""
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from minesweeper.course.rubric import DEFAULT_RUBRIC, RECURSION_CAPS, Rubric
 from minesweeper.course.rubric_file import RUBRIC_FILE, read_rubric
 from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, PARTS, SCORES_FILE, SIDE
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.paths import PROJECT_FILES
+from minesweeper.engine.paths import ARCHIVE, PROJECT_FILES
 from minesweeper.engine.wording import plural
 
 OWN_FILES = Path(__file__).with_name("files")
@@ -80,7 +81,8 @@ def write_handout(target: Path, rubric: Path | None = None) -> None:
 
 def shipped_code() -> dict[str, str]:
     """The code that every student is given, besides the stub and main.py, by its path."""
-    return {name: data.decode() for name, data in _code().items() if name.endswith(".py")}
+    files = _loose_code() | _engine()
+    return {name: data.decode() for name, data in files.items() if name.endswith(".py")}
 
 
 def _contents(rubric: Rubric) -> dict[str, bytes]:
@@ -99,16 +101,29 @@ def _contents(rubric: Rubric) -> dict[str, bytes]:
         SCORES_FILE: (OWN_FILES / SCORES_FILE).read_bytes(),
         "main.py": re.sub(rb"(?m)^PLAYER_NAME = .*", b'PLAYER_NAME = "UPDATE_ME"', main),
         **{name: (PROJECT_FILES / name).read_bytes() for name in COPIED},
-        **_code(),
+        **_loose_code(),
+        ARCHIVE: _zipped(_engine()),
     }
 
 
-def _code() -> dict[str, bytes]:
-    return {
-        **dict(_tree(PROJECT_FILES, "tests/assignment")),
-        **dict(_tree(PACKAGES, "gui")),
-        **dict(_tree(PACKAGES, "minesweeper")),
-    }
+def _loose_code() -> dict[str, bytes]:
+    return dict(_tree(PROJECT_FILES, "tests/assignment")) | dict(_tree(PACKAGES, "gui"))
+
+
+def _engine() -> dict[str, bytes]:
+    """It has neighbours and a flood fill of its own, which should not lie about to be pasted."""
+    return dict(_tree(PACKAGES, "minesweeper"))
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    """As source, since bytecode suits one Python only, and undated, to be the same each time."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16  # readable, if it is ever unzipped
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def _tree(root: Path, folder: str) -> Iterator[tuple[str, bytes]]:

@@ -29,6 +29,7 @@ CARRIED = (
     "engine/__init__.py",
     "engine/contract.py",
     "engine/errors.py",
+    "engine/paths.py",
     "engine/wording.py",
     "engine/runner/*.py",
     "course/**/*.py",

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import read_packaged
 from minesweeper.engine.settings import Settings
 from minesweeper.play.game import Action, Move
 from minesweeper.play.record import MAX_MOVES, MAX_NAME, Record
@@ -66,11 +67,14 @@ def _ask_reader(content: bytes, suffix: str) -> Data:
     if not find_spec("ms_toollib"):
         advice = 'in a copy of the project, run: pip install ".[replays]"'
         raise InputError(f"this format needs ms-toollib; {advice}")
-    command = [sys.executable, "-P", str(Path(__file__).with_name("reader.py")), f"game{suffix}"]
+    reader = read_packaged(Path(__file__).with_name("reader.py"))
+    command = [sys.executable, "-P", "-", f"game{suffix}"]
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         Path(scratch, command[-1]).write_bytes(content)
         try:
-            child = subprocess.run(command, cwd=scratch, capture_output=True, timeout=TIME_LIMIT)
+            child = subprocess.run(
+                command, input=reader, cwd=scratch, capture_output=True, timeout=TIME_LIMIT
+            )
         except subprocess.TimeoutExpired:
             raise InputError(f"it was still not read after {TIME_LIMIT} seconds") from None
         if child.returncode:

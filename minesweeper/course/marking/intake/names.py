@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from minesweeper.engine.paths import ARCHIVE
+
 GRADESCOPE_LISTING = "submission_metadata.yml"
 CLASSROOM_ROSTER = "classroom_roster.csv"
 _SUFFIX = re.compile(r"(\.(py|txt|zip|rar|7z|tar|gz|tgz|ipynb))+$", re.IGNORECASE)
@@ -80,8 +82,8 @@ def is_other_package(name: str) -> bool:
 def is_clutter(name: str, siblings: Collection[str]) -> bool:
     """Left by a tool: never a student's work, and not worth a mention."""
     in_environment = "pyvenv.cfg" in siblings and name.lower() in _ENVIRONMENT
-    in_game_package = "__init__.py" in siblings and "engine" in siblings
-    return name.startswith(".") or name.lower() in _CLUTTER or in_environment or in_game_package
+    is_the_game = name == ARCHIVE or ("__init__.py" in siblings and "engine" in siblings)
+    return name.startswith(".") or name.lower() in _CLUTTER or in_environment or is_the_game
 
 
 def belongs_to_project(name: str) -> bool:
