@@ -85,7 +85,7 @@ class BoardInput:
     @property
     def keys(self) -> dict[str, Command]:
         keys: dict[str, Command] = {key: partial(self._step, *it) for key, it in _STEPS.items()}
-        dig, flag = partial(self._act, Action.DIG), partial(self._act, Action.FLAG)
+        dig, flag = partial(self.act, Action.DIG), partial(self.act, Action.FLAG)
         return keys | {"space": dig, "enter": dig, "f": flag}
 
     def rest_on(self, cell: int) -> None:
@@ -102,7 +102,7 @@ class BoardInput:
             self._resting = row * board.cols + col
         self._show_cursor()
 
-    def _act(self, action: Action) -> None:
+    def act(self, action: Action) -> None:
         """At the cursor, or under the pointer while no cursor shows."""
         if self._view.cursor is None and self._view.hovered is not None:
             self._make((action, self._view.hovered), by_key=True)

@@ -19,8 +19,6 @@ from minesweeper.play.display import Face, View
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark
 
-_ZOOM_BUTTONS = ("Zoom in", "plus", "+"), ("Whole board", "fit", "0"), ("Zoom out", "dash", "-")
-
 _SIDES = (0, -1), (0, 1), (-1, 0), (1, 0)  # across, down
 _FURTHEST_LABEL = 5  # cells from the outline
 
@@ -56,8 +54,13 @@ class BoardView:
 
     @property
     def keys(self) -> dict[str, Command]:
-        zoom = self.viewport.zoom
-        return {"+": partial(zoom, 1), "-": partial(zoom, -1), "0": self.viewport.fit}
+        return {"+": self.zoom_in, "-": self.zoom_out, "0": self.viewport.fit}
+
+    def zoom_in(self) -> None:
+        self.viewport.zoom(1)
+
+    def zoom_out(self) -> None:
+        self.viewport.zoom(-1)
 
     def drag(self, point: Point | None) -> bool:
         """Returns whether the pointer is panning the board."""
@@ -110,8 +113,9 @@ class BoardView:
         """At the right end of `bar`, when they are of use and have room."""
         is_small = self.viewport.side < COMFORTABLE and not self.viewport.chosen_side
         if bar.width > 3 * 38 and (self.viewport.overflows or is_small):
-            for name, icon, key in _ZOOM_BUTTONS:
-                bar = widgets.tool(canvas, bar, name, icon, key, self.keys[key])
+            bar = widgets.tool(canvas, bar, "Zoom in", "plus", "+", self.zoom_in)
+            bar = widgets.tool(canvas, bar, "Whole board", "fit", "0", self.viewport.fit)
+            widgets.tool(canvas, bar, "Zoom out", "dash", "-", self.zoom_out)
 
     def _draw_effects(self, canvas: Canvas) -> None:
         for effect, started in list(self._effects.items()):

@@ -24,7 +24,9 @@ def card(canvas: Canvas, box: Box) -> None:
 def bevel(canvas: Canvas, box: Box, is_sunk: bool = False) -> None:
     """The lit and shaded edges that the classic theme has."""
     if canvas.theme.is_bevelled:
-        light, dark = (WHITE, canvas.theme.tile_lip)[:: -1 if is_sunk else 1]
+        light, dark = WHITE, canvas.theme.tile_lip
+        if is_sunk:
+            light, dark = dark, light
         for edge, _ in box.cut_top(2), box.cut_left(2):
             canvas.fill(edge, light)
         for edge, _ in box.cut_bottom(2), box.cut_right(2):

@@ -31,6 +31,7 @@ from minesweeper.play.pages import Pager
 from minesweeper.play.record import SharedBoard
 
 Palette = Mapping[int, tuple[str, str]]  # each face's name and key
+Buttons = Mapping[str, tuple[str, Command | None]]  # by name: the key to show, and the command
 POSITION_PALETTE: Palette = {
     Face.HIDDEN: ("Hidden", "x"),
     Face.FLAG: ("Flag", "f"),
@@ -225,15 +226,15 @@ class AnalysisScreen(Screen):
         keys["enter"] = self._brush.let_go  # like any key of the screen, it leaves a field
         if self._brush is self._layout:
             return keys | {
-                "p": lambda: self._play(self._playable.layout),
-                "ctrl+c": lambda: sharing.copy_board(ui, self._playable.shared),
-                "ctrl+s": lambda: sharing.save_layout(ui, self._playable.layout),
+                "p": self._play_layout,
+                "ctrl+c": self._copy_code,
+                "ctrl+s": self._save_layout,
             }
         return keys | {
             "g": partial(self._turn, -1),
             "h": partial(self._turn, 1),
-            "ctrl+c": partial(self._copy, position_text, "text"),
-            "ctrl+m": partial(self._copy, mine_text, ".mine"),
+            "ctrl+c": self._copy_as_text,
+            "ctrl+m": self._copy_as_mine,
         }
 
     def point(self, point: Point | None) -> bool:
@@ -278,8 +279,25 @@ class AnalysisScreen(Screen):
     def _copy(self, write: Callable[[Position], str], form: str) -> None:
         position = self._findings.position if self._findings else self.draft.counted_position()
         self.ui.host.set_clipboard_text(write(position))
-        assumed = f", with an assumed count of {position.mines}" * (self.draft.mines is None)
-        self.ui.tell(f"Position copied as {form}{assumed}")
+        news = f"Position copied as {form}"
+        if self.draft.mines is None:
+            news += f", with an assumed count of {position.mines}"
+        self.ui.tell(news)
+
+    def _copy_as_text(self) -> None:
+        self._copy(position_text, "text")
+
+    def _copy_as_mine(self) -> None:
+        self._copy(mine_text, ".mine")
+
+    def _copy_code(self) -> None:
+        sharing.copy_board(self.ui, self._playable.shared)
+
+    def _save_layout(self) -> None:
+        sharing.save_layout(self.ui, self._playable.layout)
+
+    def _play_layout(self) -> None:
+        self._play(self._playable.layout)
 
     @property
     def _playable(self) -> Draft:
@@ -341,7 +359,7 @@ class AnalysisScreen(Screen):
         self._draw_actions(canvas, actions)
         bar = self._navigation.draw(canvas, bar, "Analysis")
         self.view.draw_zoom_buttons(canvas, bar.cut_left(44)[1])
-        parts.title_bar(canvas, bar, "Analysis board" * (bar.width > 285), "", self.ui.close)
+        parts.title_bar(canvas, bar, "Analysis board" if bar.width > 285 else "", "", self.ui.close)
 
     def _draw_board(self, canvas: Canvas, box: Box) -> None:
         draft, view, findings = self.draft, self.view, self._findings
@@ -374,7 +392,7 @@ class AnalysisScreen(Screen):
     def _draw_card(self, canvas: Canvas, box: Box) -> None:
         theme, findings = canvas.theme, self._findings
         is_impossible = bool(findings and findings.is_impossible)
-        canvas.fill(box, mix(theme.card, theme.bad, 0.12 * is_impossible), 12)
+        canvas.fill(box, mix(theme.card, theme.bad, 0.12 if is_impossible else 0), 12)
         box = box.inset(0, 10)
         if findings and (len(findings.pages) > 1 or findings.mending_count is not None):
             pinned, box = box.cut_bottom(parts.PAGE_BUTTONS, 4)
@@ -409,17 +427,27 @@ class AnalysisScreen(Screen):
             widgets.button(canvas, box, f"Use {counted(mines, 'mine')}", mend, look="primary")
 
     def _draw_actions(self, canvas: Canvas, box: Box) -> None:
-        keys, editor = self.keys, self._brush.editor
-        upper = {"Undo": "ctrl+z", "Redo": "ctrl+y", "Clear": "ctrl+n", "Paste": "ctrl+v"}
-        lower = {"Copy as text": "ctrl+c", "Copy as .mine": "ctrl+m"}
+        editor = self._brush.editor
+        upper: Buttons = {
+            "Undo": ("Ctrl+Z", editor.undo if editor.earlier else None),
+            "Redo": ("Ctrl+Y", editor.redo if editor.undone else None),
+            "Clear": ("Ctrl+N", self._clear),
+            "Paste": ("Ctrl+V", self._paste),
+        }
+        lower: Buttons = {
+            "Copy as text": ("Ctrl+C", self._copy_as_text),
+            "Copy as .mine": ("Ctrl+M", self._copy_as_mine),
+        }
         if self._brush is self._layout:
-            lower = {"Copy code": "ctrl+c", "Save MBF": "ctrl+s", "Play it": "p"}
-        idle = {"Undo": not editor.earlier, "Redo": not editor.undone}
-        for row, names in zip(box.cut_top(ROW, 6), (upper, lower), strict=True):
-            room = row.width - 4 * (len(names) - 1)
-            widths = [canvas.width(name, widgets.LABEL) + 10 for name in names]
-            for (name, key), width in zip(names.items(), widths, strict=True):
+            lower = {
+                "Copy code": ("Ctrl+C", self._copy_code),
+                "Save MBF": ("Ctrl+S", self._save_layout),
+                "Play it": ("P", self._play_layout),
+            }
+        for row, buttons in zip(box.cut_top(ROW, 6), (upper, lower), strict=True):
+            room = row.width - 4 * (len(buttons) - 1)
+            widths = [canvas.width(name, widgets.LABEL) + 10 for name in buttons]
+            for (name, (key, click)), width in zip(buttons.items(), widths, strict=True):
                 place, row = row.cut_left(room * width / sum(widths), 4)
-                click = None if idle.get(name) else keys[key]
-                look: widgets.Look = "primary" if key == "p" else "raised"
-                widgets.button(canvas, place, name, click, key=key.title(), look=look)
+                look: widgets.Look = "primary" if click == self._play_layout else "raised"
+                widgets.button(canvas, place, name, click, key=key, look=look)

@@ -55,12 +55,12 @@ def to_beat(flow: Flow, current: CurrentGame) -> None:
         return
     if not current.earlier_games.done():
         flow.canvas.again_in(0.1)
-    if not (it := result_of(current.earlier_games)) or not it.played:
+    if not (earlier := result_of(current.earlier_games)) or not earlier.played:
         return
     shown = {
-        "Time to beat": display.time_text(it.best[0].result.seconds if it.best else None),
-        "Wins in a row": f"{it.streak:,}",
-        "Won": f"{it.won:,} of {it.played:,}",
+        "Time to beat": display.time_text(earlier.best[0].result.seconds if earlier.best else None),
+        "Wins in a row": f"{earlier.streak:,}",
+        "Won": f"{earlier.won:,} of {earlier.played:,}",
     }
     flow.rule()
     for place, (label, value) in zip(flow.row(46, gap=8).columns(3, 0), shown.items(), strict=True):

@@ -125,6 +125,6 @@ def _panel(canvas: Canvas, box: Box, picture: Diagram, panel: Panel) -> None:
                 is_wrong = row * SIDE + col in picture.wrong
                 if is_wrong:
                     canvas.fill(cell, theme.bad, 4)
-                canvas.fill(cell.inset(2 * is_wrong), theme.control, 3)
+                canvas.fill(cell.inset(2 if is_wrong else 0), theme.control, 3)
                 text = panel.cells[row * SIDE + col]
                 canvas.text(text, cell, SMALL.bold if is_wrong else SMALL, align="centre")

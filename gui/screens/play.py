@@ -46,23 +46,17 @@ class PlayScreen(BoardScreen):
         self.ui = ui
         self.current = current
         self.watcher = LogicWatcher(current.logic)
-        sections: dict[str, Command] = {
-            "Play": ui.close_all,
-            "Learn": self.show_lessons,
-            "Daily": self.show_daily,
-            "Progress": self.show_progress,
-            "Analysis": self.show_analysis,
-        }
-        keys: dict[str, Command] = {
-            "f1": self.show_help,
-            "comma": self.show_settings,
-            "l": self.show_lessons,
-            "y": self.show_daily,
-            "a": self.show_analysis,
-            "s": partial(self.show_progress, "Statistics"),
-            "ctrl+o": self.choose_replay,
-        }
-        self.navigation = Navigation(ui, sections, keys)
+        self.navigation = Navigation(
+            ui,
+            show_lessons=self.show_lessons,
+            show_daily=self.show_daily,
+            show_progress=self.show_progress,
+            show_statistics=partial(self.show_progress, "Statistics"),
+            show_analysis=self.show_analysis,
+            show_help=self.show_help,
+            show_settings=self.show_settings,
+            choose_replay=self.choose_replay,
+        )
         self._paused_for_dialog = False
         # The second half of a double click or a double tap must not throw the verdict away.
         self._ended_at = self._tapped_at = -math.inf
@@ -135,7 +129,7 @@ class PlayScreen(BoardScreen):
             if self.current.summary and self.current.summary.daily:
                 keys["ctrl+y"] = self.copy_result
             return keys | ({"r": self.retry} if session.game.exploded else {})
-        keys["space"] = partial(self._dig_by_key, keys["space"])
+        keys["space"] = self._dig_by_key
         if self._can_do_hint:
             keys["d"] = self.do_hint
         return keys | {"h": self.hint, "o": self.toggle_odds, "escape": self.put_help_away}
@@ -155,8 +149,8 @@ class PlayScreen(BoardScreen):
         elif not session.paused:
             self.input.press(point, button, keys)
 
-    def _dig_by_key(self, dig: Command) -> None:
-        dig()
+    def _dig_by_key(self) -> None:
+        self.input.act(Action.DIG)
         self._tapped_at = self.ui.clock()
 
     def _restart_after(self, last_input: float) -> None:

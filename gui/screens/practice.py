@@ -159,7 +159,7 @@ class ExerciseScreen(BoardScreen):
         canvas.fill(viewport.seen.inset(-FRAME), colour if is_judged else theme.line, 18)
         canvas.fill(viewport.seen.inset(3 - FRAME), theme.background, 15)
         self.view.draw(canvas, area, self.input.pressed)
-        canvas.fill(layout.card, mix(theme.card, colour, 0.12 * is_judged), 12)
+        canvas.fill(layout.card, mix(theme.card, colour, 0.12 if is_judged else 0), 12)
         self._draw_card(canvas, layout.card.inset(0, 12), icon, colour)
         self._draw_counter(canvas, layout.counter)
         self._draw_actions(canvas, layout.actions)

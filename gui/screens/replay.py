@@ -10,12 +10,13 @@ from gui.background import in_background, result_of
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import SMALL
 from gui.screens import parts, sharing
 from gui.screens.layout import SHORT_CARD, ScreenLayout, natural_size
 from gui.screens.parts import PROSE
+from gui.screens.playback import Playback
 from gui.theme import Theme
 from gui.ui import UI, Screen
 from minesweeper.engine.errors import InputError, MinesweeperError
@@ -34,58 +35,9 @@ from minesweeper.solver.grading import Assessment
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16
 CONTROLS_HEIGHT = 52
 FOOTER = CONTROLS_HEIGHT + 14
-FRAME = 1 / 30
 MAX_MARKS = 300
 
 HESITATION = "clock"
-
-
-class Playback:
-    def __init__(self, record: Record, logic: Logic) -> None:
-        self.record = record
-        self.timeline = Timeline(record, logic)
-        self.seconds = 0.0
-        self.speed: float = 1
-        self.is_playing = True
-        self._last_frame: float | None = None
-
-    @property
-    def at_end(self) -> bool:
-        return self.timeline.made == len(self.record.moves) and self.seconds >= self.record.seconds
-
-    def advance(self, now: float) -> None:
-        if self.is_playing:
-            passed = 0 if self._last_frame is None else now - self._last_frame
-            self.seconds = min(self.seconds + passed * self.speed, self.record.seconds)
-            self.timeline.seek(max(self.timeline.moves_by(self.seconds), self.timeline.made))
-            self.is_playing = not self.at_end
-        self._last_frame = now if self.is_playing else None
-
-    def toggle(self) -> None:
-        if self.at_end:
-            self.go_to_move(0)
-        self.is_playing, self._last_frame = not self.is_playing, None
-
-    def change_speed(self, steps: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
-
-    def cycle_speed(self) -> None:
-        self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
-
-    def step(self, moves: int) -> None:
-        self.go_to_move(self.timeline.made + moves)
-
-    def go_to_move(self, made: int) -> None:
-        self.is_playing = False
-        self.timeline.seek(made)
-        self.seconds = (
-            self.record.moves[self.timeline.made - 1].seconds if self.timeline.made else 0
-        )
-
-    def go_to_time(self, seconds: float) -> None:
-        self.is_playing = False
-        self.seconds = min(max(seconds, 0), self.record.seconds)
-        self.timeline.seek(self.timeline.moves_by(self.seconds))
 
 
 class PlaybackScreen(Screen):
@@ -93,10 +45,18 @@ class PlaybackScreen(Screen):
 
     def __init__(self, ui: UI, record: Record, logic: Logic) -> None:
         self.ui = ui
-        self.playback = Playback(record, logic)
-        self.view = BoardView(View.of(self.playback.timeline))
-        self._record = record
+        self._record, self._timeline = record, Timeline(record, logic)
+        self.playback = Playback(ui.clock, SPEEDS, speed=1)
+        self.playback.load([move.seconds for move in record.moves], record.seconds)
+        self.playback.is_playing = True
+        self.view = BoardView(View.of(self._timeline))
         self._card = Scroller("Scroll the review")
+
+    @property
+    def timeline(self) -> Timeline:
+        """The board at the step that playback has reached."""
+        self._timeline.seek(self.playback.step)
+        return self._timeline
 
     @property
     def natural_size(self) -> Point:
@@ -106,68 +66,40 @@ class PlaybackScreen(Screen):
     @property
     def keys(self) -> dict[str, Command]:
         playback = self.playback
-        return self.view.keys | {
+        own: dict[str, Command] = {
             "escape": self.ui.close,
-            "space": playback.toggle,
             "p": playback.toggle,
-            "left": partial(playback.step, -1),
-            "right": partial(playback.step, 1),
-            "home": partial(playback.go_to_move, 0),
-            "end": partial(playback.go_to_move, len(self._record.moves)),
             "up": partial(playback.change_speed, 1),
             "down": partial(playback.change_speed, -1),
         }
+        return self.view.keys | playback.keys | own
 
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
         self.view.wheel(point, across, down, keys)
 
     def _draw_board(self, canvas: Canvas, review: Review | None) -> ScreenLayout:
-        playback, settings = self.playback, self._record.settings
-        if playback.is_playing:
-            canvas.again_in(FRAME)
+        settings = self._record.settings
         side = self.view.viewport.chosen_side = self.ui.cell_side
         layout = ScreenLayout.of(canvas.box, settings.rows, settings.cols, footer=FOOTER, cell=side)
         strip, board = layout.board.cut_bottom(CONTROLS_HEIGHT, FOOTER - CONTROLS_HEIGHT)
         self.view.draw(canvas, board)
-        _draw_controls(canvas, strip, playback, review)
-        parts.counters(canvas, layout.counters, playback.timeline.mines_left, playback.seconds)
+        self._draw_controls(canvas, strip, review)
+        parts.counters(canvas, layout.counters, self.timeline.mines_left, self.playback.time)
         widgets.card(canvas, layout.card)
         return layout
 
-
-def _draw_controls(canvas: Canvas, box: Box, playback: Playback, review: Review | None) -> None:
-    widgets.card(canvas, box)
-    buttons, box = box.inset(8).cut_left(3 * 36, 14)
-    speed, track = box.cut_right(52, 14)
-    back, play, forward = buttons.columns(3, 0)
-    button = partial(widgets.button, canvas, labelled=False, look="bare")
-    button(back, "Step back", partial(playback.step, -1), icon="previous", key="Left")
-    icon = "pause" if playback.is_playing else "play"
-    button(play, "Play or pause", playback.toggle, icon=icon, key="Space", look="primary")
-    button(forward, "Step forward", partial(playback.step, 1), icon="next", key="Right")
-    control = Control("Speed", speed, playback.cycle_speed, tip="Speed (Up, Down)")
-    widgets.surface(canvas, control, canvas.theme.control)
-    canvas.text(f"{playback.speed:g}×", speed, widgets.LABEL, align="centre")
-    _timeline(canvas, track, playback, review)
-
-
-def _timeline(canvas: Canvas, box: Box, playback: Playback, review: Review | None) -> None:
-    theme, length = canvas.theme, playback.record.seconds or 1
-
-    def scrub(point: Point) -> None:
-        playback.go_to_time((point[0] - box.x) / box.width * length)
-
-    canvas.control(Control("Timeline", box.inset(-8), drag=scrub))
-    rail = Box(box.x, box.bottom - 13, box.width, 6)
-    widgets.meter(canvas, rail, playback.seconds / length, theme.tile_top)
-    for index in review.marks[:MAX_MARKS] if review else ():
-        assert review
-        step = review.steps[index]
-        icon, colour = move_look(step, theme) if step.is_mistake else (HESITATION, theme.accent)
-        canvas.icon(icon, (box.x + step.move.seconds / length * box.width, box.y + 8), 14, colour)
-    canvas.icon(
-        "disc", (box.x + playback.seconds / length * box.width, rail.centre[1]), 14, theme.text
-    )
+    def _draw_controls(self, canvas: Canvas, box: Box, review: Review | None) -> None:
+        playback, theme = self.playback, canvas.theme
+        widgets.card(canvas, box)
+        buttons, box = box.inset(8).cut_left(3 * 36, 14)
+        speed, track = box.cut_right(52, 14)
+        playback.draw_buttons(canvas, buttons)
+        playback.draw_speed(canvas, speed, "×", "Speed (Up, Down)")
+        playback.draw_timeline(canvas, track, Box(track.x, track.bottom - 13, track.width, 6))
+        marked = [review.steps[it] for it in review.marks[:MAX_MARKS]] if review else []
+        for step in marked:
+            icon, colour = move_look(step, theme) if step.is_mistake else (HESITATION, theme.accent)
+            canvas.icon(icon, (playback.x_of(step.move.seconds, track), track.y + 8), 14, colour)
 
 
 class ReplayScreen(PlaybackScreen):
@@ -188,7 +120,7 @@ class ReplayScreen(PlaybackScreen):
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
         self._waste: Pager | None = None  # on show, over the finished board
-        self._clicks = parts.count_clicks(record, self.playback.timeline.last_status)
+        self._clicks = parts.count_clicks(record, self.timeline.last_status)
 
     @property
     def review(self) -> Review | None:
@@ -197,17 +129,23 @@ class ReplayScreen(PlaybackScreen):
     @property
     def keys(self) -> dict[str, Command]:
         return super().keys | {
-            "n": partial(self._jump, 1),
-            "b": partial(self._jump, -1),
+            "n": self._next_highlight,
+            "b": self._previous_highlight,
             "g": partial(self._turn, -1),
             "h": partial(self._turn, 1),
             "w": self._show_waste,
             "s": self._play_solution,
             "enter": self._take_over,
             "a": self._show_analysis,
-            "ctrl+c": partial(sharing.copy_code, self.ui, self._record),
-            "ctrl+s": partial(sharing.save, self.ui, self._record),
+            "ctrl+c": self._copy_code,
+            "ctrl+s": self._save,
         }
+
+    def _next_highlight(self) -> None:
+        self._jump(1)
+
+    def _previous_highlight(self) -> None:
+        self._jump(-1)
 
     def _jump(self, direction: int) -> None:
         """Stop just before the next mistake or hesitation, going round at the ends."""
@@ -216,9 +154,9 @@ class ReplayScreen(PlaybackScreen):
         if not (marks := self.review.marks):
             self.ui.tell("This game has no mistakes and no long pauses")
             return
-        made = self.playback.timeline.made
+        made = self.timeline.made
         ahead = [it for it in marks if (it - made) * direction > 0] or marks
-        self.playback.go_to_move(ahead[0 if direction > 0 else -1])
+        self.playback.go_to(ahead[0 if direction > 0 else -1])
         self._wants_why = True
 
     def _turn(self, by: int) -> None:
@@ -233,7 +171,7 @@ class ReplayScreen(PlaybackScreen):
 
     def _show_waste(self) -> None:
         if self.review and (pages := self.review.waste_pages):
-            self.playback.go_to_move(len(self._record.moves))
+            self.playback.go_to_end()
             self._follow()
             self._waste = Pager(pages)
             self._show()
@@ -249,21 +187,28 @@ class ReplayScreen(PlaybackScreen):
 
     def _take_over(self) -> None:
         """From here, or from just before the end."""
-        timeline = self.playback.timeline
+        timeline = self.timeline
         record = replace(self._record, moves=self._record.moves[: timeline.made - timeline.over])
         session = Session.from_record(record, logic=self._logic, clock=self.ui.clock)
         self._hand_over(session.rewound(len(record.moves)))
 
+    def _copy_code(self) -> None:
+        sharing.copy_code(self.ui, self._record)
+
+    def _save(self) -> None:
+        sharing.save(self.ui, self._record)
+
     def _show_analysis(self) -> None:
         self.playback.is_playing = False
-        self._analyse(self.playback.timeline.position)
+        self._analyse(self.timeline.position)
 
     def _follow(self) -> None:
-        playback, timeline, review = self.playback, self.playback.timeline, self.review
+        playback, review = self.playback, self.review
         if review and self._is_opening:
             self._is_opening = False
             if review.mistakes and (playback.is_playing or playback.at_end):
-                playback.go_to_move(review.mistakes[0])
+                playback.go_to(review.mistakes[0])
+        timeline = self.timeline
         is_stopped = not playback.is_playing and timeline.made < len(self._record.moves)
         explains = bool(review) and is_stopped and self._wants_why
         if (timeline.made, explains) != self._shown:
@@ -277,11 +222,11 @@ class ReplayScreen(PlaybackScreen):
     @property
     def _topic(self) -> int:
         """The move that is explained, or else the last one made."""
-        return self.playback.timeline.made - (0 if self._why else 1)
+        return self.timeline.made - (0 if self._why else 1)
 
     def _show(self) -> None:
         pager = self._waste or self._why
-        self.view.show(View.of(self.playback.timeline, pager.page if pager else None))
+        self.view.show(View.of(self.timeline, pager.page if pager else None))
         cell = self._record.moves[self._topic].cell if self._topic >= 0 else None
         self.view.cursor = None if self._waste or cell in self.view.marks else cell
         if cell is not None:
@@ -316,7 +261,9 @@ class ReplayScreen(PlaybackScreen):
 
     def _draw_review(self, flow: Flow, review: Review, is_short: bool) -> None:
         """The figures go first, where they keep still, unless that would bury the explanation."""
-        first, second = (self._figures, self._comment)[:: -1 if is_short else 1]
+        first, second = self._figures, self._comment
+        if is_short:
+            first, second = second, first
         first(flow, review)
         flow.rule()
         second(flow, review)
@@ -328,9 +275,9 @@ class ReplayScreen(PlaybackScreen):
             parts.page_buttons(flow.canvas, flow.row(parts.PAGE_BUTTONS, 10), pager, self._turn)
 
     def draw(self, canvas: Canvas) -> None:
-        playback, record, keys = self.playback, self._record, self.keys
+        playback, record = self.playback, self._record
         is_graded = self.grading.done()
-        playback.advance(canvas.now)
+        playback.advance(canvas)
         self._follow()
         if not is_graded:
             canvas.again_in(0.1)
@@ -348,24 +295,32 @@ class ReplayScreen(PlaybackScreen):
             else:
                 self.grading.result()
 
-        bar = widgets.tool(canvas, layout.bar, "Save the game", "save", "Ctrl+S", keys["ctrl+s"])
-        bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", keys["ctrl+c"])
+        bar = widgets.tool(canvas, layout.bar, "Save the game", "save", "Ctrl+S", self._save)
+        bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", self._copy_code)
         self.view.draw_zoom_buttons(canvas, bar)
         detail = f"{record.name}, {record.started:%Y-%m-%d %H:%M}"
         title = f"Replay: {record.settings.board_type}"
         parts.title_bar(canvas, bar.cut_right(114)[1], title, detail, self.ui.close)
 
     def _actions(self, canvas: Canvas, box: Box) -> None:
-        keys = self.keys
         upper, lower = box.cut_top(38, 10)
         small, large = upper.cut_left(44, 8)
         hint, large = large.cut_right(44, 8)
         button = partial(widgets.button, canvas, look="raised")
-        button(small, "Previous highlight", keys["b"], icon="back", key="B", labelled=False)
-        button(large, "Next highlight", keys["n"], icon="forward", key="N")
-        button(hint, "Explain this move", keys["h"], icon="bulb", key="H", labelled=False)
+        button(
+            small,
+            "Previous highlight",
+            self._previous_highlight,
+            icon="back",
+            key="B",
+            labelled=False,
+        )
+        button(large, "Next highlight", self._next_highlight, icon="forward", key="N")
+        button(
+            hint, "Explain this move", partial(self._turn, 1), icon="bulb", key="H", labelled=False
+        )
         aside, lower = lower.cut_left(72, 6)
-        button(aside, "Analyse", keys["a"], key="A")
+        button(aside, "Analyse", self._show_analysis, key="A")
         button(lower, "Take over from here", self._take_over, key="Enter", look="primary")
 
 
@@ -375,8 +330,8 @@ class SolutionScreen(PlaybackScreen):
     _shown = 0  # the moves made that the view is of
 
     def draw(self, canvas: Canvas) -> None:
-        record, timeline, theme = self.playback.record, self.playback.timeline, canvas.theme
-        self.playback.advance(canvas.now)
+        self.playback.advance(canvas)
+        record, timeline, theme = self._record, self.timeline, canvas.theme
         if (made := timeline.made) != self._shown:
             self._shown = made
             self.view.show(View.of(timeline))
@@ -397,7 +352,7 @@ class SolutionScreen(PlaybackScreen):
         )
 
     def _describe(self, flow: Flow) -> None:
-        actions = [move.action for move in self.playback.record.moves]
+        actions = [move.action for move in self._record.moves]
         digs, flags, chords = (counted(actions.count(it), it) for it in Action)
         flow.paragraph(f"{digs}, {flags} and {chords} clear this board.", parts.PROSE)
         text = "It knows where the mines are, so it digs cells that you could not have proved safe."

@@ -54,7 +54,7 @@ class SettingsDialog(Dialog):
 
     def _show(self, tab: str) -> None:
         self._tab, self._scroller.offset = tab, 0
-        self.pinned = TABS + 42 * (tab == "Keys")
+        self.pinned = TABS + 42 if tab == "Keys" else TABS
         self._keys_tab.wait_for(None)
 
     def _height(self, canvas: Canvas, width: float) -> float:

@@ -13,6 +13,7 @@ from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import CODE, SMALL, STRONG, Font
 from gui.screens import parts
 from gui.screens.current import LogicWatcher
+from gui.screens.playback import Playback
 from gui.theme import Theme, mix
 from gui.ui import UI, Screen
 from minesweeper.course.stepping.inputs import describe, examples, failing_input
@@ -29,8 +30,7 @@ class SteppingScreen(Screen):
     def __init__(self, ui: UI, watcher: LogicWatcher, part: int) -> None:
         self.ui, self._watcher = ui, watcher
         self.walk: Walkthrough | None = None
-        self.step, self._speed = 0, 0
-        self._played_at: float | None = None
+        self.playback = Playback(ui.clock, SPEEDS, speed=SPEEDS[0])
         self._recording: Future[Walkthrough] | None = None
         self._recorded: object = None  # what the latest recording is of
         self._failed = False
@@ -43,17 +43,12 @@ class SteppingScreen(Screen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return {
+        return self.playback.keys | {
             "escape": self.ui.close,
-            "space": self._toggle,
-            "left": lambda: self._go(self.step - 1),
-            "right": lambda: self._go(self.step + 1),
             "up": partial(self._next_cell, -1),
             "down": partial(self._next_cell, 1),
-            "home": partial(self._go, 0),
-            "end": lambda: self._go(len(self.walk.moments) if self.walk else 0),
             "w": self._go_to_trouble,
-            "s": self._next_speed,
+            "s": self.playback.cycle_speed,
             "n": self._next_input,
             "1": partial(self._choose_part, 1),
             "3": partial(self._choose_part, 3),
@@ -72,8 +67,14 @@ class SteppingScreen(Screen):
         self._choose(given if given is self._failing else given | {"seed": random.getrandbits(30)})
 
     def _choose(self, given: dict[str, Any]) -> None:
-        self.given, self.walk = given, None
-        self._go(0)
+        self.given = given
+        self._show(None)
+
+    def _show(self, walk: Walkthrough | None) -> None:
+        """The first moment is where playback starts, and each of the others takes one step."""
+        self.walk = walk
+        steps = range(1, len(walk.moments) if walk else 0)
+        self.playback.load(steps, len(steps))
 
     def _keep_recording(self) -> None:
         """One recording at a time, and a new one whenever the input or the file has changed."""
@@ -83,8 +84,7 @@ class SteppingScreen(Screen):
                 self._failed = True  # so it is not tried again until something changes
                 self.ui.complain(str(error))
             elif wanted == self._recorded:
-                self.walk = self._recording.result()
-                self._go(self.step)
+                self._show(self._recording.result())
             self._recording = None
         if not self._recording and (wanted != self._recorded or not (self.walk or self._failed)):
             self._recorded, self._failed = wanted, False
@@ -92,35 +92,16 @@ class SteppingScreen(Screen):
 
     # Moving about
 
-    def _go(self, step: int) -> None:
-        self.step = max(min(step, len(self.walk.moments) - 1), 0) if self.walk else 0
-        self._played_at = None
-
     def _go_to_trouble(self) -> None:
         if self.walk and self.walk.trouble:
-            self._go(self.walk.trouble[0])
+            self.playback.go_to(self.walk.trouble[0])
 
     def _next_cell(self, direction: int) -> None:
         if moments := self.walk and self.walk.moments:
-            ahead = range(self.step, len(moments) if direction > 0 else -1, direction)
-            here = None, moments[self.step].current
-            self._go(next((it for it in ahead if moments[it].current not in here), ahead[-1]))
-
-    def _toggle(self) -> None:
-        was_playing = self._played_at is not None
-        self._go(0 if self.walk and self.step == len(self.walk.moments) - 1 else self.step)
-        self._played_at = None if was_playing else self.ui.clock()
-
-    def _next_speed(self) -> None:
-        self._speed = (self._speed + 1) % len(SPEEDS)
-
-    def _play(self, canvas: Canvas, last: int) -> None:
-        if (since := self._played_at) is not None:
-            speed = SPEEDS[self._speed]
-            steps = int((canvas.now - since) * speed)
-            self._go(self.step + steps)
-            self._played_at = since + steps / speed if self.step < last else None
-            canvas.again_in(1 / 30)
+            ahead = range(self.playback.step, len(moments) if direction > 0 else -1, direction)
+            here = None, moments[self.playback.step].current
+            elsewhere = (it for it in ahead if moments[it].current not in here)
+            self.playback.go_to(next(elsewhere, ahead[-1]))
 
     # Drawing
 
@@ -129,8 +110,8 @@ class SteppingScreen(Screen):
         if self._recording:
             canvas.again_in(0.05)
         walk = self.walk
-        self._play(canvas, len(walk.moments) - 1 if walk else 0)
-        moment = walk.moments[self.step] if walk and walk.moments else None
+        self.playback.advance(canvas)
+        moment = walk.moments[self.playback.step] if walk and walk.moments else None
         bar, body = canvas.box.inset(16, 0).cut_top(56)
         strip, body = body.cut_bottom(12)[1].cut_bottom(48, 10)
         if body.width >= WIDE:
@@ -176,13 +157,15 @@ class SteppingScreen(Screen):
                 canvas.text(str(cell), margin, label, theme.muted, "right")
             if not row:
                 margin = Box(place.x - 4, box.y, side + 8, 16)
-                canvas.text("+" * (side > 20) + str(col), margin, label, theme.muted, "centre")
+                offset = f"+{col}" if side > 20 else str(col)
+                canvas.text(offset, margin, label, theme.muted, "centre")
             ground, is_blank = theme.open if grid[cell] in "0 " else theme.line, grid[cell] == "0"
             start = partial(self._choose, self.given | {"start": cell}) if is_blank else None
-            tip = f"Cell {cell}" + ": click to start here" * is_blank
+            tip = f"Cell {cell}: click to start here" if is_blank else f"Cell {cell}"
             canvas.control(Control(f"Cell {cell}", place, start, tip=tip, takes_focus=False))
             roles = [it for it in moment.cells if cell in moment.cells[it]] if moment else []
-            roles += ["current"] * bool(moment and moment.current == cell)
+            if moment and moment.current == cell:
+                roles.append("current")
             _draw_cell(canvas, place, ground, roles, self._part)
             if grid[cell] == BOMB:
                 canvas.icon("mine", place.centre, side * 0.55, theme.muted)
@@ -191,21 +174,21 @@ class SteppingScreen(Screen):
                 canvas.text("S" if is_blank else grid[cell], place, font, ink, "centre")
 
     def _explain(self, flow: Flow, walk: Walkthrough, moment: Moment) -> None:
-        canvas, theme = flow.canvas, flow.canvas.theme
-        step, remark = walk.trouble or (None, "")
+        canvas, theme, step = flow.canvas, flow.canvas.theme, self.playback.step
+        trouble_step, remark = walk.trouble or (None, "")
         if remark and flow.box.width > 400:
             box, name = flow.box.cut_top(32)[0].cut_right(160)[0], "Go to the trouble"
             widgets.button(canvas, box, name, self._go_to_trouble, icon="warning", key="W")
         canvas.text(moment.call, flow.row(20), STRONG)
-        where = f"Depth {moment.depth:,}  ·  step {self.step + 1:,} of {len(walk.moments):,}"
+        where = f"Depth {moment.depth:,}  ·  step {step + 1:,} of {len(walk.moments):,}"
         canvas.text(where, flow.row(18, gap=6), SMALL, theme.muted)
-        if step == self.step:
+        if trouble_step == step:
             flow.paragraph(remark, parts.PROSE.bold, theme.bad, gap=4)
         flow.paragraph(moment.text, parts.PROSE, gap=4)
-        if self.step == len(walk.moments) - 1:
+        if step == len(walk.moments) - 1:
             flow.paragraph(walk.ending, parts.PROSE.bold, gap=4)
         flow.rule()
-        before = walk.moments[max(self.step - 1, 0)]
+        before = walk.moments[max(step - 1, 0)]
         for name, value in moment.variables.items():
             is_new = before.call == moment.call and before.variables.get(name) != value
             colour = theme.accent if is_new else theme.text
@@ -217,52 +200,29 @@ class SteppingScreen(Screen):
                 canvas.text(caller, flow.row(CODE.leading), CODE, theme.muted)
 
     def _draw_controls(self, canvas: Canvas, box: Box) -> None:
-        theme, keys, walk = canvas.theme, self.keys, self.walk
+        theme, playback, walk = canvas.theme, self.playback, self.walk
         widgets.card(canvas, box)
-        thing = "bomb" if self._part == 1 else "cell"
-        buttons = [
-            ("To the start", "previous", "Home"),
-            ("Step back", "back", "Left"),
-            ("Play or pause", "play" if self._played_at is None else "pause", "Space"),
-            ("Step forward", "forward", "Right"),
-            ("To the end", "next", "End"),
-        ]
-        row, box = box.inset(8).cut_left(32 * len(buttons), 6)
-        for place, (name, icon, key) in zip(row.columns(len(buttons), 0), buttons, strict=True):
-            look: widgets.Look = "primary" if key == "Space" else "bare"
-            click = keys[key.lower()]
-            widgets.button(
-                canvas, place, name, click, icon=icon, key=key, look=look, labelled=False
-            )
+        buttons, box = box.inset(8).cut_left(5 * 32, 6)
+        playback.draw_buttons(canvas, buttons, with_ends=True)
         place, box = box.cut_left(84, 16)
-        widgets.button(canvas, place, f"Next {thing}", keys["down"], key="Down")
-        place, track = box.cut_right(52, 16)
-        speed = Control("Speed", place, self._next_speed, tip="Steps a second (S)")
-        widgets.surface(canvas, speed, theme.control)
-        canvas.text(f"{SPEEDS[self._speed]}/s", place, widgets.LABEL, align="centre")
+        name = "Next bomb" if self._part == 1 else "Next cell"
+        widgets.button(canvas, place, name, partial(self._next_cell, 1), key="Down")
+        speed, track = box.cut_right(52, 16)
+        playback.draw_speed(canvas, speed, "/s", "Steps a second (S)")
         if not walk or len(walk.moments) < 2:
             return
         last = len(walk.moments) - 1
-
-        def scrub(point: Point) -> None:
-            self._go(round((point[0] - track.x) / track.width * last))
-
-        canvas.control(Control("Timeline", track.inset(-8), drag=scrub))
         # The depth over time: a recursion is seen to go down, and to come back or not.
         depths = [walk.moments[round(it * last / 120)].depth for it in range(121)]
         rise = (track.height - 12) / max(depths)
         for column, depth in zip(track.columns(len(depths), 0), depths, strict=True):
             canvas.fill(column.cut_bottom(8)[1].cut_bottom(depth * rise)[0], theme.line)
-        rail = track.cut_bottom(8)[0].inset(0, 1)
-        widgets.meter(canvas, rail, self.step / last, theme.tile_top)
+        playback.draw_timeline(canvas, track, track.cut_bottom(8)[0].inset(0, 1))
         if walk.trouble:
-            mark = track.x + walk.trouble[0] / last * track.width, track.y + 8
+            mark = playback.x_of(walk.trouble[0], track), track.y + 8
             canvas.icon("warning", mark, 16, theme.bad)
             spot, tip = Box.around(mark, 20, 20), "Go to the trouble (W)"
             canvas.control(Control("Trouble", spot, self._go_to_trouble, tip=tip))
-        canvas.icon(
-            "disc", (rail.x + self.step / last * rail.width, rail.centre[1]), 14, theme.text
-        )
 
 
 def _draw_cell(canvas: Canvas, box: Box, ground: str, roles: list[str], part: int) -> None:

@@ -45,7 +45,7 @@ def test_statistics_count_the_games_of_each_board(start_window):
     for text in "9x9/30", "3 games 2 won", "67% all time", "0 now 2 best", "15.00 s", today:
         assert text in player.words
     player.click("3BV/s", "Efficiency", "Best 1")
-    assert player.ui.top.playback.record.seconds == 10
+    assert player.ui.top.playback.length == 10
 
 
 def test_the_history_lists_marks_and_opens_a_replay(loser):

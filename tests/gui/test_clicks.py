@@ -28,6 +28,6 @@ def test_a_win_leads_to_its_wasted_clicks_and_its_short_solution(start_window):
     assert player.point_of("Short solution") == place
     assert player.ui.top.view.marks == {0: Mark.WASTED} and "No chord needed" in player.words
     player.keys("s", "end")
-    assert "Click 2 of 2" in player.words and player.ui.top.playback.timeline.status.value == "won"
+    assert "Click 2 of 2" in player.words and player.ui.top.timeline.status.value == "won"
     player.keys("escape", "escape")
     assert player.ui.top is player.screen and len(player.current.store.history.games()) == 1

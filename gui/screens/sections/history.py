@@ -244,10 +244,14 @@ class ReplaysDialog(Dialog):
         up, path = flow.row(38, gap=10).cut_left(38, 8)
         widgets.button(canvas, up, "Up one folder", self._go_up, icon="up", labelled=False)
         self.fields[0].draw(canvas, path)
-        for it in self._folders[:MAX_LISTED]:
-            option(flow, f"Folder {it.name}", "folder", it.name, partial(self._enter, it))
-        for it in self._replays[:MAX_LISTED]:
-            option(flow, f"Replay {it.name}", "play", it.name, partial(self.ui.drop, it))
+        for folder in self._folders[:MAX_LISTED]:
+            option(
+                flow, f"Folder {folder.name}", "folder", folder.name, partial(self._enter, folder)
+            )
+        for replay in self._replays[:MAX_LISTED]:
+            option(
+                flow, f"Replay {replay.name}", "play", replay.name, partial(self.ui.drop, replay)
+            )
         flow.y += 8
         if max(len(self._folders), len(self._replays)) > MAX_LISTED:
             note = "There are more. Type a name above, or drop the file on the window."

@@ -41,7 +41,7 @@ class ProgressScreen(Section):
         self._board = Settings.from_data(current.game.settings.type_data)
         self._boards = [self._board]
         self._games = HistoryPage(
-            ui, self._history, self._open, self._from_top, navigation.keys["ctrl+o"]
+            ui, self._history, self._open, self._from_top, navigation.choose_replay
         )
         self._statistics: Statistics | None = None
         super().__init__(ui, navigation)
@@ -117,8 +117,8 @@ class ProgressScreen(Section):
         elif more:
             detail = f"{self._boards.index(self._board) + 1} of {len(self._boards)}"
         if more:
-            box = widgets.tool(canvas, box, "Next", "forward", "Right", self.keys["right"])
-            box = widgets.tool(canvas, box, "Previous", "back", "Left", self.keys["left"])
+            box = widgets.tool(canvas, box, "Next", "forward", "Right", partial(self._turn, 1))
+            box = widgets.tool(canvas, box, "Previous", "back", "Left", partial(self._turn, -1))
         if box.width - canvas.width(title, HEADING) > canvas.width(detail, SMALL) + 16:
             canvas.text(detail, box.inset(4, 0), SMALL, canvas.theme.muted, "right")
         canvas.text(title, box, HEADING)

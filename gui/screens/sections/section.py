@@ -1,7 +1,8 @@
 """What every section has: the top bar, a page that scrolls, and a place for a problem."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from gui.paint import widgets
 from gui.paint.box import Box
@@ -16,13 +17,6 @@ from minesweeper.engine.errors import MinesweeperError
 ROOMY = 800  # a narrower bar has no icons on its tabs
 ROOM_FOR_THEME = 680  # Settings has it too
 ROOM_FOR_ANALYSIS = 872
-_ICONS = {
-    "Play": "flag",
-    "Learn": "book",
-    "Daily": "star",
-    "Progress": "chart",
-    "Analysis": "percent",
-}
 
 WIDEST = 1100
 
@@ -32,34 +26,60 @@ def has_analysis_tab(canvas: Canvas) -> bool:
     return canvas.box.width >= ROOM_FOR_ANALYSIS
 
 
+@dataclass(frozen=True)
 class Navigation:
-    def __init__(self, ui: UI, sections: Mapping[str, Command], keys: dict[str, Command]) -> None:
-        self._ui, self._sections = ui, sections
-        self.keys = keys  # that work in every section
+    """The commands that work in every section, and the right of the top bar that offers them."""
+
+    ui: UI
+    show_lessons: Command
+    show_daily: Command
+    show_progress: Command
+    show_statistics: Command
+    show_analysis: Command
+    show_help: Command
+    show_settings: Command
+    choose_replay: Command
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        return {
+            "f1": self.show_help,
+            "comma": self.show_settings,
+            "l": self.show_lessons,
+            "y": self.show_daily,
+            "a": self.show_analysis,
+            "s": self.show_statistics,
+            "ctrl+o": self.choose_replay,
+        }
 
     def draw(self, canvas: Canvas, bar: Box, shown: str) -> Box:
         """Returns the room that is left."""
         theme, is_roomy = canvas.theme, bar.width >= ROOMY
-        sections = dict(self._sections)
-        if not has_analysis_tab(canvas) and shown != "Analysis":
-            del sections["Analysis"]
-        bar = widgets.tool(canvas, bar, "Help", "help", "F1", self.keys["f1"])
-        bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", self.keys["comma"])
+        sections: dict[str, tuple[str, Command]] = {
+            "Play": ("flag", self.ui.close_all),
+            "Learn": ("book", self.show_lessons),
+            "Daily": ("star", self.show_daily),
+            "Progress": ("chart", self.show_progress),
+        }
+        if has_analysis_tab(canvas) or shown == "Analysis":
+            sections["Analysis"] = "percent", self.show_analysis
+        bar = widgets.tool(canvas, bar, "Help", "help", "F1", self.show_help)
+        bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", self.show_settings)
         if canvas.box.width >= ROOM_FOR_THEME:
             other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
-            bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self._ui.switch_theme)
+            bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self.ui.switch_theme)
         padding = 48 if is_roomy else 16
         widths = [round(canvas.width(it, widgets.LABEL)) + padding for it in sections]
         tabs, bar = bar.cut_right(8 if is_roomy else 2)[1].cut_right(sum(widths) + 6, 6)
         canvas.fill(tabs.inset(0, 9), theme.card, widgets.RADIUS + 2)
         tabs = tabs.inset(3, 12)
-        for (name, show), width in zip(sections.items(), widths, strict=True):
+        for (name, (icon, show)), width in zip(sections.items(), widths, strict=True):
             place, tabs = tabs.cut_left(width)
             ground, ink = (theme.primary, theme.on_colour) if name == shown else (None, theme.text)
             widgets.surface(canvas, Control(name, place, show), ground)
             if is_roomy:
                 picture, place = place.inset(10, 0).cut_left(20, 2)
-                canvas.icon(_ICONS[name], picture.centre, 17, ink if ground else theme.muted)
+                canvas.icon(icon, picture.centre, 17, ink if ground else theme.muted)
             canvas.text(name, place, widgets.LABEL, ink, "centre")
         return bar
 

@@ -89,21 +89,21 @@ def _card(canvas: Canvas, box: Box, title: str) -> Flow:
     return flow
 
 
-def _headlines(flow: Flow, it: Statistics, across: int) -> None:
+def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
     def pair(figure: str, text: Callable[[float | None], str]) -> dict[str, str]:
-        recent = {f"last {RECENT_GAMES}": text(getattr(it.recent, figure))}
-        return (recent if it.played > RECENT_GAMES else {}) | {
-            "all time": text(getattr(it, figure))
+        recent = {f"last {RECENT_GAMES}": text(getattr(statistics.recent, figure))}
+        return (recent if statistics.played > RECENT_GAMES else {}) | {
+            "all time": text(getattr(statistics, figure))
         }
 
     share, speed = display.share_text, display.speed_text
     cards = [
-        ("Played", {"games": f"{it.played:,}", "won": f"{it.won:,}"}, ""),
-        ("Win rate", pair("win_rate", share), f"{it.abandoned:,} abandoned"),
-        ("Streak", {"now": f"{it.streak:,}", "best": f"{it.best_streak:,}"}, ""),
+        ("Played", {"games": f"{statistics.played:,}", "won": f"{statistics.won:,}"}, ""),
+        ("Win rate", pair("win_rate", share), f"{statistics.abandoned:,} abandoned"),
+        ("Streak", {"now": f"{statistics.streak:,}", "best": f"{statistics.best_streak:,}"}, ""),
         ("Mean time", pair("mean_seconds", display.time_text), "of wins"),
-        ("3BV/s", pair("mean_speed", speed), f"best {speed(it.best_speed)}"),
-        ("Efficiency", pair("mean_efficiency", share), f"best {share(it.best_efficiency)}"),
+        ("3BV/s", pair("mean_speed", speed), f"best {speed(statistics.best_speed)}"),
+        ("Efficiency", pair("mean_efficiency", share), f"best {share(statistics.best_efficiency)}"),
     ]
     canvas = flow.canvas
     boxes = [box for _ in range(6 // across) for box in flow.row(82, GAP).columns(across, GAP)]
