@@ -20,10 +20,9 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import default_logic
 from minesweeper.learning.progress import Progress
 from minesweeper.play.game import Action
-from minesweeper.play.record import Record
+from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import review
 from minesweeper.play.session import Session
-from minesweeper.play.timeline import Timeline
 from minesweeper.records.format import to_json
 from minesweeper.records.history import Entry, History, Outcome, insert, transaction
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv

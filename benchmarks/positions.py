@@ -7,7 +7,7 @@ from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import random_source, scatter
 from minesweeper.engine.settings import FirstClick, Settings
 from minesweeper.solver.odds import analyse
-from minesweeper.solver.odds.settle import grid_of, settle
+from minesweeper.solver.odds.constraints import grid_of, settle
 
 _SHOWN = [*range(16), *[None] * 16]
 

@@ -16,7 +16,8 @@ from unittest.mock import patch
 from benchmarks.positions import QuickGame
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import PRESETS
-from minesweeper.solver.guessing import best_move, lookahead
+from minesweeper.solver import guessing
+from minesweeper.solver.guessing import best_move
 
 BATCH = 500
 EARLY = 3  # positions with this few open cells recur, so their moves are remembered
@@ -35,7 +36,7 @@ class Batch:
 
 
 class Policy:
-    """`best_move`, with the constants of `lookahead` that `changes` gives as NAME=VALUE."""
+    """`best_move`, with the constants of `guessing` that `changes` gives as NAME=VALUE."""
 
     def __init__(self, *changes: str) -> None:
         pairs = (change.split("=") for change in changes)
@@ -46,7 +47,7 @@ class Policy:
     def move(self, position: Position) -> int:
         if position in self._openings:
             return self._openings[position]
-        with patch.dict(vars(lookahead), self._constants):
+        with patch.dict(vars(guessing), self._constants):
             start = process_time()
             cell = best_move(position)
             self.guess_ms.append(round(1000 * (process_time() - start), 1))
@@ -119,8 +120,8 @@ def main() -> None:
     parser.add_argument("--against", nargs="+", default=[], metavar="NAME=VALUE")
     parser.add_argument("--log", type=Path, help="keeps each batch, so that a run can be resumed")
     args = parser.parse_args()
-    if unknown := {change.partition("=")[0] for change in args.against} - vars(lookahead).keys():
-        parser.error(f"lookahead.py has no {', '.join(unknown)}")
+    if unknown := {change.partition("=")[0] for change in args.against} - vars(guessing).keys():
+        parser.error(f"guessing.py has no {', '.join(unknown)}")
 
     seeds = set(range(args.first_seed, args.first_seed + args.games, BATCH))
     lines = args.log.read_text("utf-8").splitlines() if args.log and args.log.exists() else []

@@ -26,10 +26,9 @@ from minesweeper.engine.wording import counted
 from minesweeper.play.display import View
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Pager
-from minesweeper.play.record import Record
+from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import Review, ReviewedMove, review
 from minesweeper.play.session import Session
-from minesweeper.play.timeline import Timeline
 from minesweeper.solver.grading import Assessment
 
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16

@@ -11,9 +11,8 @@ from minesweeper.engine.notations import read_file
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.play.display import whole_percent
-from minesweeper.solver.guessing import best_guess
-from minesweeper.solver.guessing.endgame import win_chances
-from minesweeper.solver.hints.phrases import percent, winning
+from minesweeper.solver.frames import percent, winning
+from minesweeper.solver.guessing import best_guess, win_chances
 from minesweeper.solver.odds import Analysis, analyse
 
 LEGEND = "S is safe, M is a mine, and 25% is the chance of one. F marks your flags."

@@ -20,11 +20,9 @@ from minesweeper.learning.reasons import easiest
 from minesweeper.play.display import Face, View
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Page, Pager, pages_of
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, amount, percent
 from minesweeper.solver.grading import Assessment, grade, verdict
-from minesweeper.solver.hints import explain
-from minesweeper.solver.hints.explanation import Explainer
-from minesweeper.solver.hints.phrases import amount, percent
+from minesweeper.solver.hints import Explainer, explain
 
 MOST_PAGES = 3  # a longer proof is likely beyond the lesson
 Mood = Literal["task", "hint", "wrong", "solved"]

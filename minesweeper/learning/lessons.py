@@ -9,7 +9,7 @@ from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, 
 from minesweeper.learning.reasons import easiest, hardest_needed
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Technique
-from minesweeper.solver.guessing.endgame import is_endgame
+from minesweeper.solver.guessing import is_endgame
 from minesweeper.solver.hints import explain
 from minesweeper.solver.odds import analyse
 

@@ -3,17 +3,24 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
+from sys import maxsize
 from typing import NamedTuple
 
 from minesweeper.engine.position import Position
 from minesweeper.learning.puzzle import FLAG, HIDDEN, Puzzle
+from minesweeper.solver.deduction import (
+    Chain,
+    Clue,
+    Deduction,
+    evident_mines,
+    from_the_other_end,
+    read_clues,
+    technique_of,
+)
 from minesweeper.solver.frames import Technique
-from minesweeper.solver.hints.chain import Chain
-from minesweeper.solver.hints.clues import NOTHING, Clue, by_cell, read_clues
-from minesweeper.solver.hints.deduction import Deduction, is_telling
-from minesweeper.solver.hints.explanation import Explainer
-from minesweeper.solver.hints.narrator import Narrator
-from minesweeper.solver.hints.patterns import from_the_other_end, technique_of
+from minesweeper.solver.hints import Explainer
+from minesweeper.solver.narrator import Narrator
 from minesweeper.solver.odds.budget import Budget, OverBudget
 
 
@@ -67,8 +74,7 @@ def deciding(position: Position, cell: int) -> Reason | None:
 
 def with_evident_mines(position: Position, but: int | None = None) -> Position:
     """Flags the mines that one number shows at a glance."""
-    full = (it for it in read_clues(position)[0] if it.mines == len(it.cells))
-    return replace(position, flags=position.flags.union(*(it.cells for it in full)) - {but})
+    return replace(position, flags=(position.flags | evident_mines(position)) - {but})
 
 
 def hardest_needed(puzzle: Puzzle) -> Technique | None:
@@ -84,13 +90,11 @@ def hardest_needed(puzzle: Puzzle) -> Technique | None:
 
 def _simple(position: Position, clues: list[Clue]) -> Iterator[Reason]:
     """Every deduction from one number, then from two, the easiest first."""
-    alone = (pair for it in clues for pair in ((NOTHING, it), (it, NOTHING)))
-    touching = by_cell(clues)
-    together = ((it, other) for it in clues for cell in it.cells for other in touching[cell])
-    for pairs in (alone, together):
-        steps = [Deduction.compare(*it, {}) for it in dict.fromkeys(pairs) if is_telling(*it)]
+    chain = Chain(clues, Budget(maxsize, seconds=inf))  # one pass is cheap on any board
+    for rule in (chain.read, chain.compare):
+        steps = list(rule())
         reasons = (Reason.of_step(_name(position, step, steps), step) for step in steps)
-        yield from sorted(reasons, key=lambda it: it.technique.hardness())
+        yield from sorted(reasons, key=lambda it: (it.technique.hardness(), it.clues[0]))
 
 
 def _name(position: Position, step: Deduction, others: list[Deduction]) -> Technique:

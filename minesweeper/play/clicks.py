@@ -121,10 +121,10 @@ def waste_pages(record: Record, wasted: Mapping[int, Waste]) -> list[Page]:
         cells[kind].append(record.moves[index].cell)
     return [
         Page(
-            f"{counted(len(it), 'click')} wasted",
+            f"{counted(len(clicked), 'click')} wasted",
             kind.lesson,
-            dict.fromkeys(it, Mark.WASTED),
+            dict.fromkeys(clicked, Mark.WASTED),
             dims=True,
         )
-        for kind, it in sorted(cells.items(), key=lambda item: -len(item[1]))
+        for kind, clicked in sorted(cells.items(), key=lambda item: -len(item[1]))
     ]

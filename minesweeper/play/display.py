@@ -17,8 +17,7 @@ from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:
     from minesweeper.engine.logic import LogicFault
-    from minesweeper.play.record import Result
-    from minesweeper.play.timeline import Timeline
+    from minesweeper.play.record import Result, Timeline
     from minesweeper.solver.grading import Verdict
     from minesweeper.solver.odds import Analysis
 

@@ -14,10 +14,9 @@ from minesweeper.play.display import Face, Risks, View
 from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
-from minesweeper.solver.frames import Mark, Technique
-from minesweeper.solver.guessing.endgame import win_chances
-from minesweeper.solver.hints.explanation import Explainer, Step
-from minesweeper.solver.hints.phrases import winning
+from minesweeper.solver.frames import Mark, Technique, winning
+from minesweeper.solver.guessing import win_chances
+from minesweeper.solver.hints import Explainer, Step
 from minesweeper.solver.odds import ImpossiblePosition, analyse
 
 MAX_UNDO = 500

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minesweeper.engine.position import Position
 from minesweeper.play.game import Game, Status
-from minesweeper.solver.frames import Frame, Mark, Technique
+from minesweeper.solver.frames import Frame, Mark, Technique, numbers_at
 
 if TYPE_CHECKING:
     from minesweeper.solver.grading import Verdict
@@ -86,8 +86,8 @@ def pages_of(title: str, frames: Sequence[Frame], position: Position) -> list[Pa
             frame.text,
             frame.marks,
             words=tuple(
-                Badge(position.numbers[it] or 0, shapes[it]) if isinstance(it, int) else it
-                for it in frame.words
+                Badge(position.numbers[word] or 0, shapes[word]) if isinstance(word, int) else word
+                for word in frame.words
             ),
             spoken=frame.spoken,
             shapes={cell: shapes.get(cell, 0) for cell in frame.clues},
@@ -101,16 +101,15 @@ def pages_of(title: str, frames: Sequence[Frame], position: Position) -> list[Pa
 
 def hint_pages(step: Step, position: Position) -> list[Page]:
     """Each gives more away: that there is a move, then where to look, then why."""
-    from minesweeper.solver.hints.phrases import numbers_at
-
     answer = pages_of(step.technique, step.frames, position)
     if step.technique == Technique.FIRST_DIG:
         return answer
     nudge = Page("Hint", _NUDGES[step.action])
     shapes = {cell: shape for page in answer for cell, shape in page.shapes.items()}
     if not shapes:
-        counts = any(frame.uses_mine_count for frame in step.frames)
-        return [nudge, *[Page("Hint", "Count the mines that are left.")] * counts, *answer]
+        if any(frame.uses_mine_count for frame in step.frames):
+            return [nudge, Page("Hint", "Count the mines that are left."), *answer]
+        return [nudge, *answer]
     around = {cell: Mark.HIDDEN for page in answer if page.shapes for cell in page.marks}
     flags = dict.fromkeys(position.flags & around.keys(), Mark.FLAG)
     these = "do these numbers" if len(shapes) > 1 else "does this number"

@@ -17,10 +17,9 @@ from minesweeper.play.clicks import Waste, is_comparable, waste_pages, wasted_cl
 from minesweeper.play.game import Action, Game, Move, Status
 from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import Record, Result, move_to_data
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, listing, percent
 from minesweeper.solver.grading import Assessment, Judgement, Verdict, grade, verdict
-from minesweeper.solver.hints.explanation import Explainer
-from minesweeper.solver.hints.phrases import listing, percent
+from minesweeper.solver.hints import Explainer
 from minesweeper.solver.odds import analyse
 
 TIME_LIMIT = 60  # seconds of work; only thousands of guesses on a huge board come near it

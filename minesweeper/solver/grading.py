@@ -8,13 +8,10 @@ from functools import lru_cache
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import cell_name, check_on_board
 from minesweeper.engine.position import Position
-from minesweeper.solver.frames import Frame, Mark
-from minesweeper.solver.guessing import best_guess
-from minesweeper.solver.guessing.endgame import win_chances
-from minesweeper.solver.guessing.forced_guess import fifty_fifty
-from minesweeper.solver.hints.explanation import Explainer, lowest_risk
-from minesweeper.solver.hints.narrator import Narrator
-from minesweeper.solver.hints.phrases import percent, winning
+from minesweeper.solver.frames import Frame, Mark, percent, winning
+from minesweeper.solver.guessing import best_guess, fifty_fifty, win_chances
+from minesweeper.solver.hints import Explainer, lowest_risk
+from minesweeper.solver.narrator import Narrator
 from minesweeper.solver.odds import Analysis, ImpossiblePosition, analyse
 
 # A guess is poor if it wins less often than this, beside the best. Where the chances of winning are

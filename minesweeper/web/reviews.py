@@ -16,9 +16,8 @@ from anyio import BrokenWorkerProcess, CapacityLimiter, to_process, to_thread
 from minesweeper.engine.position import Position
 from minesweeper.play.clicks import compare_clicks, is_comparable
 from minesweeper.play.display import ranking_note
-from minesweeper.play.record import Record
+from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import Review, review
-from minesweeper.play.timeline import Timeline
 from minesweeper.solver.hints import explain
 from minesweeper.web import schemas, views
 from minesweeper.web.errors import Conflict, checked_move

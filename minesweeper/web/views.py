@@ -11,9 +11,9 @@ from minesweeper.play import daily, display
 from minesweeper.play.clicks import ClickComparison
 from minesweeper.play.game import Game, Status
 from minesweeper.play.pages import Page, hint_pages
+from minesweeper.play.record import Timeline
 from minesweeper.play.review import Review
 from minesweeper.play.session import Session
-from minesweeper.play.timeline import Timeline
 from minesweeper.records import codes, streak
 from minesweeper.solver.grading import Assessment
 from minesweeper.solver.hints import Step

@@ -6,8 +6,8 @@ import pytest
 from minesweeper.engine.settings import Settings
 from minesweeper.play.clicks import ClickComparison, Waste, compare_clicks, wasted_clicks
 from minesweeper.play.game import Action, Game, Move, Status
+from minesweeper.play.record import Timeline
 from minesweeper.play.review import review
-from minesweeper.play.timeline import Timeline
 from minesweeper.solver.frames import Mark
 from tests.records.games import CORNERS, loss, recorded, win
 

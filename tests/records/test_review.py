@@ -8,8 +8,8 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.settings import Settings
 from minesweeper.play.game import Action, Move
+from minesweeper.play.record import Timeline
 from minesweeper.play.review import review
-from minesweeper.play.timeline import Timeline
 from minesweeper.records.history import Entry
 from tests.records.games import CORNERS, random_game, recorded
 

@@ -4,7 +4,7 @@ import pytest
 
 from minesweeper import Game, InputError, Status, fewest_clicks
 from minesweeper.engine.textboard import Layout
-from minesweeper.solver.clicks import search, short_solution
+from minesweeper.solver.clicks import short_solution
 from tests.solver.oracle import touching
 
 
@@ -61,8 +61,10 @@ def test_beginner_is_exact_and_loses_nothing_by_its_short_cuts(monkeypatch):
     layouts = [dealt(9, 9, 10, seed) for seed in range(25)]
     found = [short_solution(it) for it in layouts]
     assert all(it.exact for it in found)
-    monkeypatch.setattr(search, "_worth_keeping", lambda table, states: iter(states))
-    monkeypatch.setattr(search, "STEPS", 10**9)
+    monkeypatch.setattr(
+        "minesweeper.solver.clicks._worth_keeping", lambda table, states: iter(states)
+    )
+    monkeypatch.setattr("minesweeper.solver.clicks.STEPS", 10**9)
     unpruned = [len(short_solution.__wrapped__(it).clicks) for it in layouts]
     assert [len(it.clicks) for it in found] == unpruned
 

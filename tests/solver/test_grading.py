@@ -31,7 +31,7 @@ def marked(loss, mark):
 
 
 def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
-    for module in ("odds.budget", "hints.proof"):  # a busy machine must not cut a proof short
+    for module in ("odds.budget", "proof"):  # a busy machine must not cut a proof short
         monkeypatch.setattr(f"minesweeper.solver.{module}.monotonic", lambda: 0.0)
     seen = Counter()
     for position in (position for seed in range(60) for position in small_positions(seed)):
@@ -113,7 +113,7 @@ def test_following_a_hint_is_no_poor_guess(text, mines):
 
 @pytest.fixture
 def no_endgame(monkeypatch):
-    monkeypatch.setattr("minesweeper.solver.guessing.endgame.MOST_LAYOUTS", 0)
+    monkeypatch.setattr("minesweeper.solver.guessing.MOST_LAYOUTS", 0)
     verdict.cache_clear()
     yield
     verdict.cache_clear()

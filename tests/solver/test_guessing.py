@@ -9,9 +9,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
 from minesweeper.solver import guessing
 from minesweeper.solver.grading import Assessment, grade
-from minesweeper.solver.guessing.endgame import all_layouts, win_chances
-from minesweeper.solver.guessing.forced_guess import ForcedGuess
-from minesweeper.solver.guessing.lookahead import fifty_fifty_risks
+from minesweeper.solver.guessing import ForcedGuess, all_layouts, fifty_fifty_risks, win_chances
 from minesweeper.solver.odds import ImpossiblePosition
 from minesweeper.solver.odds.budget import Budget
 from tests.solver import oracle

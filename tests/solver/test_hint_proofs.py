@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from minesweeper.solver.hints import explain, proof
+from minesweeper.solver import proof
+from minesweeper.solver.hints import explain
 from minesweeper.solver.odds import analyse
 from minesweeper.solver.odds.budget import Budget
 from tests.solver.oracle import all_layouts, hidden_cells, scattered, showing, touching

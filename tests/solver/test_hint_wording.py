@@ -5,9 +5,8 @@ import pytest
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.position import Position
 from minesweeper.play.pages import hint_pages
-from minesweeper.solver.hints import explain, percent
-from minesweeper.solver.hints.explanation import Explainer
-from minesweeper.solver.hints.phrases import places
+from minesweeper.solver.frames import percent, places
+from minesweeper.solver.hints import Explainer, explain
 from minesweeper.solver.odds import ImpossiblePosition
 from tests.solver.proofs import played
 

@@ -1,8 +1,8 @@
 """The chance of a mine under every hidden cell, within a bounded effort.
 
-`settle` applies each number on its own, `constraints` splits what is left into independent regions,
+`constraints` applies each number on its own and splits what is left into independent regions,
 `counting` counts each region's layouts, and `exact` joins them through the total number of mines.
-When the `budget` does not cover that, `settle` compares pairs and `estimate` fills in the rest.
+When the `budget` does not cover that, pairs are compared and `estimate` fills in the rest.
 """
 
 from collections.abc import Collection, Iterable
@@ -15,12 +15,13 @@ from minesweeper.solver.odds.constraints import (
     ConstraintSystem,
     ImpossiblePosition,
     check_mine_count,
+    settle,
+    settle_pairs,
     split,
 )
 from minesweeper.solver.odds.counting import CountedRegion
 from minesweeper.solver.odds.estimate import estimate
 from minesweeper.solver.odds.exact import Odds
-from minesweeper.solver.odds.settle import settle, settle_pairs
 
 __all__ = ["Analysis", "ImpossiblePosition", "analyse"]
 

@@ -2,9 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import MAX_SIDE, cell_name, neighbour_table
+from minesweeper.engine.position import Position
+from minesweeper.solver.odds.budget import Budget, OverBudget
 
 Cells = frozenset[int]
 Constraint = tuple[Cells, int]  # the undecided cells around a number, and the mines among them
@@ -103,3 +109,150 @@ def narrow_path(scopes: Sequence[Cells]) -> Iterator[int]:
                     cells_left[constraint] -= 1
                     if constraint != nearly_full:
                         begun[constraint] = None
+
+
+# What one number proves, and what two overlapping numbers prove. Both are cheap on any board.
+#
+# For single numbers the board is one big integer with a byte for each cell, so that a few shifts
+# and additions count every cell's neighbours. A *plane* is such an integer with only 0s and 1s.
+
+_BYTE_FOR = {None: 16} | {number: number for number in range(9)}
+_MAX_ROUNDS = 100  # a longer chain of deductions is cheaper to finish by counting layouts
+
+
+class ByteBoard:
+    """Arithmetic on all the cells of a board at once."""
+
+    def __init__(self, rows: int, cols: int) -> None:
+        self._indices = tuple(range(rows * cols))
+        self._row = 8 * cols
+        self.everywhere = self.pack(b"\1" * cols * rows)
+        self._top_bits = self.everywhere << 7
+        self._has_left = self.pack((b"\0" + b"\xff" * (cols - 1)) * rows)
+
+    def pack(self, values: bytes) -> int:
+        return int.from_bytes(values, "little")
+
+    def unpack(self, board: int) -> bytes:
+        return board.to_bytes(len(self._indices), "little")
+
+    def cells(self, plane: int) -> Cells:
+        return frozenset(compress(self._indices, self.unpack(plane)) if plane else ())
+
+    def around(self, plane: int) -> int:
+        """For each cell, how many cells of the plane lie in the 3x3 square around it."""
+        across = plane + ((plane << 8) & self._has_left) + ((plane & self._has_left) >> 8)
+        return across + (across << self._row) + (across >> self._row)
+
+    def at_least(self, these: int, those: int, within: int) -> int:
+        """The cells of the plane `within` where `these` is no less than `those`."""
+        return ((these | self._top_bits) - those) >> 7 & within
+
+    def beside(self, plane: int, within: int) -> int:
+        """The cells of the plane `within` that touch `plane`."""
+        return self.at_least(self.around(plane), self.everywhere, within)
+
+
+grid_of = lru_cache(maxsize=16)(ByteBoard)
+
+
+def settle(position: Position) -> ConstraintSystem:
+    """Decide the cells that one number at a time can decide, and state what is left."""
+    shown = _as_bytes(position)
+    grid = grid_of(position.rows, position.cols)
+    board = grid.pack(shown)
+    hidden = board >> 4 & grid.everywhere
+    opened = hidden ^ grid.everywhere
+    numbers = board ^ hidden << 4
+
+    undecided, mines = hidden, 0
+    for _ in range(_MAX_ROUNDS):
+        cramped = grid.at_least(numbers, grid.around(undecided | mines), opened)
+        mines |= grid.beside(cramped, undecided)
+        undecided &= ~mines
+        found = grid.around(mines)
+        safe = grid.beside(grid.at_least(found, numbers, opened), undecided)
+        if not safe:  # only a new safe cell can lead to a new mine
+            break
+        undecided ^= safe
+
+    sound = grid.at_least(numbers, found, opened)
+    sound = grid.at_least(grid.around(undecided | mines), numbers, sound)
+    if sound != opened:
+        # A number with too few hidden neighbours is wrong by itself, and misleads those near it.
+        wrong = opened ^ grid.at_least(grid.around(hidden), numbers, opened) or opened ^ sound
+        place = cell_name(min(grid.cells(wrong)), position.cols)
+        raise ImpossiblePosition(f"the number at {place} does not fit the cells around it")
+
+    cells = grid.cells(undecided)
+    neighbours = neighbour_table(position.rows, position.cols)
+    missing = grid.unpack(numbers - (found & opened * 0xFF))
+    return ConstraintSystem(
+        constraints=[
+            (cells.intersection(neighbours[cell]), missing[cell])
+            for cell in grid.cells(grid.beside(undecided, opened))
+        ],
+        undecided=cells,
+        mines_left=position.mines - mines.bit_count(),
+        safe=grid.cells(hidden ^ undecided ^ mines),
+        mines=grid.cells(mines),
+    )
+
+
+def _as_bytes(position: Position) -> bytes:
+    if not (0 < position.rows <= MAX_SIDE and 0 < position.cols <= MAX_SIDE):
+        raise ImpossiblePosition(f"a board has at least 1 and at most {MAX_SIDE} cells a side")
+    if len(position.numbers) != position.rows * position.cols:
+        size = f"{position.rows}x{position.cols}"
+        raise ImpossiblePosition(f"{len(position.numbers)} cells do not make a {size} board")
+    try:
+        return bytes(map(_BYTE_FOR.__getitem__, position.numbers))
+    except KeyError as error:
+        raise ImpossiblePosition(f"a cell shows {error}, and numbers run from 0 to 8") from None
+
+
+def settle_pairs(system: ConstraintSystem, budget: Budget) -> ConstraintSystem:
+    """Decide cells from one or two constraints at a time, until nothing or no budget is left.
+
+    The hints' `Chain` decides the same cells, but takes twice as long, since it keeps its reasons.
+    """
+    scopes = [cells for cells, _ in system.constraints]
+    needs = [need for _, need in system.constraints]
+    constraints_at = defaultdict(list)
+    for constraint, cells in enumerate(scopes):
+        for cell in cells:
+            constraints_at[cell].append(constraint)
+
+    def deduce(constraint: int) -> tuple[Cells, Cells]:
+        """Some cells that are safe, and some that are mines."""
+        cells, need = scopes[constraint], needs[constraint]
+        if not 0 <= need <= len(cells):
+            raise ImpossiblePosition
+        if need in (0, len(cells)):
+            return (frozenset(), cells) if need else (cells, frozenset())
+        for other in {other for cell in cells for other in constraints_at[cell]}:
+            ours, theirs = cells - scopes[other], scopes[other] - cells
+            if ours or theirs:
+                if need - needs[other] == len(ours):
+                    return theirs, ours
+                if needs[other] - need == len(theirs):
+                    return ours, theirs
+        return frozenset(), frozenset()
+
+    safe: set[int] = set()
+    mines: set[int] = set()
+    pending = set(range(len(scopes)))
+    with suppress(OverBudget):
+        while pending:
+            constraint = pending.pop()
+            budget.spend(10 + 10 * len(scopes[constraint]))
+            cleared, mined = deduce(constraint)
+            safe |= cleared
+            mines |= mined
+            for cell in cleared | mined:
+                pending.add(constraint)
+                for other in constraints_at.pop(cell):
+                    scopes[other] -= {cell}
+                    needs[other] -= cell in mined
+                    pending.add(other)
+    return system.deciding(frozenset(safe), frozenset(mines))

@@ -5,12 +5,28 @@ from dataclasses import replace
 
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
-from minesweeper.solver.frames import Frame, Mark, Technique, worded
-from minesweeper.solver.hints.clues import NOTHING, Clue, Known
-from minesweeper.solver.hints.deduction import COUNTING, Deduction, Rule
-from minesweeper.solver.hints.patterns import technique_of
-from minesweeper.solver.hints.phrases import MAX_NAMED, amount, in_words, numbers_at, places
-from minesweeper.solver.hints.proof import Proof
+from minesweeper.engine.wording import plural
+from minesweeper.solver.deduction import (
+    COUNTING,
+    NOTHING,
+    Clue,
+    Deduction,
+    Known,
+    Rule,
+    technique_of,
+)
+from minesweeper.solver.frames import (
+    MAX_NAMED,
+    Frame,
+    Mark,
+    Technique,
+    amount,
+    in_words,
+    numbers_at,
+    places,
+    worded,
+)
+from minesweeper.solver.proof import Proof
 
 MAX_STEPS = 5  # of a longer run, the early ones are summed up
 LAST_STEPS = 2
@@ -86,7 +102,9 @@ class Narrator:
             self._learn([cell], proof.mine)
             counts = proof.uses_mine_count
             self.technique = Technique.COUNTING if counts else Technique.EVERY_LAYOUT
-            fits = f"fits {self._the_numbers(proof.clues)}" + " and the mines left" * counts
+            fits = f"fits {self._the_numbers(proof.clues)}"
+            if counts:
+                fits += " and the mines left"
             sentence = f"in every layout that {fits}, [this cell|{where}] is {truth}."
             self.say(sentence, proof.clues, also=[cell], counts=counts)
 
@@ -119,7 +137,7 @@ class Narrator:
                 break
         kept = {cell: self._mark(cell) for cell in shown}
         self.frames[first:] = [
-            replace(it, marks={**kept, **it.marks}) for it in self.frames[first:]
+            replace(frame, marks={**kept, **frame.marks}) for frame in self.frames[first:]
         ]
 
     def reduced(self, step: Deduction) -> Deduction:
@@ -174,7 +192,8 @@ class Narrator:
                 has = f"needs {self._needs(step.needy)} and has only {amount(count, 'cell')} left"
             else:
                 has = f"touches only {amount(count, 'hidden cell')}"
-                has += ", at its corner" * (technique_of(self.position, step) is Technique.CORNER)
+                if technique_of(self.position, step) is Technique.CORNER:
+                    has += ", at its corner"
             sentence = f"{the} {has}, so {self._are_mines(step.mines)}."
         self._learn(step.safe, False)
         self._learn(step.mines, True)
@@ -241,7 +260,7 @@ class Narrator:
             sentence = f"but that makes {amount(found, 'mine')}, and the board has only {total}."
             self.say(sentence, also=mines, counts=True)
             return
-        counted = f"the board has {total or 'no'} mine{'s' * (total != 1)}"
+        counted = f"the board has {total or 'no'} {plural(total, 'mine')}"
         if found:
             verb = "is" if found == 1 else "are"
             state = f"{verb} found" if self._certain is None else "would be placed"
@@ -286,7 +305,7 @@ class Narrator:
 
     def _the_other(self, number: int, earlier: int) -> str:
         is_twin = self.position.numbers[number] == self.position.numbers[earlier]
-        return f"the {'[other |]' * is_twin}<{number}>"
+        return f"the [other |]<{number}>" if is_twin else f"the <{number}>"
 
     def _the_numbers(self, numbers: Sequence[int]) -> str:
         if len(numbers) == 1:
@@ -295,12 +314,12 @@ class Narrator:
 
     def _outlined(self, cells: Collection[int]) -> str:
         count = f"{in_words(len(cells))} " if 1 < len(cells) <= MAX_NAMED else ""
-        return f"[the {count}outlined cell{'s' * (len(cells) > 1)}|{self._where(cells)}]"
+        return f"[the {count}outlined {plural(len(cells), 'cell')}|{self._where(cells)}]"
 
     def _are_safe(self, cells: Collection[int]) -> str:
-        plural, verb = ("", "is") if len(cells) == 1 else ("s", "are")
+        verb = "is" if len(cells) == 1 else "are"
         verb = verb if self._certain is None else "would be"
-        return f"[the ticked cell{plural}|{self._where(cells)}] {verb} safe"
+        return f"[the ticked {plural(len(cells), 'cell')}|{self._where(cells)}] {verb} safe"
 
     def _are_mines(self, cells: Collection[int]) -> str:
         if len(cells) == 1:

@@ -7,19 +7,20 @@ from typing import Literal
 
 from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
-from minesweeper.solver.frames import Frame, Mark, Technique
-from minesweeper.solver.guessing import best_guess
-from minesweeper.solver.guessing.endgame import win_chances
-from minesweeper.solver.guessing.forced_guess import fifty_fifty
-from minesweeper.solver.hints.chain import Chain
-from minesweeper.solver.hints.clues import read_clues
-from minesweeper.solver.hints.deduction import Deduction
-from minesweeper.solver.hints.narrator import Narrator
-from minesweeper.solver.hints.patterns import from_the_other_end, technique_of
-from minesweeper.solver.hints.phrases import percent, places, winning
-from minesweeper.solver.hints.proof import Allowance, prove
+from minesweeper.solver.deduction import (
+    Chain,
+    Deduction,
+    evident_mines,
+    from_the_other_end,
+    read_clues,
+    technique_of,
+)
+from minesweeper.solver.frames import Frame, Mark, Technique, percent, places, winning
+from minesweeper.solver.guessing import best_guess, fifty_fifty, win_chances
+from minesweeper.solver.narrator import Narrator
 from minesweeper.solver.odds import Analysis, analyse
 from minesweeper.solver.odds.budget import OverBudget
+from minesweeper.solver.proof import Allowance, prove
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,7 @@ class Explainer:
         if not (safe or flagging):
             return None
         if not flagging:  # such a player sees these at a glance
-            evident = (it for it in read_clues(self.position)[0] if it.mines == len(it.cells))
-            known |= {cell: True for clue in evident for cell in clue.cells}
+            known |= dict.fromkeys(evident_mines(self.position), True)
         with suppress(OverBudget):
             chain = Chain(read_clues(self.position, known)[0], self._time.budget(3_000_000, 0.5))
             for steps in chain.rounds():
