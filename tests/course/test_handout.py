@@ -59,7 +59,8 @@ def sources(handout):
     return {name: data.decode() for name, data in contents(handout).items() if name[-3:] == ".py"}
 
 
-def test_the_engine_is_one_file(handout):
+def test_it_has_few_files_and_the_engine_is_one(handout):
+    assert len(files(handout)) <= 70
     assert {name.split("/")[0] for name in files(handout) if "/" in name} == {"gui", "tests"}
 
 

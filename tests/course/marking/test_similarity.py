@@ -169,7 +169,8 @@ def test_the_model_answer_has_a_stored_copy():
 
 
 def test_no_stored_copy_reaches_students_or_gradescope():
-    packed = zipfile.ZipFile(io.BytesIO(autograder_zip(Marker(DEFAULT_RUBRIC, public_cases()))))
+    autograder = autograder_zip(Marker(DEFAULT_RUBRIC, public_cases()), packages=[])
+    packed = zipfile.ZipFile(io.BytesIO(autograder))
     sent = {*_contents(DEFAULT_RUBRIC).values(), *map(packed.read, packed.namelist())}
     assert sent.isdisjoint(path.read_bytes() for path in PUBLISHED.iterdir())
 
