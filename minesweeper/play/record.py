@@ -1,6 +1,5 @@
 """A game is its mines plus its timed moves: the save file, the replay and the server's row."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -142,7 +141,6 @@ class Timeline:
         self.mines = record.mines
         self.absent_parts = frozenset[int]()
         self.made = 0  # how many of the moves the board shows
-        self._times = [move.seconds for move in record.moves]
         self._changes: list[list[_Change]] = []
         self._states = [(Status.READY, self.settings.mines)]
 
@@ -171,10 +169,6 @@ class Timeline:
             self.board.cells[cell].status = status
         self.made = made
         return list(turned)
-
-    def moves_by(self, seconds: float) -> int:
-        """How many moves had been made when the clock showed this."""
-        return bisect_right(self._times, seconds)
 
     @property
     def status(self) -> Status:

@@ -138,7 +138,6 @@ def test_the_timeline_shows_what_playing_that_far_shows(seed):
         assert {i for i, was in enumerate(before) if game.board[i].status != was} <= set(changed)
 
 
-def test_the_timeline_finds_a_move_by_the_clock_and_stops_at_its_ends():
+def test_the_timeline_stops_at_its_ends():
     timeline = Timeline(recorded(CORNERS, "dig 1, flag 0, chord 1"))
-    assert [timeline.moves_by(seconds) for seconds in (-1, 0, 1.5, 99)] == [0, 1, 2, 3]
     assert set(timeline.seek(99)) == set(timeline.seek(-1)) == {0, 1, 2, 3, 4, 5}
