@@ -23,8 +23,9 @@ from minesweeper.play.game import Action
 from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import review
 from minesweeper.play.session import Session
+from minesweeper.records.database import transaction
 from minesweeper.records.format import to_json
-from minesweeper.records.history import Entry, History, Outcome, insert, transaction
+from minesweeper.records.history import Entry, History, Outcome, insert
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 from minesweeper.records.statistics import statistics
 from minesweeper.records.store import GameStore

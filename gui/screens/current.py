@@ -98,7 +98,7 @@ class CurrentGame:
     def deal_daily(self) -> None:
         """An attempt that was left, and does not count yet, goes on."""
         day, clock = date.today(), self._ui.clock
-        if left := next((it for it in self.store.left if daily.day_of(it.record) == day), None):
+        if left := self.store.left_daily(day):
             self.go_back(left)
         else:
             self.switch_to(Session.of_day(day, name=self.name, logic=self.logic, clock=clock))
@@ -124,9 +124,10 @@ class CurrentGame:
         session.resume()
 
     def _abandon_left_games(self) -> None:
-        """An ordinary game waits for as long as the daily board is on show."""
+        """Any game on another board waits for as long as a daily board is on show."""
+        day = daily.day_of(self.session.record)
         for left in self.store.left[::-1]:
-            if daily.day_of(left.record) or not daily.day_of(self.session.record):
+            if day is None or daily.day_of(left.record) == day:
                 self.store.abandon_left(left)
 
     def _dealt(

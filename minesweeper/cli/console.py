@@ -3,7 +3,13 @@
 import argparse
 from datetime import date
 
-from minesweeper.cli.options import add_game_options, chosen_board, chosen_logic, wants_daily
+from minesweeper.cli.options import (
+    add_game_options,
+    chosen_board,
+    chosen_logic,
+    names_a_board,
+    wants_daily,
+)
 from minesweeper.console.prompts import ask_side, warn
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
@@ -14,7 +20,7 @@ add_arguments = add_game_options
 
 
 def run(args: argparse.Namespace) -> int:
-    from minesweeper.console.play import ConsoleGame
+    from minesweeper.console.play import ConsoleGame, offer_saved_game
     from minesweeper.play.session import Session
     from minesweeper.records.store import GameStore
 
@@ -22,12 +28,20 @@ def run(args: argparse.Namespace) -> int:
     name = checked_name(args.name or args.player_name)
     store = GameStore(logic)
     try:
-        if wants_daily(args):
-            session = Session.of_day(date.today(), name=name, logic=logic)
-        else:
+        day = date.today() if wants_daily(args) else None
+        session = None
+        if day or not names_a_board(args):
+            session = offer_saved_game(store, day)
+        elif store.resume_unfinished():
+            store.release()
+            print("You have an unfinished game. To carry on with it, start without naming a board.")
+        is_resumed = session is not None
+        if not session and day:
+            session = Session.of_day(day, name=name, logic=logic)
+        elif not session:
             settings, mines = _ask_for_board(args)
             session = Session(settings, name=name, mines=mines, logic=logic)
-        ConsoleGame(session, store).play()
+        ConsoleGame(session, store, is_resumed=is_resumed).play()
     except (EOFError, KeyboardInterrupt):
         print()
     finally:

@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from contextlib import suppress
+from datetime import date
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
 from minesweeper.console.prompts import HELP, TypedMove, ask, parse, warn
@@ -21,7 +22,8 @@ from minesweeper.records.store import GameStore
 
 
 class ConsoleGame:
-    def __init__(self, session: Session, store: GameStore) -> None:
+    def __init__(self, session: Session, store: GameStore, *, is_resumed: bool = False) -> None:
+        self._is_resumed = is_resumed
         self._session = session
         self._store = store
         self._colour = _wants_colour()
@@ -36,9 +38,13 @@ class ConsoleGame:
                 self._report()
                 if self._session.game.status is Status.WON or not _wants_retry():
                     return
-                self._session = self._session.retry()
+                self._session, self._is_resumed = self._session.retry(), False
         finally:
-            self._store.abandon(self._session.game)  # the console offers no game to resume
+            if not self._is_resumed:
+                self._store.abandon(self._session.game)
+            elif not self._session.game.over:  # looking in on a saved game must not cost it
+                self._store.save(self._session.record)
+                print("Your game is still saved.")
 
     def _play_to_the_end(self) -> bool:
         game = self._session.game
@@ -129,7 +135,9 @@ class ConsoleGame:
         outcome, first = self._store.finish(session.record, session.game), ending.pager.page
         self._show()
         if session.game.status is Status.WON:
-            print(first.title, *["That is a personal best."] * outcome.personal_best)
+            print(
+                f"{first.title} That is a personal best." if outcome.personal_best else first.title
+            )
         else:
             print(f"You lost. {LOSS_KEY}")
             _say(f"{first.title}: {ending.verdict.text}" if ending.verdict else first.text)
@@ -148,6 +156,31 @@ class ConsoleGame:
         sys.stdout.flush()
         for problem in outcome.problems:
             warn(problem)
+
+
+def offer_saved_game(store: GameStore, day: date | None) -> Session | None:
+    """The saved game, if the player wants it. An attempt at the board of `day` simply goes on."""
+    record = store.resume_unfinished(day)
+    for problem in store.problems():
+        warn(problem)
+    if not record:
+        return None
+    try:
+        session = Session.from_record(record, logic=store.logic)
+        board, seconds = record.settings.board_type, int(record.seconds)
+        print(f"You have an unfinished game: {board}, at {seconds} s.")
+        if not session.game.over and (day or _wants_saved_game()):
+            session.resume()
+            return session
+    except MinesweeperError as error:
+        warn(f"Your unfinished game is kept for later. {error}")
+    store.release()
+    return None
+
+
+def _wants_saved_game() -> bool:
+    answer = ask("Press Enter to carry on, or type n to keep it for later and start another: ")
+    return answer.lower() in ("", "y", "yes")
 
 
 def _wants_retry() -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from math import sqrt
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from minesweeper.learning.lessons import LESSONS, Lesson, lesson_on
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, Puzzle
@@ -87,8 +87,8 @@ def _decisions(record: Record) -> Iterator[Decision]:
         if move.cell in position.flags or all(it is None for it in position.numbers):
             continue
         symbols = (
-            OPEN if number is not None else FLAG if it in known else MINE if it in mines else HIDDEN
-            for it, number in enumerate(position.numbers)
+            OPEN if number is not None else FLAG if at in known else MINE if at in mines else HIDDEN
+            for at, number in enumerate(position.numbers)
         )
         puzzle = Puzzle(position.cols, "".join(symbols))
         cell = min(cells, key=lambda it: it not in mines)  # a fatal chord is judged by its mine
@@ -117,11 +117,22 @@ def _judged(puzzle: Puzzle, move: Move, seconds: float) -> Decision | None:
 def tallies(of_game: Iterable[Decision]) -> dict[str, Tally]:
     """By the name of the lesson."""
     found: dict[str, Tally] = defaultdict(Tally)
-    for it in of_game:
-        name = lesson_on(it.reason.technique).name
-        one = Tally(1, missed=1) if it.is_missed else Tally(1, 0, int(it.is_slow), it.seconds)
+    for decision in of_game:
+        name = lesson_on(decision.reason.technique).name
+        if decision.is_missed:
+            one = Tally(1, missed=1)
+        else:
+            one = Tally(1, slow=int(decision.is_slow), seconds=decision.seconds)
         found[name] = _sum([found[name], one])
     return dict(found)
+
+
+def tallies_from_data(data: Any) -> dict[str, Tally]:
+    """Raises ValueError or TypeError for values that make no sense."""
+    return {
+        name: Tally(int(met), int(missed), int(slow), float(seconds))
+        for name, (met, missed, slow, seconds) in dict(data).items()
+    }
 
 
 def advise(games: list[Mapping[str, Tally]]) -> Advice:
@@ -141,15 +152,19 @@ def advise(games: list[Mapping[str, Tally]]) -> Advice:
 
     def stands_out(lesson: Lesson) -> bool:
         others = _sum(it for other, it in totals.items() if other is not lesson)
-        it = totals[lesson]
-        return it.missed + it.slow >= 4 and it.trouble(-SURENESS) > others.trouble(SURENESS)
+        own = totals[lesson]
+        return own.missed + own.slow >= 4 and own.trouble(-SURENESS) > others.trouble(SURENESS)
 
     weak = [lesson for lesson in totals if stands_out(lesson)]
     if not weak:
         return Advice(f"In your last {len(games)} games, no one technique stands out.", None, lines)
     focus = max(weak, key=lambda it: totals[it].trouble(-SURENESS))
     met, missed, slow, _ = totals[focus]
-    troubles = [f"missed {missed:,}"] * bool(missed) + [f"were slow on {slow:,}"] * bool(slow)
+    troubles = []
+    if missed:
+        troubles.append(f"missed {missed:,}")
+    if slow:
+        troubles.append(f"were slow on {slow:,}")
     text = (
         f"It came up {met:,} times in your last {len(games)} games: you {' and '.join(troubles)}."
     )

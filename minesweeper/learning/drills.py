@@ -42,6 +42,19 @@ class Drill:
             min(map(puzzle.oriented, range(ORIENTATIONS)), key=str), decision.reason.technique
         )
 
+    @classmethod
+    def from_row(cls, puzzle: str, technique: str, due: str | None, streak: int) -> "Drill":
+        """Raises ValueError or TypeError for values that make no sense."""
+        if technique not in Technique.__members__:
+            raise ValueError(f"no technique is called {technique}")
+        day = date.fromisoformat(due) if due else None
+        return cls(Puzzle.from_text(str(puzzle)), Technique[technique], day, int(streak))
+
+    @property
+    def row(self) -> tuple[str, str, str | None, int]:
+        due = self.due.isoformat() if self.due else None
+        return str(self.puzzle), self.technique.name, due, self.streak
+
     def exercise(self) -> Exercise:
         puzzle, lesson = self.puzzle.oriented(randrange(ORIENTATIONS)), lesson_on(self.technique)
         praise = f"{lesson.title}: {lesson.summary[0].lower()}{lesson.summary[1:]}"

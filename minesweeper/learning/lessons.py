@@ -79,7 +79,9 @@ def _fresh(lesson: Lesson, seed: int, number: int) -> Puzzle:
         for cell in random.sample(range(len(puzzle)), random.randint(1, 2)):
             # Only along their edge, so that the open cells stay together as in a game.
             is_open = {changed.cells[it] == OPEN for it in changed.around(cell)}
-            symbols = [OPEN] * (True in is_open) + [HIDDEN, HIDDEN, MINE, FLAG] * (False in is_open)
+            symbols = [OPEN] if True in is_open else []
+            if False in is_open:
+                symbols += [HIDDEN, HIDDEN, MINE, FLAG]
             changed = changed.with_cells([cell], random.choice(symbols))
         is_crowded = changed.position.mines > first.mines + 2
         if changed != puzzle and not is_crowded and lesson.suits(changed):

@@ -2,10 +2,7 @@
 
 import hashlib
 import json
-import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -14,56 +11,23 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from minesweeper.engine.errors import MinesweeperError
+from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.settings import Settings
 from minesweeper.play.game import Game, Status
 from minesweeper.play.record import Record, Result, Unranked
+from minesweeper.records.database import FILE_NAME, transaction
+from minesweeper.records.database import HistoryError as HistoryError
 from minesweeper.records.format import from_data, to_data
 from minesweeper.records.home import data_folder
 
-VERSION = 2
-BUSY_SECONDS = 1
 IS_RANKED = "board_type = :key AND unranked = ''"
 RANKED = f"games INDEXED BY games_in_order WHERE {IS_RANKED}"  # left alone, SQLite would sort
 # Help taken in a game that is then lost or left must not save the streak.
 ENDS_STREAK = f"ending != 'won' AND unranked IN ('', '{Unranked.ASSISTED}')"
 OF_TYPE = "games INDEXED BY games_in_order WHERE board_type = :key"
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS games (
-    id INTEGER PRIMARY KEY,
-    fingerprint BLOB NOT NULL UNIQUE,
-    played TEXT NOT NULL,
-    board_type TEXT NOT NULL, -- Settings.key
-    name TEXT NOT NULL,
-    ending TEXT NOT NULL,
-    unranked TEXT NOT NULL,
-    verdict TEXT,
-    seconds REAL NOT NULL,
-    bbbv INTEGER NOT NULL,
-    bbbv_done INTEGER NOT NULL,
-    clicks INTEGER NOT NULL,
-    used_flags INTEGER NOT NULL
-);
--- Holds all that statistics read, so that they never visit the table.
-CREATE INDEX IF NOT EXISTS games_in_order
-    ON games (board_type, id, unranked, ending, seconds, bbbv, clicks);
-CREATE INDEX IF NOT EXISTS games_by_time ON games (board_type, unranked, ending, seconds);
--- Apart from the figures, so that statistics do not wade through the moves.
-CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY REFERENCES games, json_zlib BLOB)
-"""
 _COLUMNS = """played, board_type, name, ending, unranked, verdict,
     seconds, bbbv, bbbv_done, clicks, used_flags"""
-# Plain SQLITE_ERROR is a missing table or column. The other codes are trouble with the disk.
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-
-
-class HistoryError(MinesweeperError):
-    """The history cannot be used just now."""
-
-
-class HistorySetAside(HistoryError):
-    """The history was damaged, and has been moved out of the way: the next call starts anew."""
 
 
 class Outcome(StrEnum):
@@ -109,6 +73,14 @@ class Entry:
         return (*no_flags, *sorted(reason.value for reason in self.unranked))
 
 
+def replayed(record: Record, logic: Logic) -> Game:
+    """The last board of a game that may have been played by other rules. Raises `LogicFault`."""
+    game = record.played_out(logic)
+    if game.won_too_soon and not record.unranked:
+        raise LogicFault("game_logic.py", "check_win_condition", None, "it wins too soon")
+    return game
+
+
 def _verdict(game: Game, record: Record) -> str | None:
     from minesweeper.play.review import loss_verdict  # games start without the solver
 
@@ -128,26 +100,12 @@ class History:
     """Any method may raise `HistoryError`. A `board` stands for all boards of its type."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or data_folder()) / "history.sqlite3"
+        self.path = (folder or data_folder()) / FILE_NAME
 
     def add(self, entry: Entry, record: Record) -> Standing:
         """A deal that is already here keeps its first result."""
-        last_miss = f"SELECT id FROM {OF_TYPE} AND {ENDS_STREAK} ORDER BY id DESC LIMIT 1"
-        since = f"SELECT count(*) FROM {RANKED} AND id > ifnull(({last_miss}), 0)"
         with transaction(self.path, writing=True) as database:
-            before = fastest(database, entry.board, 1)
-            insert(database, entry, record)
-            (streak,) = database.execute(since, {"key": entry.board.key}).fetchone()
-        best = before[0].result.seconds if before else None
-        is_faster = best is None or entry.result.seconds < best
-        return Standing(entry.result.won and not entry.unranked and is_faster, best, streak)
-
-    def same_deal(self, record: Record) -> Record | None:
-        """How this deal ended, if it has. Older fingerprints took in the moves, so cannot tell."""
-        query = "SELECT id FROM games WHERE played = ?"
-        with transaction(self.path) as database:
-            ids = database.execute(query, (record.started.isoformat(),)).fetchall()
-        return next((it for (id,) in ids if (it := self.record(id)).mines == record.mines), None)
+            return add(database, entry, record)
 
     def board_types(self) -> list[Settings]:
         """The most recently played first."""
@@ -187,14 +145,38 @@ class History:
             row = database.execute("SELECT json_zlib FROM records WHERE id = ?", (id,)).fetchone()
         if row is None:
             raise HistoryError("This game is no longer in the history.")
-        try:
-            return from_data(json.loads(zlib.decompress(row[0])))
-        except (zlib.error, ValueError, TypeError) as error:
-            raise HistoryError(f"This game's moves cannot be read: {error}.") from error
+        return _unpacked(row[0])
 
     def fastest(self, board: Settings, limit: int) -> list[Entry]:
         with transaction(self.path) as database:
             return fastest(database, board, limit)
+
+
+def add(database: Connection, entry: Entry, record: Record) -> Standing:
+    last_miss = f"SELECT id FROM {OF_TYPE} AND {ENDS_STREAK} ORDER BY id DESC LIMIT 1"
+    since = f"SELECT count(*) FROM {RANKED} AND id > ifnull(({last_miss}), 0)"
+    before = fastest(database, entry.board, 1)
+    insert(database, entry, record)
+    (streak,) = database.execute(since, {"key": entry.board.key}).fetchone()
+    best = before[0].result.seconds if before else None
+    is_faster = best is None or entry.result.seconds < best
+    return Standing(entry.result.won and not entry.unranked and is_faster, best, streak)
+
+
+def same_deal(database: Connection, record: Record) -> Record | None:
+    """How this deal ended, if it has. Older fingerprints took in the moves, so cannot tell."""
+    query = "SELECT json_zlib FROM games JOIN records USING (id) WHERE played = ?"
+    for (packed,) in database.execute(query, (record.started.isoformat(),)).fetchall():
+        if (first := _unpacked(packed)).mines == record.mines:
+            return first
+    return None
+
+
+def _unpacked(packed: bytes) -> Record:
+    try:
+        return from_data(json.loads(zlib.decompress(packed)))
+    except (zlib.error, ValueError, TypeError) as error:
+        raise HistoryError(f"This game's moves cannot be read: {error}.") from error
 
 
 def insert(database: Connection, entry: Entry, record: Record) -> None:
@@ -242,59 +224,3 @@ def read_entries(database: Connection, which: str, **values: object) -> list[Ent
 def _result(ending: str, seconds: float, bbbv: int, done: int, clicks: int, flags: int) -> Result:
     won = ending == Outcome.WON
     return Result(won, float(seconds), int(bbbv), int(done), int(clicks), bool(flags))
-
-
-@contextmanager
-def transaction(path: Path, *, writing: bool = False) -> Iterator[Connection]:
-    """A connection for one job. None is held between jobs, so that windows can share the file."""
-    try:
-        if writing:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        source = path if writing or path.exists() else ":memory:"
-        with closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as database, database:
-            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            if _version(database, path) < VERSION:
-                _upgrade(database, path)
-            yield database
-    except OSError as error:
-        raise _unusable(path, error.strerror) from error
-    except (sqlite3.DatabaseError, ValueError, TypeError) as error:
-        # An error with no code is a stored value that makes no sense.
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
-            raise _set_aside(path) from error
-        raise _unusable(path, error) from error
-
-
-def _version(database: Connection, path: Path) -> int:
-    version: int = database.execute("PRAGMA user_version").fetchone()[0]
-    if version > VERSION:
-        raise HistoryError(f"{path} is from a newer Minesweeper, so it is left untouched.")
-    return version
-
-
-def _upgrade(database: Connection, path: Path) -> None:
-    """Make the tables, or replace version 1's titles by keys. It commits with the job, or not."""
-    database.rollback()
-    database.execute("BEGIN IMMEDIATE")
-    if _version(database, path) == 1:  # read again, since another window may have come first
-        shapes = {"Beginner": "9x9/10", "Intermediate": "16x16/40", "Expert": "16x30/99"}
-        for (title,) in database.execute("SELECT DISTINCT board_type FROM games").fetchall():
-            size, _, no_guess = str(title).partition(" ")
-            rows, cols, mines = map(int, shapes.get(size, size).replace("x", "/").split("/"))
-            key = Settings(rows, cols, mines, no_guess=bool(no_guess)).key
-            database.execute("UPDATE games SET board_type = ? WHERE board_type = ?", (key, title))
-    for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {VERSION}"):
-        database.execute(statement)
-
-
-def _set_aside(path: Path) -> HistoryError:
-    aside = path.with_stem(f"{path.stem}-damaged-{datetime.now():%Y%m%d-%H%M%S-%f}")
-    try:
-        path.rename(aside)
-    except OSError as error:
-        return _unusable(path, f"it is damaged, and cannot be moved ({error.strerror})")
-    return HistorySetAside(f"The history was damaged, so a new one begins. The old one is {aside}.")
-
-
-def _unusable(path: Path, cause: object) -> HistoryError:
-    return HistoryError(f"The history in {path} cannot be used: {cause}.")

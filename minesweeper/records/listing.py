@@ -10,8 +10,9 @@ from pathlib import Path
 
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.spreadsheet import as_csv, inert
+from minesweeper.records.database import transaction
 from minesweeper.records.files import records_folder, save_new
-from minesweeper.records.history import Entry, History, Outcome, read_entries, transaction
+from minesweeper.records.history import Entry, History, Outcome, read_entries
 
 BATCH = 500  # games read at once: a longer read would keep another window from storing its game
 # What each column sorts by, and whether its highest come first.

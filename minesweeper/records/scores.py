@@ -7,19 +7,21 @@ import reprlib
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple
 
 from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.logic import Answer, Logic, LogicFault, is_model_answer
 from minesweeper.engine.paths import INSTALLED, PROJECT_FILES
 from minesweeper.engine.settings import CLASSIC
 from minesweeper.play.record import Record
-from minesweeper.records.format import Data
+from minesweeper.records.database import transaction
 from minesweeper.records.home import data_folder
-from minesweeper.records.tidy_scores import require_appendable, tidy
+from minesweeper.records.tidy_scores import tidy
 
 MAX_WARNINGS = 5
 _WITHOUT_PART = {
@@ -42,13 +44,22 @@ def counts_for_high_scores(record: Record) -> bool:
     return record.settings.key == CLASSIC.key and not record.unranked
 
 
-def new_row(logic: Logic, record: Record, won: bool) -> Data | None:
-    """What Part 5 is to be given, if the finished game counts."""
+class Row(NamedTuple):
+    """What Part 5 is to be given, and in which project."""
+
+    project: str
+    name: str
+    day: str
+    seconds: int
+    won: bool
+
+
+def new_row(logic: Logic, record: Record, won: bool) -> Row | None:
+    """None unless the finished game counts."""
     if not counts_for_high_scores(record) or 5 in logic.unwritten:
         return None
-    today, seconds = datetime.date.today().isoformat(), int(record.seconds)
-    cells = {"name": record.name, "date": today, "seconds": seconds, "won": won}
-    return cells | {"project": project(logic)}
+    today = datetime.date.today().isoformat()
+    return Row(project(logic), record.name, today, int(record.seconds), won)
 
 
 def project(logic: Logic) -> str:
@@ -56,22 +67,58 @@ def project(logic: Logic) -> str:
     return f"{zlib.crc32(bytes(logic.path.parent)):08x}"
 
 
-def write_once(logic: Logic, row: Data, save_row: Callable[[], None]) -> None:
-    """Safe to repeat after a crash. Raises `LogicFault` or `OSError`.
+def file_of(logic: Logic) -> Path:
+    return _folder(logic) / SCORES_FILE
 
-    The four columns have no place for a game's identity. So the rows with this time are counted,
-    and the count is saved before Part 5 runs: if it has grown since, the row is there.
-    """
-    cells = row["name"], datetime.date.fromisoformat(row["date"]), row["seconds"], row["won"]
-    path = _folder(logic) / SCORES_FILE
-    require_appendable(path)
-    content = path.read_bytes() if path.exists() else b""
-    alike = len(re.findall(rb'[,;\t][ "]*%d[ "]*[,;\t]' % row["seconds"], content))
-    if alike <= row.get("alike", alike):
-        row["alike"] = alike
-        save_row()
+
+def write(logic: Logic, row: Row) -> str:
+    """Run Part 5. Returns what went wrong, if anything did."""
+    cells = row.name, datetime.date.fromisoformat(row.day), row.seconds, bool(row.won)
+    try:
+        path = file_of(logic)
         with _whole_rows_only(path):
             logic.call("write_score", *cells, folder=path.parent)
+    except (LogicFault, OSError) as fault:
+        return cause(logic, fault)
+    return ""
+
+
+def add_waiting(database: Connection, row: Row) -> None:
+    database.execute("INSERT INTO waiting VALUES (NULL, ?, ?, ?, ?, ?, NULL)", row)
+
+
+def write_waiting(logic: Logic, history: Path) -> str:
+    """Write this project's rows, oldest first. Returns what held them up, or raises `HistoryError`.
+
+    The file has no place for a game's identity, and a student's Part 5 may write any format. So
+    the file's size is committed before Part 5 runs: if it has grown since, the row is there.
+    Each turn holds the database's lock, so no other window writes to the file meanwhile.
+    """
+    oldest = "SELECT * FROM waiting WHERE project = ? ORDER BY id LIMIT 1", (project(logic),)
+    note_size = "UPDATE waiting SET size_before = ? WHERE id = ?"
+    with transaction(history) as database:
+        if not database.execute(*oldest).fetchone():
+            return ""  # and no database is made, or locked, for nothing
+    while True:
+        with transaction(history, writing=True) as database:
+            if not (found := database.execute(*oldest).fetchone()):
+                return ""
+            id, *cells, size_before = found
+            size = _size(logic)
+            if size_before is None or size < size_before:
+                database.execute(note_size, (size, id))
+            elif size == size_before and (trouble := write(logic, Row(*cells))):
+                if _size(logic) == size:  # the row is surely not there, whoever edits the file next
+                    database.execute(note_size, (None, id))
+                return trouble
+            else:
+                database.execute("DELETE FROM waiting WHERE id = ?", (id,))
+
+
+def _size(logic: Logic) -> int:
+    with suppress(OSError):
+        return file_of(logic).stat().st_size
+    return 0
 
 
 def top_five(logic: Logic, *, has_time: bool = True) -> TopFive:

@@ -12,6 +12,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from minesweeper.engine.settings import Settings
+from minesweeper.records.database import transaction
 from minesweeper.records.history import (
     ENDS_STREAK,
     IS_RANKED,
@@ -22,7 +23,6 @@ from minesweeper.records.history import (
     Outcome,
     fastest,
     read_entries,
-    transaction,
 )
 
 BEST_TIMES = 10
@@ -157,11 +157,11 @@ def _runs(database: Connection, key: str, won: int) -> Iterator[_Run]:
 
 def _progress(runs: list[_Run]) -> Iterator[ProgressPoint]:
     wins, best = 0, inf
-    for it in runs:
-        wins, best = wins + it.wins, min(best, it.best_seconds)
-        speed = _mean(it.speed, it.with_speed)
-        seconds, efficiency = it.seconds / it.wins, it.efficiency / it.wins
-        yield ProgressPoint(wins, seconds, speed, efficiency, best, it.played)
+    for run in runs:
+        wins, best = wins + run.wins, min(best, run.best_seconds)
+        speed = _mean(run.speed, run.with_speed)
+        seconds, efficiency = run.seconds / run.wins, run.efficiency / run.wins
+        yield ProgressPoint(wins, seconds, speed, efficiency, best, run.played)
 
 
 def _mean(total: float, number: int) -> float | None:

@@ -1,29 +1,30 @@
 """Saves the games of a window or a console. Trouble with the disk never stops play."""
 
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from minesweeper.engine.answers import Answers
 from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
+from minesweeper.play.daily import day_of
 from minesweeper.play.game import Game, Status
 from minesweeper.play.record import Record, Unranked
-from minesweeper.records import scores, streak
-from minesweeper.records.ended import EndedGame
-from minesweeper.records.format import Data, NewerVersion
-from minesweeper.records.history import Entry, History, HistoryError, HistorySetAside, Standing
-from minesweeper.records.home import data_folder
-from minesweeper.records.journal import SUFFIX, Journal, journals
+from minesweeper.records import earlier, history, scores, streak, unfinished
+from minesweeper.records.database import HistoryError, HistorySetAside, put_log_away, transaction
+from minesweeper.records.history import Entry, History, Standing
 from minesweeper.records.scores import TopFive
 from minesweeper.records.streak import DailyStanding
+from minesweeper.records.unfinished import SavedGame
 
 SAME_MINES = 25  # of the classic 40. Two random deals share about six
+A = TypeVar("A")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,22 @@ class GameSummary:
 
 
 class LeftGame(NamedTuple):
-    """Its journal stays locked and unfinished, so after a crash the next start offers it."""
+    """It stays saved and held, so after a crash the next start offers it."""
 
     record: Record
     game: Game
-    journal: Journal | None
+    saved: SavedGame | None
+
+
+@dataclass
+class _Ended:
+    """A game that the database does not have yet."""
+
+    record: Record
+    entry: Entry | None  # None if there is nothing to list, and the game is only to be forgotten
+    row: scores.Row | None
+    saved: SavedGame | None
+    standing: Standing | None = None  # once it is stored
 
 
 class GameStore:
@@ -53,14 +65,12 @@ class GameStore:
         self.logic = logic
         self.history = History()
         self.left: list[LeftGame] = []  # the latest first
-        self._unfinished = data_folder() / "unfinished"
-        self._waiting = data_folder() / "waiting"  # written by earlier releases
-        self._ended: list[EndedGame] = []  # between calls, only those that the disk refused
-        self._newer: set[Path] = set()  # the player is told of each once
+        self._ended: list[_Ended] = []  # between calls, only those that the database refused
         self._record: Record | None = None
-        self._journal: Journal | None = None
+        self._saved: SavedGame | None = None
         self._finished: Record | None = None
         self._saving_fails = False
+        self._has_imported = False
         self._problems: list[str] = []
 
     def problems(self) -> list[str]:
@@ -70,20 +80,12 @@ class GameStore:
 
     # The game under way
 
-    def resume_unfinished(self) -> Record | None:
-        """The latest unfinished game that no other window is playing."""
+    def resume_unfinished(self, day: date | None = None) -> Record | None:
+        """The latest unfinished game that no other window has; with `day`, on that daily board."""
         self.release()
-        self._deliver()  # whatever a crash left half done
-        for journal, record in self._claimed(journals(self._unfinished)):
-            if not record or "ended" in journal.data:
-                journal.close()
-            elif self._has_result(record):  # the file is a copy, put back after the game ended
-                journal.discard()
-            else:
-                if journal.is_behind:  # what it lacks may be a hint, or the fatal move
-                    record = replace(record, unranked=record.unranked | {Unranked.REPEATED})
-                self._journal, self._record = journal, record
-                break
+        self._store_ended()
+        self._write_rows()  # whatever a crash left waiting
+        self._record, self._saved = self._claim(day) or (None, None)
         return self._record
 
     def save(self, record: Record) -> None:
@@ -93,50 +95,100 @@ class GameStore:
             return
         self._record = record
         try:
-            self._journal = self._journal or Journal.create(self._unfinished)
-            self._journal.save(record)
+            self._saved = self._saved or SavedGame(self.history.path)
+            self._despite_damage(self._saved.save, record)
             self._saving_fails = False
-        except OSError as error:
+        except HistoryError as error:
             if not self._saving_fails:
-                cause = f"{self._unfinished} cannot be written ({error.strerror})"
-                self._problems.append(f"This game is not being saved: {cause}.")
+                self._problems.append(f"This game is not being saved. {error}")
             self._saving_fails = True
 
     def release(self) -> None:
-        """Unlock the saved game, for a later `resume_unfinished` to find."""
-        if self._journal:
-            self._journal.close()
-        self._journal = self._record = None
+        """Let go of the saved game, for a later `resume_unfinished` to find."""
+        if saved := self._take_saved():
+            saved.close()
 
     def close(self) -> list[str]:
-        """Keep the unfinished games for next time, and retry failed writes once more."""
+        """Retry failed writes once more. All else is already stored, so a crash may skip this."""
         self.release()
         while self.left:
             self.take_back(self.left[0])
             self.release()
-        history_trouble, scores_trouble = self._deliver()
-        if history_trouble and self._ended:
-            self._problems.append(f"Some games could not be kept. {history_trouble}")
-        return [*self.problems(), *filter(None, [scores_trouble])]
+        if trouble := self._store_ended():
+            self._problems.append(f"Some games could not be kept. {trouble}")
+        if trouble := self._write_rows():
+            self._problems.append(trouble)
+        put_log_away(self.history.path)
+        return self.problems()
+
+    def _take_saved(self) -> SavedGame | None:
+        saved, self._saved, self._record = self._saved, None, None
+        if saved:
+            saved.disconnect()
+        return saved
+
+    def _claim(self, day: date | None) -> tuple[Record, SavedGame] | None:
+        path = self.history.path
+        try:
+            for id in unfinished.ids(path):
+                try:
+                    saved = SavedGame(path, id)
+                except HistoryError:
+                    continue  # a window is playing it
+                with ExitStack() as unless_claimed:
+                    unless_claimed.callback(saved.close)
+                    record = self._read(saved)
+                    if record and day in (None, day_of(record)):
+                        unless_claimed.pop_all()
+                        return record, saved
+        except HistoryError as error:
+            self._problems.append(str(error))
+        return None
+
+    def _read(self, saved: SavedGame) -> Record | None:
+        path = self.history.path
+        try:
+            return saved.read()
+        except ValueError:
+            unfinished.set_aside(path, saved.id)
+            self._problems.append(
+                f"A saved game was damaged, and cannot go on. It stays in {path}."
+            )
+            return None
 
     # Games that were left for another, and can still be had back
 
     def leave(self, game: Game) -> None:
         """Like `abandon`, but a game under way does not count until `abandon_left`."""
         if self._record and game.status is Status.PLAYING:
-            self.left.insert(0, LeftGame(self._record, game, self._take_journal()))
+            self.left.insert(0, LeftGame(self._record, game, self._take_saved()))
         else:
             self.abandon(game)
+
+    def left_daily(self, day: date) -> LeftGame | None:
+        """An attempt at that day's board that can go on, from this run or an earlier one."""
+        for left in self.left:
+            if day_of(left.record) == day:
+                return left
+        if not (claimed := self._claim(day)):
+            return None
+        record, saved = claimed
+        try:
+            self.left.insert(0, LeftGame(record, record.played_out(self.logic), saved))
+        except LogicFault:
+            saved.close()
+            return None
+        return self.left[0]
 
     def take_back(self, left: LeftGame) -> None:
         """Make it the saved game again. Call after `leave`."""
         self.left.remove(left)
-        self._record, self._journal = left.record, left.journal
+        self._record, self._saved = left.record, left.saved
 
     def abandon_left(self, left: LeftGame) -> None:
         self.left.remove(left)
         game = left.game if left.game.logic is self.logic else None
-        self._abandon(left.record, game, left.journal)
+        self._abandon(left.record, game, left.saved)
 
     # Games that have ended
 
@@ -146,8 +198,9 @@ class GameStore:
         self._abandon_unless_continued(record)
         is_repeat, self._finished = record == self._finished, record
         row = None if is_repeat else scores.new_row(game.logic, record, game.status is Status.WON)
+        standing = self._end(record, game, row, self._take_saved())
         started = time.monotonic()
-        standing, trouble = self._end(record, game, row, self._take_journal(), with_scores=True)
+        trouble = self._write_rows()
         timed_out = trouble and time.monotonic() - started > 1  # Parts 5 and 6 share 3 s
         top_five = scores.top_five(game.logic, has_time=not timed_out)
         if trouble:
@@ -163,15 +216,16 @@ class GameStore:
     def abandon(self, game: Game | None = None) -> None:
         """The player has left the saved game. Its board, `game`, spares playing it again."""
         if self._record:
-            self._abandon(self._record, game, self._take_journal())
+            self._abandon(self._record, game, self._take_saved())
 
-    def _abandon(self, record: Record, game: Game | None, journal: Journal | None) -> None:
+    def _abandon(self, record: Record, game: Game | None, saved: SavedGame | None) -> None:
         with suppress(LogicFault):  # rules that cannot play the game again cannot score it
-            game = game or self._replayed(record)
+            game = game or history.replayed(record, self.logic)
         if game and game.status is not Status.READY:
-            self._end(record, game, None, journal)
-        elif journal:
-            journal.discard()
+            self._end(record, game, None, saved)
+        elif saved:
+            self._ended.append(_Ended(record, None, None, saved))
+            self._store_ended()
 
     def add_imported(self, record: Record) -> None:
         """List a finished game that came from a file."""
@@ -185,150 +239,83 @@ class GameStore:
         if self._record and not record.continues(self._record):
             self.abandon()
 
-    def _replayed(self, record: Record) -> Game:
-        game = record.played_out(self.logic)
-        if game.won_too_soon and not record.unranked:  # the rules have changed since it was played
-            raise LogicFault("game_logic.py", "check_win_condition", None, "it wins too soon")
-        return game
-
-    def _take_journal(self) -> Journal | None:
-        journal, self._journal, self._record = self._journal, None, None
-        return journal
-
-    def _has_result(self, record: Record) -> bool:
-        try:
-            return self.history.same_deal(record) is not None
-        except HistorySetAside as news:
-            self._problems.append(str(news))
-        except HistoryError:
-            pass  # the question is asked again when the game ends
-        return False
-
-    def _claimed(self, paths: list[Path]) -> Iterator[tuple[Journal, Record | None]]:
-        """Those that can be read, and that no window is using. The caller closes each."""
-        for journal in filter(None, (Journal.claim(it) for it in paths if it not in self._newer)):
-            try:
-                record = journal.read()
-                if record or journal.data.keys() >= {"name", "date", "seconds", "won"}:
-                    yield journal, record
-                elif journal.data or (
-                    journal.path.suffix != SUFFIX and journal.path.stat().st_size
-                ):
-                    raise ValueError("neither a game nor a row")
-                else:
-                    journal.discard()
-                continue
-            except NewerVersion:
-                self._newer.add(journal.path)
-                self._problems.append("A game saved by a newer Minesweeper is left untouched.")
-            except ValueError:
-                journal.close()
-                self._set_aside_damaged(journal.path)
-            except OSError as error:
-                self._problems.append(
-                    f"The saved game {journal.path} cannot be read: {error.strerror}."
-                )
-            journal.close()
-
-    def _set_aside_damaged(self, path: Path) -> None:
-        with suppress(OSError):
-            path = path.rename(path.with_suffix(".damaged"))
-        self._problems.append(f"A saved game was damaged, and cannot go on. It is kept as {path}.")
-
-    # From an ended game's journal to the two stores. Every step is safe to repeat.
-
     def _end(
-        self,
-        record: Record,
-        game: Game,
-        row: Data | None,
-        journal: Journal | None,
-        *,
-        with_scores: bool = False,
-    ) -> tuple[Standing, str]:
+        self, record: Record, game: Game, row: scores.Row | None, saved: SavedGame | None
+    ) -> Standing:
         if _is_predictable(record, game.logic):  # Part 5 still gets its row, to be seen working
             record = replace(record, unranked=frozenset({Unranked.FAULTY_RULES}))
-        ended = EndedGame(record, row, 0, journal, game=game)
-        history_trouble, scores_trouble = self._deliver(ended, with_scores=with_scores)
-        if history_trouble:
-            self._problems.append(f"{history_trouble} This game {ended.promise}.")
-        return ended.standing or Standing(), scores_trouble
+        with suppress(HistoryError):  # storing the game meets the same trouble, and reports it
+            if self._despite_damage(partial(streak.had_help_elsewhere, self.history), record):
+                record = replace(record, unranked=record.unranked | {Unranked.ASSISTED})
+        ended = _Ended(record, None, row, saved)
+        try:
+            ended.entry = Entry.of(record, game)
+        except LogicFault as fault:
+            self._problems.append(f"This game is not in the history. {fault}")
+        self._ended.append(ended)
+        if trouble := self._store_ended():
+            self._problems.append(f"{trouble} This game will be tried again until you quit.")
+        return ended.standing or Standing()
 
-    def _gather(self) -> None:
-        """Claim the ended games on the disk."""
-        with suppress(OSError):
-            old = sorted([*self._waiting.glob("*/*.v1.json"), *self._waiting.glob("*/*.v1.taken")])
-            for journal, record in self._claimed([*old, *journals(self._unfinished)]):
-                if ended := EndedGame.in_journal(journal, record):
-                    self._ended.append(ended)
-                else:
-                    journal.close()
-        self._ended.sort(key=lambda it: it.order)
-
-    def _deliver(
-        self, new: EndedGame | None = None, *, with_scores: bool = True
-    ) -> tuple[str, str]:
-        """Oldest first. Returns what held up the history, and what held up the high scores."""
-        self._gather()
-        if new:
-            new.order = 1 + max((it.order for it in self._ended), default=0)
-            self._ended.append(new)
-        for ended in self._ended:
-            if not ended.is_on_disk:
-                ended.save(self._unfinished)
-        troubles = self._deliver_to_history(), self._deliver_to_scores() if with_scores else ""
-        for ended in list(self._ended):
-            is_done = not ended.row and (ended.standing or not ended.record)
-            if is_done and ended.journal:
-                ended.journal.discard()
-            elif ended.is_on_disk and ended.journal:
-                ended.journal.close()
-            if is_done or ended.is_on_disk:
-                self._ended.remove(ended)
-        return troubles
-
-    def _deliver_to_history(self) -> str:
-        for ended in self._ended:
-            try:
-                try:
-                    self._add(ended)
-                except HistorySetAside as news:
-                    self._problems.append(str(news))
-                    self._add(ended)
-            except HistoryError as error:
-                return str(error)
-            except LogicFault as fault:
-                if ended.game:  # otherwise it waits for the rules that it was played by
-                    ended.standing = Standing()
-                    self._problems.append(f"This game is not in the history. {fault}")
+    def _store_ended(self) -> str:
+        """Oldest first, since streaks go by the order. Returns what held them up."""
+        try:
+            if not self._has_imported:
+                self._problems += self._despite_damage(earlier.import_games, self.logic)
+                self._has_imported = True
+        except HistoryError as error:
+            self._problems.append(f"Games of an earlier release have to wait. {error}")
+        try:
+            while self._ended:
+                self._despite_damage(self._store, self._ended[0])
+                del self._ended[0]
+        except HistoryError as error:
+            for ended in self._ended:
+                if ended.saved:
+                    ended.saved.fall_behind()
+            return str(error)
         return ""
 
-    def _add(self, ended: EndedGame) -> None:
-        if not (record := ended.record) or ended.standing:
-            return
-        if first := self.history.same_deal(record):
-            ended.standing = Standing()
-            if first.moves != record.moves:  # a second ending of one deal
-                ended.row = None
-        else:
-            entry = Entry.of(record, ended.game or self._replayed(record))
-            ended.standing = self.history.add(entry, record)
+    def _store(self, ended: _Ended) -> None:
+        """One transaction ends the game, lists it and queues its row: one deal, one result."""
+        standing = Standing()
+        with transaction(self.history.path, writing=True) as database:
+            if ended.saved:
+                unfinished.delete(database, ended.saved.id)
+            if not history.same_deal(database, ended.record):
+                if ended.entry:
+                    standing = history.add(database, ended.entry, ended.record)
+                if ended.row:
+                    scores.add_waiting(database, ended.row)
+        ended.standing = standing
+        if ended.saved:
+            ended.saved.discard()
 
-    def _deliver_to_scores(self) -> str:
-        for ended in self._ended:
-            if ended.row and ended.row.get("project") == scores.project(self.logic):
-                save = partial(ended.save, self._unfinished)
-                try:
-                    scores.write_once(self.logic, ended.row, save)
-                except (LogicFault, OSError) as fault:
-                    promise, cause = self._ended[-1].promise, scores.cause(self.logic, fault)
-                    return f"This result is not in {SCORES_FILE} yet, and {promise}. {cause}"
-                except (ValueError, KeyError, TypeError):
-                    continue  # a damaged row stays in its file, and does not hold up the others
+    def _write_rows(self) -> str:
+        """Returns what held up the high scores."""
+        not_yet = f"This result is not in {SCORES_FILE} yet, and will be tried again"
+        try:
+            if cause := scores.write_waiting(self.logic, self.history.path):
+                return f"{not_yet}. {cause}"
+        except HistorySetAside as news:
+            self._problems.append(str(news))
+        except HistoryError as error:
+            if not self._ended and self._finished:
+                return f"{not_yet}. {error}"
+        for ended in self._ended:  # a history that cannot be used must not keep Part 5 from running
+            if ended.row:
+                if cause := scores.write(self.logic, ended.row):
+                    return f"{not_yet} until you quit. {cause}"
                 ended.row = None
-                with suppress(OSError):
-                    save()
         return ""
+
+    def _despite_damage(self, job: Callable[[A], T], argument: A) -> T:
+        """A damaged history is set aside by the first try, so the second has a new one."""
+        try:
+            return job(argument)
+        except HistorySetAside as news:
+            self._problems.append(str(news))
+            return job(argument)
 
 
 def _is_predictable(record: Record, logic: Logic) -> bool:

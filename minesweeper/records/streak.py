@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from minesweeper.play.daily import board_of, day_of
 from minesweeper.play.record import Record, Result, Unranked
-from minesweeper.records.history import Entry, History
+from minesweeper.records import unfinished
+from minesweeper.records.history import Entry, History, Outcome
 
 
 class DailyAttempt(NamedTuple):
     day: date
     result: Result
     unranked: frozenset[Unranked]
+    is_under_way: bool = False  # and so `result` has only the time
 
     @property
     def is_unaided(self) -> bool:
@@ -28,6 +30,8 @@ class DailyAttempt(NamedTuple):
         share = 100 * result.bbbv_done // max(result.bbbv, 1)
         how = "cleared" if result.won else f"{share}% of the digs made"
         aid = "" if self.is_unaided else ", with help"
+        if self.is_under_way:
+            return f"still under way{aid}"
         return f"{how} in {result.seconds:.1f} s{aid}"
 
     @property
@@ -46,7 +50,7 @@ class DailyStanding(NamedTuple):
 
 
 class DailyLog:
-    """The attempts in a history. It may raise `HistoryError`."""
+    """The attempts in a history, ended or not. It may raise `HistoryError`."""
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -54,10 +58,22 @@ class DailyLog:
         for entry in history.seeded():
             if entry.board.level and Unranked.IMPORTED not in entry.unranked:
                 self._begun[entry.played.date()].append(entry)
+        self._under_way = list(unfinished.records(history.path))
+
+    def ended(self, day: date) -> list[Entry]:
+        return [it for it in self._begun[day] if day_of(self._history.record(it.id)) == day]
+
+    def under_way(self, day: date) -> list[Record]:
+        return [it for it in self._under_way if day_of(it) == day == it.started.date()]
 
     def first_attempt(self, day: date) -> DailyAttempt | None:
-        attempts = (it for it in self._begun[day] if day_of(self._history.record(it.id)) == day)
-        return next((DailyAttempt(day, it.result, it.unranked) for it in attempts), None)
+        """The first that was begun, whichever ended first."""
+        attempts = {it.played: DailyAttempt(day, it.result, it.unranked) for it in self.ended(day)}
+        for record in self.under_way(day):
+            so_far = Result(False, record.seconds, 0, 0, 0, used_flags=False)
+            attempt = DailyAttempt(day, so_far, record.unranked, is_under_way=True)
+            attempts.setdefault(record.started, attempt)
+        return attempts[min(attempts)] if attempts else None
 
     def streak(self, day: date) -> int:
         days = 0
@@ -72,3 +88,15 @@ def standing(history: History, record: Record) -> DailyStanding | None:
         return None
     log = DailyLog(history)
     return DailyStanding(first, log.streak(day)) if (first := log.first_attempt(day)) else None
+
+
+def had_help_elsewhere(history: History, record: Record) -> bool:
+    """Whether another attempt at this daily board took help, or overtook this one to the end."""
+    if not (day := day_of(record)):
+        return False
+    log = DailyLog(history)
+    ended = log.ended(day)
+    marks = [it.unranked for it in ended] + [it.unranked for it in log.under_way(day)]
+    return any(Unranked.ASSISTED in it for it in marks) or any(
+        entry.played > record.started and entry.outcome is not Outcome.ABANDONED for entry in ended
+    )

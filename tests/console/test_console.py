@@ -14,6 +14,7 @@ from minesweeper.console.prompts import parse
 from minesweeper.play.display import Mark, Page, Risks, View
 from minesweeper.play.game import Action
 from minesweeper.play.session import Session
+from minesweeper.records.store import GameStore
 from tests.conftest import ROOT
 
 # -S: the console must run with no package installed.
@@ -279,3 +280,28 @@ def test_the_daily_board_asks_for_no_size_and_ends_with_a_line_to_share(console)
     assert re.search(
         rf"^Minesweeper daily {date.today()} .*% of the digs made in", done.stdout, re.MULTILINE
     )
+
+
+def save_and_leave(session):
+    store = GameStore(session.game.logic)
+    store.save(session.record)
+    store.close()
+    return store
+
+
+def test_a_saved_game_is_offered_and_outlives_a_look_at_it(console):
+    session = Session(Settings(3, 3, 2), name="Ada", mines=[0, 8])
+    session.play(Action.DIG, 2)
+    store = save_and_leave(session)
+    assert "unfinished game" in console("q\n", "--preset", "beginner").stdout
+    assert "Intermediate" in console("n\n\nq\n").stdout
+    assert "still saved" in console("\nq\n").stdout
+    assert store.history.count() == 0
+    console("\n3,1\n")
+    assert [(it.name, it.outcome) for it in store.history.games()] == [("Ada", "won")]
+
+
+def test_a_saved_attempt_at_the_daily_board_goes_on(console):
+    store = save_and_leave(Session.of_day(date.today(), name="Ada"))
+    assert "still saved" in console("q\n", "--daily").stdout
+    assert store.history.count() == 0

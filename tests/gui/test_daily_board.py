@@ -51,3 +51,32 @@ def test_a_ranked_game_waits_while_the_daily_board_is_played(start_window):
     session = player.current.session
     assert (player.board, session.seconds, session.unranked) == (board, 4, set())
     assert player.game.status is Status.PLAYING and player.current.store.history.count() == 1
+
+
+def test_yesterdays_unfinished_board_is_kept_as_the_page_says(start_window):
+    player = start_window()
+    session = Session.of_day(date.today() - timedelta(1), name="Ada", clock=player.ui.clock)
+    player.screen.take_over(session)
+    player.click("Daily")
+    assert "kept for afterwards" in player.words
+    player.click("Play today's board")
+    player.click(min(player.game.mines), "Back to your other game")
+    assert player.game.mines == session.game.mines and player.game.status is Status.PLAYING
+
+
+def test_a_page_left_open_past_midnight_shows_the_new_day_before_dealing_it(
+    start_window, monkeypatch
+):
+    class Yesterday(date):
+        @classmethod
+        def today(cls):
+            return date.today() - timedelta(1)
+
+    player = start_window()
+    with monkeypatch.context() as patches:
+        patches.setattr("gui.screens.sections.daily.date", Yesterday)
+        player.click("Daily")
+    player.click("Play today's board")
+    assert player.game.status is Status.READY and f"{date.today():%A}" in player.words
+    player.click("Play today's board")
+    assert player.current.is_daily_under_way

@@ -62,7 +62,7 @@ def test_no_other_window_takes_it_but_it_outlives_a_crash(player, start_window):
     before = player.current.session.record
     player.keys("1")
     assert start_window().game.status is Status.READY
-    player.current.store.left.pop().journal.close()  # as the system does when a program dies
+    player.current.store.left.pop().saved.close()  # as the system does when a program dies
     later = start_window()
     assert later.current.session.record == before and played(later) == 0
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -13,6 +15,7 @@ from minesweeper.learning.puzzle import Puzzle
 from minesweeper.play.game import Action
 from minesweeper.play.record import Unranked
 from minesweeper.solver.frames import Technique
+from tests.conftest import ROOT
 from tests.learning.players import history_of, played
 from tests.learning.test_lessons import Solver
 
@@ -125,3 +128,24 @@ def test_a_file_that_cannot_be_read_is_named_and_left_alone(home, text, cause):
     with pytest.raises(InputError, match=rf"learning\.json.*{cause}"):
         Progress().finish(LESSONS["flags"])
     assert (home / "learning.json").read_text() == text
+
+
+FINISHES = """
+import sys
+from types import SimpleNamespace
+from minesweeper.learning.progress import Progress
+
+for number in range(20):
+    Progress().finish(SimpleNamespace(name=f"{sys.argv[1]} {number}"))
+"""
+
+
+def test_two_processes_lose_no_tick():
+    both = [subprocess.Popen([sys.executable, "-c", FINISHES, name], cwd=ROOT) for name in "ab"]
+    assert [process.wait() for process in both] == [0, 0]
+    assert len(Progress().lessons_done()) == 40
+
+
+def test_the_oldest_drills_make_room(monkeypatch):
+    monkeypatch.setattr(progress, "MAX_DRILLS", 2)
+    assert len(studied(played(seed, "1-1", 0.7, 8) for seed in range(6)).drills()) == 2

@@ -12,7 +12,8 @@ from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.play.game import Action, Game, Move
 from minesweeper.play.record import Record
-from minesweeper.records.history import Entry, insert, transaction
+from minesweeper.records.database import transaction
+from minesweeper.records.history import Entry, insert
 
 SAMPLES = Path(__file__).with_name("samples")
 CORNERS = "*../.../..*"

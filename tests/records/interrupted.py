@@ -1,7 +1,7 @@
 """Ends a game in a process whose nth write is its last, or finds the disk full.
 
-A write is whatever changes a file: making, adding to, cutting or deleting a journal, each SQL
-statement that changes the history, and Part 5's row.
+A write is whatever changes a file: each SQL statement that changes the database, each commit,
+closing a database that was changed, deleting a file, and Part 5's row.
 """
 
 import builtins
@@ -9,11 +9,9 @@ import errno
 import os
 import sqlite3
 import sys
-from io import FileIO
 from pathlib import Path
 
 from minesweeper.engine.logic import Logic
-from minesweeper.records import journal
 from minesweeper.records.store import GameStore
 from tests.records.games import classic_loss, finish
 
@@ -34,23 +32,11 @@ class Disk:
     def install(self, patch):
         disk, real_open, connect, unlink = self, open, sqlite3.connect, Path.unlink
 
-        class JournalFile(FileIO):
-            def __init__(self, path, mode):
-                if "x" in mode:
-                    disk.write()
-                super().__init__(path, mode)
-
-            def write(self, data):  # in two halves, so that lines are torn too
-                disk.write()
-                return super().write(data[: len(data) // 2] if len(data) > 60 else data)
-
-            def truncate(self, size):
-                disk.write(needs_room=False)
-                return super().truncate(size)
-
         class Database(sqlite3.Connection):
             def execute(self, sql, *values):
-                if sql.startswith(("INSERT", "REPLACE", "PRAGMA user_version =")):
+                if sql.startswith(
+                    ("INSERT", "REPLACE", "UPDATE", "DELETE", "PRAGMA user_version =")
+                ):
                     self.about_to_write()
                 return super().execute(sql, *values)
 
@@ -58,6 +44,11 @@ class Disk:
                 if not kind and self.total_changes:
                     self.about_to_write()  # the commit
                 return super().__exit__(kind, *error)
+
+            def close(self):
+                if self.total_changes:
+                    disk.write(needs_room=False)  # the log is emptied
+                super().close()
 
             def about_to_write(self):
                 try:
@@ -77,7 +68,6 @@ class Disk:
                     raise
             return real_open(file, mode, **options)
 
-        patch(journal, "FileIO", JournalFile)
         patch(sqlite3, "connect", lambda *it, **how: connect(*it, **how, factory=Database))
         patch(builtins, "open", opened)
         patch(Path, "unlink", lambda path: (disk.write(needs_room=False), unlink(path)))

@@ -8,6 +8,7 @@ from minesweeper.play.game import Action
 from minesweeper.play.session import Session
 from minesweeper.records import streak
 from minesweeper.records.history import Entry, History
+from tests.records.games import CORNERS, recorded
 
 MONDAY, TUESDAY, WEDNESDAY = (date(2026, 12, 21) + timedelta(n) for n in range(3))
 
@@ -67,3 +68,51 @@ def test_a_missed_day_cannot_be_made_up(tmp_path):
     history = History(tmp_path)
     assert attempt(history, MONDAY, on=TUESDAY) is None
     assert attempt(history, TUESDAY).streak == 1
+
+
+def begun(store, hour):
+    session = Session.of_day(MONDAY, name="Ada", logic=store.logic)
+    session.started = datetime.combine(MONDAY, time(hour)).astimezone()
+    store.save(session.record)
+    return session
+
+
+def won(store, session):
+    for cell in set(range(session.game.settings.cells)) - session.game.mines:
+        session.play(Action.DIG, cell)
+    return store.finish(session.record, session.game).daily
+
+
+def test_the_first_attempt_begun_counts_though_another_is_left_sooner(new_store):
+    window, console = new_store(), new_store()
+    first = begun(window, 9)
+    console.abandon(begun(console, 10).game)
+    assert won(window, first).streak == 1
+
+
+@pytest.mark.parametrize("hours", [(9, 10), (10, 9)])
+def test_hints_in_one_window_are_help_in_the_other(new_store, hours):
+    one, other = new_store(), new_store()
+    helped, unaided = begun(one, hours[0]), begun(other, hours[1])
+    helped.next_hint()
+    one.save(helped.record)
+    standing = won(other, unaided)
+    assert standing.streak == 0 and standing.line.endswith("with help")
+
+
+def test_seeing_the_mines_in_a_later_attempt_is_help(new_store):
+    one, other = new_store(), new_store()
+    first, second = begun(one, 9), begun(other, 10)
+    second.play(Action.DIG, min(second.game.mines))
+    assert other.finish(second.record, second.game).daily.first.is_under_way
+    assert won(one, first).line.endswith("with help")
+
+
+def test_a_saved_attempt_is_found_behind_a_later_game(new_store):
+    one, other = new_store(), new_store()
+    moves = begun(one, 9).record.moves
+    other.save(recorded(CORNERS, "dig 1"))
+    one.close()
+    other.close()
+    assert one.left_daily(TUESDAY) is None
+    assert one.left_daily(MONDAY).record.moves == moves

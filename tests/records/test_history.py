@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -52,18 +53,18 @@ def test_a_newer_version_is_left_untouched_and_the_game_waits(new_store):
     store = new_store()
     path = store.history.path
     with closing(sqlite3.connect(path)) as newer:
-        newer.execute("PRAGMA user_version = 3")
+        newer.execute("PRAGMA user_version = 4")
     content = path.read_bytes()
     outcome = finish(store, win())
     assert "newer Minesweeper" in outcome.problems[0]
     assert not outcome.personal_best
     with pytest.raises(HistoryError, match="newer"):
         store.history.games()
-    assert store.close() == []
+    assert "could not be kept" in store.close()[0]
     assert path.read_bytes() == content
 
     path.unlink()
-    assert finish(new_store(), win()).streak == 2
+    assert finish(store, win()).streak == 2
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_any_flipped_byte_gives_an_answer_or_a_history_error(store, home):
 
 
 def test_a_locked_history_is_not_taken_for_a_damaged_one(store, monkeypatch):
-    monkeypatch.setattr("minesweeper.records.history.BUSY_SECONDS", 0)
+    monkeypatch.setattr("minesweeper.records.database.BUSY_SECONDS", 0)
     finish(store, win())
     with closing(sqlite3.connect(store.history.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
@@ -128,5 +129,14 @@ def test_windows_that_write_at_once_lose_nothing(new_store):
     stores = [new_store() for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(play, stores, [[win() for _ in range(10)] for _ in stores]))
-    stores[0].close()
+    for store in stores:
+        store.close()
     assert stores[0].history.count() == 40
+
+
+def test_a_history_that_is_damaged_in_mid_game_still_gets_that_game(store, home):
+    game = win()
+    store.save(replace(game, moves=game.moves[:1]))
+    store.history.path.write_bytes(b"not a database" * 99)
+    finish(store, game)
+    assert [entry.outcome for entry in store.history.games()] == ["won"]

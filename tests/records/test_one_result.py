@@ -1,5 +1,6 @@
 """One deal gives one result in the history and in high_scores.csv, whatever interrupts it."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from minesweeper.engine.settings import Settings
 from minesweeper.play.game import Action, Move
 from minesweeper.play.record import Unranked
 from minesweeper.play.session import Session
+from minesweeper.records.database import transaction
+from minesweeper.records.format import to_data
 from minesweeper.records.scores import project
 from minesweeper.records.statistics import statistics
 from tests.conftest import ROOT
@@ -44,14 +47,16 @@ def begin(new_store, home, scores):
 
 
 @pytest.fixture
-def results(store, home, scores):
-    """The history's endings, the new rows without their dates, and the journals left over."""
+def results(store, scores):
+    """The history's endings, the new rows without their dates, and all that is left over."""
 
     def results():
         earlier, *rows = scores.read_text(encoding="utf-8").splitlines()
         assert earlier == EARLIER
         cells = [[name, *rest] for name, _, *rest in (row.split(",") for row in rows)]
-        left = [it for it in home.glob("unfinished/*") if it.stat().st_size]
+        with transaction(store.history.path) as database:
+            tables = "unfinished", "steps", "waiting"
+            left = [row for name in tables for row in database.execute(f"SELECT * FROM {name}")]
         return [it.outcome for it in store.history.games()], cells, left
 
     return results
@@ -80,14 +85,36 @@ def test_a_process_stopped_at_any_write_leaves_one_result(begin, new_store, resu
     assert resumed[0] and resumed.count(None) > 8
 
 
-def test_a_waiting_row_of_version_1_arrives_once_despite_a_stop(store, home, scores, logic_file):
+OTHER_FORMAT = """
+def write_score(name, date, seconds, won):
+    with open("high_scores.csv", "a", encoding="utf-8") as file:
+        file.write(f"{name} took {seconds}s\\n")
+"""
+
+
+def test_a_part_5_with_a_format_of_its_own_writes_once_despite_a_stop(begin, scores, logic_file):
+    with logic_file.open("a", encoding="utf-8") as file:
+        file.write(OTHER_FORMAT)
+    for at in count(1):
+        begin().close()
+        was_killed = is_killed(logic_file, at)
+        assert not is_killed(logic_file, 1000)
+        assert scores.read_text(encoding="utf-8").splitlines() == [EARLIER, "Zoë took 77s"], at
+        if not was_killed:
+            break
+    assert at > 8
+
+
+def test_a_waiting_row_of_version_1_arrives_once_despite_a_stop(
+    new_store, store, home, scores, logic_file
+):
     folder = home / "waiting" / f"scores-{project(store.logic)}"
     folder.mkdir(parents=True)
     for at in count(1):
         scores.write_bytes(b"")
         shutil.copy(SAMPLES / "waiting-scores.v1.json", folder / f"{at}.v1.json")
         was_killed = is_killed(logic_file, at)
-        assert store.close() == []
+        assert new_store().close() == []
         assert scores.read_text(encoding="utf-8") == "Zoë,2026-12-25,3,True\n", at
         if not was_killed:
             break
@@ -111,7 +138,7 @@ def test_a_disk_that_fills_at_any_write_leaves_one_result(
                 disk.at = inf
             said = " ".join(window.close())
         for ended in window._ended:  # as the end of the process would
-            ended.journal.close()
+            ended.saved.close()
         store = new_store()
         if record := store.resume_unfinished():  # not even the last move found room
             assert not is_freed_in_time and "could not be kept" in said
@@ -139,12 +166,12 @@ def test_odds_taken_with_a_full_disk_leave_the_game_unranked(store, new_store, m
         window.close()
 
 
-def test_a_copy_put_back_after_the_loss_is_not_resumed(begin, store, results, home, tmp_path):
-    begin().close()
-    copy = shutil.copytree(home / "unfinished", tmp_path / "copy")
-    store.resume_unfinished()
-    finish(store, classic_loss())
-    shutil.copytree(copy, home / "unfinished", dirs_exist_ok=True)
+def test_an_earlier_releases_copy_put_back_after_the_loss_is_not_resumed(
+    begin, store, results, home
+):
+    finish(begin(), classic_loss())
+    (home / "unfinished").mkdir()
+    (home / "unfinished" / "copy.jsonl").write_text(json.dumps(to_data(classic_loss(1))) + "\n")
     assert store.resume_unfinished() is None
     assert results() == ONE_RESULT
 

@@ -1,8 +1,9 @@
-import errno
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
 from datetime import datetime
+from math import inf
 
 import pytest
 
@@ -10,9 +11,11 @@ from minesweeper.engine.settings import PRESETS
 from minesweeper.play.game import Action
 from minesweeper.play.record import Unranked
 from minesweeper.play.session import Session
-from minesweeper.records import journal
+from minesweeper.records import unfinished
+from minesweeper.records.database import transaction
 from tests.conftest import ROOT
-from tests.records.games import CORNERS, SAMPLES, finish, recorded
+from tests.records.games import CORNERS, finish, recorded
+from tests.records.interrupted import Disk, full
 
 PLAYS_UNTIL_KILLED = """
 from minesweeper.engine.logic import default_logic
@@ -36,11 +39,6 @@ def after(record, moves):
 @pytest.fixture
 def game():
     return recorded(CORNERS, "dig 1, flag 0, chord 1, flag 8")
-
-
-def saved_file(home):
-    (path,) = (home / "unfinished").iterdir()
-    return path
 
 
 def test_a_first_start_has_nothing_to_resume_and_writes_nothing(store, home):
@@ -80,23 +78,34 @@ def test_a_killed_window_loses_nothing_and_lets_go_of_its_game(store):
     assert [move.cell for move in store.resume_unfinished().moves] == [1, 0, 8]
 
 
-def test_a_crash_at_any_byte_loses_only_the_move_in_progress(new_store, home, game):
-    store = new_store()
-    for moves in (1, 2, 3):
+def test_a_crash_at_any_byte_loses_only_the_move_in_progress(store, home, game, tmp_path):
+    log = home / "history.sqlite3-wal"
+    ends = []
+    for moves in (1, 2, 3, 4):
         store.save(after(game, moves))
+        ends.append(log.stat().st_size if log.exists() else 0)
+    content, (id,) = log.read_bytes(), unfinished.ids(store.history.path)
+    for length in {*range(0, len(content), 97), *ends, *(end - 1 for end in ends[1:])}:
+        copy = shutil.copy(store.history.path, tmp_path / f"{length}.sqlite3")
+        copy.with_suffix(".sqlite3-wal").write_bytes(content[:length])
+        assert unfinished.read(copy, id) == after(game, sum(end <= length for end in ends))
+
+
+def test_the_game_played_last_is_offered_first(new_store, game):
+    one, other = new_store(), new_store()
+    one.save(after(game, 1))
+    other.save(recorded(CORNERS, "dig 5"))
+    one.save(after(game, 2))
+    one.close()
+    other.close()
+    assert new_store().resume_unfinished() == after(game, 2)
+
+
+def test_the_last_window_leaves_a_database_that_can_be_read_without_writing(store, game):
+    store.save(game)
     store.close()
-    path = saved_file(home)
-    content = path.read_bytes()
-    for length in range(content.index(b"\n") + 1, len(content)):
-        path.write_bytes(content[:length])
-        expected = after(game, content[: length + 1].count(b"\n"))
-        if content[length:].startswith(b"\n"):  # just as a failed save leaves the file
-            expected = replace(expected, unranked=frozenset({Unranked.REPEATED}))
-        assert store.resume_unfinished() == expected
-        store.save(game)
-        assert store.resume_unfinished() == game
-        store.release()
-    assert store.problems() == []
+    with transaction(store.history.path) as database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("delete",)
 
 
 def test_two_windows_keep_and_resume_a_game_each(new_store, game):
@@ -134,60 +143,46 @@ def test_flags_without_a_dig_are_not_a_game_to_abandon(store):
     assert store.history.count() == 0
 
 
-@pytest.mark.parametrize("damage", [b"\0\0\0\n", b"[]\n", b'{"moves": 3}\n', b"7\n", b'"format"\n'])
-def test_a_damaged_game_is_set_aside(store, home, game, damage):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "unfinished SET record = '[]'",
+        "unfinished SET record = x'00'",
+        "steps SET action = 'jump'",
+        "steps SET action = 'dig', cell = 99, seconds = 9",
+        "steps SET clock = 'late'",
+    ],
+)
+def test_a_damaged_game_is_set_aside(store, game, damage):
+    finish(store, recorded(CORNERS, "dig 0"))
     store.save(game)
     store.close()
-    content = saved_file(home).read_bytes() + damage
-    saved_file(home).write_bytes(content)
+    with transaction(store.history.path, writing=True) as database:
+        database.execute(f"UPDATE {damage}")
     assert store.resume_unfinished() is None
-    assert str(saved_file(home)) in store.problems()[0]
-    assert saved_file(home).read_bytes() == content
-    assert (store.resume_unfinished(), store.problems()) == (None, [])
-
-
-def test_version_1_still_opens_and_a_newer_one_is_left_untouched(store, home):
-    path = home / "unfinished" / "sample.jsonl"
-    path.parent.mkdir()
-    content = (SAMPLES / "unfinished-v1.jsonl").read_bytes()
-    path.write_bytes(content)
-    record = store.resume_unfinished()
-    assert ([move.cell for move in record.moves], record.seconds) == ([1, 0], 9.5)
-    store.release()
-    path.write_bytes(newer := content.replace(b'"version":1', b'"version":2'))
-    assert store.resume_unfinished() is None
-    assert "newer" in store.problems()[0]
-    assert path.read_bytes() == newer
+    assert "damaged" in store.problems()[0]
+    assert (store.resume_unfinished(), store.problems(), store.history.count()) == (None, [], 1)
 
 
 def test_a_full_disk_is_reported_once_and_made_up_for(store, game, monkeypatch):
-    class Disk(journal.FileIO):
-        room = 10**6
-
-        def write(self, data):
-            if not Disk.room:
-                raise OSError(errno.ENOSPC, "No space left on device")
-            written = super().write(data[: Disk.room])
-            Disk.room -= written
-            return written
-
-    monkeypatch.setattr(journal, "FileIO", Disk)
+    (disk := Disk(inf, full)).install(monkeypatch.setattr)
     store.save(after(game, 1))
-    Disk.room = 20
+    disk.at = 0
     store.save(after(game, 2))
-    assert "No space left" in store.problems()[0]
+    assert "disk is full" in store.problems()[0]
     store.save(after(game, 3))
     assert store.problems() == []
-    Disk.room = 10**6
+    disk.at = inf
     store.save(game)
     assert store.resume_unfinished() == game
 
 
-def test_a_start_with_nothing_to_resume_never_opens_the_history(store, game, monkeypatch):
+def test_a_start_with_nothing_to_resume_changes_nothing(store):
     finish(store, recorded(CORNERS, "dig 0"))
-    monkeypatch.delattr("sqlite3.connect")
+    before = store.history.path.read_bytes()
     assert store.resume_unfinished() is None
     assert store.close() == []
+    assert store.history.path.read_bytes() == before
 
 
 def test_a_game_started_with_the_clock_at_1970_opens(store, game):

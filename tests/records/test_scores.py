@@ -57,3 +57,11 @@ def test_a_part_1_that_is_not_random_ranks_no_game_in_the_history(store, scores,
     assert not summary.personal_best
     assert store.history.games()[0].unranked == {Unranked.FAULTY_RULES}
     assert summary.top_five.lines[0].startswith("1: Zoë")
+
+
+def test_part_5_runs_once_even_while_the_history_cannot_be_used(store, scores):
+    store.history.path.mkdir()
+    assert finish(store, classic_win()).top_five.lines[0].startswith("1: Zoë")
+    store.history.path.rmdir()
+    assert store.close() == []
+    assert (store.history.count(), scores.read_text(encoding="utf-8").count("Zoë")) == (1, 1)

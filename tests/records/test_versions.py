@@ -1,5 +1,6 @@
 """Stored data outlives changes to the code: old samples and new titles."""
 
+import json
 import shutil
 import sqlite3
 import zlib
@@ -13,7 +14,8 @@ from gui.preferences import Preferences, PreferencesFile
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
-from minesweeper.records import codes, history
+from minesweeper.records import codes, database
+from minesweeper.records.format import to_data
 from minesweeper.records.statistics import statistics
 from tests.records.games import SAMPLES, finish, loss, win
 
@@ -31,8 +33,8 @@ TITLES_1 = {
 
 
 def rows(path, query):
-    with closing(sqlite3.connect(path)) as database, database:
-        return database.execute(query).fetchall()
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(query).fetchall()
 
 
 @pytest.fixture
@@ -62,7 +64,7 @@ def test_the_upgrade_changes_nothing_but_the_titles(store, old):
     before = rows(old, every_game)
     with ThreadPoolExecutor(4) as windows:
         assert list(windows.map(lambda _: store.history.count(), range(4))) == [4] * 4
-    assert rows(old, "PRAGMA user_version") == [(2,)]
+    assert rows(old, "PRAGMA user_version") == [(3,)]
     assert [it[:3] + it[4:] for it in rows(old, every_game)] == [it[:3] + it[4:] for it in before]
 
 
@@ -72,7 +74,7 @@ def test_an_interrupted_upgrade_leaves_version_1_whole(store, old, monkeypatch):
             raise KeyboardInterrupt
 
     before = old.read_bytes()
-    monkeypatch.setattr(history, "_SCHEMA", Interrupted())  # read once the titles are replaced
+    monkeypatch.setattr(database, "_SCHEMA", Interrupted())  # read once the titles are replaced
     with pytest.raises(KeyboardInterrupt):
         store.history.count()
     assert old.read_bytes() == before
@@ -124,11 +126,10 @@ def test_a_deal_in_a_history_of_version_1_gets_no_second_result(store, old):
     assert store.history.count() == 4
 
 
-def test_a_waiting_loss_is_not_won_by_rules_that_have_since_gone_wrong(new_store, logic_file):
+def test_a_waiting_loss_is_not_won_by_rules_that_have_since_gone_wrong(new_store, logic_file, home):
     store = new_store()
-    store.history.path.mkdir()
-    finish(store, loss())
-    store.history.path.rmdir()
+    (home / "waiting" / "history").mkdir(parents=True)
+    (home / "waiting" / "history" / "1.v1.json").write_text(json.dumps(to_data(loss())))
     with logic_file.open("a", encoding="utf-8") as file:
         file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
     faulty = new_store()

@@ -25,23 +25,32 @@ class DailyScreen(Section):
     title = "Daily"
 
     def __init__(self, ui: UI, navigation: Navigation, current: CurrentGame, play: Command) -> None:
-        self._current, self._play = current, play
+        self._current, self._deal = current, play
         super().__init__(ui, navigation)
 
     def load(self) -> None:
         today = self._today = date.today()
         self._week: dict[date, streak.DailyAttempt | None] = dict.fromkeys(
-            today + timedelta(it - today.weekday()) for it in range(7)
+            today + timedelta(weekday - today.weekday()) for weekday in range(7)
         )
         self._streak = 0
         log = streak.DailyLog(self._current.store.history)
         self._week = {day: log.first_attempt(day) for day in self._week}
-        self._streak = log.streak(today if self._week[today] else today - timedelta(1))
+        first = self._week[today]
+        is_decided = first and not first.is_under_way
+        self._streak = log.streak(today if is_decided else today - timedelta(1))
+
+    def _play(self) -> None:
+        """After midnight, show the new day's board before spending an attempt on it."""
+        if date.today() == self._today:
+            self._deal()
+        else:
+            self.load()
 
     @property
     def keys(self) -> dict[str, Command]:
         keys = super().keys | {"enter": self._play}
-        if first := self._week[self._today]:
+        if (first := self._week[self._today]) and not first.is_under_way:
             line = streak.DailyStanding(first, self._streak).line
             keys["ctrl+y"] = partial(sharing.copy_result, self.ui, line)
         return keys
@@ -57,7 +66,9 @@ class DailyScreen(Section):
         detail = "Win at the first attempt, without help, to add a day."
         copy = None
         if first:
-            detail, copy = f"Today: {first.outcome}.", ("Copy result", self.keys["ctrl+y"])
+            detail = f"Today: {first.outcome}."
+        if first and not first.is_under_way:
+            copy = "Copy result", self.keys["ctrl+y"]
         parts.banner(flow, "burst", theme.gold, streak, detail, copy)
         flow.y -= GAP
 
@@ -66,6 +77,8 @@ class DailyScreen(Section):
         name, note = "Play today's board", "The same for everyone. The clock starts at once."
         if self._current.is_daily_under_way:
             name, note = "Carry on", "Your game is as you left it."
+        elif (first := self._week[today]) and first.is_under_way:
+            name, note = "Carry on", "If it is open in another window, only that attempt counts."
         elif self._current.game.status is Status.PLAYING:
             note = "The game that you are playing is kept for afterwards."
         elif self._week[today]:
@@ -76,7 +89,7 @@ class DailyScreen(Section):
         widgets.card(canvas, box)
         details = [parts.shape_text(board), display.LEVELS_MEAN[board.level]]
         has_star = box.height >= 300
-        flow = Flow(canvas, Box.around(box.centre, box.width - 32, 194 + 68 * has_star))
+        flow = Flow(canvas, Box.around(box.centre, box.width - 32, 262 if has_star else 194))
         if has_star:
             canvas.icon("star", flow.row(56, gap=12).centre, 56, theme.gold)
         centred = partial(canvas.text, align="centre")
@@ -94,7 +107,7 @@ class DailyScreen(Section):
             canvas.fill(box.inset(-2), theme.accent, 14)
         widgets.card(canvas, box)
         icon, colour = "dash" if day < self._today else "shape0", theme.line
-        if first:
+        if first and not first.is_under_way:
             icon = "tick" if first.result.won else "cross"
             colour = theme.good if first.extends_streak else theme.muted
             canvas.control(Control(f"{day:%A}", box, tip=first.outcome.capitalize()))

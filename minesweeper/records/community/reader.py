@@ -46,10 +46,10 @@ def clicks(video: Any) -> list[tuple[str, int, float]]:
     found: list[tuple[str, int, float]] = []
     left = right = double = flags = 0
     dug = None  # a click that no move can express becomes a second dig of this cell
-    for it in mouse_events(video):
-        mouse, now = it.event.unwrap_mouse(), it.key_dynamic_params
+    for step in mouse_events(video):
+        mouse, now = step.event.unwrap_mouse(), step.key_dynamic_params
         row, col = mouse.y // video.pix_size, mouse.x // video.pix_size
-        cell, seconds = row * video.column + col, it.time + video.video_start_time
+        cell, seconds = row * video.column + col, step.time + video.video_start_time
         if now.right < right and now.flag == flags:  # that press was the start of a chord
             del found[max(n for n, click in enumerate(found) if click[0] != "chord")]
         counts = {"flag": now.right > right or now.flag != flags, "dig": now.left > left}
@@ -57,7 +57,7 @@ def clicks(video: Any) -> list[tuple[str, int, float]]:
             kind for kind, rose in (counts | {"chord": now.double > double}).items() if rose
         ):
             is_on_board = row < video.row and col < video.column
-            shown = it.prior_game_board.game_board[row][col] if is_on_board else None
+            shown = step.prior_game_board.game_board[row][col] if is_on_board else None
             is_question_mark = action == "flag" and now.flag == flags and shown not in range(9)
             if is_on_board and not is_question_mark:
                 found.append((action, cell, seconds))
