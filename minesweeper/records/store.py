@@ -123,8 +123,6 @@ class GameStore:
 
     def _take_saved(self) -> SavedGame | None:
         saved, self._saved, self._record = self._saved, None, None
-        if saved:
-            saved.disconnect()
         return saved
 
     def _claim(self, day: date | None) -> tuple[Record, SavedGame] | None:
@@ -161,6 +159,8 @@ class GameStore:
     def leave(self, game: Game) -> None:
         """Like `abandon`, but a game under way does not count until `abandon_left`."""
         if self._record and game.status is Status.PLAYING:
+            if self._saved:
+                self._saved.disconnect()
             self.left.insert(0, LeftGame(self._record, game, self._take_saved()))
         else:
             self.abandon(game)

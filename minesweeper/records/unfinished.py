@@ -88,11 +88,19 @@ class SavedGame:
         return True
 
     def _save_whole(self, record: Record) -> None:
-        with transaction(self._path, writing=True) as database:
-            write(database, self.id, record)
+        self._database = self._database or connect_quick(self._path)
+        if self._database:
+            try:
+                with self._database as database:
+                    database.execute("BEGIN IMMEDIATE")
+                    write(database, self.id, record)
+            except sqlite3.Error:
+                self.disconnect()
+        if not self._database:  # this makes the database, or says what is wrong with it
+            with transaction(self._path, writing=True) as database:
+                write(database, self.id, record)
         with suppress(OSError):
             os.utime(self._lock_file)
-        self._database = self._database or connect_quick(self._path)
 
     def fall_behind(self) -> None:
         self.disconnect()
@@ -100,7 +108,7 @@ class SavedGame:
             os.utime(self._lock_file, (0, 0))
 
     def disconnect(self) -> None:
-        """A damaged database cannot be set aside while it is open."""
+        """Windows cannot set a damaged database aside while it is open."""
         if self._database:
             self._database.close()
         self._database = None

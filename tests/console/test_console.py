@@ -253,7 +253,7 @@ def test_a_win_granted_too_soon_is_unranked(console, logic_file):
 def test_a_full_disk_leaves_no_half_row_and_is_told_once(console, logic_file):
     resource = pytest.importorskip("resource")
     scores = logic_file.with_name("high_scores.csv")
-    before = scores.read_bytes() * 100
+    before = scores.read_bytes() * 2000  # larger than the database, which must still have room
     scores.write_bytes(before)
     every_cell = "".join(f"{row},{col}\n" for row in range(1, 17) for col in range(1, 17))
     limit = (len(before) + 10,) * 2

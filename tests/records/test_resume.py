@@ -80,12 +80,13 @@ def test_a_killed_window_loses_nothing_and_lets_go_of_its_game(store):
 
 def test_a_crash_at_any_byte_loses_only_the_move_in_progress(store, home, game, tmp_path):
     log = home / "history.sqlite3-wal"
+    finish(store, recorded(CORNERS, "dig 0"))  # makes the database
     ends = []
     for moves in (1, 2, 3, 4):
         store.save(after(game, moves))
-        ends.append(log.stat().st_size if log.exists() else 0)
+        ends.append(log.stat().st_size)
     content, (id,) = log.read_bytes(), unfinished.ids(store.history.path)
-    for length in {*range(0, len(content), 97), *ends, *(end - 1 for end in ends[1:])}:
+    for length in {*range(ends[0], len(content), 97), *ends, *(end - 1 for end in ends[1:])}:
         copy = shutil.copy(store.history.path, tmp_path / f"{length}.sqlite3")
         copy.with_suffix(".sqlite3-wal").write_bytes(content[:length])
         assert unfinished.read(copy, id) == after(game, sum(end <= length for end in ends))
