@@ -245,7 +245,7 @@ def test_a_win_granted_too_soon_is_unranked(console, logic_file):
     scores = logic_file.with_name("high_scores.csv")
     before = scores.read_bytes()
     with logic_file.open("a", encoding="utf-8") as file:
-        file.write("\ndef check_win_condition(pressed, bombs):\n    return True\n")
+        file.write("\ndef check_win_condition(pressed, bombs):\n    return any(pressed)\n")
     assert "Unranked: rules not yet right" in console("\n1,1\n").stdout
     assert scores.read_bytes() == before
 
