@@ -105,11 +105,8 @@ def progress() -> HTMLResponse:
 
 @router.get("/leaderboard")
 def leaderboard(board: BoardType, site: CurrentSite) -> HTMLResponse:
-    others = [
-        it
-        for it in site.leaderboard.boards(OTHER_BOARDS + (2 + len(LEVELS)) * len(PRESETS))
-        if not it.preset
-    ]
+    played = site.leaderboard.boards(OTHER_BOARDS + (2 + len(LEVELS)) * len(PRESETS))
+    others = [other for other in played if not other.preset]
     scores = site.leaderboard.top(board, MAX_SCORES)
     sizes = [Settings.from_data(it.type_data | board.variant) for it in PRESETS.values()]
     dealings = [Settings(*board.shape, no_guess=it) for it in (False, True)]

@@ -48,9 +48,9 @@ Model = TypeVar("Model", bound=BaseModel)
 def _with_every_setting(model: type[Model]) -> type[Model]:
     """Adds each field of `Settings` that makes a type of board, unless `model` words it itself."""
     added: dict[str, Any] = {
-        it.name: (it.type, getattr(CLASSIC, it.name))
-        for it in fields(Settings)
-        if it.name not in (*PER_GAME, *model.model_fields)
+        setting.name: (setting.type, getattr(CLASSIC, setting.name))
+        for setting in fields(Settings)
+        if setting.name not in (*PER_GAME, *model.model_fields)
     }
     return create_model(model.__name__, __base__=model, **added)
 

@@ -51,9 +51,11 @@ class DailyScreen(Section):
     def keys(self) -> dict[str, Command]:
         keys = super().keys | {"enter": self._play}
         if (first := self._week[self._today]) and not first.is_under_way:
-            line = streak.DailyStanding(first, self._streak).line
-            keys["ctrl+y"] = partial(sharing.copy_result, self.ui, line)
+            keys["ctrl+y"] = partial(self._copy_result, first)
         return keys
+
+    def _copy_result(self, attempt: streak.DailyAttempt) -> None:
+        sharing.copy_result(self.ui, streak.DailyStanding(attempt, self._streak).line)
 
     def fill(self, flow: Flow, room: float) -> None:
         canvas, theme, first = flow.canvas, flow.canvas.theme, self._week[self._today]
@@ -68,7 +70,7 @@ class DailyScreen(Section):
         if first:
             detail = f"Today: {first.outcome}."
         if first and not first.is_under_way:
-            copy = "Copy result", self.keys["ctrl+y"]
+            copy = "Copy result", partial(self._copy_result, first)
         parts.banner(flow, "burst", theme.gold, streak, detail, copy)
         flow.y -= GAP
 

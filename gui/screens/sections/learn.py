@@ -50,7 +50,7 @@ class LearnScreen(Section):
                 self._card(canvas, place, lesson, lessons.index(lesson) + 1)
         if not has_analysis_tab(canvas):
             about = "Draw or paste any position, and see its odds, its best move and why."
-            show = "Open", self.keys["a"]
+            show = "Open", self._navigation.show_analysis
             parts.banner(flow, "percent", canvas.theme.accent, "Analysis board", about, show)
         flow.y -= GAP
 

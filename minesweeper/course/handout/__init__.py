@@ -33,7 +33,7 @@ LEFT_OUT = (
 # In a drawing, a cell that ends in ! is the one in question, and one that ends in * is lit.
 STYLES = {"!": "focus", "*": "lit"}
 MAP = " / ".join(
-    " ".join(f"{cell}{'*' * (cell in (15, 16))}" for cell in range(start, start + SIDE))
+    " ".join(f"{cell}*" if cell in (15, 16) else str(cell) for cell in range(start, start + SIDE))
     for start in range(0, CELLS, SIDE)
 )
 FIGURES = {
