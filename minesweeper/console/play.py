@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
-from minesweeper.console.prompts import HELP, TypedMove, ask, parse, warn
+from minesweeper.console.prompts import HELP, QUIT, TypedMove, ask, parse, warn
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.play.clicks import compare_clicks, is_comparable
@@ -17,8 +17,10 @@ from minesweeper.play.display import FIGURES_MEAN, figures
 from minesweeper.play.game import Action, Status
 from minesweeper.play.pages import Pager
 from minesweeper.play.session import Session
+from minesweeper.records.database import HistoryError
 from minesweeper.records.scores import counts_for_high_scores
 from minesweeper.records.store import GameStore
+from minesweeper.records.streak import DailyLog
 
 
 class ConsoleGame:
@@ -33,6 +35,10 @@ class ConsoleGame:
         print(f"Minesweeper: {self._session.game.settings.board_type}\n{HELP}")
         if day := day_of(self._session.record):
             print(f"This is the daily board for {day}. Only your first attempt counts.")
+            with suppress(HistoryError):
+                earlier = DailyLog(self._store.history).first_attempt(day)
+                if earlier and earlier.is_under_way and not self._is_resumed:
+                    print("It is still under way, and counts as helped if this one ends first.")
         try:
             while self._play_to_the_end():
                 self._report()
@@ -149,7 +155,7 @@ class ConsoleGame:
             if is_comparable(session.record, session.game.status):
                 print(compare_clicks(session.record).text)
         _say(session.ranking_note)
-        if outcome.daily:
+        if outcome.daily and not outcome.daily.first.is_under_way:
             print(f"\nYour first attempt, to share:\n{outcome.daily.line}")
         if outcome.top_five.lines or counts_for_high_scores(session.record):
             print(f"\n{outcome.top_five}")
@@ -179,8 +185,11 @@ def offer_saved_game(store: GameStore, day: date | None) -> Session | None:
 
 
 def _wants_saved_game() -> bool:
-    answer = ask("Press Enter to carry on, or type n to keep it for later and start another: ")
-    return answer.lower() in ("", "y", "yes")
+    prompt = "Press Enter to carry on, or type n to keep it for later and start another: "
+    while (answer := ask(prompt).lower()) not in ("", "y", "yes", "n", "no"):
+        if answer in QUIT:
+            raise EOFError
+    return not answer.startswith("n")
 
 
 def _wants_retry() -> bool:

@@ -12,6 +12,7 @@ from minesweeper.engine.settings import typed_count
 from minesweeper.play.game import Action
 
 MAX_LINE = 1_000
+QUIT = ("q", "quit", "exit")
 HELP = """\
   3,5      dig row 3, column 5 (rows and columns count from 1)
   f 3,5    put a flag there, or take it off
@@ -27,7 +28,7 @@ _ACTIONS = {spelling: action for action in Action for spelling in (action.value,
 _ACTIONS[""] = Action.DIG
 _WORDS = {
     **dict.fromkeys(("h", "?", "help"), "help"),
-    **dict.fromkeys(("q", "quit", "exit"), "quit"),
+    **dict.fromkeys(QUIT, "quit"),
     **dict.fromkeys(("o", "odds"), "odds"),
     **{word: word for word in ("hint", "back", "do")},
 }
@@ -63,7 +64,7 @@ def _piped_line(prompt: str) -> str:
 def ask_side(what: str, default: str) -> int | None:
     """A number of rows or columns, or None for the default."""
     while answer := ask(f"How many {what}? (1 to {MAX_SIDE}, or Enter for {default}) "):
-        if answer.lower() in ("q", "quit", "exit"):
+        if answer.lower() in QUIT:
             raise EOFError
         try:
             return typed_count(what.title(), answer, MAX_SIDE)

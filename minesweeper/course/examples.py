@@ -72,7 +72,9 @@ class SixFunctions:
     def define_bomb_positions(
         self, positions: set[int], number: int, possibilities: list[int]
     ) -> Any:
-        return _revived(self._call(1, positions, number, list(possibilities)).value)
+        outcome = self._call(1, positions, number, list(possibilities))
+        positions.update(_revived(outcome.argument))
+        return _revived(outcome.value)
 
     def number_values(self, grid: list[Any], bomb_positions: set[int]) -> list[Any]:
         """Either changing the grid or returning it is right, so here both happen."""

@@ -295,6 +295,8 @@ def test_a_saved_game_is_offered_and_outlives_a_look_at_it(console):
     store = save_and_leave(session)
     assert "unfinished game" in console("q\n", "--preset", "beginner").stdout
     assert "Intermediate" in console("n\n\nq\n").stdout
+    asked = console("yes please\nq\n").stdout
+    assert asked.count("Press Enter to carry on") == 2 and "How many" not in asked
     assert "still saved" in console("\nq\n").stdout
     assert store.history.count() == 0
     console("\n3,1\n")
@@ -305,3 +307,11 @@ def test_a_saved_attempt_at_the_daily_board_goes_on(console):
     store = save_and_leave(Session.of_day(date.today(), name="Ada"))
     assert "still saved" in console("q\n", "--daily").stdout
     assert store.history.count() == 0
+
+
+def test_a_second_attempt_is_told_that_the_first_is_open_elsewhere(console):
+    session = Session.of_day(date.today(), name="Ada")
+    window = GameStore(session.game.logic)
+    window.save(session.record)
+    assert "It is still under way" in console("q\n", "--daily").stdout
+    window.close()
