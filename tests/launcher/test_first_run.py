@@ -69,7 +69,7 @@ def test_set_up_fails_plainly_offline_then_recovers_and_adds_extras(project, bar
     assert "Traceback" not in done.stderr
 
     done = run(*main, "mark", project / "game_logic.py", "--out", "marks", cwd=tmp_path, env=env)
-    assert "This needs rich, jinja2, cattrs, filelock, componentize-py," in done.stderr
+    assert "This needs rich, jinja2, cattrs, pyyaml, filelock," in done.stderr
     assert (tmp_path / "marks" / "marks.json").exists()
 
     assert "This needs" not in run(*main, cwd=tmp_path, env=env).stderr
