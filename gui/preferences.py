@@ -25,6 +25,7 @@ STANDARD_KEYS = KeyMap()
 class Preferences:
     name: str = ""  # empty for the name in main.py
     theme: str = "dark"
+    light_theme: str = "light"  # the one that T goes back to from the dark theme
     sound: bool = False
     animations: bool = True
     first_click: FirstClick = "opening"
@@ -34,16 +35,23 @@ class Preferences:
     keys: KeyMap = STANDARD_KEYS
     left_click_chords: bool = True
     digs_on_press: bool = False
+    question_marks: bool = False
     cell_size: int = 0
     text_size: int = 100
     window_size: tuple[int, int] = FITTED
+    maximised: bool = False
+    board_only: bool = False  # a small window shows only the board in any case
+    shows_figures: bool = False  # at the end of a game
+    asks_name: bool = True  # at a best time, until it is answered
+    tips_known: int = 0  # how many of the tips, in order, the player has shown no need of
 
     def __post_init__(self) -> None:
         for field in fields(self):
             if type(getattr(self, field.name)) is not type(field.default):
                 raise InputError(f"{field.name} has a value of the wrong kind")
-        if self.theme not in THEMES:
-            raise InputError(f"there is no theme called {self.theme!r:.40}")
+        for theme in self.theme, self.light_theme:
+            if theme not in THEMES:
+                raise InputError(f"there is no theme called {theme!r:.40}")
         for name, sizes in ("cell_size", CELL_SIZES), ("text_size", TEXT_SIZES):
             if getattr(self, name) not in sizes:
                 raise InputError(f"{name} must be one of {sizes}")

@@ -158,7 +158,10 @@ class UI:
             self.complain(str(error))
 
     def switch_theme(self) -> None:
-        self.prefer(theme="light" if self.preferences.theme == "dark" else "dark")
+        if self.preferences.theme == "dark":
+            self.prefer(theme=self.preferences.light_theme)
+        else:
+            self.prefer(theme="dark", light_theme=self.preferences.theme)
 
     def sound(self, name: str) -> None:
         if self.preferences.sound:
