@@ -36,3 +36,9 @@ def day_of(record: Record) -> date | None:
         return None
     day, opening = date.fromordinal(ordinal), (Action.DIG, first_dig(record.settings))
     return day if record.settings == board_of(day) and record.moves[0][:2] == opening else None
+
+
+def streak_day(record: Record) -> date | None:
+    """The date that this game can count for: only one begun on its board's own day has any."""
+    day = day_of(record)
+    return day if day == record.started.date() else None
