@@ -149,7 +149,7 @@ def test_mark_installs_its_extras_and_marks_a_file(project):
     bare = PYTHON, "-S"  # without the packages that the tests need
     mark = *bare, "main.py", "mark", "game_logic.py", "--out", "märks"
     said = wine(*mark, cwd=project, status=1)
-    assert "This needs rich, jinja2, cattrs, filelock, componentize-py," in said
+    assert "This needs rich, jinja2, cattrs, pyyaml, filelock," in said
     assert "_wasmtime.dll" in said and "--no-sandbox" in said
     assert not (project / "märks").exists()
     wine(*mark, "--no-sandbox", cwd=project)

@@ -104,7 +104,7 @@ class ScratchFolder:
     def _meant(self, path: Any) -> Any:
         """The score file, for any path that names it on the student's own computer."""
         text = str(path) if isinstance(path, str | Path) else ""
-        if not text.lower().endswith(SCORES_FILE) or path in (SCORES_FILE, self._scores):
+        if not text.lower().endswith(SCORES_FILE) or text in (SCORES_FILE, str(self._scores)):
             return path
         written = PureWindowsPath(text)  # which reads both kinds of slash
         if written.name.lower() != SCORES_FILE:
