@@ -82,7 +82,7 @@ def release_to_pixel(program, theme, cell, watched, pause):
     xtest.fake_input(desktop.display, X.MotionNotify, x=click[0], y=click[1])
     xtest.fake_input(desktop.display, X.ButtonPress, 1)
     desktop.display.sync()
-    wait_for(lambda: desktop.pixel(*click) == theme.line, "the press to show")
+    wait_for(lambda: desktop.pixel(*click) == theme.control, "the press to show")
     time.sleep(0.05)  # a quick player holds the button about this long
     before, cpu = desktop.pixel(*watch), cpu_seconds(program)
     started = time.perf_counter()

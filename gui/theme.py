@@ -23,19 +23,22 @@ class Theme:
     gold: str  # the same as a shape, which can be brighter than text
     bad: str
     open: str  # a dug cell
+    blank: str  # one with no number
+    lit: str  # either of them, once the game is won
     digits: tuple[str, ...]  # 1 to 8, on a dug cell
     mine: str
     shapes: tuple[str, ...]  # around the numbers that a sentence names
+    # A hidden cell is duller than any number, since the numbers are what the player reads.
+    tile_top: str
+    tile: str
+    tile_lip: str
 
-    # The raised tile is the game's mark, and the same in the dark and light themes.
-    tile_top: str = "#4f8ff5"
-    tile: str = "#3b78e0"
-    tile_lip: str = "#2857ad"
     primary: str = "#2f6bd6"  # a filled button
     on_colour: str = "#ffffff"  # on a tile or a filled button
     flag: str = "#ffd04a"
     blast: str = "#d92d3f"
     safe: str = "#15814b"
+    proven: str = "#6b3fb8"  # under a mine that a hint has found
     ink: str = "#121826"  # on the flag's yellow
     is_bevelled: bool = False  # square corners, lit from the top left
 
@@ -53,10 +56,15 @@ DARK = Theme(
     warning="#ffd04a",
     gold="#ffd04a",
     bad="#ff8089",
-    open="#222b3e",
+    open="#1a2130",
+    blank="#171d2b",
+    lit="#12402f",
     digits=("#7db1ff", "#5ad795", "#ff8089", "#c4a2ff", "#ffb15c", "#4fd8e0", "#f5f7fb", "#aab4c8"),
     mine="#e6ebf5",
     shapes=("#ffd04a", "#ff8ad8", "#4fe3e0", "#b6f05a"),
+    tile_top="#465676",
+    tile="#3e4d6b",
+    tile_lip="#2c3850",
 )
 
 LIGHT = Theme(
@@ -73,9 +81,14 @@ LIGHT = Theme(
     gold="#c97f00",
     bad="#c01f31",
     open="#fbfcfe",
+    blank="#f3f6fb",
+    lit="#d3f7df",
     digits=("#1d5bc9", "#117a45", "#cc2436", "#6a35c2", "#9c4e00", "#08727d", "#172033", "#5d6880"),
     mine="#1f283b",
     shapes=("#c97f00", "#cf2b96", "#008591", "#548a00"),
+    tile_top="#b4c3dc",
+    tile="#a9b9d5",
+    tile_lip="#8c9ebf",
 )
 
 GREY = Theme(
@@ -91,12 +104,14 @@ GREY = Theme(
     warning="#664000",
     gold="#8a5700",
     bad="#980000",
-    open="#c6c6c6",
+    open="#dadada",
+    blank="#dadada",
+    lit="#c4ecc4",
     digits=("#0000ff", "#007b00", "#e60000", "#000080", "#800000", "#007b7b", "#000000", "#6e6e6e"),
     mine="#000000",
     shapes=("#8a5700", "#b0107a", "#006670", "#3f6b00"),
     tile_top="#3a55b4",
-    tile="#c6c6c6",
+    tile="#bdbdbd",
     tile_lip="#7b7b7b",
     primary="#1c3494",
     blast="#f00000",

@@ -118,7 +118,19 @@ class BoardInput:
         if gesture:
             action, cell = gesture
             self.rest_on(cell)
-            self._play(self._meaning(action, cell, by_key), cell)
+            if action is Action.FLAG and self._preferences().question_marks and not self._is_over():
+                self._cycle_mark(cell)
+            else:
+                self._play(self._meaning(action, cell, by_key), cell)
+
+    def _cycle_mark(self, cell: int) -> None:
+        """A flag, a question mark, nothing. The game hears only of the flag."""
+        if cell in self._view.questions:
+            self._view.questions.remove(cell)
+            return
+        if self._view.unmarked_faces[cell] == Face.FLAG:
+            self._view.questions.add(cell)
+        self._play(Action.FLAG, cell)
 
     def _meaning(self, action: Action, cell: int, by_key: bool = False) -> Action:
         """To dig a number is to dig around it."""

@@ -6,6 +6,7 @@ import math
 import random
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
+from itertools import product
 from typing import Protocol
 
 from gui.board.viewport import COMFORTABLE, Viewport
@@ -14,12 +15,13 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
 from gui.paint.fonts import Font
-from gui.paint.tiles import Tile, tile_art, tiles_of
+from gui.paint.tiles import AS_WON, Tile, tile_art, tiles_of
 from minesweeper.play.display import Face, View
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark
 
 _SIDES = (0, -1), (0, 1), (-1, 0), (1, 0)  # across, down
+_CLICKABLE = Face.HIDDEN, Face.FLAG, Tile.QUESTION
 _FURTHEST_LABEL = 5  # cells from the outline
 
 MAX_CELLS = 500  # in one animation; more would cost frames
@@ -31,6 +33,7 @@ class BoardView:
         self.cursor: int | None = None
         self.hovered: int | None = None
         self.dragged_from: Point | None = None  # while the pointer pans the board
+        self.questions: set[int] = set()  # the player's notes, which no rule knows of
         self._effects: dict[Effect, float | None] = {}  # and when each was first drawn
         self._sights: list[int] = []
         self.show(view)
@@ -38,12 +41,15 @@ class BoardView:
     def show(self, view: View) -> None:
         self.page, self.marks, self.faces = view.page, view.marks, tiles_of(view)
         self.unmarked_faces = view.faces
+        self.questions = {cell for cell in self.questions if view.faces[cell] == Face.HIDDEN}
 
     def animate(self, effect: Effect) -> None:
         self._effects[effect] = None
 
     def settle(self) -> None:
+        """Forget what belonged to the last game."""
         self._effects.clear()
+        self.questions.clear()
 
     def look_at(self, cell: int) -> None:
         """Bring a cell into view, once the next frame has shown how large the view is."""
@@ -77,7 +83,9 @@ class BoardView:
             across, down = (down - across, 0) if "shift" in keys else (-across, down)
             self.viewport.pan(across * WHEEL_STEP, down * WHEEL_STEP)
 
-    def draw(self, canvas: Canvas, area: Box, pressed: Iterable[int] = ()) -> None:
+    def draw(
+        self, canvas: Canvas, area: Box, pressed: Iterable[int] = (), is_won: bool = False
+    ) -> None:
         viewport, theme = self.viewport, canvas.theme
         viewport.place(area, canvas.ratio)
         if not all(map(viewport.shows, self._sights)):
@@ -85,14 +93,19 @@ class BoardView:
                 viewport.bring_into_view(cell)
         self._sights.clear()
         faces = bytearray(self.faces)
+        for cell in self.questions:
+            if faces[cell] == Face.HIDDEN:
+                faces[cell] = Tile.QUESTION
         for cell in pressed:
             faces[cell] = Tile.PRESSED
+        if is_won:
+            faces = bytearray(self.unmarked_faces.translate(AS_WON))
         # A ring or an outline on the edge reaches a little past the board.
         with canvas.clipped(area if viewport.overflows else area.inset(-viewport.side * 0.1)):
             canvas.grid(viewport.box, viewport.cols, bytes(faces))
             if self.page:
                 draw_page(canvas, viewport, self.page, bytes(faces))
-            if self.hovered is not None and faces[self.hovered] in (Face.HIDDEN, Face.FLAG):
+            if self.hovered is not None and faces[self.hovered] in _CLICKABLE:
                 box = viewport.box_of(self.hovered).inset(viewport.side * 0.03)
                 canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
             self._draw_effects(canvas)
@@ -257,6 +270,23 @@ class Pulse:
         swell = self._reach * viewport.side * (1 - (1 - progress) ** 2)
         box = viewport.box_of(self._cell).inset(-swell)
         canvas.fill(box, self._colour, viewport.side * 0.16 + swell, opacity=0.5 * (1 - progress))
+
+
+class Shine:
+    """A band of light that crosses the board from its top left corner."""
+
+    seconds = 0.8
+
+    def draw(self, canvas: Canvas, viewport: Viewport, progress: float) -> None:
+        board = viewport.seen
+        # Blocks of cells, so that a large board costs no more than a small one.
+        side = viewport.side * math.ceil(max(board.width, board.height) / viewport.side / 30)
+        rows, cols = math.ceil(board.height / side), math.ceil(board.width / side)
+        front = progress * (rows + cols + 6) - 3
+        for row, col in product(range(rows), range(cols)):
+            if (glow := 1 - abs(row + col - front) / 3) > 0:
+                block = Box(board.x + col * side, board.y + row * side, side, side)
+                canvas.fill(block.overlap(board), canvas.theme.on_colour, opacity=glow * 0.45)
 
 
 class Confetti:

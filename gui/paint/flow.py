@@ -46,7 +46,7 @@ class Flow:
 
     def shortcut(self, what: str, key: str) -> None:
         row = self.row(25)
-        self.canvas.text(what, row, Font(13), self.canvas.theme.muted)
+        self.canvas.text(what, row, BODY, self.canvas.theme.muted)
         widgets.keycap(self.canvas, row, key)
 
 

@@ -39,12 +39,15 @@ class Font(NamedTuple):
         return Font(self.size * ratio, self.face)
 
 
-CAPITALS = Font(11).bold
+# The scale of type: no other size is used, except where text must fit a cell.
 SMALL = Font(12)
+CAPITALS = SMALL.bold
 BODY = Font(14)
 STRONG = BODY.bold
 HEADING = Font(17).bold
 TITLE = Font(22).bold
+FIGURE = Font(28).bold  # a counter
+DISPLAY = Font(44).bold  # the one number that a screen is about
 CODE = Font(12, "Mono_Regular")
 
 
@@ -81,6 +84,12 @@ def shortened(text: str, font: Font, room: float) -> str:
     if width(text, font) <= room:
         return text
     return text[: _fitting(text, font, room - width("…", font))].rstrip() + "…"
+
+
+def largest_fitting(text: str, room: float, limit: Font = FIGURE) -> Font:
+    """The largest bold type on the scale, up to `limit`, in which `text` fits."""
+    scale = (font for font in (DISPLAY, FIGURE, TITLE, HEADING, STRONG) if font.size <= limit.size)
+    return next((font for font in scale if width(text, font) <= room), CAPITALS)
 
 
 @lru_cache(maxsize=256)

@@ -39,13 +39,16 @@ class Pen:
             self.disc(x, y, max(width / 2 - 0.5 / self._unit, 0), ink)
         return self
 
-    def arc(self, x: float, y: float, radius: float, start: int, end: int) -> "Pen":
+    def arc(
+        self, x: float, y: float, radius: float, start: int, end: int, width: float = 2
+    ) -> "Pen":
         """Clockwise, in degrees from three o'clock."""
-        return self.line(*(v for a in range(start, end + 1, 10) for v in _polar(x, y, radius, a)))
+        path = (v for angle in range(start, end + 1, 10) for v in _polar(x, y, radius, angle))
+        return self.line(*path, width=width)
 
-    def fill(self, *path: float, rounding: float = 1.5) -> "Pen":
-        self._draw.polygon(self._scaled(path), 255)
-        return self.line(*path, *path[:2], width=rounding) if rounding else self
+    def fill(self, *path: float, rounding: float = 1.5, ink: int = 255) -> "Pen":
+        self._draw.polygon(self._scaled(path), ink)
+        return self.line(*path, *path[:2], width=rounding, ink=ink) if rounding else self
 
     def rays(self, inner: float, outer: float, width: float = 2) -> "Pen":
         for angle in range(0, 360, 45):
@@ -94,6 +97,25 @@ def _pennant(pen: Pen) -> Pen:
     return pen.fill(9, 3.8, 19.5, 8.4, 9, 13)
 
 
+def _head(pen: Pen) -> Pen:
+    return pen.disc(12, 12, 11.8).disc(12, 12, 10.6, ink=0)
+
+
+def _eyes(pen: Pen, radius: float) -> Pen:
+    return pen.disc(8.3, 9, radius).disc(15.7, 9, radius)
+
+
+def _crossed_eyes(pen: Pen) -> Pen:
+    for x in 6.6, 14:
+        pen.line(x, 7.3, x + 3.4, 10.7, width=1.3).line(x, 10.7, x + 3.4, 7.3, width=1.3)
+    return pen
+
+
+def _sunglasses(pen: Pen) -> Pen:
+    pen.slab(4.8, 7.4, 11.2, 12.6, 2.2).slab(12.8, 7.4, 19.2, 12.6, 2.2)
+    return pen.line(1.5, 11, 5.5, 8, 18.5, 8, 22.5, 11, width=1.3)
+
+
 ICONS: dict[str, Callable[[Pen], Pen]] = {
     "again": lambda p: p.arc(12, 12, 8, -150, 160).line(4, 3.5, 4, 9, 9.5, 9),
     "back": lambda p: p.line(14.5, 5.5, 8, 12, 14.5, 18.5),
@@ -124,6 +146,10 @@ ICONS: dict[str, Callable[[Pen], Pen]] = {
     "diamond": lambda p: p.fill(12, 3, 21, 12, 12, 21, 3, 12),
     "disc": lambda p: p.disc(12, 12, 11.8),
     "down": lambda p: p.line(6, 9.5, 12, 15.5, 18, 9.5),
+    "face-calm": lambda p: _eyes(_head(p), 1.5).arc(12, 12, 6, 30, 150, width=1.4),
+    "face-lost": lambda p: _crossed_eyes(_head(p)).arc(12, 20.5, 5.5, 220, 320, width=1.4),
+    "face-tense": lambda p: _eyes(_head(p), 1.9).disc(12, 16.4, 3).disc(12, 16.4, 1.7, ink=0),
+    "face-won": lambda p: _sunglasses(_head(p)).arc(12, 12.5, 6, 40, 140, width=1.4),
     "fit": lambda p: _brackets(p, 4.5, 4.5, 2),
     "flag": lambda p: _pennant(_pole(p)),
     "folder": lambda p: p.line(3.5, 6, 9.5, 6, 11.5, 8.5, 20.5, 8.5, 20.5, 18.5, 3.5, 18.5, 3.5, 6),

@@ -1,5 +1,6 @@
 """What one cell of the board looks like. No two faces differ by colour alone."""
 
+from dataclasses import replace
 from enum import IntEnum, auto
 from itertools import pairwise
 
@@ -22,11 +23,15 @@ class Tile(IntEnum):
     SUPPOSED_MINE = auto()
     RAISED_FLAG = auto()
     GUESS = auto()
+    QUESTION = auto()  # the player's own note
     RISK = auto()
 
 
 BEST = Tile.RISK + 100  # `BEST + n` is the best guess, at n%
-TILES = BEST + 100
+LIT = BEST + 100  # `LIT + n` is face n on a board that is won
+TILES = LIT + Face.FLAG + 1
+# For `bytes.translate`. Whatever a won board still hides is a mine, flagged or not.
+AS_WON = bytes(LIT + (face if face < Face.HIDDEN else Face.FLAG) for face in range(256))
 _CERTAIN = {0: Tile.PROVEN_SAFE, 100: Tile.PROVEN_MINE}
 _MARKED: dict[Mark, int] = {
     Mark.HIDDEN: Face.HIDDEN,
@@ -68,23 +73,31 @@ def tiles_of(view: View) -> bytes:
 def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
     tile = (_BevelledPainter if theme.is_bevelled else _TilePainter)(side, theme)
     match face:
+        case _ if face == LIT + Face.FLAG:
+            tile.raised(theme.flag)
+            tile.flag(theme.ink, theme.blast)
+        case _ if face >= LIT:
+            return tile_art(face - LIT, side, replace(theme, open=theme.lit, blank=theme.lit))
         case Face.FLAG | Tile.RAISED_FLAG if theme.is_bevelled:
             tile.raised()
             tile.flag(theme.mine, theme.blast, 0.8)
             if face == Tile.RAISED_FLAG:
                 tile.icon("frame", theme.flag, 1)
         case 0:
-            tile.flat(mix(theme.open, theme.background, 0.35))
+            tile.flat(theme.blank)
         case Face.HIDDEN:
             tile.raised()
         case Tile.PRESSED:
-            tile.flat(theme.line)
+            tile.flat(theme.control)
         case Face.FLAG:  # finished work, so it sinks back among the open cells
-            tile.flat(mix(theme.open, theme.tile, 0.16))
-            tile.flag(theme.muted, mix(theme.gold, theme.open, 0.2))
+            tile.flat(mix(theme.open, theme.tile, 0.2))
+            tile.flag(theme.muted, mix(theme.gold, theme.open, 0.1))
         case Tile.RAISED_FLAG:
-            tile.raised()
+            tile.raised(theme.primary)
             tile.flag(theme.on_colour, theme.flag)
+        case Tile.QUESTION:
+            tile.raised()
+            tile.text("?", theme.text, 0.56)
         case Face.WRONG_FLAG:
             tile.flat(theme.open)
             tile.flag(theme.muted, theme.muted)
@@ -99,8 +112,8 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
         case Tile.PROVEN_SAFE:
             tile.raised(theme.safe)
             tile.icon("tick", theme.on_colour, 0.62)
-        case Tile.PROVEN_MINE:
-            tile.raised(mix(theme.blast, theme.ink, 0.25))
+        case Tile.PROVEN_MINE:  # only the mine that went off is on red
+            tile.raised(theme.proven)
             tile.icon("mine", theme.on_colour, 0.58)
         case Tile.SUPPOSED_SAFE | Tile.SUPPOSED_MINE:
             icon, ink = ("tick", theme.good) if face == Tile.SUPPOSED_SAFE else ("mine", theme.bad)
@@ -119,7 +132,7 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
             tile.text(f"{face - Tile.RISK}%", theme.on_colour, 0.37)
         case _:
             tile.flat(theme.open)
-            tile.text(str(face), theme.digits[face - 1], 0.8 if theme.is_bevelled else 0.6)
+            tile.text(str(face), theme.digits[face - 1], 0.8 if theme.is_bevelled else 0.7)
     return tile.image
 
 

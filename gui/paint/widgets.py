@@ -6,14 +6,14 @@ from typing import Literal, TypeVar
 
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
-from gui.paint.fonts import SMALL, STRONG, Font
+from gui.paint.fonts import SMALL, STRONG, Font, largest_fitting
 from gui.theme import WHITE, mix
 
 T = TypeVar("T")
 Look = Literal["plain", "primary", "bare", "raised"]
 RADIUS = 8
 ICON = 18
-LABEL = Font(13).bold
+LABEL = STRONG
 
 
 def card(canvas: Canvas, box: Box) -> None:
@@ -63,8 +63,7 @@ def button(
     ink = theme.on_colour if look == "primary" else theme.muted if look == "bare" else theme.text
     if click is None:
         ink = mix(ink, ground or theme.background, 0.6)
-    font = STRONG if box.height >= 40 else LABEL
-    width = canvas.width(name, font)
+    width = canvas.width(name, LABEL)
     if labelled and icon and width + ICON + 14 > box.width:
         labelled, icon = (True, "") if width + 8 <= box.width else (False, icon)
     tip = f"{name} ({key})" if key else "" if labelled else name
@@ -76,9 +75,9 @@ def button(
     elif icon:
         picture, words = Box.around(box.centre, ICON + 6 + width, box.height).cut_left(ICON, 6)
         canvas.icon(icon, picture.centre, ICON, ink)
-        canvas.text(name, words, font, ink)
+        canvas.text(name, words, LABEL, ink)
     else:
-        canvas.text(name, box.inset(4, 0), font, ink, "centre")
+        canvas.text(name, box.inset(4, 0), LABEL, ink, "centre")
 
 
 def tool(canvas: Canvas, bar: Box, name: str, icon: str, key: str, click: Command) -> Box:
@@ -121,10 +120,11 @@ def choice(
         canvas.text(name, place, LABEL, theme.on_colour if on else theme.muted, "centre")
 
 
-def figure(canvas: Canvas, box: Box, value: str, label: str, size: float = 20) -> None:
-    """A large number over its name."""
+def figure(canvas: Canvas, box: Box, value: str, label: str, size: float = 22) -> None:
+    """A large number over its name, in type of at most `size`."""
+    font = largest_fitting(value, box.width, Font(size))
     upper, lower = Box.around(box.centre, box.width, size + 22).cut_top(size + 6)
-    canvas.text(value, upper, Font(size).bold, align="centre")
+    canvas.text(value, upper, font, align="centre")
     canvas.text(label, lower, SMALL, canvas.theme.muted, "centre")
 
 

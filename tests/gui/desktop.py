@@ -16,6 +16,7 @@ from Xlib.protocol import event
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.screens.layout import ScreenLayout
+from gui.theme import DARK, rgb
 from tests.system import DESKTOP, require
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -139,9 +140,9 @@ class Program:
         return int(box.x + (x + side * across) * ratio), int(box.y + (y + side * down) * ratio)
 
     def is_raised(self, cell):
-        """Whether the cell is drawn as a blue tile."""
-        red, _, blue = bytes.fromhex(self.desktop.pixel(*self.place(cell, 0.2, 0.2))[1:])
-        return blue - red > 90
+        """Whether the cell is drawn as a hidden tile of the dark theme, hovered or not."""
+        red, _, blue = rgb(self.desktop.pixel(*self.place(cell, 0.2, 0.2)))
+        return red < blue and blue >= rgb(DARK.tile)[2]
 
     def click(self, cell, button=1, at=(0.5, 0.5)):
         self.desktop.xdotool("mousemove", *self.place(cell, *at), "click", "--delay", 0, button)

@@ -40,6 +40,20 @@ def test_digits_and_text_are_legible(theme):
 
 
 @themes
+def test_every_number_stands_out_more_than_a_hidden_tile(theme):
+    faintest = min(contrast(digit, theme.open) for digit in theme.digits)
+    assert faintest > 2 * contrast(theme.tile, theme.open)
+
+
+@themes
+def test_a_proven_mine_is_not_on_the_red_of_the_blown_one(theme):
+    proven, blown = (
+        tile_art(it, 48, theme).getpixel((6, 6)) for it in (Tile.PROVEN_MINE, Face.BLAST)
+    )
+    assert math.dist(proven, blown) > 150
+
+
+@themes
 def test_tiles_differ_in_shape_and_not_only_in_colour(theme):
     def edges(face):
         tile = Image.new("RGBA", (48, 48), theme.background)
