@@ -32,7 +32,7 @@ class Series(Protocol):
     title: str
     noun: str  # for one of its exercises
     count: int
-    on_leaving: str  # a warning, once there is something to lose
+    first: int  # those before it were solved on an earlier visit
 
     def exercise(self, number: int) -> Exercise: ...
 
@@ -42,23 +42,21 @@ class Series(Protocol):
 
 class LessonSeries:
     noun, count = "board", BOARDS
-    on_leaving = ". Leave, and it starts afresh"
 
     def __init__(self, lesson: Lesson) -> None:
         self.title, self._lesson, self._seed = lesson.title, lesson, randrange(2**32)
+        self.first = Progress().next_board(lesson)
 
     def exercise(self, number: int) -> Exercise:
         return self._lesson.exercise(number, self._seed)
 
     def keep(self, number: int, solved: Exercise, seconds: float) -> str:
-        if number + 1 < self.count:
-            return ""
-        Progress().finish(self._lesson)
-        return "Lesson done!"
+        Progress().solved(self._lesson, number)
+        return "Lesson done!" if number + 1 == self.count else ""
 
 
 class DrillSeries:
-    title, noun, on_leaving = "Today's drills", "drill", ""
+    title, noun, first = "Today's drills", "drill", 0
 
     def __init__(self, drills: list[Drill]) -> None:
         self.count, self._drills = len(drills), drills
@@ -74,11 +72,11 @@ class ExerciseScreen(BoardScreen):
     def __init__(self, ui: UI, series: Series) -> None:
         self.ui, self._series = ui, series
         self._card = Scroller("Scroll the card")
-        self._begin(0, series.exercise(0))
+        self._begin(series.first, series.exercise(series.first))
 
     def _begin(self, number: int, exercise: Exercise) -> None:
         self._number, self.exercise, self._began = number, exercise, self.ui.clock()
-        self._task, self._outcome = Pager([exercise.pager.page]), ""
+        self._task, self._outcome = Pager([exercise.task]), ""
         self.view = BoardView(exercise.view)
         self.input = BoardInput(
             self.view, self._play, lambda: exercise.solved, lambda: self.ui.preferences
@@ -200,7 +198,5 @@ class ExerciseScreen(BoardScreen):
             is_done = number < self._number + self.exercise.solved
             canvas.fill(place, theme.good if is_done else colour, 4)
         detail = f"{series.noun.capitalize()} {self._number + 1} of {series.count}"
-        if 0 < self._number + self.exercise.solved < series.count:
-            detail += series.on_leaving
         self.view.draw_zoom_buttons(canvas, bar.cut_left(180)[1])
         parts.title_bar(canvas, bar, series.title, detail, self.ui.close)

@@ -6,6 +6,7 @@ from math import sqrt
 from statistics import median
 from typing import Any, NamedTuple
 
+from minesweeper.engine.wording import counted
 from minesweeper.learning.lessons import LESSONS, Lesson, lesson_on
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, Puzzle
 from minesweeper.learning.reasons import Reason, deciding, easiest, with_evident_mines
@@ -35,6 +36,11 @@ class Tally(NamedTuple):
     missed: int = 0
     slow: int = 0  # of those not missed
     seconds: float = 0.0  # over those not missed
+
+    @property
+    def share(self) -> float:
+        """That were missed or slow."""
+        return (self.missed + self.slow) / max(self.met, 1)
 
     def trouble(self, errors: float) -> float:
         """The share that were missed or slow, moved by so many errors (Wilson's interval)."""
@@ -135,9 +141,11 @@ def tallies_from_data(data: Any) -> dict[str, Tally]:
     }
 
 
-def advise(games: list[Mapping[str, Tally]]) -> Advice:
+def advise(games: list[Mapping[str, Tally]], is_studying: bool = False) -> Advice:
     """A technique is named only if it surely gives more trouble than the others together."""
     if (wanted := FEWEST_GAMES - len(games)) > 0:
+        if is_studying:  # there may well be enough
+            return Advice("Looking over your games…", None, [])
         more = "one more game" if wanted == 1 else f"{wanted} more games"
         return Advice(f"Play {more}, and the coach will have enough to go on.", None, [])
     totals = {
@@ -150,10 +158,12 @@ def advise(games: list[Mapping[str, Tally]]) -> Advice:
         for lesson, (met, missed, _, seconds) in totals.items()
     ]
 
+    def others(lesson: Lesson) -> Tally:
+        return _sum(it for other, it in totals.items() if other is not lesson)
+
     def stands_out(lesson: Lesson) -> bool:
-        others = _sum(it for other, it in totals.items() if other is not lesson)
-        own = totals[lesson]
-        return own.missed + own.slow >= 4 and own.trouble(-SURENESS) > others.trouble(SURENESS)
+        own, rest = totals[lesson], others(lesson)
+        return own.missed + own.slow >= 4 and own.trouble(-SURENESS) > rest.trouble(SURENESS)
 
     weak = [lesson for lesson in totals if stands_out(lesson)]
     if not weak:
@@ -168,6 +178,11 @@ def advise(games: list[Mapping[str, Tally]]) -> Advice:
     text = (
         f"It came up {met:,} times in your last {len(games)} games: you {' and '.join(troubles)}."
     )
+    text += f" That is {totals[focus].share:.0%}, against {others(focus).share:.0%} for the rest."
+    worst = max(totals, key=lambda it: totals[it].share)
+    if totals[worst].share > totals[focus].share:
+        times = counted(totals[worst].met, "time")
+        text += f" {worst.title} went worse, but came up only {times}: too few to be sure."
     return Advice(text, focus, lines)
 
 

@@ -60,13 +60,13 @@ class Drill:
         praise = f"{lesson.title}: {lesson.summary[0].lower()}{lesson.summary[1:]}"
         if not (wanted := puzzle.where(SAFE_GOAL, MINE_GOAL)):
             task = Page("From your games", "No cell is certain. Make a good guess.")
-            return Exercise(puzzle, Goal.GUESS, [task], lesson.summary)
+            return Exercise(puzzle, Goal.GUESS, task, lesson.summary)
         near = wanted.union(*map(puzzle.around, wanted))
         reason = deciding(puzzle.position, min(wanted))
         near = near.union(*map(puzzle.around, reason.clues if reason else ()))
         area = tuple(sorted(wanted | near & puzzle.where(HIDDEN, MINE)))
         text = "Find one certain move in the outline: a dig or a flag."
-        return Exercise(puzzle, Goal.ONE_CELL, [Page("From your games", text, area=area)], praise)
+        return Exercise(puzzle, Goal.ONE_CELL, Page("From your games", text, area=area), praise)
 
     def after(self, is_clean: bool, seconds: float, today: date) -> "Drill":
         """It is learnt once it is solved quickly, after a gap."""

@@ -1,5 +1,6 @@
 """A puzzle being played. A wrong move is never made: the pages show why it is wrong."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
@@ -20,11 +21,13 @@ from minesweeper.learning.reasons import easiest
 from minesweeper.play.display import Face, View
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Page, Pager, pages_of
-from minesweeper.solver.frames import Mark, amount, percent
-from minesweeper.solver.grading import Assessment, grade, verdict
+from minesweeper.solver.frames import Mark, Technique, amount, percent
+from minesweeper.solver.grading import Assessment, grade
 from minesweeper.solver.hints import Explainer, explain
+from minesweeper.solver.odds import analyse
 
-MOST_PAGES = 3  # a longer proof is likely beyond the lesson
+MOST_PAGES = 3  # of a proof, unless the easiest move takes more
+LONG_HINT = 5  # pages, after which it takes no further step
 Mood = Literal["task", "hint", "wrong", "solved"]
 
 
@@ -37,12 +40,21 @@ class Goal(Enum):
 
 
 class Exercise:
-    def __init__(self, puzzle: Puzzle, goal: Goal, task: list[Page], praise: str) -> None:
-        """The first page of `task` is shown again after each right move."""
-        self.puzzle, self._goal, self._task, self._praise = puzzle, goal, task[0], praise
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        goal: Goal,
+        task: Page,
+        praise: str,
+        opening: Sequence[Page] = (),
+        taught: Technique = Technique.EVERY_LAYOUT,
+    ) -> None:
+        """`task` is shown after each right move. No proof uses a technique harder than `taught`."""
+        self.puzzle, self.task = puzzle, task
+        self._goal, self._praise, self._taught = goal, praise, taught
         self._wanted = puzzle.where(SAFE_GOAL, MINE_GOAL)
         self.is_clean = True  # no wrong move, and no hint
-        self._say("task", task)
+        self._say("task", opening or [task])
 
     @property
     def position(self) -> Position:
@@ -79,15 +91,16 @@ class Exercise:
         return self.puzzle != before
 
     def hint(self) -> None:
-        if self.solved:
-            return
-        self.is_clean = False
-        if self._wanted:
-            cell = min(self._wanted)
-            proof = Explainer(self.position, cell).why([cell], self.puzzle.cells[cell] in MINES)
-            self._say("hint", pages_of(proof.technique, proof.frames, self.position))
-        else:
-            self._say("hint", next_step_pages(self.position))
+        if not self.solved:
+            self.is_clean = False
+            self._say("hint", self._way_on())
+
+    def _way_on(self) -> list[Page]:
+        if not self._wanted:
+            return next_move_pages(self.position, self._goal)
+        cell = min(self._wanted)
+        proof = Explainer(self.position, cell).why([cell], self.puzzle.cells[cell] in MINES)
+        return pages_of(proof.technique, proof.frames, self.position)
 
     def _dig(self, cell: int) -> None:
         judged = grade(self.position, [cell])
@@ -97,32 +110,35 @@ class Exercise:
         elif judged.assessment is Assessment.SAFE:
             self._go_on(self.puzzle.dug([cell]))
         elif self._goal is Goal.GUESS and not judged.assessment.is_mistake:
-            text = f"Its risk is {percent(judged.risk)}. {self._praise}"
-            self._say("solved", [Page("A good guess", text, {cell: Mark.GUESS})])
-        elif judged.assessment.is_mistake and (found := verdict(self.position, cell)):
-            title = f"{found.assessment.noun.capitalize()}: taken back"
-            first, *why = pages_of(title, found.frames, self.position)
-            if len(why) > MOST_PAGES:
-                easier = "That takes many steps to see, so here is an easier move to start with."
-                first = Page(title, f"{first.text}\n{easier}", first.marks)
-                why = next_step_pages(self.position)
-            self._refuse([replace(first, dims=False), *why])
-        else:  # a 50/50 is fair in a game, but here there is something certain to find
-            text = "Nothing can settle that cell. Look for one that is certain."
-            self._say("task", [Page("A 50/50", text, {cell: Mark.GUESS})])
+            luck = "it was safe"
+            if self.puzzle.cells[cell] in MINES:
+                luck = "this time it was a mine. That is bad luck, and no mistake"
+            self._solve(Page("A good guess", f"Its risk was {percent(judged.risk)}, and {luck}."))
+        else:
+            self._take_back(cell, Mark.DUG)
 
     def _flag(self, cell: int) -> None:
-        explainer = Explainer(self.position, cell)
-        risk, crossed = explainer.analysis.risk[cell], {cell: Mark.WRONG_FLAG}
-        title = "Wrong flag: taken back"
-        if risk == 1:
+        if cell in analyse(self.position).mines:
             self._go_on(self.puzzle.with_cells([cell], FLAG))
-        elif risk == 0:
-            why = pages_of(title, explainer.why([cell], mine=False).frames, self.position)
-            self._refuse([Page(title, "That cell is safe, and here is why.", crossed), *why])
         else:
-            text = f"Nothing proves a mine there: the chance is {percent(risk)}."
-            self._refuse([Page("Unproven flag: taken back", text, crossed)])
+            self._take_back(cell, Mark.WRONG_FLAG)
+
+    def _take_back(self, cell: int, mark: Mark) -> None:
+        """Proves the move wrong if the player could follow that, or else shows a right one."""
+        explainer, pages = Explainer(self.position, cell), self._way_on()
+        risk = explainer.analysis.risk[cell]
+        if 0 < risk < 1:
+            text = f"That cell has a {percent(risk)} chance of a mine. Here is a better move."
+        else:
+            proof = explainer.why([cell], mine=risk == 1)
+            is_taught = proof.technique.hardness() <= self._taught.hardness()
+            if is_taught and len(proof.frames) <= max(MOST_PAGES, len(pages)):
+                text = f"That cell is {'a mine' if risk else 'safe'}. Here is why."
+                pages = pages_of(proof.technique, proof.frames, self.position)
+            else:
+                text = "It is too soon to be sure of that cell. Here is where to start."
+        self.is_clean = False
+        self._say("wrong", [Page("Taken back", text, {cell: mark}), *pages])
 
     def _chord(self, cell: int) -> None:
         around, number = set(self.puzzle.around(cell)), self.position.numbers[cell] or 0
@@ -146,22 +162,37 @@ class Exercise:
             unflagged = self._goal is Goal.CLEAR_AND_FLAG and MINE in puzzle.cells
             is_done = HIDDEN not in puzzle.cells and not unflagged
         if is_done:
-            self._say("solved", [Page("Solved", self._praise)])
+            self._solve(Page("Solved", self._praise))
         elif self._goal is Goal.CLEAR_AND_FLAG and HIDDEN not in puzzle.cells:
             text = f"Every safe cell is open. You have {amount(self.mines_left, 'mine')} to flag."
             self._say("task", [Page("Nearly there", text)])
         else:
-            self._say("task", [self._task])
+            self._say("task", [self.task])
 
-    def _refuse(self, pages: list[Page]) -> None:
-        self.is_clean = False
-        self._say("wrong", pages)
+    def _solve(self, page: Page) -> None:
+        if self._goal is not Goal.ONE_CELL:  # it ends as a won game does
+            puzzle = self.puzzle.with_cells(self.puzzle.where(MINE), FLAG)
+            self.puzzle = puzzle.with_cells(puzzle.where(HIDDEN), OPEN)
+        self._say("solved", [page])
 
-    def _say(self, mood: Mood, pages: list[Page]) -> None:
+    def _say(self, mood: Mood, pages: Sequence[Page]) -> None:
         self.mood, self.pager = mood, Pager(pages)
 
 
-def next_step_pages(position: Position) -> list[Page]:
-    reason = easiest(position)
-    step = explain(position, near=min(reason.cells) if reason else None)
-    return pages_of(step.technique, step.frames, position)
+def next_move_pages(position: Position, goal: Goal) -> list[Page]:
+    """Each step ends in what to do. They go on to a safe cell, if one is near."""
+    pages: list[Page] = []
+    while len(pages) < LONG_HINT:
+        reason = easiest(position)
+        step = explain(position, near=min(reason.cells) if reason else None)
+        *first, last = pages_of(step.technique, step.frames, position)
+        verb = "Flag" if step.action == "flag" else "Dig"
+        order = f" {verb} {'it' if len(step.cells) == 1 else 'them'}."
+        if goal is Goal.CLEAR_BY_CHORDS:
+            order = " Click the number."
+        words, spoken = (*last.words, order), last.spoken + order
+        pages += [*first, replace(last, text=last.text + order, words=words, spoken=spoken)]
+        if step.action != "flag" or goal is Goal.CLEAR_AND_FLAG:
+            break
+        position = replace(position, flags=position.flags.union(step.cells))
+    return pages

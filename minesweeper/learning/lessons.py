@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
-from minesweeper.learning.exercise import Exercise, Goal, next_step_pages
+from minesweeper.learning.exercise import Exercise, Goal, next_move_pages
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, Puzzle
 from minesweeper.learning.reasons import easiest, hardest_needed
 from minesweeper.play.pages import Page
-from minesweeper.solver.frames import Technique
+from minesweeper.solver.frames import Mark, Technique
 from minesweeper.solver.guessing import is_endgame
 from minesweeper.solver.hints import explain
 from minesweeper.solver.odds import analyse
@@ -19,9 +20,26 @@ MAX_TRIES = 600
 _TASKS = {
     Goal.CLEAR: "Dig every safe cell.",
     Goal.CLEAR_AND_FLAG: "Flag every mine, and dig the rest.",
-    Goal.CLEAR_BY_CHORDS: "Clear the board by clicking only numbers.",
+    Goal.CLEAR_BY_CHORDS: "Clear the board, but click only numbers.",
     Goal.GUESS: "No cell is certain. Dig one with a low risk.",
 }
+# The lessons speak of a mouse. A touch screen shows these words in place of those.
+TOUCH_WORDS = {"Right-click": "Hold a finger on", "Click": "Tap", "click": "tap"}
+
+
+class Note(NamedTuple):
+    """One page of a lesson's idea."""
+
+    text: str
+    cell: int | None = None  # that it is about. A number is outlined with all that it counts.
+
+    def page(self, title: str, puzzle: Puzzle) -> Page:
+        if self.cell is None:
+            return Page(title, self.text)
+        if puzzle.cells[self.cell] != OPEN:
+            return Page(title, self.text, {self.cell: Mark.HIDDEN}, area=(self.cell,))
+        area = tuple(sorted((self.cell, *puzzle.around(self.cell))))
+        return Page(title, self.text, {self.cell: Mark.CLUE}, shapes={self.cell: 0}, area=area)
 
 
 @dataclass(frozen=True)
@@ -29,23 +47,25 @@ class Lesson:
     name: str  # stored, so it never changes
     title: str
     summary: str
-    idea: str
+    idea: tuple[Note, ...]
     techniques: tuple[Technique, ...]  # the easiest first
     board: str
     goal: Goal = Goal.CLEAR
 
     def exercise(self, number: int, seed: int) -> Exercise:
         """Board 0 is the one that is shown."""
-        task = _TASKS[self.goal]
+        task = Page("Your turn", f"{self.summary}\n{_TASKS[self.goal]}")
+        opening: list[Page] = []
         if number:
             puzzle = _fresh(self, seed, number)
-            pages = [Page("Your turn", f"{self.summary}\n{task}")]
         else:
             puzzle = Puzzle.from_text(self.board)
-            pages = [Page(self.title, f"{self.idea}\n{task}")]
-            if self.goal is not Goal.GUESS:  # the best guess weighs more than the risk
-                pages += next_step_pages(puzzle.position)
-        return Exercise(puzzle, self.goal, pages, self.summary)
+            opening = [note.page(self.title, puzzle) for note in self.idea]
+            if self.goal is Goal.GUESS:  # the best guess weighs more than the risk
+                opening.append(task)
+            else:
+                opening += next_move_pages(puzzle.position, self.goal)
+        return Exercise(puzzle, self.goal, task, self.summary, opening, self.techniques[-1])
 
     def suits(self, puzzle: Puzzle) -> bool:
         """Whether nothing easier gives a first move, and nothing harder is ever needed."""
@@ -98,8 +118,14 @@ _LESSONS = (
         "numbers",
         "What a number means",
         "A number that has all its mines makes its other cells safe.",
-        "You win by digging every cell that hides no mine. A number counts the mines in the eight "
-        "cells around it, and a flag marks a mine that is known. Click or tap a cell to dig it.",
+        (
+            Note(
+                "A number counts the mines in the eight cells around it. This 2 touches two, and "
+                "each has a flag on it.",
+                6,
+            ),
+            Note("You win by digging every cell that has no mine. Click a cell to dig it."),
+        ),
         (Technique.ALL_FOUND,),
         "..###/..F##/..F##/..##*",
     ),
@@ -107,8 +133,12 @@ _LESSONS = (
         "flags",
         "Flagging",
         "A number with no cell to spare shows you its mines.",
-        "When a number touches only as many hidden cells as it needs, they are all mines. "
-        "Right-click one to flag it, or hold a finger on it.",
+        (
+            Note(
+                "Of the eight cells around this 1, only one is hidden. So that one is its mine.", 7
+            ),
+            Note("A flag marks a mine, so that you do not dig it. Right-click a cell to flag it."),
+        ),
         (Technique.NO_SPARE_CELL, Technique.CORNER),
         "....../....../..*#**/..####",
         Goal.CLEAR_AND_FLAG,
@@ -117,8 +147,12 @@ _LESSONS = (
         "chords",
         "Chording",
         "Click a number that has all its flags to dig around it.",
-        "Once a number has all its flags, one click on the number digs every other cell around "
-        "it. That is called a chord.",
+        (
+            Note(
+                "Once a number has all its flags, one click on the number digs every other cell "
+                "around it. That is called a chord."
+            ),
+        ),
         (Technique.ALL_FOUND,),
         "#####*/######/.F..F./......",
         Goal.CLEAR_BY_CHORDS,
@@ -127,8 +161,12 @@ _LESSONS = (
         "1-1",
         "The 1-1 pattern",
         "From a wall, a 1 and a 1 make the third cell safe.",
-        "When no number is enough on its own, compare two. The first 1's mine is also the "
-        "second 1's mine.",
+        (
+            Note(
+                "When no number is enough on its own, compare two. The first 1's mine is also the "
+                "second 1's mine."
+            ),
+        ),
         (Technique.ONE_ONE,),
         "######/#*##*#/....../......",
     ),
@@ -136,8 +174,12 @@ _LESSONS = (
         "1-2",
         "The 1-2 pattern",
         "Beside a 1, the far cell of a 2 is a mine.",
-        "A 2 can share only one mine with the 1 beside it. Its other mine must be in the cell "
-        "that the 1 cannot reach.",
+        (
+            Note(
+                "A 2 can share only one mine with the 1 beside it. Its other mine must be in the "
+                "cell that the 1 cannot reach."
+            ),
+        ),
         (Technique.ONE_TWO,),
         "######/*#**#*/....../......",
     ),
@@ -145,8 +187,12 @@ _LESSONS = (
         "1-2-1",
         "The 1-2-1 pattern",
         "The mines face the 1s, and the cell that faces the 2 is safe.",
-        "This is the 1-2 pattern from both ends at once. Learn it by sight, and you need not "
-        "work it out.",
+        (
+            Note(
+                "This is the 1-2 pattern from both ends at once. Learn it by sight, and you need "
+                "not work it out."
+            ),
+        ),
         (Technique.ONE_TWO_ONE,),
         "#####/*#*#*/...../.....",
     ),
@@ -154,7 +200,7 @@ _LESSONS = (
         "1-2-2-1",
         "The 1-2-2-1 pattern",
         "The mines face the 2s, and the cells that face the 1s are safe.",
-        "Two 1-2 patterns again, back to back. This time the mines are in the middle.",
+        (Note("Two 1-2 patterns again, back to back. This time the mines are in the middle."),),
         (Technique.ONE_TWO_TWO_ONE,),
         "####/####/#**#/..../....",
     ),
@@ -162,8 +208,12 @@ _LESSONS = (
         "reduction",
         "Reduction",
         "Take its flags away from a number, and a pattern shows.",
-        "A 2 that has one flag needs one more mine, so it acts as a 1. Count only what each "
-        "number still needs.",
+        (
+            Note(
+                "A 2 that has one flag needs one more mine, so it acts as a 1. Count only what "
+                "each number still needs."
+            ),
+        ),
         (Technique.REDUCED_ONE_ONE, Technique.REDUCED_ONE_TWO),
         "...*#/...##/..F*#/...##",
     ),
@@ -171,8 +221,12 @@ _LESSONS = (
         "holes",
         "Holes",
         "If a hole's mines are all beside it, the cells beyond are safe.",
-        "A hole is an open cell in a wall of hidden ones. The number in front of it can tell you "
-        "that a mine is just left or right of the hole.",
+        (
+            Note(
+                "A hole is an open cell in a wall of hidden ones. The number in front of it can "
+                "tell you that a mine is just left or right of the hole."
+            ),
+        ),
         (Technique.HOLE,),
         "#####/##.*#/...../*...*/#...#",
     ),
@@ -180,8 +234,12 @@ _LESSONS = (
         "pairs",
         "Any two numbers",
         "Ask how many mines two numbers can share.",
-        "Every pattern so far compared two numbers. That works for any two that touch the same "
-        "hidden cells, whatever their size and place.",
+        (
+            Note(
+                "Every pattern so far compared two numbers. That works for any two that touch the "
+                "same hidden cells, whatever their size and place."
+            ),
+        ),
         (Technique.TWO_NUMBERS,),
         "#*.#*#/.....#/....*#/....##",
     ),
@@ -189,8 +247,12 @@ _LESSONS = (
         "counting",
         "Counting the mines",
         "Near the end, the number of mines left is a clue too.",
-        "When the numbers say no more, look at the counter. If they need every mine that is left, "
-        "all other cells are safe.",
+        (
+            Note(
+                "When the numbers say no more, look at the counter. If they need every mine that "
+                "is left, all other cells are safe."
+            ),
+        ),
         (Technique.COUNTING,),
         "#####/#####/#**##/..*##/..###",
     ),
@@ -198,8 +260,12 @@ _LESSONS = (
         "supposing",
         "Supposing",
         "Suppose a mine, and follow it. If a number breaks, the cell is safe.",
-        "When no two numbers are enough, imagine a mine in one cell, and see what the numbers "
-        "would then force, one after another.",
+        (
+            Note(
+                "When no two numbers are enough, imagine a mine in one cell, and see what the "
+                "numbers would then force, one after another."
+            ),
+        ),
         (Technique.SUPPOSING, Technique.EVERY_LAYOUT),
         "###*#/#*###/..**#/..###",
     ),
@@ -207,8 +273,15 @@ _LESSONS = (
         "guessing",
         "Guessing well",
         "Dig where few mines are spread over many cells.",
-        "The 1 has one mine in eight cells, so each risks about 1 in 8. Each cell around the 3 "
-        "risks about 3 in 8. The cells away from the numbers share the mines that are left over.",
+        (
+            Note("The 1 has one mine in eight cells, so each risks about 1 in 8.", 6),
+            Note("The 3 has three mines in eight cells, so most of them risk about 3 in 8.", 18),
+            Note(
+                "This cell touches both. The 1 keeps its risk low, and a mine here would leave few "
+                "ways to place the rest. So it risks least: 9.7%.",
+                12,
+            ),
+        ),
         (Technique.FIFTY_FIFTY, Technique.SAFEST, Technique.WAY_ON),
         "###*#/#.##*/##*##/*##.*/#*#*#",
         Goal.GUESS,

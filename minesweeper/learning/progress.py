@@ -16,7 +16,7 @@ from minesweeper.learning.coach import Advice, Decision, Tally
 from minesweeper.learning.drills import Drill
 from minesweeper.learning.earlier import import_learning
 from minesweeper.learning.exercise import Exercise
-from minesweeper.learning.lessons import LESSONS, Lesson
+from minesweeper.learning.lessons import BOARDS, LESSONS, Lesson
 from minesweeper.play.record import Unranked
 from minesweeper.records.database import HistoryError, transaction
 from minesweeper.records.history import History
@@ -48,9 +48,18 @@ class Progress:
         done = self.lessons_done()
         return next((lesson for name, lesson in LESSONS.items() if name not in done), None)
 
-    def finish(self, lesson: Lesson) -> None:
+    def next_board(self, lesson: Lesson) -> int:
+        """Where the lesson was left."""
+        rows = self._rows("SELECT solved FROM lessons_begun WHERE name = ?", lesson.name)
+        return next((solved for (solved,) in rows if solved in range(BOARDS)), 0)
+
+    def solved(self, lesson: Lesson, board: int) -> None:
+        """Boards are played in order. After the last, the lesson is done and would start over."""
         with self._transaction(writing=True) as database:
-            database.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.name,))
+            row = lesson.name, (board + 1) % BOARDS
+            database.execute("REPLACE INTO lessons_begun VALUES (?, ?)", row)
+            if board + 1 == BOARDS:
+                database.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.name,))
 
     # The coach
 
@@ -85,11 +94,11 @@ class Progress:
                 database.execute(_DROP_SPARE_DRILLS, (str(date.min), MAX_DRILLS))
         return len(unseen)
 
-    def advice(self) -> Advice:
+    def advice(self, is_studying: bool = False) -> Advice:
         with self._transaction() as database:
             rows = database.execute("SELECT tallies FROM studied")
             games = [coach.tallies_from_data(json.loads(text)) for (text,) in rows]
-        return coach.advise([game for game in games if game])
+        return coach.advise([game for game in games if game], is_studying)
 
     # Drills
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import LEVELS, PRESETS, Settings
-from minesweeper.learning.lessons import BOARDS, LESSONS
+from minesweeper.learning.lessons import BOARDS, LESSONS, TOUCH_WORDS
 from minesweeper.play import daily
 from minesweeper.play.display import LEVELS_MEAN
 from minesweeper.play.record import MAX_NAME
@@ -42,6 +42,7 @@ _templates.globals.update(
     anonymous=ANONYMOUS,
     presets=PRESETS,
     lessons=list(LESSONS.values()),
+    touch_words=list(TOUCH_WORDS.items()),
     max_side=MAX_SIDE,
     max_name=MAX_NAME,
     leaderboard_url=_leaderboard_url,

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import Future
 from itertools import combinations
 
 import pytest
@@ -96,9 +97,9 @@ def test_a_wrong_move_is_explained_and_taken_back(start_window):
     mine = min(analyse(player.ui.top.exercise.position).mines)
     player.now += 1
     player.click(mine)
-    assert "taken back" in player.words
+    assert "Taken back" in player.words
     player.click("Next", "Try again")
-    assert player.faces == faces and "taken back" not in player.words
+    assert player.faces == faces and "Taken back" not in player.words
     player.click("Hint")
     assert player.ui.top.view.marks
     player.flag(mine)
@@ -130,7 +131,7 @@ def test_a_drill_as_large_as_expert_shows_whole_in_the_smallest_window(start_win
 def test_the_coach_shows_its_table_and_leads_to_the_lesson(start_window, monkeypatch):
     lesson = LESSONS["1-2"]
     lines = [TechniqueLine(LESSONS["1-1"], 2, 2, None), TechniqueLine(lesson, 40, 10, 3.25)]
-    monkeypatch.setattr(Progress, "advice", lambda _: Advice("It came up often.", lesson, lines))
+    monkeypatch.setattr(Progress, "advice", lambda *_: Advice("It came up often.", lesson, lines))
     player = start_window()
     player.click("Progress")
     for text in "Worth practising: The 1-2 pattern", "came up often", "3.2 s 10 (25%) 40":
@@ -152,9 +153,26 @@ def test_the_window_starts_without_the_lessons():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
 
 
-def test_a_lesson_warns_that_leaving_it_loses_the_boards_done(start_window):
+def test_a_lesson_resumes_where_it_was_left_and_a_solved_board_looks_won(start_window):
     player = start_window()
     player.click("Learn", "Start")
-    assert "afresh" not in player.words
-    solve(player)
-    assert "Board 1 of 4. Leave, and it starts afresh" in player.words
+    for _ in range(2):
+        player.now += 1
+        solve(player)
+        assert Face.HIDDEN not in player.faces and "Mines left 0" in player.words
+        player.click("Next board")
+    later = start_window()
+    later.click("Learn", "What a number means")
+    assert f"Board 3 of {BOARDS}" in later.words and not Progress().lessons_done()
+
+
+def test_the_coach_asks_for_no_more_games_until_it_has_seen_those_there_are(
+    start_window, monkeypatch
+):
+    study = Future()
+    monkeypatch.setattr("gui.screens.sections.coach.in_background", lambda _: study)
+    player = start_window()
+    player.click("Progress")
+    assert "Looking over your games" in player.words and "more games" not in player.words
+    study.set_result(0)
+    player.wait_to_read(f"Play {FEWEST_GAMES} more games")

@@ -51,3 +51,10 @@ def test_it_waits_for_enough_games():
 def test_a_move_is_put_down_to_the_technique_that_decides_it(moves, expected):
     record = recorded("*.*.../.*..*./....../......", moves)
     assert coach.tallies(coach.decisions(record)) == expected
+
+
+def test_the_coach_says_why_it_passes_over_a_technique_that_was_missed_more():
+    games = [{"numbers": coach.Tally(100), "1-1": coach.Tally(10, n % 5 > 0)} for n in range(10)]
+    found = coach.advise([*games, {"holes": coach.Tally(4, 3)}])
+    assert found.focus.name == "1-1"
+    assert "8%, against 0%" in found.text and "Holes went worse, but came up only 4" in found.text

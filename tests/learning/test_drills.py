@@ -9,7 +9,7 @@ import pytest
 from minesweeper.engine.errors import InputError
 from minesweeper.learning import coach, progress
 from minesweeper.learning.drills import Drill
-from minesweeper.learning.lessons import LESSONS
+from minesweeper.learning.lessons import BOARDS, LESSONS
 from minesweeper.learning.progress import Progress
 from minesweeper.learning.puzzle import Puzzle
 from minesweeper.play.game import Action
@@ -112,7 +112,7 @@ def test_only_the_latest_games_are_kept(monkeypatch):
 def test_version_1_opens_whole(home):
     (home / "learning.json").write_bytes(SAMPLE.read_bytes())
     kept = Progress()
-    kept.finish(LESSONS["chords"])
+    kept.solved(LESSONS["chords"], BOARDS - 1)
     assert kept.lessons_done() == {"numbers", "flags", "chords"}
     assert kept.next_lesson().name == "1-1"
     assert kept.advice().text.startswith("Play 9 more games")
@@ -126,7 +126,7 @@ def test_version_1_opens_whole(home):
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(home, text, cause):
     (home / "learning.json").write_text(text)
     with pytest.raises(InputError, match=rf"learning\.json.*{cause}"):
-        Progress().finish(LESSONS["flags"])
+        Progress().solved(LESSONS["flags"], BOARDS - 1)
     assert (home / "learning.json").read_text() == text
 
 
@@ -136,7 +136,7 @@ from types import SimpleNamespace
 from minesweeper.learning.progress import Progress
 
 for number in range(20):
-    Progress().finish(SimpleNamespace(name=f"{sys.argv[1]} {number}"))
+    Progress().solved(SimpleNamespace(name=f"{sys.argv[1]} {number}"), 3)
 """
 
 

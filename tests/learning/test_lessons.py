@@ -6,11 +6,13 @@ import pytest
 
 from minesweeper.engine.errors import NotInBoard
 from minesweeper.learning.exercise import Exercise, Goal
-from minesweeper.learning.lessons import BOARDS, LESSONS
+from minesweeper.learning.lessons import BOARDS, LESSONS, lesson_on
 from minesweeper.learning.puzzle import ORIENTATIONS, Puzzle
+from minesweeper.play.display import Face
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark
+from minesweeper.solver.odds import analyse
 from tests.solver.oracle import touching
 
 
@@ -174,22 +176,77 @@ def test_right_moves_solve_a_lesson(name):
 
 
 @pytest.mark.parametrize(
-    ("action", "cell", "title", "mark"),
+    ("action", "cell", "words", "mark"),
     [
-        (Action.DIG, 6, "Logic error: taken back", Mark.DUG),
-        (Action.DIG, 2, "Needless guess: taken back", Mark.DUG),
-        (Action.FLAG, 7, "Wrong flag: taken back", Mark.WRONG_FLAG),
+        (Action.DIG, 8, "is a mine. Here is why", Mark.DUG),
+        (Action.DIG, 2, "chance of a mine", Mark.DUG),
+        (Action.FLAG, 7, "too soon", Mark.WRONG_FLAG),
     ],
 )
-def test_a_wrong_move_shows_why_and_is_taken_back(action, cell, title, mark):
+def test_a_wrong_move_shows_why_and_is_taken_back(action, cell, words, mark):
     puzzle = Puzzle.from_text("*#*###/*#**#*/....../......")
-    exercise = Exercise(puzzle, Goal.CLEAR, [Page("Task", "Dig.")], "Well done.")
-    before = exercise.puzzle
+    exercise = Exercise(puzzle, Goal.CLEAR, Page("Task", "Dig."), "Well done.")
     assert not exercise.play(action, cell)
     page = exercise.pager.page
-    assert (exercise.puzzle, exercise.mood, exercise.is_clean) == (before, "wrong", False)
-    assert (page.title, page.marks[cell]) == (title, mark)
+    assert (exercise.puzzle, exercise.mood, exercise.is_clean) == (puzzle, "wrong", False)
+    assert words in page.text and page.marks[cell] is mark
     assert any(it.shapes for it in exercise.pager.pages), "it points at the numbers"
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_wrong_move_gets_what_its_first_page_promises_by_what_has_been_taught(name):
+    lesson, order = LESSONS[name], list(LESSONS.values())
+    for number, puzzle in enumerate(boards(name)):
+        for cell in puzzle.where("#", "*"):
+            exercise = lesson.exercise(number, seed=14)
+            exercise.hint()
+            hint, is_mine = exercise.pager.pages, puzzle.cells[cell] == "*"
+            exercise.play(Action.DIG if is_mine else Action.FLAG, cell)
+            first, *rest = exercise.pager.pages
+            if "Here is why" in first.text:
+                assert rest[-1].marks[cell] is (Mark.MINE if is_mine else Mark.SAFE)
+                assert len(rest) <= max(3, len(hint))
+            else:
+                assert tuple(rest) == hint
+            assert all(order.index(lesson_on(it.title)) <= order.index(lesson) for it in rest)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_doing_what_each_hint_ends_on_wins_the_board(name):
+    orders = {"Dig": Mark.SAFE, "Flag": Mark.MINE, "Click": Mark.CLUE}
+    for number in range(BOARDS):
+        exercise = LESSONS[name].exercise(number, seed=14)
+        while not exercise.solved:
+            exercise.hint()
+            last, before = exercise.pager.pages[-1], exercise.puzzle
+            verb = last.text.split(". ")[-1].split()[0]
+            for cell in (it for it, mark in last.marks.items() if mark is orders[verb]):
+                exercise.play(Action.FLAG if verb == "Flag" else Action.DIG, cell)
+            assert exercise.puzzle != before
+        assert exercise.mines_left == 0 and Face.HIDDEN not in exercise.view.faces
+
+
+@pytest.mark.parametrize("name", ["1-2", "1-2-1", "1-2-2-1"])
+def test_the_hint_for_a_pattern_of_mines_goes_on_to_a_safe_cell(name):
+    exercise = LESSONS[name].exercise(0, seed=0)
+    exercise.hint()
+    assert Mark.SAFE in exercise.pager.pages[-1].marks.values()
+
+
+@pytest.mark.parametrize("name", ["numbers", "flags"])
+def test_the_first_lessons_draw_a_numbers_eight_neighbours(name):
+    exercise = LESSONS[name].exercise(0, seed=0)
+    (number,) = exercise.pager.page.shapes
+    around = Solver(exercise.puzzle).around(number)
+    assert len(around) == 8 and set(exercise.pager.page.area) == around | {number}
+
+
+def test_the_guessing_lesson_explains_its_safest_cell_with_the_true_risk():
+    exercise = LESSONS["guessing"].exercise(0, seed=0)
+    risk = analyse(exercise.position).risk
+    safest = min(exercise.position.hidden, key=risk.__getitem__)
+    (page,) = (it for it in exercise.pager.pages if it.area == (safest,))
+    assert f"{risk[safest]:.1%}" in page.text
 
 
 def test_the_chord_lesson_asks_for_a_chord_in_place_of_a_safe_dig():

@@ -50,7 +50,7 @@ def test_a_class_can_play_a_whole_lesson_within_one_minutes_limit(player_of, sql
 def test_a_wrong_move_is_explained_and_not_made(player):
     start, wrong = ask(player).json(), ask(player, moves=[dig(1, 0)]).json()
     assert (wrong["mood"], wrong["changed"], wrong["faces"]) == ("wrong", False, start["faces"])
-    assert "taken back" in wrong["pages"][0]["title"]
+    assert "Taken back" in wrong["pages"][0]["title"]
     assert ask(player, moves=[dig(1, 0), dig(1, 1)]).json() == ask(player, moves=[dig(1, 1)]).json()
 
 

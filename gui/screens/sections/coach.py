@@ -9,7 +9,7 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import BODY, CAPITALS, Font
+from gui.paint.fonts import CAPITALS, Font
 from gui.screens import parts
 from gui.screens.parts import PROSE
 from gui.screens.practice import DrillSeries, ExerciseScreen, LessonSeries
@@ -32,21 +32,21 @@ class CoachPage:
 
     def load(self) -> None:
         """Show what is known, and begin to look over the games that are new."""
-        self._read()
         self._studying = self._studying or in_background(self._study)
+        self._read()
 
     def follow_study(self) -> None:
         """Only a page on show asks for more, so that the study does not slow a game."""
         if (batch := self._studying) and batch.done():
             self._studying = None
             is_unfinished = batch.result()
-            self._read()
             self._studying = in_background(self._study) if is_unfinished else None
+            self._read()
 
     def _read(self) -> None:
         self._drills = self._progress.drills_due(date.today())
         self._drills_note = self._progress.drills_note(date.today())
-        self._advice = self._progress.advice()
+        self._advice = self._progress.advice(self._studying is not None)
 
     def _practise(self, lesson: Lesson) -> None:
         self._ui.open(ExerciseScreen(self._ui, LessonSeries(lesson)))
@@ -65,19 +65,17 @@ class CoachPage:
         start = ("Start", self._drill) if self._drills else None
         parts.banner(flow, *look, "Today's drills", self._drills_note, start)
 
-        box = flow.row(ROW * max(len(advice.lines), 3) + 50)
-        widgets.card(canvas, box)
-        table = Flow(canvas, box.inset(16, 10))
-        title = "TECHNIQUE"
         if self._studying:
             canvas.again_in(0.1)
-            title = "LOOKING OVER YOUR GAMES…"
+        if not advice.lines:
+            return
+        box = flow.row(ROW * len(advice.lines) + 50)
+        widgets.card(canvas, box)
+        table = Flow(canvas, box.inset(16, 10))
+        title = "LOOKING OVER YOUR GAMES…" if self._studying else "TECHNIQUE"
         _row(canvas, table.row(30), [title, "CAME UP", "MISSED", "TIME"], CAPITALS, theme.muted)
         for line in advice.lines:
             self._draw_line(canvas, table.row(ROW), line, line.lesson is focus)
-        if not advice.lines:
-            empty = "How you fare with each technique will be here."
-            canvas.text(empty, table.row(2.5 * ROW), BODY, theme.muted, "centre")
 
     def _draw_line(self, canvas: Canvas, row: Box, line: TechniqueLine, is_focus: bool) -> None:
         theme, (lesson, met, missed, seconds) = canvas.theme, line

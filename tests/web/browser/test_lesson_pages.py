@@ -27,7 +27,7 @@ def test_a_lesson_with_a_wrong_move_is_played_through_and_ticked(request, device
 
     page.goto("/learn/1-2-1?seed=1")
     press(tab.cell(1, 0))
-    tab.says("Logic error: taken back")
+    tab.says("Taken back")
     tab.shows(1, 0, "hidden.*")
     for board in range(BOARDS):
         expect(page.locator("#place")).to_have_text(f"Board {board + 1}/{BOARDS}")
@@ -40,6 +40,27 @@ def test_a_lesson_with_a_wrong_move_is_played_through_and_ticked(request, device
     tab.says("The 1-2-2-1 pattern")
     press(page.get_by_role("link", name="Learn"))
     expect(page.get_by_role("link", name="Done:")).to_contain_text("The 1-2-1 pattern")
+
+
+def test_a_lesson_resumes_and_its_last_board_alone_earns_no_tick(tab):
+    for board in 0, BOARDS - 1:
+        tab.page.goto(f"/learn/1-2-1?board={board}&seed=1")
+        for action, row, col in right_moves("1-2-1", board, 1):
+            tab.cell(row, col).click(button="right" if action == "flag" else "left")
+        tab.says("Solved")
+    tab.page.get_by_role("link", name="Learn").click()
+    expect(tab.page.locator("[aria-current=step]")).to_be_visible()
+    expect(tab.page.get_by_role("link", name="Done:")).to_have_count(0)
+    tab.page.get_by_role("link", name="The 1-2-1 pattern").click()
+    expect(tab.page.locator("#place")).to_have_text(f"Board 2/{BOARDS}")
+
+
+@pytest.mark.parametrize(("device", "words"), [("tab", "Right-click"), ("phone", "Hold a finger")])
+def test_the_words_fit_the_device(request, device, words):
+    page = request.getfixturevalue(device).page
+    page.goto("/learn/flags")
+    page.locator("#page-next").click()
+    expect(page.locator("#page-words")).to_contain_text(words)
 
 
 def test_keys_play_a_lesson_and_moves_outlast_a_lost_connection(tab):

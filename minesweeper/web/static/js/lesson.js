@@ -4,7 +4,7 @@ import { Unreachable, post } from "./api.js";
 import { Board } from "./board.js";
 import { notify } from "./hud.js";
 import { listenToPlayer } from "./input.js";
-import { finishLesson } from "./lessons.js";
+import { keepSolved, lessonsDone, nextBoard } from "./lessons.js";
 import { $, announce, shortcuts } from "./page.js";
 import { Pager } from "./pager.js";
 import { sleep } from "./queue.js";
@@ -12,7 +12,10 @@ import { sleep } from "./queue.js";
 const TOO_MANY = 429;
 const WAIT_MS = 1000;
 
-const { name, isLast, onward, ...which } = JSON.parse($("lesson").textContent);
+const { name, boards, after, touchWords, ...which } = JSON.parse($("lesson").textContent);
+const goToBoard = (number) => location.replace(`?board=${number % boards}&seed=${which.seed}`);
+if (!new URLSearchParams(location.search).has("board") && nextBoard(name) > 0) goToBoard(nextBoard(name));
+
 let shown = JSON.parse($("game").textContent);
 const board = new Board($("board"), shown);
 const pager = new Pager(board);
@@ -20,16 +23,29 @@ const made = []; // the moves that changed the board
 const waiting = [];
 let turn = Promise.resolve();
 
+/** The server's words are for a mouse. */
+function forDevice(page) {
+  if (!matchMedia("(pointer: coarse)").matches) return page;
+  const reword = (text) => text.replace?.(/[\w-]+/g, (word) => new Map(touchWords).get(word) ?? word) ?? text;
+  return { ...page, words: page.words.map(reword), spoken: reword(page.spoken) };
+}
+
 function show(reply, { quiet = false } = {}) {
   shown = reply;
   board.show(reply.faces);
   board.grid.classList.toggle("playable", !reply.solved);
   $("mines-left").textContent = reply.mines_left;
   $("hint").ariaDisabled = $("flag-mode").ariaDisabled = reply.solved;
-  if (!reply.solved) return pager.open(reply.pages, { tone: reply.mood, quiet });
-  if (isLast) finishLesson(name);
-  const pages = isLast ? reply.pages.map((page) => ({ ...page, title: "Lesson done" })) : reply.pages;
-  pager.open(pages, { tone: reply.mood, last: { name: onward.name, act: () => location.assign(onward.address) } });
+  const pages = reply.pages.map(forDevice);
+  if (!reply.solved) return pager.open(pages, { tone: reply.mood, quiet });
+  keepSolved(name, which.board, boards);
+  const isLast = which.board + 1 === boards;
+  let last = { name: "Next board", act: () => goToBoard(isLast ? nextBoard(name) : which.board + 1) };
+  if (isLast && lessonsDone().includes(name)) {
+    last = { name: after.name, act: () => location.assign(after.address) };
+    pages[0].title = "Lesson done";
+  }
+  pager.open(pages, { tone: reply.mood, last });
   $("page-next").focus({ preventScroll: true });
 }
 
