@@ -8,12 +8,12 @@ from typing import Protocol
 
 from gui.background import in_background
 from gui.board.input import BoardInput, BoardScreen
-from gui.board.view import BoardView, Confetti, Pulse
+from gui.board.view import BoardView, Confetti, Pulse, Shine
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Scroller
-from gui.paint.fonts import SMALL, STRONG, Font
+from gui.paint.fonts import FIGURE, SMALL, STRONG
 from gui.screens import parts
 from gui.screens.layout import GAP, MARGIN, ExerciseLayout
 from gui.theme import mix
@@ -22,6 +22,7 @@ from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise, Mood
 from minesweeper.learning.lessons import BOARDS, Lesson
 from minesweeper.learning.progress import Progress
+from minesweeper.play.display import Face
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Pager
 
@@ -89,6 +90,11 @@ class ExerciseScreen(BoardScreen):
     def _is_last(self) -> bool:
         return self._number + 1 == self._series.count
 
+    @property
+    def _is_cleared(self) -> bool:
+        """A drill can be solved with cells still hidden."""
+        return self.exercise.solved and Face.HIDDEN not in self.exercise.view.faces
+
     # Commands
 
     @property
@@ -115,6 +121,7 @@ class ExerciseScreen(BoardScreen):
             self.animate(Pulse(cell, ui.theme.blast, reach=0.6, seconds=0.5))
         elif exercise.solved:
             view.cursor = view.hovered = None
+            self.animate(Shine())
             if self._is_last:
                 self.animate(Confetti(80, 1.6))
             self._outcome = self._series.keep(self._number, exercise, ui.clock() - self._began)
@@ -156,7 +163,7 @@ class ExerciseScreen(BoardScreen):
         viewport.place(area := layout.board.inset(FRAME), canvas.ratio)
         canvas.fill(viewport.seen.inset(-FRAME), colour if is_judged else theme.line, 18)
         canvas.fill(viewport.seen.inset(3 - FRAME), theme.background, 15)
-        self.view.draw(canvas, area, self.input.pressed)
+        self.view.draw(canvas, area, self.input.pressed, is_won=self._is_cleared)
         canvas.fill(layout.card, mix(theme.card, colour, 0.12 if is_judged else 0), 12)
         self._draw_card(canvas, layout.card.inset(0, 12), icon, colour)
         self._draw_counter(canvas, layout.counter)
@@ -177,7 +184,7 @@ class ExerciseScreen(BoardScreen):
         picture, words = box.inset(14, 0).cut_left(24, 8)
         canvas.icon("flag", picture.centre, 24, canvas.theme.gold)
         canvas.text("Mines left", words, SMALL, canvas.theme.muted)
-        canvas.text(str(self.exercise.mines_left), words, Font(24).bold, align="right")
+        canvas.text(str(self.exercise.mines_left), words, FIGURE, align="right")
 
     def _draw_actions(self, canvas: Canvas, box: Box) -> None:
         button = partial(widgets.button, canvas)

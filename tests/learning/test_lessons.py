@@ -180,7 +180,7 @@ def test_right_moves_solve_a_lesson(name):
     [
         (Action.DIG, 8, "is a mine. Here is why", Mark.DUG),
         (Action.DIG, 2, "chance of a mine", Mark.DUG),
-        (Action.FLAG, 7, "too soon", Mark.WRONG_FLAG),
+        (Action.FLAG, 7, "is safe. Here is why", Mark.WRONG_FLAG),
     ],
 )
 def test_a_wrong_move_shows_why_and_is_taken_back(action, cell, words, mark):
