@@ -7,7 +7,7 @@ from itertools import chain, dropwhile
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.geometry import MAX_SIDE, cell_name
+from minesweeper.engine.geometry import MAX_SIDE, cell_name, neighbour_table
 from minesweeper.engine.position import SYMBOLS, Position
 from minesweeper.engine.settings import PRESETS, whole_number
 from minesweeper.engine.textboard import (
@@ -23,7 +23,10 @@ from minesweeper.engine.textboard import (
 
 _OUR_SYMBOL = {"H": "#", "X": "#", "?": "#", "!": "F", "*": "F", ".": "0"}
 _ANY_SYMBOL = SYMBOLS + "".join(_OUR_SYMBOL)
-_LEGEND = "# for hidden, F for a flag and 0 to 8 for open, or * for a mine and . for a safe cell"
+_LEGEND = (
+    "* for a mine and . for a safe cell if it is a layout (*../..*), "
+    "or # for hidden, F for a flag and 0 to 8 for open if it is a position (#F#/121)"
+)
 _FENCE = re.compile(r"[\s\ufeff]*(```|~~~)[^`]*")
 _COUNT = re.compile(r"MINES[:=]?([0-9]{1,9})|([0-9]{1,9})MINES?")
 _MINE_HEADER = re.compile(r"([0-9]{1,9})X([0-9]{1,9})X([0-9]{1,9})")
@@ -113,7 +116,9 @@ def _read_position(rows: list[str], counts: set[int]) -> TypedPosition:
                 f"but the board is {len(rows[0])} wide and {len(rows)} high"
             )
     cells = "".join(checked_rows(rows, _ANY_SYMBOL, _LEGEND))
-    _refuse_two_readings(set(cells))
+    if set(cells).isdisjoint("#HX?") and not _dots_can_be_open(cells, len(rows[0])):
+        rows = [row.replace(".", "#") for row in rows]
+    _refuse_two_readings(set("".join(rows)))
     if len(counts) > 1:
         raise InputError(f"the text gives two mine counts, {min(counts)} and {max(counts)}")
     read = Position.from_text("/".join(rows).translate(str.maketrans(_OUR_SYMBOL)), mines=0)
@@ -135,6 +140,21 @@ def _mine_header(rows: list[str]) -> tuple[int, int, int] | None:
             "write hidden cells as H if it is the size, or as # if it is a row"
         )
     return None if could_be_row and not fits else (width, height, mines)
+
+
+def _dots_can_be_open(cells: str, cols: int) -> bool:
+    """With no other hidden cell, each number needs enough flags that no blank touches."""
+    around = neighbour_table(len(cells) // cols, cols)
+    mines = {
+        cell
+        for cell, symbol in enumerate(cells)
+        if symbol in "F!*" and not any(cells[it] in ".0" for it in around[cell])
+    }
+    return all(
+        int(symbol) <= len(mines.intersection(around[cell]))
+        for cell, symbol in enumerate(cells)
+        if symbol.isdigit()
+    )
 
 
 def _refuse_two_readings(symbols: set[str]) -> None:

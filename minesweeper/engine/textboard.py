@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
+from unicodedata import category
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
@@ -46,6 +47,11 @@ def split_rows(text: str, symbols: str) -> list[str]:
 def checked_rows(rows: list[str], symbols: str, legend: str) -> list[str]:
     if not rows:
         raise InputError(f"the board is empty: write it with {legend}")
+    # To name one character helps with a slip of the finger, but not with emoji or markup.
+    cells = "".join(rows)
+    strays = [symbol for symbol in cells if symbol not in symbols]
+    if 2 * len(strays) > len(cells) or any(category(it)[0] in "CM" for it in strays):
+        raise InputError(f"the text is not a board of plain symbols: write it with {legend}")
     if len(rows) > MAX_SIDE or len(rows[0]) > MAX_SIDE:
         raise InputError(f"a board has at most {MAX_SIDE} rows and {MAX_SIDE} columns")
     for number, row in enumerate(rows, 1):

@@ -154,7 +154,7 @@ class Findings:
             risks = Risks.of(position, analysis)
             step = Explainer(position, analysis=analysis).step(flagging=False, with_chance=False)
         except ImpossiblePosition as error:
-            return cls._impossible(position, error)
+            return cls._impossible(position, error, is_assumed=draft.mines is None)
         chances = {}
         if step.action == "guess" and step.technique != Technique.FIRST_DIG:
             safest_first = sorted(position.hidden, key=analysis.risk.__getitem__)
@@ -162,7 +162,9 @@ class Findings:
         return cls(position, _advice(position, step), risks, chances=chances)
 
     @classmethod
-    def _impossible(cls, position: Position, error: ImpossiblePosition) -> "Findings":
+    def _impossible(
+        cls, position: Position, error: ImpossiblePosition, is_assumed: bool
+    ) -> "Findings":
         counts, mines = possible_mine_counts(position), position.mines
         if counts:
             low, high = counts[0], counts[-1]
@@ -176,6 +178,9 @@ class Findings:
             text = "The marked number has too few hidden cells around it."
         elif numbers:
             text = f"The {len(numbers)} marked numbers cannot all hold. One at least must change."
+        elif is_assumed:
+            text = f"No layout of these numbers has {mines}. Type the count under Mines."
+            return cls(position, (Page("How many mines?", text),), None, True)
         else:
             text = f"It is too tangled to mark the numbers at fault, but {error.args[0]}."
         return cls(position, (Page("Impossible position", text),), None, True, numbers)
@@ -197,12 +202,23 @@ class Findings:
 def _assumed_mines(draft: Draft) -> int:
     """A preset's count on a board of its size. Otherwise one that leaves room for doubt."""
     position = draft.position(0)
-    counts = possible_mine_counts(position) or list(range(position.numbers.count(None) + 1))
+    possible = possible_mine_counts(position)
+    counts = possible or list(range(position.numbers.count(None) + 1))
     for preset in PRESETS.values():
         if sorted((preset.rows, preset.cols)) == sorted((draft.rows, draft.cols)):
             return _nearest(counts, preset.mines)
+    if possible is None:
+        return _estimated_mines(position)
     usual = counts[0] + round(_USUAL_DENSITY * (counts[-1] - counts[0]))
     return _nearest(counts[1:-1] or counts, usual)  # either extreme would decide cells by itself
+
+
+def _estimated_mines(position: Position) -> int:
+    """As if every hidden cell were as likely to hold a mine as those beside the numbers."""
+    numbers, around = position.numbers, neighbour_table(position.rows, position.cols)
+    opened = [cell for cell, number in enumerate(numbers) if number is not None]
+    beside = sum(numbers[it] is None for cell in opened for it in around[cell])
+    return round(numbers.count(None) * sum(filter(None, numbers)) / beside)
 
 
 def _nearest(counts: list[int], wanted: int) -> int:

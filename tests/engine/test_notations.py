@@ -74,7 +74,7 @@ def test_a_link_in_the_title_of_our_own_text_is_only_a_title():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("1.1/...", "'.' has two readings"),
+        ("F1./11.", "'.' has two readings"),
         ("x../...", "'x' has two readings"),
         ("#../...", "'#' has two readings"),
         ("1x/??", "'x' has two readings"),
@@ -86,6 +86,10 @@ def test_a_link_in_the_title_of_our_own_text_is_only_a_title():
         ("3x2x2\nHHH\n12", "row 2 has 2 cells"),
         ("xab\nxxx\n121", "row 1 holds 'A'"),
         ("*x./...", "row 1 holds 'X'"),
+        ("||:boom:||||:one:||\n||:one:||||:one:||", "not a board of plain symbols.*for a mine"),
+        ("||:one:||" * 30, "not a board of plain symbols"),
+        ("||💥||||1\ufe0f\u20e3||", "not a board of plain symbols.*for a mine"),
+        ("*.\u200b./...", "not a board of plain symbols"),
         ("03 02 00 02 00 00", "has 6 bytes, but its mine count calls for 8"),
         ("03 02 00 01 00 02", "row 3, column 1 is off the board"),
         ("03 02 00 02 01 00 01 00", "row 1, column 2 is listed twice"),
@@ -169,3 +173,8 @@ def test_the_layout_option_reads_any_layout(tmp_path, name, data):
 def test_the_layout_option_names_what_is_wrong_with_a_file(tmp_path, name, data, cause):
     with pytest.raises(InputError, match=cause):
         layout_option(tmp_path / name, data)
+
+
+@pytest.mark.parametrize("text", ["1.1./..../.2.1", "F1/.."])
+def test_dots_are_hidden_where_they_cannot_be_open(text):
+    assert read_text(text) == read_text(text.replace(".", "#"))

@@ -169,3 +169,15 @@ def test_an_endgame_gives_the_chance_of_winning_with_the_cell_under_the_cursor(p
     player.wait_to_read("With perfect play")
     player.keys("right", "down", "down", "right", "right")
     assert "the one you point at wins 60%." in player.words
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("###/#6#/###/###", "assuming 8 mines"), ("111#/1#1#/111#", "How many mines?")],
+)
+def test_numbers_too_tangled_to_count_get_an_estimate_or_a_question(
+    player, monkeypatch, text, said
+):
+    monkeypatch.setattr("minesweeper.play.editor.possible_mine_counts", lambda position: None)
+    paste(player, text)
+    player.wait_to_read(said)
