@@ -87,22 +87,20 @@ class Playback:
 
     # Controls
 
-    def draw_buttons(self, canvas: Canvas, box: Box, with_ends: bool = False) -> None:
-        back, forward = ("back", "forward") if with_ends else ("previous", "next")
-        buttons = [
-            ("Step back", back, "Left", self.step_back),
-            ("Play or pause", "pause" if self.is_playing else "play", "Space", self.toggle),
-            ("Step forward", forward, "Right", self.step_forward),
-        ]
-        if with_ends:
-            buttons.insert(0, ("To the start", "previous", "Home", self.go_to_start))
-            buttons.append(("To the end", "next", "End", self.go_to_end))
-        places = box.columns(len(buttons), 0)
-        for place, (name, icon, key, click) in zip(places, buttons, strict=True):
-            look: widgets.Look = "primary" if click == self.toggle else "bare"
-            widgets.button(
-                canvas, place, name, click, icon=icon, key=key, look=look, labelled=False
-            )
+    def draw_play_button(self, canvas: Canvas, box: Box) -> None:
+        icon = "pause" if self.is_playing else "play"
+        widgets.button(
+            canvas, box, "Play or pause", self.toggle, icon=icon, key="Space", labelled=False
+        )
+
+    def draw_buttons(self, canvas: Canvas, box: Box, with_ends: bool = True) -> None:
+        start, back, play, forward, end = box.columns(5, 0)
+        button = partial(widgets.button, canvas, look="bare", labelled=False)
+        button(start, "To the start", self.go_to_start, icon="previous", key="Home")
+        button(back, "Step back", self.step_back, icon="back", key="Left")
+        self.draw_play_button(canvas, play)
+        button(forward, "Step forward", self.step_forward, icon="forward", key="Right")
+        button(end, "To the end", self.go_to_end, icon="next", key="End")
 
     def draw_speed(self, canvas: Canvas, box: Box, unit: str, tip: str) -> None:
         control = Control("Speed", box, self.cycle_speed, tip=tip)
@@ -112,7 +110,7 @@ class Playback:
     def draw_timeline(self, canvas: Canvas, track: Box, rail: Box) -> None:
         """`track` takes the drags. It holds the rail, and any marks that the screen adds."""
         canvas.control(Control("Timeline", track.inset(-8), drag=partial(self._scrub, track)))
-        widgets.meter(canvas, rail, self.time / (self.length or 1), canvas.theme.tile_top)
+        widgets.meter(canvas, rail, self.time / (self.length or 1), canvas.theme.primary)
         canvas.icon("disc", (self.x_of(self.time, rail), rail.centre[1]), 14, canvas.theme.text)
 
     def x_of(self, time: float, track: Box) -> float:

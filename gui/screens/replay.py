@@ -5,38 +5,69 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from gui.background import in_background, result_of
 from gui.board.view import BoardView
+from gui.board.viewport import COMFORTABLE, LARGEST
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import SMALL
 from gui.screens import parts, sharing
-from gui.screens.layout import SHORT_CARD, ScreenLayout, natural_size
+from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
 from gui.screens.parts import PROSE
 from gui.screens.playback import Playback
 from gui.theme import Theme
 from gui.ui import UI, Screen
-from minesweeper.engine.errors import InputError, MinesweeperError
+from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
-from minesweeper.engine.wording import counted
-from minesweeper.play.display import View
-from minesweeper.play.game import Action
+from minesweeper.engine.settings import Settings
+from minesweeper.engine.wording import counted, date_text
+from minesweeper.play.display import View, clock_text
+from minesweeper.play.game import Action, Status
 from minesweeper.play.pages import Pager
-from minesweeper.play.record import Record, Timeline
+from minesweeper.play.record import DEFAULT_NAME, Record, Timeline
 from minesweeper.play.review import Review, ReviewedMove, review
 from minesweeper.play.session import Session
 from minesweeper.solver.grading import Assessment
 
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16
-CONTROLS_HEIGHT = 52
-FOOTER = CONTROLS_HEIGHT + 14
 MAX_MARKS = 300
+CONTROLS = 44
+CARD_UNDER = 150  # its least height under the board
+TALL_CARD = 400  # room for the game's figures above an explanation
 
-HESITATION = "clock"
+
+class _Places(NamedTuple):
+    bar: Box
+    board: Box
+    card: Box
+    timeline: Box
+    buttons: Box
+
+    @classmethod
+    def of(cls, window: Box, board: Settings, largest: float) -> "_Places":
+        """The card is beside the board if there is room, and all keep together in the middle."""
+        bar, body = bar_and_body(window)
+        if body.width < 2.4 * SIDE:
+            controls, body = body.cut_bottom(CONTROLS, 6)
+            buttons, timeline = controls.cut_right(150, 6)
+            spare = body.height - board.rows * body.width / board.cols
+            card, above = body.cut_bottom(max(spare, body.height / 3, CARD_UNDER), 6)
+            return cls(bar, above, card, timeline, buttons)
+        across, down = SIDE + MARGIN, CONTROLS + GAP
+        room = body.width - across, body.height - down
+        side = min(room[0] // board.cols, room[1] // board.rows, largest)
+        if side >= min(COMFORTABLE, largest):  # smaller cells may be zoomed, and use all the room
+            width, height = max(board.cols * side, 460), max(board.rows * side, 480)
+            body = Box.around(body.centre, width + across, min(height + down, body.height))
+        right, left = body.cut_right(SIDE, MARGIN)
+        timeline, above = left.cut_bottom(CONTROLS, GAP)
+        buttons, card = right.cut_bottom(CONTROLS, GAP)
+        return cls(bar, above, card, timeline, buttons)
 
 
 class PlaybackScreen(Screen):
@@ -76,29 +107,35 @@ class PlaybackScreen(Screen):
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
         self.view.wheel(point, across, down, keys)
 
-    def _draw_board(self, canvas: Canvas, review: Review | None) -> ScreenLayout:
-        settings = self._record.settings
+    def _draw_board(self, canvas: Canvas, review: Review | None) -> _Places:
         side = self.view.viewport.chosen_side = self.ui.cell_side
-        layout = ScreenLayout.of(canvas.box, settings.rows, settings.cols, footer=FOOTER, cell=side)
-        strip, board = layout.board.cut_bottom(CONTROLS_HEIGHT, FOOTER - CONTROLS_HEIGHT)
-        self.view.draw(canvas, board)
-        self._draw_controls(canvas, strip, review)
-        parts.counters(canvas, layout.counters, self.timeline.mines_left, self.playback.time)
-        widgets.card(canvas, layout.card)
-        return layout
+        places = _Places.of(canvas.box, self._record.settings, side or LARGEST)
+        self.view.draw(canvas, places.board, is_won=self.timeline.status is Status.WON)
+        self._draw_timeline(canvas, places.timeline, review)
+        widgets.card(canvas, places.card)
+        return places
 
-    def _draw_controls(self, canvas: Canvas, box: Box, review: Review | None) -> None:
+    def _draw_timeline(self, canvas: Canvas, box: Box, review: Review | None) -> None:
         playback, theme = self.playback, canvas.theme
         widgets.card(canvas, box)
-        buttons, box = box.inset(8).cut_left(3 * 36, 14)
-        speed, track = box.cut_right(52, 14)
-        playback.draw_buttons(canvas, buttons)
+        button, box = box.inset(5).cut_left(36, 14)
+        speed, box = box.cut_right(46, 6)
+        playback.draw_play_button(canvas, button)
         playback.draw_speed(canvas, speed, "×", "Speed (Up, Down)")
-        playback.draw_timeline(canvas, track, Box(track.x, track.bottom - 13, track.width, 6))
+        counters = [("flag", theme.gold, str(self.timeline.mines_left))]
+        if box.width > 300:
+            counters.append(("clock", theme.accent, clock_text(playback.time)))
+        for icon, colour, text in counters:
+            place, box = box.cut_right(62 if icon == "clock" else 52, 4)
+            picture, words = place.cut_left(16, 4)
+            canvas.icon(icon, picture.centre, 16, colour)
+            canvas.text(text, words, widgets.LABEL)
+        track = box.cut_right(12)[1]
+        playback.draw_timeline(canvas, track, Box(track.x, track.bottom - 12, track.width, 6))
         marked = [review.steps[it] for it in review.marks[:MAX_MARKS]] if review else []
         for step in marked:
-            icon, colour = move_look(step, theme) if step.is_mistake else (HESITATION, theme.accent)
-            canvas.icon(icon, (playback.x_of(step.move.seconds, track), track.y + 8), 14, colour)
+            icon, colour = move_look(step, theme) if step.is_mistake else ("clock", theme.accent)
+            canvas.icon(icon, (playback.x_of(step.move.seconds, track), track.y + 7), 14, colour)
 
 
 class ReplayScreen(PlaybackScreen):
@@ -115,7 +152,6 @@ class ReplayScreen(PlaybackScreen):
         self.grading = grading or in_background(partial(review, record, logic))
         self._logic, self._hand_over, self._analyse = logic, take_over, analyse
         self._why: Pager | None = None  # of the next move, while playback is stopped
-        self._wants_why = True
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
         self._waste: Pager | None = None  # on show, over the finished board
@@ -128,10 +164,8 @@ class ReplayScreen(PlaybackScreen):
     @property
     def keys(self) -> dict[str, Command]:
         return super().keys | {
-            "n": self._next_highlight,
-            "b": self._previous_highlight,
-            "g": partial(self._turn, -1),
-            "h": partial(self._turn, 1),
+            "g": self._back,
+            "h": self._next,
             "w": self._show_waste,
             "s": self._play_solution,
             "enter": self._take_over,
@@ -140,33 +174,29 @@ class ReplayScreen(PlaybackScreen):
             "ctrl+s": self._save,
         }
 
-    def _next_highlight(self) -> None:
-        self._jump(1)
+    def _back(self) -> None:
+        self._step(-1)
 
-    def _previous_highlight(self) -> None:
-        self._jump(-1)
+    def _next(self) -> None:
+        self._step(1)
 
-    def _jump(self, direction: int) -> None:
-        """Stop just before the next mistake or hesitation, going round at the ends."""
-        if not self.review:
-            raise InputError("the moves have not been graded yet")
-        if not (marks := self.review.marks):
-            self.ui.tell("This game has no mistakes and no long pauses")
-            return
-        made = self.timeline.made
-        ahead = [it for it in marks if (it - made) * direction > 0] or marks
-        self.playback.go_to(ahead[0 if direction > 0 else -1])
-        self._wants_why = True
+    def _step(self, by: int) -> None:
+        """Through the pages of an explanation, and from there to the next move that is marked.
 
-    def _turn(self, by: int) -> None:
-        if pager := self._waste or self._why:
+        In a game with no marks, that is any move.
+        """
+        self._follow()  # keys can come faster than frames
+        if (pager := self._waste or self._why) and 0 <= pager.at + by < len(pager.pages):
             pager.turn(by)
             self._show()
+        elif self._waste:
+            self._waste = None
+            self._show()
         else:
-            self.playback.is_playing, self._wants_why = False, True
-
-    def _close_why(self) -> None:
-        self._wants_why = False
+            made, moves = self.timeline.made, len(self._record.moves)
+            stops = [0, *((self.review and self.review.marks) or range(moves)), moves]
+            ahead = (it for it in stops[::by] if (it - made) * by > 0)
+            self.playback.go_to(next(ahead, made))
 
     def _show_waste(self) -> None:
         if self.review and (pages := self.review.waste_pages):
@@ -174,10 +204,6 @@ class ReplayScreen(PlaybackScreen):
             self._follow()
             self._waste = Pager(pages)
             self._show()
-
-    def _close_waste(self) -> None:
-        self._waste = None
-        self._show()
 
     def _play_solution(self) -> None:
         if self._clicks and (found := result_of(self._clicks)):
@@ -209,7 +235,7 @@ class ReplayScreen(PlaybackScreen):
                 playback.go_to(review.mistakes[0])
         timeline = self.timeline
         is_stopped = not playback.is_playing and timeline.made < len(self._record.moves)
-        explains = bool(review) and is_stopped and self._wants_why
+        explains = bool(review) and is_stopped
         if (timeline.made, explains) != self._shown:
             self._shown, self._why, self._card.offset = (timeline.made, explains), None, 0
             self._waste = None
@@ -232,95 +258,87 @@ class ReplayScreen(PlaybackScreen):
             self.view.look_at(cell)
         self.view.look_at_marks()
 
-    def _comment(self, flow: Flow, review: Review) -> None:
-        canvas, top = flow.canvas, flow.y
+    def _draw_review(self, flow: Flow, review: Review, is_tall: bool) -> None:
+        """A short card has room for the game or for one of its moves, but not for both."""
+        theme = flow.canvas.theme
+        if is_tall or not (self._waste or self._why):
+            self._draw_game(flow, review, is_tall)
+            if not is_tall:
+                return
+            flow.rule()
         if self._waste:
-            self._write(flow, self._waste, ("cross", canvas.theme.bad), self._close_waste)
-        elif self._topic < 0:
-            flow.heading("Before the first move", "play", canvas.theme.accent)
-        else:
+            parts.explanation(flow, self._waste, "cross", theme.bad)
+        elif self._topic >= 0:
             step = review.steps[self._topic]
             _move_heading(flow, review, self._topic, self._why is not None)
-            if why := self._why:
-                self._write(flow, why, move_look(step, canvas.theme), self._close_why)
+            if self._why:
+                parts.explanation(flow, self._why, *move_look(step, theme))
             else:
-                flow.paragraph(step.text, parts.PROSE)
-        flow.y = max(flow.y, top + 90)  # so that the summary keeps still during playback
+                flow.paragraph(step.text, PROSE)
+        flow.y -= 8  # the last gap needs no scroll bar
 
-    def _figures(self, flow: Flow, review: Review) -> None:
+    def _draw_game(self, flow: Flow, review: Review, is_tall: bool) -> None:
         parts.figures(flow, review.result)
-        if self._clicks:
+        flow.paragraph(f"Accuracy {review.accuracy}%. {review.summary}.", PROSE, gap=4)
+        if self._clicks and not self._why:
             wasted = len(review.wasted)
-            parts.clicks(flow, self._clicks, wasted)
-            left, right = flow.row(30, gap=8).columns(2, 6)
+            parts.clicks(flow, self._clicks, wasted if is_tall else 0)
+            left, right = flow.row(28, gap=8 if is_tall else 0).columns(2, 6)
             button = partial(widgets.button, flow.canvas)
             button(left, "Wasted clicks", self._show_waste if wasted else None, key="W")
             play = self._play_solution if result_of(self._clicks) else None
             button(right, "Short solution", play, key="S")
 
-    def _draw_review(self, flow: Flow, review: Review, is_short: bool) -> None:
-        """The figures go first, where they keep still, unless that would bury the explanation."""
-        first, second = self._figures, self._comment
-        if is_short:
-            first, second = second, first
-        first(flow, review)
-        flow.rule()
-        second(flow, review)
-        _summary(flow, review)
-
-    def _write(self, flow: Flow, pager: Pager, look: tuple[str, str], close: Command) -> None:
-        parts.explanation(flow, pager, *look, close)
-        if len(pager.pages) > 1:
-            parts.page_buttons(flow.canvas, flow.row(parts.PAGE_BUTTONS, 10), pager, self._turn)
-
     def draw(self, canvas: Canvas) -> None:
-        playback, record = self.playback, self._record
         is_graded = self.grading.done()
-        playback.advance(canvas)
+        self.playback.advance(canvas)
         self._follow()
         if not is_graded:
             canvas.again_in(0.1)
         layout = self._draw_board(canvas, self.review)
-        self._actions(canvas, layout.actions)
-        with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
+        self._draw_steps(canvas, layout.buttons)
+        with self._card.flow(canvas, layout.card.inset(0, 8)) as flow:
             if review := self.review:
-                self._draw_review(flow, review, layout.card.height < SHORT_CARD)
+                self._draw_review(flow, review, layout.card.height >= TALL_CARD)
             elif not self.grading.done():
-                flow.paragraph("Grading the moves…", parts.PROSE, canvas.theme.muted)
+                flow.paragraph("Grading the moves…", PROSE, canvas.theme.muted)
             elif isinstance(error := self.grading.exception(), MinesweeperError):
-                flow.paragraph(
-                    f"The moves cannot be graded: {error}", parts.PROSE, canvas.theme.warning
-                )
+                flow.paragraph(f"The moves cannot be graded: {error}", PROSE, canvas.theme.warning)
             else:
                 self.grading.result()
+        self._draw_bar(canvas, layout.bar)
 
-        bar = widgets.tool(canvas, layout.bar, "Save the game", "save", "Ctrl+S", self._save)
+    def _draw_steps(self, canvas: Canvas, box: Box) -> None:
+        pager = self._waste or self._why
+        has_back = self.playback.step or (pager and pager.at)
+        has_next = self._waste or not self.playback.at_end
+        left, right = box.cut_left(box.width * 0.42, 6)
+        button = partial(widgets.button, canvas)
+        button(left, "Back", self._back if has_back else None, key="G", look="raised")
+        look: widgets.Look = "primary" if has_next else "raised"
+        button(right, "Next", self._next if has_next else None, key="H", look=look)
+
+    def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
+        record, is_roomy = self._record, bar.width > 700
+        bar = widgets.tool(canvas, bar, "Save the game", "save", "Ctrl+S", self._save)
         bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", self._copy_code)
+        bar = widgets.tool(canvas, bar, "Analyse", "percent", "A", self._show_analysis)
+        place, bar = bar.cut_right(4)[1].cut_right(176 if is_roomy else 36, 4)
+        widgets.button(
+            canvas,
+            place.inset(0, 10),
+            "Take over from here",
+            self._take_over,
+            icon="flag",
+            key="Enter",
+            look="raised",
+        )
         self.view.draw_zoom_buttons(canvas, bar)
-        detail = f"{record.name}, {record.started:%Y-%m-%d %H:%M}"
+        detail = f"{date_text(record.started)}, {record.started:%H:%M}"
+        if record.name != DEFAULT_NAME:
+            detail = f"{record.name}, {detail}"
         title = f"Replay: {record.settings.board_type}"
         parts.title_bar(canvas, bar.cut_right(114)[1], title, detail, self.ui.close)
-
-    def _actions(self, canvas: Canvas, box: Box) -> None:
-        upper, lower = box.cut_top(38, 10)
-        small, large = upper.cut_left(44, 8)
-        hint, large = large.cut_right(44, 8)
-        button = partial(widgets.button, canvas, look="raised")
-        button(
-            small,
-            "Previous highlight",
-            self._previous_highlight,
-            icon="back",
-            key="B",
-            labelled=False,
-        )
-        button(large, "Next highlight", self._next_highlight, icon="forward", key="N")
-        button(
-            hint, "Explain this move", partial(self._turn, 1), icon="bulb", key="H", labelled=False
-        )
-        aside, lower = lower.cut_left(72, 6)
-        button(aside, "Analyse", self._show_analysis, key="A")
-        button(lower, "Take over from here", self._take_over, key="Enter", look="primary")
 
 
 class SolutionScreen(PlaybackScreen):
@@ -338,11 +356,11 @@ class SolutionScreen(PlaybackScreen):
             if self.view.cursor is not None:
                 self.view.look_at(self.view.cursor)
         layout = self._draw_board(canvas, None)
-        with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
+        with self._card.flow(canvas, layout.card.inset(0, 8)) as flow:
             last = record.moves[made - 1].action.capitalize() if made else ""
             flow.heading(f"Click {made:,} of {len(record.moves):,}", "play", theme.accent, last)
             self._describe(flow)
-        back = layout.actions.cut_top(38, 10)[1]
+        back = layout.buttons
         widgets.button(canvas, back, "Back to the review", self.ui.close, key="Esc", look="primary")
         self.view.draw_zoom_buttons(canvas, layout.bar)
         bar = layout.bar.cut_right(114)[1]
@@ -353,9 +371,9 @@ class SolutionScreen(PlaybackScreen):
     def _describe(self, flow: Flow) -> None:
         actions = [move.action for move in self._record.moves]
         digs, flags, chords = (counted(actions.count(it), it) for it in Action)
-        flow.paragraph(f"{digs}, {flags} and {chords} clear this board.", parts.PROSE)
+        flow.paragraph(f"{digs}, {flags} and {chords} clear this board.", PROSE)
         text = "It knows where the mines are, so it digs cells that you could not have proved safe."
-        flow.paragraph(text, parts.PROSE, flow.canvas.theme.muted)
+        flow.paragraph(text, PROSE, flow.canvas.theme.muted)
 
 
 def assessment_look(assessment: Assessment, theme: Theme) -> tuple[str, str]:
@@ -384,21 +402,3 @@ def _move_heading(flow: Flow, review: Review, index: int, is_to_come: bool) -> N
     row = flow.row(20, gap=8)
     flow.canvas.text(title, row, PROSE.bold)
     flow.canvas.text(what, row, SMALL, flow.canvas.theme.muted, "right")
-
-
-def _summary(flow: Flow, review: Review) -> None:
-    canvas, theme = flow.canvas, flow.canvas.theme
-    flow.rule()
-    flow.label("The whole game")
-    parts.accuracy(flow, review.accuracy)
-    rows = [
-        (kind.noun.capitalize(), *assessment_look(kind, theme), count)
-        for kind, count in review.assessments.items()
-        if count
-    ]
-    rows.append(("Longest pauses", HESITATION, theme.accent, len(review.hesitations)))
-    for name, icon, colour, count in rows:
-        picture, words = flow.row(22).cut_left(18, 8)
-        canvas.icon(icon, picture.centre, 16, colour)
-        canvas.text(name, words, PROSE)
-        canvas.text(f"{count:,}", words, PROSE.bold, align="right")

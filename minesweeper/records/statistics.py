@@ -11,7 +11,7 @@ from math import inf
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from minesweeper.engine.settings import Settings
+from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.records.database import transaction
 from minesweeper.records.history import (
     ENDS_STREAK,
@@ -87,6 +87,14 @@ class _Run(NamedTuple):
     best_speed: float
     efficiency: float
     best_efficiency: float
+
+
+def best_times(history: History, limit: int) -> dict[Settings, list[Entry]]:
+    """The presets, won or not, and then each other type with a ranked win, the latest first."""
+    boards = dict.fromkeys([*PRESETS.values(), *history.board_types()])
+    with transaction(history.path) as database:
+        found = {board: fastest(database, board, limit) for board in boards}
+    return {board: wins for board, wins in found.items() if wins or board in PRESETS.values()}
 
 
 def statistics(history: History, board: Settings) -> Statistics:

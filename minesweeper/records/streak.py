@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from datetime import date, timedelta
+from functools import cache
 from typing import NamedTuple
 
-from minesweeper.play.daily import board_of, day_of
+from minesweeper.play.daily import board_of, day_of, streak_day
 from minesweeper.play.record import Record, Result, Unranked
 from minesweeper.records import unfinished
 from minesweeper.records.history import Entry, History, Outcome
@@ -59,12 +60,26 @@ class DailyLog:
             if entry.board.level and Unranked.IMPORTED not in entry.unranked:
                 self._begun[entry.played.date()].append(entry)
         self._under_way = list(unfinished.records(history.path))
+        self._day_of = cache(lambda id: day_of(history.record(id)))
 
     def ended(self, day: date) -> list[Entry]:
-        return [it for it in self._begun[day] if day_of(self._history.record(it.id)) == day]
+        """On that day's board, and begun on that day."""
+        return [it for it in self._begun.get(day, ()) if self._day_of(it.id) == day]
+
+    def ended_late(self, day: date) -> list[Entry]:
+        """On that day's board, but begun on a later day."""
+        key = board_of(day).key
+        later = (it for begun, entries in self._begun.items() if begun > day for it in entries)
+        return [it for it in later if it.board.key == key and self._day_of(it.id) == day]
 
     def under_way(self, day: date) -> list[Record]:
-        return [it for it in self._under_way if day_of(it) == day == it.started.date()]
+        return [it for it in self._under_way if streak_day(it) == day]
+
+    def late_attempt(self, day: date) -> DailyAttempt | None:
+        """The first win after the day, or else the latest try. It is never part of a streak."""
+        entries = self.ended_late(day)
+        entry = next((it for it in entries if it.result.won), entries[-1] if entries else None)
+        return DailyAttempt(day, entry.result, entry.unranked) if entry else None
 
     def first_attempt(self, day: date) -> DailyAttempt | None:
         """The first that was begun, whichever ended first."""
@@ -83,8 +98,8 @@ class DailyLog:
 
 
 def standing(history: History, record: Record) -> DailyStanding | None:
-    """For a game on a daily board, what counts for its date. May raise `HistoryError`."""
-    if not (day := day_of(record)):
+    """For a game begun on its board's day, what counts for its date. May raise `HistoryError`."""
+    if not (day := streak_day(record)):
         return None
     log = DailyLog(history)
     return DailyStanding(first, log.streak(day)) if (first := log.first_attempt(day)) else None
@@ -92,10 +107,10 @@ def standing(history: History, record: Record) -> DailyStanding | None:
 
 def had_help_elsewhere(history: History, record: Record) -> bool:
     """Whether another attempt at this daily board took help, or overtook this one to the end."""
-    if not (day := day_of(record)):
+    if not (day := streak_day(record)):
         return False
     log = DailyLog(history)
-    ended = log.ended(day)
+    ended = log.ended(day) + log.ended_late(day)
     marks = [it.unranked for it in ended] + [it.unranked for it in log.under_way(day)]
     return any(Unranked.ASSISTED in it for it in marks) or any(
         entry.played > record.started and entry.outcome is not Outcome.ABANDONED for entry in ended

@@ -1,13 +1,13 @@
 """Which way a player's wins are going, as a line and a sentence."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from functools import lru_cache
 from itertools import combinations
 from math import sqrt
 from statistics import median
 from typing import NamedTuple
 
+from minesweeper.engine.wording import date_text
 from minesweeper.records.statistics import ProgressPoint
 
 FEWEST_POINTS = 5
@@ -61,7 +61,3 @@ def trend(progress: tuple[ProgressPoint, ...], measure: Measure) -> Trend | None
         typical = measure.in_words.format(median(newest.values()))
         sentence = f"No clear change since {since}: a typical win is {typical}."
     return Trend(start, end, sentence)
-
-
-def date_text(moment: datetime) -> str:
-    return f"{moment.day} {moment:%b %Y}"

@@ -1,12 +1,18 @@
 """Statistics, history, replays and sharing."""
 
+from dataclasses import replace
+
 import pytest
 
 from gui.paint.tiles import Tile
 from minesweeper import Settings, Status
+from minesweeper.engine.settings import PRESETS
+from minesweeper.engine.wording import date_text
 from minesweeper.play.display import Face
+from minesweeper.play.game import Action
+from minesweeper.play.record import Unranked
+from minesweeper.play.session import Session
 from minesweeper.records.files import open_record
-from minesweeper.records.trend import date_text
 from tests.records.games import finish, loss, read_csv, store_all, win
 
 
@@ -27,7 +33,7 @@ def loser(start_window):
 @pytest.fixture
 def watcher(loser):
     loser.keys("v")
-    loser.wait_to_read("THE WHOLE GAME")
+    loser.wait_to_read("Accuracy")
     return loser
 
 
@@ -42,9 +48,9 @@ def test_statistics_count_the_games_of_each_board(start_window):
     assert "0 games" in player.words and "Win twice" in player.words
     player.click("Next")
     today = date_text(player.current.session.record.started)
-    for text in "9x9/30", "3 games 2 won", "67% all time", "0 now 2 best", "15.00 s", today:
+    for text in "9x9/30", "3 games 2 won", "67% 0 abandoned", "0 now 2 best", "15.00 s", today:
         assert text in player.words
-    player.click("3BV/s", "Efficiency", "Best 1")
+    player.click("3BV/s", "Efficiency", "Best times", "9x9/30, best 1")
     assert player.ui.top.playback.length == 10
 
 
@@ -162,12 +168,51 @@ def test_a_replay_steps_and_scrubs(watcher):
 
 def test_the_review_opens_on_the_first_mistake_and_says_why_that_cell_was_a_mine(watcher):
     assert "Next: move 4" in watcher.words and "Logic error" in watcher.words
-    watcher.keys(*"hhhhhhhh")
+    for _ in range(8):
+        if watcher.faces[7] != Tile.PROVEN_MINE:
+            watcher.click("Next")
     assert watcher.faces[7] == Tile.PROVEN_MINE
-    watcher.click("Close")
-    assert watcher.faces[7] == Face.HIDDEN and not watcher.ui.top.view.marks
-    watcher.keys("b")
-    assert "Next: move 3" in watcher.words and "after 5.0 s" in watcher.words
+
+
+def test_next_and_back_go_through_every_page_of_every_mark(watcher):
+    watcher.keys("home")
+    for button, stops in ("Next", [0, 1, 2, 3, 4]), ("Back", [4, 3, 2, 1, 0]):
+        seen = []
+        while len(seen) < 40:
+            seen.append(watcher.ui.top.playback.step)
+            if not watcher.draw().controls[button].click:
+                break
+            watcher.click(button)
+        assert list(dict.fromkeys(seen)) == stops and len(seen) < 40
+    assert not {"Step forward", "Next highlight"} & set(watcher.draw().controls)
+
+
+@pytest.mark.parametrize("size", [(520, 500), (1366, 768)])
+def test_an_expert_review_fits(start_window, size):
+    player = start_window()
+    player.size = size
+    session = Session(replace(PRESETS["expert"], seed=4), name="Ada")
+    session.play(Action.DIG, 243)
+    for cell in [*sorted(set(range(60)) - session.game.mines), min(session.game.mines)]:
+        session.play(Action.DIG, cell)
+    player.screen.watch(session.record)
+    player.wait_to_read("Next: move")
+    for _ in range(30):
+        player.click("Next")
+        assert "Scroll the review" not in player.draw().controls
+        assert not player.ui.top.view.viewport.overflows
+
+
+def test_best_times_show_every_board_with_a_ranked_win(start_window):
+    player = start_window()
+    store_all(
+        player.current.store.history,
+        [win(20.52), loss(), win(20.33), win(1, unranked=[Unranked.ASSISTED])],
+    )
+    player.screen.show_progress("Best times")
+    words = player.words
+    order = [words.index(it) for it in ("Beginner", "Expert", "3x3/2", "20.33 s", "20.52 s")]
+    assert order == sorted(order) and "1.00 s" not in words
 
 
 @pytest.mark.parametrize("steps, board", [(0, "000/111/2##/F##"), (2, "000/111/###/F##")])

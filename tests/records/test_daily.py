@@ -116,3 +116,19 @@ def test_a_saved_attempt_is_found_behind_a_later_game(new_store):
     other.close()
     assert one.left_daily(TUESDAY) is None
     assert one.left_daily(MONDAY).record.moves == moves
+
+
+def test_an_earlier_board_has_no_standing_and_mends_no_streak(tmp_path):
+    history = History(tmp_path)
+    attempt(history, MONDAY, wins=False)
+    assert attempt(history, MONDAY, on=TUESDAY) is None
+    log = streak.DailyLog(history)
+    assert log.late_attempt(MONDAY).result.won and log.streak(MONDAY) == 0
+    assert log.first_attempt(TUESDAY) is None and log.late_attempt(MONDAY - timedelta(7)) is None
+
+
+def test_playing_a_board_late_is_help_in_an_attempt_left_from_its_day(new_store):
+    one, other = new_store(), new_store()
+    first = begun(one, 9)
+    attempt(other.history, MONDAY, on=TUESDAY)
+    assert won(one, first).streak == 0

@@ -21,6 +21,7 @@ from gui.screens.layout import GAP
 from gui.screens.parts import PROSE
 from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
+from minesweeper.engine.wording import date_text
 from minesweeper.play import display
 from minesweeper.records.files import SUFFIXES, browse, records_folder
 from minesweeper.records.history import Entry, History, Outcome
@@ -28,12 +29,13 @@ from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 
 PAGE = 50
 ROW = 34
+ICON = 24
 # The width that each column needs. A narrow window drops the extras, in their order.
 COLUMNS = {
-    "Result": 116,
-    "Board": 104,
+    "Result": 108,
+    "Board": 136,
     "Name": 80,
-    "Played": 116,
+    "Played": 130,
     "Time": 66,
     "3BV": 50,
     "3BV/s": 60,
@@ -130,9 +132,10 @@ class HistoryPage:
         box = flow.row(ROW * max(len(self._entries), 2) + 52)
         widgets.card(canvas, box)
         table = Flow(canvas, box.inset(16, 10))
-        self._draw_header(canvas, _cells(table.row(30), is_wide))
+        columns = _columns(table.box.width, has_names="name" in self._filters)
+        self._draw_header(canvas, _cells(table.row(30), columns))
         for entry in self._entries:
-            _draw_game(canvas, table.row(ROW), entry, is_wide, partial(self._watch, entry))
+            _draw_game(canvas, table.row(ROW), entry, columns, partial(self._watch, entry))
         if not self._entries:
             has_games = len(self._filters["board"]) > 1
             empty = (
@@ -167,21 +170,27 @@ class HistoryPage:
                 canvas.icon("down" if self._listing.descending else "up", centre, 14, ink)
 
 
-def _cells(row: Box, is_wide: bool) -> dict[str, Box]:
-    """Between the result's icon and the button that plays the game."""
-    rest = row.cut_left(24)[1].cut_right(80 if is_wide else 28)[1]
-    widths = COLUMNS | ({} if is_wide else {"Played": 88})
+def _columns(room: float, has_names: bool) -> dict[str, float]:
+    """The widths, between the result's icon and the sign that a click plays the game."""
+    widths = COLUMNS | ({} if room > WIDE else {"Played": 80})
+    room -= 2 * ICON
     for name in EXTRAS:
-        if sum(widths.values()) > rest.width:
+        if sum(widths.values()) > room or (name == "Name" and not has_names):
             del widths[name]
-    scale, cells = rest.width / sum(widths.values()), {}
-    for name, width in widths.items():
-        cells[name], rest = rest.cut_left(width * scale - 6, 6)
+    return {name: width * room / sum(widths.values()) for name, width in widths.items()}
+
+
+def _cells(row: Box, columns: dict[str, float]) -> dict[str, Box]:
+    rest, cells = row.cut_left(ICON)[1], {}
+    for name, width in columns.items():
+        cells[name], rest = rest.cut_left(width - 6, 6)
     return cells
 
 
-def _draw_game(canvas: Canvas, row: Box, entry: Entry, is_wide: bool, watch: Command) -> None:
-    theme, result = canvas.theme, entry.result
+def _draw_game(
+    canvas: Canvas, row: Box, entry: Entry, columns: dict[str, float], watch: Command
+) -> None:
+    theme, result, is_wide = canvas.theme, entry.result, row.width > WIDE
     widgets.surface(canvas, Control(f"Game {entry.id}", row.inset(-8, 0), watch), None)
     icon, colour = {
         Outcome.WON: ("tick", theme.good),
@@ -189,26 +198,22 @@ def _draw_game(canvas: Canvas, row: Box, entry: Entry, is_wide: bool, watch: Com
         Outcome.ABANDONED: ("dash", theme.muted),
     }[entry.outcome]
     canvas.icon(icon, (row.x + 8, row.centre[1]), 16, colour)
+    day = date_text(entry.played)
     texts = {
         "Result": entry.outcome_text,
         "Board": entry.board.board_type,
         "Name": entry.name,
-        "Played": entry.played.strftime("%Y-%m-%d %H:%M" if is_wide else "%Y-%m-%d"),
+        "Played": f"{day}, {entry.played:%H:%M}" if is_wide else day,
         "Time": display.time_text(result.seconds),
         "3BV": str(result.bbbv),
         "3BV/s": display.speed_text(result.speed),
         "Efficiency": display.share_text(result.efficiency),
         "Notes": display.marks_text(entry.marks),
     }
-    for name, box in _cells(row, is_wide).items():
+    for name, box in _cells(row, columns).items():
         ink = theme.muted if name in ("Played", "Notes") else None
         canvas.text(texts[name], box, PROSE if is_wide else SMALL, ink)
-    button = row.inset(0, 4).cut_right(78 if is_wide else 26)[0]
-    canvas.fill(button, theme.control, 6)
-    picture, words = button.cut_left(26)
-    canvas.icon("play", picture.centre, 15, theme.accent)
-    if is_wide:
-        canvas.text("Replay", words, SMALL.bold)
+    canvas.icon("play", (row.right - 8, row.centre[1]), 15, theme.accent)
 
 
 class ReplaysDialog(Dialog):

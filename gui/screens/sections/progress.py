@@ -1,4 +1,4 @@
-"""The coach, statistics for each type of board, and the list of every game."""
+"""Best times, the coach, statistics for each type of board, and the list of every game."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL
 from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP, MARGIN
+from gui.screens.sections import best_times as best_page
 from gui.screens.sections.coach import CoachPage
 from gui.screens.sections.history import HistoryPage
 from gui.screens.sections.section import Navigation, Section
@@ -19,9 +20,11 @@ from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
 from minesweeper.play.record import Record
 from minesweeper.records.history import Entry
-from minesweeper.records.statistics import Statistics, statistics
+from minesweeper.records.statistics import Statistics, best_times, statistics
 
-TABS = "Coach", "Statistics", "History"
+TABS = "Best times", "Coach", "Statistics", "History"
+PAGED = "Statistics", "History"
+TABS_WIDTH = 360
 
 
 class ProgressScreen(Section):
@@ -37,20 +40,21 @@ class ProgressScreen(Section):
     ) -> None:
         self._history, self._watch, self._tab = current.store.history, watch, tab
         self._coach = CoachPage(ui, self._history)
-        self._overview = Overview(self._open)
+        self._overview = Overview()
         self._board = Settings.from_data(current.game.settings.type_data)
         self._boards = [self._board]
         self._games = HistoryPage(
             ui, self._history, self._open, self._from_top, navigation.choose_replay
         )
         self._statistics: Statistics | None = None
+        self._best: dict[Settings, list[Entry]] = {}
         super().__init__(ui, navigation)
 
     @property
     def keys(self) -> dict[str, Command]:
         keys = super().keys
         keys["h"] = partial(self._show, "Statistics" if self._tab == "History" else "History")
-        if self._tab == "Coach":
+        if self._tab not in PAGED:
             return keys
         return keys | {
             "s": self.ui.close,
@@ -63,6 +67,8 @@ class ProgressScreen(Section):
             self._coach.load()
         elif self._tab == "History":
             self._games.load()
+        elif self._tab == "Best times":
+            self._best = best_times(self._history, best_page.SHOWN)
         else:
             self._boards = list(dict.fromkeys([*self._boards, *self._history.board_types()]))
             self._statistics = statistics(self._history, self._board)
@@ -89,14 +95,17 @@ class ProgressScreen(Section):
 
     def draw_head(self, canvas: Canvas, page: Box) -> Box:
         head, page = page.cut_top(38, GAP - 2)
-        tabs, rest = head.inset(MARGIN, 1).cut_left(240, MARGIN)
+        tabs, rest = head.inset(MARGIN, 1).cut_left(TABS_WIDTH, MARGIN)
         widgets.choice(canvas, tabs, {it: it for it in TABS}, self._tab, self._show)
         self._games.follow_saving(canvas)
         if self._tab == "Coach":
             with self._showing_problems():
                 self._coach.follow_study()
-        else:
-            self._pager(canvas, rest._replace(width=min(rest.width, 340)))
+        elif self._tab in PAGED:
+            if rest.width < 240:
+                head, page = page.cut_top(34, 4)
+                rest = head.inset(MARGIN, 0)
+            self._pager(canvas, rest._replace(width=min(rest.width, TABS_WIDTH)))
         return page
 
     def fill(self, flow: Flow, room: float) -> None:
@@ -106,6 +115,8 @@ class ProgressScreen(Section):
             return
         elif self._tab == "History":
             self._games.draw(flow)
+        elif self._tab == "Best times":
+            best_page.draw(flow, self._best, self._open)
         elif self._statistics:
             self._overview.draw(flow, self._statistics, room)
 

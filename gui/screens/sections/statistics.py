@@ -2,54 +2,57 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from statistics import median
 
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import SMALL, STRONG
+from gui.paint.fonts import HEADING, SMALL, STRONG
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
 from gui.screens.replay import assessment_look
-from minesweeper.engine.wording import counted
+from minesweeper.engine.wording import counted, date_text
 from minesweeper.play import display
-from minesweeper.records.history import Entry
 from minesweeper.records.statistics import RECENT_GAMES, ProgressPoint, Statistics
-from minesweeper.records.trend import MEASURES, Measure, date_text, trend
+from minesweeper.records.trend import MEASURES, Measure, trend
 from minesweeper.solver.grading import Assessment
 
 TWO_COLUMNS = 760
 SIX_ACROSS = 900
 LOSSES = 170
-BEST_TIMES = 380
-WIDE_CARDS = 440  # the least height of the chart with the losses under it
 
 DATE_WIDTH = 84
 HIGHEST = 3  # times the median, so that one slow game does not flatten the rest
 
 
 class Overview:
-    def __init__(self, watch: Callable[[Entry], None]) -> None:
-        self._watch = watch
+    def __init__(self) -> None:
         self._measure = MEASURES["Time"]
 
     def draw(self, flow: Flow, statistics: Statistics, room: float) -> None:
-        canvas, is_wide, top = flow.canvas, flow.box.width > TWO_COLUMNS, flow.y
+        canvas, top = flow.canvas, flow.y
         if statistics.unranked:
             left_out = counted(statistics.unranked, "unranked game")
             flow.paragraph(f"These figures leave out {left_out}.", PROSE, canvas.theme.muted)
         _headlines(flow, statistics, 6 if flow.box.width > SIX_ACROSS else 3)
-        if is_wide:
-            height = max(min(room - (flow.y - top), 640), WIDE_CARDS)
-            best, rest = flow.row(height).cut_right(SIDE, GAP)
-            losses, progress = rest.cut_bottom(LOSSES, GAP)
+        has_chart, has_losses = len(statistics.progress) > 1, bool(statistics.losses)
+        height = min(max(room - (flow.y - top), 300), 440)
+        if has_chart and has_losses and flow.box.width > TWO_COLUMNS:
+            losses, progress = flow.row(height).cut_right(SIDE, GAP)
         else:
-            progress, losses, best = flow.row(300, GAP), flow.row(LOSSES, GAP), flow.row(BEST_TIMES)
-        self._progress(canvas, progress, statistics)
-        _losses(_card(canvas, losses, "Why games were lost"), statistics)
-        self._best_times(_card(canvas, best, "Best times"), statistics, best)
+            progress = flow.row(height if has_chart else 40, GAP)
+            losses = flow.row(LOSSES if has_losses else 0)
+        if has_chart:
+            self._progress(canvas, progress, statistics)
+        else:
+            canvas.text(
+                "Win twice to start a chart.", progress, PROSE, canvas.theme.muted, "centre"
+            )
+        if has_losses:
+            _losses(
+                _card(canvas, losses._replace(height=LOSSES), "Why games were lost"), statistics
+            )
 
     def _progress(self, canvas: Canvas, box: Box, statistics: Statistics) -> None:
         _card(canvas, box, "Your wins")
@@ -60,27 +63,6 @@ class Overview:
     def _choose(self, measure: Measure) -> None:
         self._measure = measure
 
-    def _best_times(self, flow: Flow, statistics: Statistics, box: Box) -> None:
-        canvas, theme = flow.canvas, flow.canvas.theme
-        height = min((box.height - 58) / 10, 42)
-        for rank, entry in enumerate(statistics.best, 1):
-            row = flow.row(height)
-            control = Control(
-                f"Best {rank}", row.inset(-8, 0), partial(self._watch, entry), tip="Watch"
-            )
-            widgets.surface(canvas, control, None)
-            number, row = row.cut_left(18, 10)
-            time, row = row.cut_left(76)
-            if rank == 1:
-                canvas.icon("star", number.centre, 18, theme.gold)
-            else:
-                canvas.text(str(rank), number, PROSE, theme.muted, "centre")
-            canvas.text(display.time_text(entry.result.seconds), time, STRONG)
-            canvas.text(", ".join(entry.marks), row, SMALL, theme.accent)
-            canvas.text(f"{entry.played:%Y-%m-%d}", row, SMALL, theme.muted, "right")
-        if not statistics.best:
-            flow.paragraph("Your ten fastest wins will be here.", PROSE, theme.muted)
-
 
 def _card(canvas: Canvas, box: Box, title: str) -> Flow:
     widgets.card(canvas, box)
@@ -90,36 +72,38 @@ def _card(canvas: Canvas, box: Box, title: str) -> Flow:
 
 
 def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
-    def pair(figure: str, text: Callable[[float | None], str]) -> dict[str, str]:
-        recent = {f"last {RECENT_GAMES}": text(getattr(statistics.recent, figure))}
-        return (recent if statistics.played > RECENT_GAMES else {}) | {
-            "all time": text(getattr(statistics, figure))
+    def pair(figure: str, text: Callable[[float | None], str], detail: str) -> dict[str, str]:
+        overall = text(getattr(statistics, figure))
+        if statistics.played <= RECENT_GAMES:
+            return {detail: overall}
+        return {
+            f"last {RECENT_GAMES}": text(getattr(statistics.recent, figure)),
+            "all time": overall,
         }
 
     share, speed = display.share_text, display.speed_text
-    cards = [
-        ("Played", {"games": f"{statistics.played:,}", "won": f"{statistics.won:,}"}, ""),
-        ("Win rate", pair("win_rate", share), f"{statistics.abandoned:,} abandoned"),
-        ("Streak", {"now": f"{statistics.streak:,}", "best": f"{statistics.best_streak:,}"}, ""),
-        ("Mean time", pair("mean_seconds", display.time_text), "of wins"),
-        ("3BV/s", pair("mean_speed", speed), f"best {speed(statistics.best_speed)}"),
-        ("Efficiency", pair("mean_efficiency", share), f"best {share(statistics.best_efficiency)}"),
-    ]
+    cards = {
+        "Played": ({"games": f"{statistics.played:,}", "won": f"{statistics.won:,}"}, ""),
+        "Streak": ({"now": f"{statistics.streak:,}", "best": f"{statistics.best_streak:,}"}, ""),
+    }
+    for name, figure, text, detail in (
+        ("Win rate", "win_rate", share, f"{statistics.abandoned:,} abandoned"),
+        ("Mean time", "mean_seconds", display.time_text, "of wins"),
+        ("3BV/s", "mean_speed", speed, f"best {speed(statistics.best_speed)}"),
+        ("Efficiency", "mean_efficiency", share, f"best {share(statistics.best_efficiency)}"),
+    ):
+        cards[name] = pair(figure, text, detail), detail
     canvas = flow.canvas
     boxes = [box for _ in range(6 // across) for box in flow.row(82, GAP).columns(across, GAP)]
-    for box, (name, figures, detail) in zip(boxes, cards, strict=True):
+    for box, (name, (figures, detail)) in zip(boxes, cards.items(), strict=True):
         widgets.card(canvas, box)
         label, rest = box.inset(12, 10).cut_top(18, 2)
-        canvas.text(name, label, PROSE.bold, canvas.theme.accent)
-        aside = label.cut_left(canvas.width(name, PROSE.bold), 4)[1]
-        if canvas.width(detail, SMALL) <= aside.width:
-            canvas.text(detail, aside, SMALL, canvas.theme.muted, "right")
-        else:
+        canvas.text(name, label, PROSE.bold, canvas.theme.accent, "centre")
+        if detail and detail not in figures:
             canvas.control(Control(name + " in detail", box, tip=detail))
         places = rest.inset(-8, 0).columns(len(figures), 0)
-        size = min(18, int(places[0].width / max(map(len, figures.values())) * 1.7))
         for place, (span, value) in zip(places, figures.items(), strict=True):
-            widgets.figure(canvas, place, value, span, size)
+            widgets.figure(canvas, place, value, span, HEADING.size)
 
 
 def _losses(flow: Flow, statistics: Statistics) -> None:
