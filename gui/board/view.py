@@ -14,7 +14,7 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import WHEEL_STEP, scrollbar
-from gui.paint.fonts import Font
+from gui.paint.fonts import CAPITALS, STRONG
 from gui.paint.tiles import AS_WON, Tile, tile_art, tiles_of
 from minesweeper.play.display import Face, View
 from minesweeper.play.pages import Page
@@ -104,7 +104,7 @@ class BoardView:
         with canvas.clipped(area if viewport.overflows else area.inset(-viewport.side * 0.1)):
             canvas.grid(viewport.box, viewport.cols, bytes(faces))
             if self.page:
-                draw_page(canvas, viewport, self.page, bytes(faces))
+                draw_page(canvas, viewport, self.page, bytes(faces), self.cursor)
             if self.hovered is not None and faces[self.hovered] in _CLICKABLE:
                 box = viewport.box_of(self.hovered).inset(viewport.side * 0.03)
                 canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
@@ -157,12 +157,15 @@ class BoardView:
         self.viewport.pan(*((0, slide) if axis else (slide, 0)))
 
 
-def draw_page(canvas: Canvas, viewport: Viewport, page: Page, tiles: bytes) -> None:
+def draw_page(
+    canvas: Canvas, viewport: Viewport, page: Page, tiles: bytes, cursor: int | None
+) -> None:
     """Over the board: the dimming, the numbers' shapes, and the labelled outline."""
     theme, side = canvas.theme, viewport.side
     if page.dims:
         canvas.fill(viewport.box, theme.background, opacity=0.66)
-    for cell in dict.fromkeys((*page.area, *page.marks)):
+    at_cursor = () if cursor is None else (cursor,)
+    for cell in dict.fromkeys((*page.area, *page.marks, *at_cursor)):
         if not (box := viewport.box_of(cell)).touches(viewport.area):
             continue
         canvas.image(Art(tile_art, (tiles[cell], round(side * canvas.ratio), theme)), box)
@@ -176,9 +179,9 @@ def draw_page(canvas: Canvas, viewport: Viewport, page: Page, tiles: bytes) -> N
     _outline(canvas, viewport, page.area, theme.ink, thick + 2)  # yellow alone is lost on white
     _outline(canvas, viewport, page.area, theme.flag, thick)
     if page.label:
-        font = Font(min(max(side * 0.34, 12), 16)).bold
+        font = STRONG if side >= 40 else CAPITALS
         size = canvas.width(page.label, font) + 14, font.size + 7
-        if place := label_place(viewport, page, *size):
+        if place := label_place(viewport, page, *size, tiles):
             canvas.fill(place, theme.flag, place.height / 2)
             canvas.text(page.label, place, font, theme.ink, "centre")
 
@@ -197,9 +200,12 @@ def _outline(
                 canvas.fill(edge, colour)
 
 
-def label_place(viewport: Viewport, page: Page, width: float, height: float) -> Box | None:
-    """As near the outline as it can be, in view and over no marked cell."""
-    marked = {divmod(cell, viewport.cols) for cell in (*page.marks, *page.area)}
+def label_place(
+    viewport: Viewport, page: Page, width: float, height: float, tiles: bytes = b""
+) -> Box | None:
+    """As near the outline as it can be, in view and over no marked cell or number."""
+    numbers = (cell for cell, tile in enumerate(tiles) if 0 < tile < Face.HIDDEN)
+    marked = {divmod(cell, viewport.cols) for cell in (*page.marks, *page.area, *numbers)}
     board, side, room = viewport.box, viewport.side, viewport.area
 
     def lines(start: float, end: float) -> range:
@@ -228,7 +234,11 @@ def _places_around(
         for x, y in centres:
             for across, down in _SIDES:
                 middle = x + across * (reach + width / 2), y + down * (reach + height / 2)
-                yield Box.around(middle, width, height)
+                box = Box.around(middle, width, height)
+                yield box
+                if down:  # a label that is wider than its cell can also start or end with it
+                    yield box._replace(x=x - side / 2)
+                    yield box._replace(x=x + side / 2 - width)
 
 
 class Effect(Protocol):

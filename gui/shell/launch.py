@@ -12,12 +12,23 @@ if TYPE_CHECKING:
     from gui.shell.window import Window
 
 TICK = 0.3  # seconds between looks at game_logic.py
+# pyglet is slow to look for their libraries. Pillow makes our images, and our sounds are WAV files.
+_UNUSED_CODECS = (
+    "pyglet.image.codecs.gdkpixbuf2",
+    "pyglet.media.codecs.ffmpeg_lib",
+    "pyglet.media.codecs.gstreamer",
+)
 _INSTEAD = 'To play in the terminal instead, use the "console" command.'
 
 
 def run(ui: UI, tick: Callable[[], None]) -> None:
     """Show the UI until the window is closed."""
-    window = open_window(ui)
+    gc.disable()  # nearly all that is made while arcade loads is kept, so searching it is wasted
+    try:
+        window = open_window(ui)
+        gc.freeze()  # else a large move can pause while all of arcade is searched for garbage
+    finally:
+        gc.enable()
     import pyglet
 
     def on_tick(_: float) -> None:
@@ -28,11 +39,12 @@ def run(ui: UI, tick: Callable[[], None]) -> None:
             ui.changed()
 
     pyglet.clock.schedule_interval(on_tick, TICK)
-    gc.freeze()  # else a large move can pause while all of arcade is searched for garbage
     window.run()
 
 
 def open_window(ui: UI) -> "Window":
+    for name in _UNUSED_CODECS:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]  # reads as not installed
     try:
         import pyglet
 
@@ -40,10 +52,6 @@ def open_window(ui: UI) -> "Window":
         pyglet.options.win32_disable_xinput = True  # else a thread polls for gamepads all the time
         from gui.shell.window import Window
 
-        if sys.platform == "linux":
-            from gui.shell.x11 import mend_pyglet
-
-            mend_pyglet()
         return Window(ui)
     except Exception as error:
         if cause := _cause(error):

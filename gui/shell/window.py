@@ -20,6 +20,13 @@ from gui.paint.tiles import logo_art
 from gui.shell.renderer import Renderer
 from gui.ui import SMALLEST, UI
 
+if sys.platform == "win32":
+    from gui.shell import win32 as system
+elif sys.platform == "darwin":
+    from gui.shell import cocoa as system
+else:
+    from gui.shell import x11 as system
+
 TITLE = "Minesweeper"
 _BUTTONS = {
     arcade.MOUSE_BUTTON_LEFT: Button.LEFT,
@@ -63,6 +70,8 @@ class _TakesFiles(pyglet.window.Window):  # type: ignore[misc]
 
 class Window(arcade.Window, _TakesFiles):
     def __init__(self, ui: UI) -> None:
+        if sys.platform != "win32":
+            system.mend_pyglet()
         self._ui = ui
         self._renderer: Renderer | None = None
         # The wheel's events do not say which keys are down.
@@ -82,6 +91,7 @@ class Window(arcade.Window, _TakesFiles):
         self._renderer = Renderer(self)
         self.set_minimum_size(*self._system_size(SMALLEST, in_pixels=sys.platform != "darwin"))
         self.set_icon(*(_pyglet_image(logo_art(side)) for side in _ICON_SIDES))
+        self.maximise_if_preferred()
         ui.host = self
         self.redraw()
 
@@ -123,8 +133,15 @@ class Window(arcade.Window, _TakesFiles):
     def _is_resized(self) -> bool:
         return math.dist(self.get_size(), self._fitted) > 3
 
-    def _remember_size(self, dt: float = 0) -> None:
-        if not self.closed and self._is_resized:
+    def maximise_if_preferred(self) -> None:
+        if self._ui.preferences.maximised:
+            self.maximize()
+
+    def remember_size(self, dt: float = 0) -> None:
+        if self.closed or (maximised := system.is_maximised(self)) is None:
+            return
+        self._tell(lambda: self._ui.prefer(maximised=maximised))
+        if self._is_resized and not maximised:
             width, height = self.get_size()
             self._asked = self._fitted = round(width), round(height)
             self._tell(lambda: self._ui.prefer(window_size=self._fitted))
@@ -168,7 +185,10 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self._held = self._held | modifier(symbol)
-        if name := key_name(symbol, modifiers):
+        name = key_name(symbol, modifiers)
+        if name == "f11" and name not in self._ui.preferences.keys.moved:
+            system.toggle_full_screen(self)
+        elif name:
             self._tell(self._ui.key, name)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
@@ -210,11 +230,14 @@ class Window(arcade.Window, _TakesFiles):
 
     def on_resize(self, width: int, height: int) -> None:
         self.on_expose()
-        pyglet.clock.unschedule(self._remember_size)
-        pyglet.clock.schedule_once(self._remember_size, 0.5)  # once the dragging has stopped
+        pyglet.clock.unschedule(self.remember_size)
+        pyglet.clock.schedule_once(self.remember_size, 0.5)  # once the dragging has stopped
+
+    def on_scale(self, scale: float, dpi: int) -> None:
+        self.on_expose()
 
     def on_close(self) -> None:
-        self._remember_size()
+        self.remember_size()
         super().on_close()
 
 
@@ -240,21 +263,22 @@ def held(modifiers: int) -> frozenset[str]:
     return frozenset(name for name, mask in masks.items() if modifiers & mask)
 
 
-def key_name(symbol: int, modifiers: int) -> str | None:
+def key_name(symbol: int | None, modifiers: int) -> str | None:
     """Such as "h", "f2" or "ctrl+s". None for a key that is a motion, or is the system's."""
     keys = held(modifiers)
-    if symbol in MOTIONS or "alt" in keys:
+    # macOS gives no symbol for a dead key, and reports fn as a key, under the name F21.
+    if symbol is None or symbol == key.FUNCTION or symbol in MOTIONS or "alt" in keys:
         return None
     name = key.symbol_string(symbol).lower().removeprefix("num_").removeprefix("_")
     if name.endswith(_SYSTEM_KEYS):
         return None
     name = _ALIASES.get(name, name)
     if "ctrl" in keys and name not in ("+", "-", "0"):
-        return f"ctrl+{name}"
+        return "ctrl+shift+z" if name == "z" and "shift" in keys else f"ctrl+{name}"
     return f"shift+{name}" if name in ("tab", "home", "end") and "shift" in keys else name
 
 
-def modifier(symbol: int) -> frozenset[str]:
+def modifier(symbol: int | None) -> frozenset[str]:
     """What `held` calls this key, if it is a modifier."""
     masks = {"CTRL": key.MOD_CTRL, "COMMAND": key.MOD_COMMAND, "SHIFT": key.MOD_SHIFT}
-    return held(masks.get(key.symbol_string(symbol)[1:], 0))  # LCTRL, RCTRL and so on
+    return held(masks.get(key.symbol_string(symbol or 0)[1:], 0))  # LCTRL, RCTRL and so on

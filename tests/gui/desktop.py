@@ -177,6 +177,16 @@ class Program:
         ask.requestor.send_event(event.SelectionNotify(**{it: getattr(ask, it) for it in names}))
         display.sync()
 
+    def toggle_maximised(self):
+        """As with the title bar's button."""
+        display = self.desktop.display
+        state = display.intern_atom("_NET_WM_STATE")
+        ways = [display.intern_atom(f"_NET_WM_STATE_MAXIMIZED_{it}") for it in ("HORZ", "VERT")]
+        data = 32, (2, *ways, 0, 0)
+        message = event.ClientMessage(window=self.window, client_type=state, data=data)
+        self.desktop.root.send_event(message, X.SubstructureRedirectMask)
+        display.sync()
+
     def close(self):
         """As with the title bar's button."""
         self.keys("alt+F4")

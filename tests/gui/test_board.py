@@ -2,7 +2,7 @@
 
 import pytest
 
-from gui.board.view import BoardView
+from gui.board.view import BoardView, label_place
 from gui.paint import classic
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, ControlState
@@ -72,3 +72,16 @@ def test_the_classic_counters(canvas, mines, seconds, shown):
     classic.strip(canvas, Box(0, 0, 200, 44), mines, seconds, Status.PLAYING, False, print)
     assert canvas.words == shown
     assert canvas.control_at((100, 22)).click is print
+
+
+def test_through_a_whole_game_no_label_covers_a_number(player):
+    view, labels = player.screen.view, 0
+    while not player.game.over:
+        player.keys("h")
+        player.draw()
+        if view.page.label and (place := label_place(view.viewport, view.page, 70, 21, view.faces)):
+            labels += 1
+            numbers = [cell for cell, face in enumerate(view.faces) if 0 < face < Face.HIDDEN]
+            assert not any(place.inset(1).touches(view.viewport.box_of(it)) for it in numbers)
+        player.keys("d")
+    assert labels

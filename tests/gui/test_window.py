@@ -1,6 +1,7 @@
 """The real program in a real window, with a real pointer and keyboard."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -264,3 +265,57 @@ def test_a_name_is_typed_with_dead_keys_and_edited(launch, home):
             lambda: path.exists() and json.loads(path.read_text())["name"] == "üj\u0301xé",
             "the name",
         )
+
+
+@pytest.mark.parametrize("layout", ["ru", "gr"])
+def test_letter_keys_work_in_another_alphabet(launch, layout):
+    with Desktop() as desktop:
+        subprocess.run(["setxkbmap", layout], env=desktop.env, check=True)
+        program = launch(layout=CORNERS, on=desktop)
+        program.keys("28")  # the key code of T
+        program.wait_for(lambda: program.background == LIGHT.background, "the light theme")
+        program.click(1)
+        program.keys("ctrl+39")  # and of S
+        program.wait_for(lambda: "Saved as" in program.output, "the record")
+
+
+def test_it_starts_in_a_locale_that_x11_does_not_know(launch, tmp_path, monkeypatch):
+    command = "localedef", "-i", "en_NG", "-f", "UTF-8", tmp_path / "en_NG"
+    if not shutil.which("localedef") or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip("the locale en_NG cannot be built")
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    monkeypatch.setenv("LC_ALL", "en_NG")
+    assert launch().close() == 0
+
+
+def test_full_screen_is_for_now_and_maximised_is_for_good(launch, desktop):
+    program = launch()
+    usual = program.box
+    program.keys("F11")
+    program.wait_for(lambda: program.box == (0, 0, 1600, 900), "full screen")
+    assert program.close() == 0
+
+    program = launch()
+    assert program.box[2:] == usual[2:]
+    program.toggle_maximised()
+    program.wait_for(lambda: program.box.width == 1600, "the maximised window")
+    assert program.close() == 0
+
+    program = launch()
+    program.wait_for(lambda: program.box.width == 1600, "it to open maximised")
+    program.keys("F11")
+    program.wait_for(lambda: program.box.height == 900, "full screen")
+    program.keys("F11")
+    program.wait_for(lambda: program.box.height < 900, "the title bar")
+    program.toggle_maximised()
+    program.wait_for(lambda: program.box[2:] == usual[2:], "the size that it had")
+    assert (program.close(), program.errors) == (0, "")
+
+
+def test_the_names_of_keys_that_macos_sends(desktop):
+    script = """from pyglet.window import key
+from gui.shell.window import key_name, modifier
+print(key_name(None, 0), len(modifier(None)), key_name(key.FUNCTION, key.MOD_FUNCTION))
+print(key_name(key.Z, key.MOD_COMMAND), key_name(key.Z, key.MOD_COMMAND | key.MOD_SHIFT))"""
+    names = subprocess.check_output([sys.executable, "-c", script], env=desktop.env, cwd=ROOT)
+    assert names.split() == [b"None", b"0", b"None", b"ctrl+z", b"ctrl+shift+z"]
