@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from random import randrange
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from gui.background import in_background
 from gui.board.input import BoardInput, BoardScreen
@@ -15,7 +15,7 @@ from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Scroller
 from gui.paint.fonts import FIGURE, SMALL, STRONG
 from gui.screens import parts
-from gui.screens.layout import GAP, MARGIN, ExerciseLayout
+from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body
 from gui.theme import mix
 from gui.ui import UI
 from minesweeper.learning.drills import Drill
@@ -27,6 +27,30 @@ from minesweeper.play.game import Action
 from minesweeper.play.pages import Pager
 
 FRAME = 10  # around the board, in the colour of the mood
+
+
+class ExerciseLayout(NamedTuple):
+    """The same for any board, so that the buttons keep still through a series."""
+
+    bar: Box
+    board: Box
+    counter: Box
+    card: Box
+    actions: Box
+
+    @classmethod
+    def of(cls, window: Box) -> "ExerciseLayout":
+        bar, body = bar_and_body(window)
+        if body.width < 2.3 * SIDE:
+            strip, body = body.cut_bottom(44, GAP)
+            counter, actions = strip.cut_left(160, GAP)
+            card, board = body.cut_bottom(140, GAP)
+        else:
+            body = Box.around(body.centre, min(body.width, 1200), min(body.height, 700))
+            column, board = body.cut_right(SIDE + 40, MARGIN)
+            counter, column = Box.around(column.centre, column.width, 330).cut_top(52, GAP)
+            actions, card = column.cut_bottom(44, GAP)
+        return cls(bar, board, counter, card, actions)
 
 
 class Series(Protocol):
@@ -171,12 +195,8 @@ class ExerciseScreen(BoardScreen):
         self._draw_bar(canvas, layout.bar)
 
     def _draw_card(self, canvas: Canvas, box: Box, icon: str, colour: str) -> None:
-        if len(self._pager.pages) > 1:
-            pinned, box = box.cut_bottom(parts.PAGE_BUTTONS, 4)
-            parts.page_buttons(canvas, pinned.inset(MARGIN, 0), self._pager, self._turn)
         with self._card.flow(canvas, box) as flow:
-            close = self._show_task if self._mood in ("hint", "wrong") else None
-            parts.explanation(flow, self._pager, icon, colour, close)
+            parts.explanation(flow, self._pager, icon, colour)
             flow.paragraph(self._outcome, STRONG, colour, gap=0)
 
     def _draw_counter(self, canvas: Canvas, box: Box) -> None:
@@ -187,15 +207,19 @@ class ExerciseScreen(BoardScreen):
         canvas.text(str(self.exercise.mines_left), words, FIGURE, align="right")
 
     def _draw_actions(self, canvas: Canvas, box: Box) -> None:
-        button = partial(widgets.button, canvas)
+        button, pager = partial(widgets.button, canvas), self._pager
+        if pager.at:
+            back, box = box.cut_left(box.width * 0.35, GAP)
+            button(back, "Back", partial(self._turn, -1), key="G", look="raised")
         if self.exercise.solved:
             name = "Finish" if self._is_last else f"Next {self._series.noun}"
             button(box, name, self._go_on, icon="forward", key="Enter", look="primary")
-            return
-        if self._mood == "wrong":
-            again, box = box.cut_right(box.width * 0.55, GAP)
-            button(again, "Try again", self._show_task, icon="again", key="Esc", look="raised")
-        button(box, "Hint", self._hint, icon="bulb", look="raised")
+        elif pager.has_next:
+            button(box, "Next", partial(self._turn, 1), key="H", look="primary")
+        elif self._mood == "task" and not pager.at:
+            button(box, "Hint", self._hint, icon="bulb", key="H", look="raised")
+        else:  # the next move is on the board, so no button stands out
+            button(box, "Got it", self._show_task, look="raised")
 
     def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
         theme, series = canvas.theme, self._series

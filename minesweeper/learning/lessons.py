@@ -283,7 +283,7 @@ _LESSONS = (
             ),
         ),
         (Technique.FIFTY_FIFTY, Technique.SAFEST, Technique.WAY_ON),
-        "###*#/#.##*/##*##/*##.*/#*#*#",
+        "*####/#.##*/#####/*##.*/#*#**",
         Goal.GUESS,
     ),
 )

@@ -98,7 +98,9 @@ def test_a_wrong_move_is_explained_and_taken_back(start_window):
     player.now += 1
     player.click(mine)
     assert "Taken back" in player.words
-    player.click("Next", "Try again")
+    while "Got it" not in player.draw().controls:
+        player.click("Next")
+    player.click("Got it")
     assert player.faces == faces and "Taken back" not in player.words
     player.click("Hint")
     assert player.ui.top.view.marks
@@ -108,7 +110,7 @@ def test_a_wrong_move_is_explained_and_taken_back(start_window):
 
 def test_a_mistake_becomes_a_drill_and_the_day_can_be_finished(start_window):
     player = start_window(".../.../.*./*.*")
-    player.click(0, 7, "Progress")
+    player.click(0, 7, "Progress", "Coach")
     player.wait_to_read("1 drill for today")
     assert f"Play {FEWEST_GAMES - 1} more games" in player.words
     player.click("Start")
@@ -133,18 +135,18 @@ def test_the_coach_shows_its_table_and_leads_to_the_lesson(start_window, monkeyp
     lines = [TechniqueLine(LESSONS["1-1"], 2, 2, None), TechniqueLine(lesson, 40, 10, 3.25)]
     monkeypatch.setattr(Progress, "advice", lambda *_: Advice("It came up often.", lesson, lines))
     player = start_window()
-    player.click("Progress")
+    player.click("Progress", "Coach")
     for text in "Worth practising: The 1-2 pattern", "came up often", "3.2 s 10 (25%) 40":
         assert text in player.words
     player.click("Practise")
     assert "The 1-2 pattern Board 1 of 4" in player.words
 
 
-@pytest.mark.parametrize("section", ["Learn", "Progress"])
+@pytest.mark.parametrize("section", [["Learn"], ["Progress", "Coach"]])
 def test_damaged_progress_is_reported_and_left_alone(start_window, home, section):
     (home / "learning.json").write_text("{")
     player = start_window()
-    player.click(section)
+    player.click(*section)
     assert "is damaged" in player.words and (home / "learning.json").read_text() == "{"
 
 
@@ -172,7 +174,7 @@ def test_the_coach_asks_for_no_more_games_until_it_has_seen_those_there_are(
     study = Future()
     monkeypatch.setattr("gui.screens.sections.coach.in_background", lambda _: study)
     player = start_window()
-    player.click("Progress")
+    player.click("Progress", "Coach")
     assert "Looking over your games" in player.words and "more games" not in player.words
     study.set_result(0)
     player.wait_to_read(f"Play {FEWEST_GAMES} more games")

@@ -37,7 +37,7 @@ class LearnScreen(Section):
         canvas, lessons = flow.canvas, list(LESSONS.values())
         done = len(self._done & LESSONS.keys())
         title = f"Next: {self._next.title}" if self._next else "Lessons"
-        detail = f"{done} of {len(lessons)} lessons done. Each is a few tiny boards to play."
+        detail = f"{done} of {len(lessons)} lessons done"
         verb = "Continue" if done else "Start"
         start = (verb, partial(self._start, self._next)) if self._next else None
         parts.banner(flow, "book", canvas.theme.accent, title, detail, start)
