@@ -7,11 +7,10 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
-from gui.paint.fonts import CODE, SMALL, STRONG, Font
+from gui.paint.fonts import BODY, CODE, SMALL, STRONG
 from gui.screens import cards
 from gui.screens.current import LogicWatcher
 from gui.screens.dialogs import Dialog
-from gui.screens.parts import PROSE
 from gui.ui import UI
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult, State
 from minesweeper.course.stepping.recording import RECORDED_PARTS
@@ -59,18 +58,18 @@ class PartDialog(Dialog):
         if part.failures:
             _explain(flow, part.failures[0])
         for note in part.notes:
-            flow.paragraph(note, PROSE, theme.muted)
+            flow.paragraph(note, BODY, theme.muted)
         if len(part.failures) > 1:
             flow.paragraph(
-                "There is more to mend after this: pytest shows it all.", PROSE, theme.muted
+                "There is more to mend after this: pytest shows it all.", BODY, theme.muted
             )
 
 
 def _explain(flow: Flow, failure: Failure) -> None:
     flow.label("The check")
-    flow.paragraph(failure.check, PROSE)
+    flow.paragraph(failure.check, BODY)
     flow.label("What happened")
-    flow.paragraph(failure.happened, PROSE)
+    flow.paragraph(failure.happened, BODY)
     if failure.line:
         cards.code(flow, f"line {failure.line}:  {failure.code}")
     if failure.suspects:
@@ -80,9 +79,9 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.rule()
     flow.label("Likely cause")
     flow.paragraph(failure.mistake.title, STRONG, gap=2)
-    flow.paragraph(failure.mistake.explanation, PROSE)
+    flow.paragraph(failure.mistake.explanation, BODY)
     flow.label("What to try")
-    flow.paragraph(failure.mistake.next_step, PROSE)
+    flow.paragraph(failure.mistake.next_step, BODY)
     _listing(flow, "What your code printed", failure.printed.splitlines())
     _listing(flow, "The calls", list(failure.calls))
 
@@ -111,8 +110,8 @@ def _picture(flow: Flow, picture: Diagram) -> None:
 
 
 def _panel(canvas: Canvas, box: Box, picture: Diagram, panel: Panel) -> None:
-    theme, label = canvas.theme, Font(10)
-    canvas.text(panel.title, box.cut_top(20)[0], PROSE.bold)
+    theme, label = canvas.theme, SMALL
+    canvas.text(panel.title, box.cut_top(20)[0], STRONG)
     for across, col in enumerate(picture.cols):
         place = Box(box.x + GUTTER + across * CELL, box.y + 22, CELL, 16)
         canvas.text("…" if col is None else f"+{col}", place, label, theme.muted, "centre")

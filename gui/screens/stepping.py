@@ -10,7 +10,7 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import CODE, SMALL, STRONG, Font
+from gui.paint.fonts import BODY, CODE, SMALL, STRONG, Font
 from gui.screens import parts
 from gui.screens.current import LogicWatcher
 from gui.screens.playback import Playback
@@ -128,7 +128,7 @@ class SteppingScreen(Screen):
             if walk and moment:
                 self._explain(flow, walk, moment)
             else:
-                flow.paragraph(walk.ending if walk else "Running your code…", parts.PROSE)
+                flow.paragraph(walk.ending if walk else "Running your code…", BODY)
         if walk and moment:
             _draw_code(canvas, code.inset(8), walk.source, moment)
             _draw_legend(canvas, legend, walk, moment)
@@ -183,10 +183,10 @@ class SteppingScreen(Screen):
         where = f"Depth {moment.depth:,}  ·  step {step + 1:,} of {len(walk.moments):,}"
         canvas.text(where, flow.row(18, gap=6), SMALL, theme.muted)
         if trouble_step == step:
-            flow.paragraph(remark, parts.PROSE.bold, theme.bad, gap=4)
-        flow.paragraph(moment.text, parts.PROSE, gap=4)
+            flow.paragraph(remark, STRONG, theme.bad, gap=4)
+        flow.paragraph(moment.text, BODY, gap=4)
         if step == len(walk.moments) - 1:
-            flow.paragraph(walk.ending, parts.PROSE.bold, gap=4)
+            flow.paragraph(walk.ending, STRONG, gap=4)
         flow.rule()
         before = walk.moments[max(step - 1, 0)]
         for name, value in moment.variables.items():
@@ -265,7 +265,7 @@ def _draw_legend(canvas: Canvas, box: Box, walk: Walkthrough, moment: Moment) ->
         upper, lower = Box.around(words.centre, words.width, 32).cut_top(16)
         canvas.text(title, upper if is_wide else words, SMALL.bold)
         if is_wide:
-            canvas.text(name, lower, Font(11), canvas.theme.muted)
+            canvas.text(name, lower, SMALL, canvas.theme.muted)
 
 
 def _draw_code(canvas: Canvas, box: Box, source: list[str], moment: Moment) -> None:
