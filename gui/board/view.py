@@ -168,7 +168,11 @@ def draw_page(
     for cell in dict.fromkeys((*page.area, *page.marks, *at_cursor)):
         if not (box := viewport.box_of(cell)).touches(viewport.area):
             continue
-        canvas.image(Art(tile_art, (tiles[cell], round(side * canvas.ratio), theme)), box)
+        is_meant = (
+            page.dims and tiles[cell] == Face.HIDDEN and (cell in page.marks or cell in page.area)
+        )
+        tile = Tile.MEANT if is_meant else tiles[cell]
+        canvas.image(Art(tile_art, (tile, round(side * canvas.ratio), theme)), box)
         if cell in page.shapes and cell in page.marks:
             widgets.shape(canvas, box, page.shapes[cell])
         elif page.marks.get(cell) is Mark.DUG:

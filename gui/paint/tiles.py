@@ -21,6 +21,7 @@ class Tile(IntEnum):
     PROVEN_MINE = auto()
     SUPPOSED_SAFE = auto()
     SUPPOSED_MINE = auto()
+    MEANT = auto()  # a hidden cell that a page is about
     RAISED_FLAG = auto()
     GUESS = auto()
     QUESTION = auto()  # the player's own note
@@ -87,6 +88,8 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
             tile.flat(theme.blank)
         case Face.HIDDEN:
             tile.raised()
+        case Tile.MEANT:
+            tile.raised(theme.primary)
         case Tile.PRESSED:
             tile.flat(theme.control)
         case Face.FLAG:  # finished work, so it sinks back among the open cells

@@ -62,7 +62,9 @@ def test_tiles_differ_in_shape_and_not_only_in_colour(theme):
         return inside.point(lambda level: 255 * (level > 40))
 
     # A pressed cell is meant to look like an empty one, and lasts only while a button is down.
-    faces = [face for face in (*range(Tile.RISK), Tile.RISK + 20) if face != Tile.PRESSED]
+    # A hidden cell that a page is about stays a hidden cell.
+    alike = Tile.PRESSED, Tile.MEANT
+    faces = [face for face in (*range(Tile.RISK), Tile.RISK + 20) if face not in alike]
     shapes = {face: edges(face) for face in faces}
     for one, other in combinations(faces, 2):
         differing = ImageChops.difference(shapes[one], shapes[other]).histogram()[255]

@@ -18,11 +18,12 @@ export function outline(board, { area, label, marks }) {
     ].flatMap(([r, c, edge]) => (has(r, c) ? [] : placed("edge", edge))),
   );
   if (!label) return edges;
-  const taken = [...places, ...marks.map(([cell]) => board.place(cell))];
+  const numbers = [...Array(board.rows * board.cols).keys()].filter((cell) => board.face(cell) > 0);
+  const taken = [...area, ...marks.map(([cell]) => cell), ...numbers].map(board.place);
   return [...edges, placed("label", labelSpot(board, places, taken, LETTER_WIDTH * label.length), label)];
 }
 
-/** As near to the area as it can be without covering a marked cell, and against it if it can. */
+/** As near to the area as it can be without covering a marked cell or a number, and against it if it can. */
 function labelSpot({ rows, cols }, places, taken, width) {
   const middle = places.reduce((sum, it) => sum + it.col + 0.5, 0) / places.length;
   const spots = places.flatMap(({ row, col }) =>
