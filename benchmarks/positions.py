@@ -23,9 +23,10 @@ class QuickGame:
         seed: int,
         first: int = 0,
         first_click: FirstClick = "safe",
+        layout: frozenset[int] | None = None,
     ) -> None:
         self.settings = Settings(rows, cols, mines, first_click=first_click, seed=seed)
-        self.mines = scatter(self.settings, first, random_source(self.settings))
+        self.mines = layout or scatter(self.settings, first, random_source(self.settings))
         self._grid = grid_of(rows, cols)
         self._numbers = self._grid.around(_plane(self.mines)) & self._grid.everywhere * 0xFF
         self._opened = self._flagged = 0

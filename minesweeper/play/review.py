@@ -9,6 +9,7 @@ from typing import Any
 
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import protected_cells
@@ -152,7 +153,14 @@ class Review:
             return [Page("An unproven flag", text, {cell: Mark.FLAG})]
         narrator = explainer.why([cell], mine=risk == 1)
         title = "A flag on a safe cell" if is_new_flag and risk == 0 else narrator.technique
-        return pages_of(title, narrator.frames, before)
+        pages = pages_of(title, narrator.frames, before)
+        if len(pages) == 1:
+            return pages
+        # An argument may begin far from the move, so say first where it is going.
+        state, mark = ("a mine", Mark.FLAG) if risk else ("safe", Mark.SAFE)
+        said = f"was certainly {state}. Here is why."
+        spoken = f"{cell_name(cell, before.cols).capitalize()} {said}"
+        return [Page(title, f"This cell {said}", {cell: mark}, spoken=spoken, dims=True), *pages]
 
     def to_dict(self) -> dict[str, Any]:
         """What `replay --json` prints."""

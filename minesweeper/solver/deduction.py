@@ -3,10 +3,12 @@
 A clue says how many mines lie in a set of hidden cells.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
 from minesweeper.engine.geometry import neighbour_table
@@ -136,6 +138,15 @@ class Deduction:
     def impossible(self) -> bool:
         return _slack(self.needy, self.limit) < 0
 
+    @property
+    def length(self) -> float:
+        """About how many frames tell it. Each number to be added up counts for a little more."""
+        if self.rule in COUNTING:
+            return 3 + len(self.numbers) / 4 if self.numbers else 1
+        if self.rule is Rule.ONE_NUMBER:
+            return 1
+        return 2.5 if self.mines and self.safe and not self.impossible else 2
+
 
 def is_telling(needy: Clue, limit: Clue) -> bool:
     """Whether the comparison decides a cell or shows a contradiction."""
@@ -162,7 +173,7 @@ class Chain:
         self._touching = by_cell(clues)
         self._unread = dict.fromkeys(clues)  # dicts, as sets that keep their order
         self._uncompared = dict.fromkeys(clues)
-        self._reasons: dict[int, list[Deduction]] = defaultdict(list)
+        self._reasons: dict[int, tuple[Deduction, ...]] = defaultdict(tuple)
         self._order: dict[Deduction, int] = {}
 
     def reach(self, cells: frozenset[int], count: Clue | None = None) -> list[Deduction]:
@@ -172,13 +183,14 @@ class Chain:
                 return self._easiest(last)
         return []
 
-    def refute(self, cell: int, mine: bool, count: Clue | None) -> list[Deduction]:
-        """The easiest steps to a contradiction if `cell` were as supposed, or none."""
-        self._learn({cell: mine})
-        for steps in self.rounds(count):
-            if last := [step for step in steps if step.impossible]:
-                return self._easiest(last)
-        return []
+    def fork(self) -> "Chain":
+        """A copy that knows as much, and can go its own way."""
+        self._budget.spend(20 + len(self._left) + len(self._order))
+        fork = copy(self)
+        fork.known, fork._left, fork._order = {**self.known}, {**self._left}, {**self._order}
+        fork._unread, fork._uncompared = {**self._unread}, {**self._uncompared}
+        fork._reasons = self._reasons.copy()
+        return fork
 
     def unsettled(self) -> list[Clue]:
         """What is left of each clue that still has undecided cells."""
@@ -188,7 +200,7 @@ class Chain:
         """Few steps that decide all these known cells, in the order they were taken."""
         wanted, done, steps = set(cells), set[int](), []
         while wanted:
-            if reasons := self._reasons.get(wanted.pop()):  # a supposed cell has none
+            if reasons := self._reasons.get(wanted.pop()):
                 self._budget.spend(10 * len(reasons))
                 step = max(reasons, key=lambda it: (len(it.decided & wanted), -len(it.uses)))
                 steps.append(step)
@@ -205,7 +217,7 @@ class Chain:
 
     def rounds(self, count: Clue | None = None) -> Iterator[list[Deduction]]:
         """All the steps of the easiest rule that works; then the same, given what they decide."""
-        while steps := [*self.read()] or [*self.compare()] or [*self._count(count)]:
+        while steps := [*self.read()] or [*self.compare()] or [*self.count(count)]:
             yield steps
             learned: dict[int, bool] = {}
             for step in steps:
@@ -213,10 +225,10 @@ class Chain:
                 for cell in step.decided:
                     mine = cell in step.mines
                     if cell not in self.known and learned.setdefault(cell, mine) == mine:
-                        self._reasons[cell].append(step)
-            self._learn(learned)
+                        self._reasons[cell] += (step,)
+            self.learn(learned)
 
-    def _learn(self, learned: dict[int, bool]) -> None:
+    def learn(self, learned: dict[int, bool]) -> None:
         self.known |= learned
         changed = dict.fromkeys(clue for cell in learned for clue in self._touching[cell])
         self._left |= {clue: clue.given(self.known) for clue in changed}
@@ -247,20 +259,28 @@ class Chain:
             if is_telling(self._left[needy], self._left[limit]):
                 yield Deduction.compare(needy, limit, self.known)
 
-    def _count(self, count: Clue | None) -> Iterator[Deduction]:
+    def count(self, count: Clue | None) -> Iterator[Deduction]:
+        """The first comparison with the mine count that tells anything."""
         if count is None:
             return
         rest = count.given(self.known)
         clues = self.unsettled()
         self._budget.spend(len(count.cells) + 10 * MAX_PACKINGS * len(clues))
-        for pack in (NOTHING, *_packings(clues)):
+        for pack in chain([NOTHING], _packings(clues)):
             for rule, needy, limit in (
                 (Rule.MINES_RUN_OUT, pack, rest),
                 (Rule.CELLS_RUN_OUT, rest, pack),
             ):
                 if is_telling(needy, limit):
-                    yield Deduction(rule, needy, limit, dict(self.known))
+                    yield Deduction(rule, needy, limit, self._counted(pack, rule))
                     return
+
+    def _counted(self, pack: Clue, rule: Rule) -> Known:
+        """The known cells that a count rests on. One that is in just one number cancels out."""
+        whole = (clue for clue in self._left if clue.numbers[0] in pack.numbers)
+        times, mine = Counter(it for clue in whole for it in clue.cells), rule is Rule.MINES_RUN_OUT
+        known = self.known.items()
+        return {c: it for c, it in known if times[c] > 1 or (not times[c] and it == mine)}
 
 
 def _packings(clues: list[Clue]) -> Iterator[Clue]:
@@ -274,8 +294,13 @@ def _packings(clues: list[Clue]) -> Iterator[Clue]:
                 if taken.isdisjoint(clue.cells):
                     pack.append(clue)
                     taken |= clue.cells
-            numbers = tuple(sorted(number for clue in pack for number in clue.numbers))
-            yield Clue(numbers, covered(pack), sum(clue.mines for clue in pack))
+            yield added_up(pack)
+
+
+def added_up(clues: Collection[Clue]) -> Clue:
+    """What clues that share no cell say together."""
+    numbers = tuple(sorted(number for clue in clues for number in clue.numbers))
+    return Clue(numbers, covered(clues), sum(clue.mines for clue in clues))
 
 
 # The names that players give to deductions.

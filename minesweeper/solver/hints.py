@@ -22,6 +22,8 @@ from minesweeper.solver.odds import Analysis, analyse
 from minesweeper.solver.odds.budget import OverBudget
 from minesweeper.solver.proof import Allowance, prove
 
+SHORT_ENOUGH = 5  # frames for a dig; past that, a mine with a shorter argument comes first
+
 
 @dataclass(frozen=True)
 class Step:
@@ -88,7 +90,13 @@ class Explainer:
                     step = min(useful, key=self._effort)
                     return self._simple(step, steps, chain.steps_behind(step.uses), known, flagging)
             known |= chain.known
-        return self._digging(self.why(safe, False, known)) if safe else None
+        if not safe:
+            return None
+        dig, mines = self._digging(self.why(safe, False, known)), self.analysis.mines - known.keys()
+        if flagging and mines and len(dig.frames) > SHORT_ENOUGH:
+            flag = self._flagging(self.why(mines, True, known), known)
+            return min(dig, flag, key=lambda it: len(it.frames))
+        return dig
 
     def _effort(self, step: Deduction) -> tuple[int, bool, int, int]:
         cells = step.safe or step.mines
@@ -119,6 +127,9 @@ class Explainer:
             narrator.mirror(step, other)
         elif step.safe:
             return self._digging(narrator)
+        return self._flagging(narrator, known)
+
+    def _flagging(self, narrator: Narrator, known: dict[int, bool]) -> Step:
         cells = tuple(it for it in narrator.frames[-1].mines if it not in known)
         return Step("flag", cells, narrator.technique, tuple(narrator.frames))
 

@@ -1,6 +1,7 @@
 """Puts deductions into frames: one short sentence each, and the cells that it means."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from minesweeper.engine.geometry import neighbour_table
@@ -13,6 +14,8 @@ from minesweeper.solver.deduction import (
     Deduction,
     Known,
     Rule,
+    added_up,
+    is_telling,
     technique_of,
 )
 from minesweeper.solver.frames import (
@@ -26,10 +29,11 @@ from minesweeper.solver.frames import (
     places,
     worded,
 )
-from minesweeper.solver.proof import Proof
+from minesweeper.solver.proof import Case, Proof
 
-MAX_STEPS = 5  # of a longer run, the early ones are summed up
+MAX_STEPS = 5  # of a longer run of certain, simple steps, the early ones are summed up
 LAST_STEPS = 2
+_MOOD = re.compile(r"\{(.*?)/(.*?)\}")
 
 
 class Narrator:
@@ -54,7 +58,11 @@ class Narrator:
         marks: Mapping[int, Mark] | None = None,
         counts: bool = False,
     ) -> None:
-        """Add a frame that lights these numbers, the hidden cells they touch, and `also` these."""
+        """Add a frame that lights these numbers, the hidden cells they touch, and `also` these.
+
+        In `sentence`, {a/b} is a as a fact, and b while supposing.
+        """
+        sentence = _MOOD.sub(r"\1" if self._certain is None else r"\2", sentence)
         position, numbers = self.position, list(numbers)
         touched = (cell for number in numbers for cell in self._around[number])
         cells = sorted(it for it in {*touched, *area, *also} if position.numbers[it] is None)
@@ -87,14 +95,18 @@ class Narrator:
 
     def prove(self, proof: Proof) -> None:
         cell, where = proof.cell, places(self.position, [proof.cell])
-        wanted = {cell}.union(*(step.uses for step in proof.steps + proof.refutation))
-        truth, opposite = ("a mine", "safe") if proof.mine else ("safe", "a mine")
-        self.run(proof.steps, wanted)
+        supposed = proof.refutation.all_steps if proof.refutation else []
+        wanted = {cell}.union(*(step.uses for step in (*proof.steps, *supposed)))
+        truth, steps = _state(proof.mine), proof.steps
+        counting = (n for n, step in enumerate(steps) if step.rule in COUNTING)
+        cut = next(counting, len(steps) - LAST_STEPS)
+        if len(steps) > MAX_STEPS and cut > 1:
+            self._sum_up(steps[:cut])
+            steps = steps[cut:]
+        self.run(steps, wanted)
         if proof.refutation:
             self._certain = dict(self._known)
-            self._learn([cell], not proof.mine)
-            self.say(f"suppose [the outlined cell|{where}] were {opposite}.", area=[cell])
-            self.run(proof.refutation, wanted, shown=[cell])
+            self._suppose(proof.refutation, "suppose CELL were", wanted, [])
             self._known, self._certain = self._certain | {cell: proof.mine}, None
             self.technique = Technique.SUPPOSING
             self.say(f"that cannot be, so [the cell|{where}] is {truth}.", also=[cell])
@@ -108,20 +120,23 @@ class Narrator:
             sentence = f"in every layout that {fits}, [this cell|{where}] is {truth}."
             self.say(sentence, proof.clues, also=[cell], counts=counts)
 
-    def run(
-        self, steps: Sequence[Deduction], wanted: Collection[int], shown: Collection[int] = ()
-    ) -> None:
-        """Safe cells that are not `wanted` may go unmentioned. `shown` cells stay in sight."""
-        first = len(self.frames)
-        if len(steps) > MAX_STEPS:
-            counting = (n for n, step in enumerate(steps) if step.rule in COUNTING)
-            cut = max(next(counting, len(steps) - LAST_STEPS), len(steps) - MAX_STEPS)
-            self._sum_up(steps[:cut])
-            steps = steps[cut:]
-        for whole in steps:
-            step = self.reduced(whole)
-            if not (step.decided or step.impossible):
-                continue
+    def _suppose(self, case: Case, opening: str, wanted: set[int], shown: list[int]) -> None:
+        """The `shown` cells were supposed before this one. They all stay in sight."""
+        first, shown = len(self.frames), [*shown, case.cell]
+        self._learn([case.cell], case.mine)
+        this = f"[the outlined cell|{self._where([case.cell])}]"
+        self.say(f"{opening.replace('CELL', this)} {_state(case.mine)}.", area=[case.cell])
+        self.run(case.steps, wanted)
+        kept = {cell: self._mark(cell) for cell in shown}
+        self.frames[first:] = [replace(it, marks=kept | {**it.marks}) for it in self.frames[first:]]
+        known, openings = self._known, ("suppose also that CELL were", "so CELL would have to be")
+        for inner, words in zip(case.cases, openings, strict=False):
+            self._known = dict(known)
+            self._suppose(inner, words, wanted, shown)
+
+    def run(self, steps: Sequence[Deduction], wanted: Collection[int]) -> None:
+        """Safe cells that are not `wanted` may go unmentioned."""
+        for step in (part for whole in steps for part in self._untold(whole)):
             self.technique = max(
                 self.technique, technique_of(self.position, step), key=Technique.hardness
             )
@@ -135,24 +150,37 @@ class Narrator:
                 self._inside(step)
             if step.impossible:
                 break
-        kept = {cell: self._mark(cell) for cell in shown}
-        self.frames[first:] = [
-            replace(frame, marks={**kept, **frame.marks}) for frame in self.frames[first:]
-        ]
 
-    def reduced(self, step: Deduction) -> Deduction:
-        """The same comparison, with all that the reader knows taken out."""
+    def _untold(self, whole: Deduction) -> Iterator[Deduction]:
+        """What a step adds to all that the reader knows. Tell each part before taking the next."""
+        while True:
+            step = self._reduced(whole)
+            if not (step.decided or step.impossible):
+                return
+            # By now one of two numbers may be enough by itself.
+            sides = (step.needy, NOTHING), (NOTHING, step.limit)
+            alone = [Deduction(Rule.ONE_NUMBER, *it, {}) for it in sides if is_telling(*it)]
+            if step.rule is not Rule.TWO_NUMBERS or not alone:
+                yield step
+                return
+            yield max(alone, key=lambda it: it.impossible)
 
-        def left(clue: Clue) -> Clue:
-            if not clue.numbers:
-                return NOTHING
-            (number,), numbers = clue.numbers, self.position.numbers
+    def _reduced(self, step: Deduction) -> Deduction:
+        numbers = self.position.numbers
+
+        def whole(number: int) -> Clue:
             hidden = frozenset(cell for cell in self._around[number] if numbers[cell] is None)
-            return Clue(clue.numbers, hidden, numbers[number] or 0).given(self._known)
+            return Clue((number,), hidden, numbers[number] or 0)
 
-        if step.rule in COUNTING:
-            return step
-        return Deduction(step.rule, left(step.needy), left(step.limit), step.uses)
+        def left(clue: Clue, is_count: bool) -> Clue:
+            if is_count:
+                hidden = frozenset(self.position.hidden)
+                return Clue((), hidden, self.position.mines).given(self._known)
+            return added_up([whole(it).given(self._known) for it in clue.numbers])
+
+        needy = left(step.needy, step.rule is Rule.CELLS_RUN_OUT)
+        limit = left(step.limit, step.rule is Rule.MINES_RUN_OUT)
+        return Deduction(step.rule, needy, limit, step.uses)
 
     def mirror(self, first: Deduction, second: Deduction) -> None:
         """The second half of a 1-2-1 or a 1-2-2-1."""
@@ -173,8 +201,7 @@ class Narrator:
         found = amount(len(mines), "mine") if mines else "these cells"
         where = f"[|, at {places(self.position, mines)}]" if 0 < len(mines) <= MAX_NAMED else ""
         sentence = f"one step at a time, {self._the_numbers(numbers)} settle {found}{where}."
-        counts = any(step.rule in COUNTING for step in steps)
-        self.say(sentence, numbers, also=mines, counts=counts)
+        self.say(sentence, numbers, also=mines)
 
     def _one_number(self, step: Deduction) -> None:
         (number,) = step.numbers
@@ -184,12 +211,14 @@ class Narrator:
             self.say(f"but then {the} would {trouble}.", step.numbers)
             return
         if step.safe:
-            has = f"already has its {found}" if found else "touches no mines"
+            has = f"{{already has/would have}} its {found}" if found else "touches no mines"
             sentence = f"{the} {has}, so {self._are_safe(step.safe)}."
         else:
             count = len(step.mines)
             if any(cell in self._known for cell in self._around[number]):
-                has = f"needs {self._needs(step.needy)} and has only {amount(count, 'cell')} left"
+                has = (
+                    f"{self._needs(step.needy)} and {{has/have}} only {amount(count, 'cell')} left"
+                )
             else:
                 has = f"touches only {amount(count, 'hidden cell')}"
                 if technique_of(self.position, step) is Technique.CORNER:
@@ -197,26 +226,24 @@ class Narrator:
             sentence = f"{the} {has}, so {self._are_mines(step.mines)}."
         self._learn(step.safe, False)
         self._learn(step.mines, True)
-        self.say(sentence if self._certain is None else f"then {sentence}", step.numbers)
+        self.say("{/then }" + sentence, step.numbers)
 
     def _inside(self, step: Deduction) -> None:
         """Every cell of the needy number touches the other number too."""
         (needy, limit), area = step.numbers, step.needy.cells
         label = f"exactly {step.needy.mines}"
-        sentence = (
-            f"the <{needy}> needs {self._needs(step.needy)}, somewhere in {self._outlined(area)}."
-        )
+        needs = self._needs(step.needy)
+        sentence = f"{{/then }}the <{needy}> {needs}, somewhere in {self._outlined(area)}."
         self.say(sentence, [needy], area=area, label=label)
         other = self._the_other(limit, needy)
         if step.impossible:
             sentence = f"but {other} touches those cells too, so it would have too many mines."
         else:
-            those = "that mine also completes" if step.needy.mines == 1 else "those also complete"
-            rest = (
-                f", which already has {found}"
-                if (found := self._found(limit, counted=True))
-                else ""
-            )
+            those = "that mine {also completes/would complete}"
+            if step.needy.mines > 1:
+                those = "those {also/would} complete"
+            found = self._found(limit, counted=True)
+            rest = f", which {{already has/would already have}} {found}" if found else ""
             sentence = f"{those} {other}{rest}, so {self._are_safe(step.safe)}."
             self._learn(step.safe, False)
         self.say(sentence, step.numbers, area=area, label=label)
@@ -224,31 +251,31 @@ class Narrator:
     def _overlap(self, step: Deduction, wanted: Collection[int]) -> None:
         (needy, limit), most = step.numbers, step.limit.mines
         area, label = step.needy.cells & step.limit.cells, f"at most {most}"
-        allows = f"allows at most {self._needs(step.limit)} in {self._outlined(area)}"
+        allows = (
+            f"{{allows/would allow}} at most {self._owed(step.limit)} in {self._outlined(area)}"
+        )
         if found := self._found(limit, counted=True):
-            allows = f"has {found}, so it {allows}"
-        self.say(f"the <{limit}> {allows}.", [limit], area=area, label=label)
+            allows = f"{{has/would have}} {found}, so it {allows}"
+        self.say(f"{{/then }}the <{limit}> {allows}.", [limit], area=area, label=label)
 
-        needs = f"{self._the_other(needy, limit)} needs {self._needs(step.needy)}"
+        needs = f"{self._the_other(needy, limit)} {self._needs(step.needy)}"
         if step.impossible:
             sentence = f"but {needs}, so it would have no room for its mines."
         else:
             count, where = len(step.mines), places(self.position, step.mines)
             others = "its cell" if count == 1 else f"its {in_words(count)} cells"
             others += " outside the outline"
-            sentence = (
-                f"{needs}, so [{others}|{where}] must be {'mines' if count > 1 else 'a mine'}."
-            )
+            mines = "mines" if count > 1 else "a mine"
+            sentence = f"{needs}, so [{others}|{where}] {{must/would}} be {mines}."
             self._learn(step.mines, True)
         self.say(sentence, step.numbers, area=area, label=label)
 
         if not step.impossible and not step.safe.isdisjoint(wanted):
             self._learn(step.safe, False)
-            rest = "last mine is" if most == 1 else f"last {in_words(most)} mines are"
-            fills = f"which completes the <{limit}>, so {self._are_safe(step.safe)}"
-            sentence = (
-                f"[the <{needy}>'s|its] {rest} [in the outline|among the shared cells], {fills}."
-            )
+            rest = "mine {is/would be}" if most == 1 else in_words(most) + " mines {are/would be}"
+            fills = f"which {{completes/would complete}} {self._the_other(limit, needy)}"
+            where = "[in the outline|among the shared cells]"
+            sentence = f"its last {rest} {where}, {fills}, so {self._are_safe(step.safe)}."
             self.say(sentence, step.numbers, area=area, label=f"exactly {most}")
 
     def _count(self, step: Deduction) -> None:
@@ -257,17 +284,20 @@ class Narrator:
         total, found = self.position.mines, self.position.mines - rest.mines
         mines = [cell for cell, mine in self._known.items() if mine]
         if rest.mines < 0:
-            sentence = f"but that makes {amount(found, 'mine')}, and the board has only {total}."
+            sentence = (
+                f"but that would make {amount(found, 'mine')}, and the board has only {total}."
+            )
             self.say(sentence, also=mines, counts=True)
             return
         counted = f"the board has {total or 'no'} {plural(total, 'mine')}"
         if found:
-            verb = "is" if found == 1 else "are"
-            state = f"{verb} found" if self._certain is None else "would be placed"
-            counted += f" and {found} {state}, which leaves {rest.mines or 'none'}"
+            state = ("{is" if found == 1 else "{are") + " found/would be placed}"
+            counted += f" and {found} {state}, which {{leaves/would leave}} {rest.mines or 'none'}"
         if pack.numbers:
             self.say(f"{counted}.", also=mines, counts=True)
-            needs = "needs" if len(pack.numbers) == 1 else "between them need"
+            needs = "{needs/would need}"
+            if len(pack.numbers) > 1:
+                needs = "between them {need/would need}"
             whole = {1: "that mine", 2: "both"}.get(rest.mines, f"all {rest.mines}")
             share = whole if pack.mines == rest.mines else f"{pack.mines} of them"
             share = f"{pack.mines} mines" if pack.mines > rest.mines else share
@@ -276,7 +306,9 @@ class Narrator:
             self.say(sentence, pack.numbers, area=pack.cells, label=f"exactly {pack.mines}")
         left, cells = rest.mines - pack.mines, step.decided
         if step.impossible:
-            outcome = "there are too few mines" if is_rest_safe else "too few cells are left"
+            room = f"only {amount(len(cells), 'other cell')}" if cells else "no other cell"
+            outcome = f"there would be {room} for {amount(left, 'more mine')}"
+            outcome = "there would be too few mines" if is_rest_safe else outcome
         else:
             outcome = self._are_safe(cells) if is_rest_safe else self._are_mines(cells)
             self._learn(cells, not is_rest_safe)
@@ -285,8 +317,9 @@ class Narrator:
         elif step.impossible:
             self.say(f"but then {outcome}.", pack.numbers, also=cells, counts=True)
         else:
-            leaves = f"that leaves {amount(left, 'mine')} for {amount(len(cells), 'other cell')}"
-            leaves = leaves if left else "no mine is left for any other cell"
+            share = f"{amount(left, 'mine')} for {amount(len(cells), 'other cell')}"
+            leaves = "that {leaves/would leave} " + share
+            leaves = leaves if left else "no mine {is/would be} left for any other cell"
             self.say(f"{leaves}, so {outcome}.", pack.numbers, also=cells, counts=True)
 
     # Phrases
@@ -300,6 +333,9 @@ class Narrator:
         return amount(len(mines), noun) if mines else ""
 
     def _needs(self, clue: Clue) -> str:
+        return "{needs/would need} " + self._owed(clue)
+
+    def _owed(self, clue: Clue) -> str:
         is_reduced = clue.mines != self.position.numbers[clue.numbers[0]]
         return amount(clue.mines, "more mine" if is_reduced else "mine")
 
@@ -317,16 +353,20 @@ class Narrator:
         return f"[the {count}outlined {plural(len(cells), 'cell')}|{self._where(cells)}]"
 
     def _are_safe(self, cells: Collection[int]) -> str:
-        verb = "is" if len(cells) == 1 else "are"
-        verb = verb if self._certain is None else "would be"
+        verb = "{is/would be}" if len(cells) == 1 else "{are/would be}"
         return f"[the ticked {plural(len(cells), 'cell')}|{self._where(cells)}] {verb} safe"
 
     def _are_mines(self, cells: Collection[int]) -> str:
         if len(cells) == 1:
-            return f"[that cell|{self._where(cells)}] is a mine"
-        return f"[{'both' if len(cells) == 2 else 'all of them'}|{self._where(cells)}] are mines"
+            return f"[that cell|{self._where(cells)}] {{is/would be}} a mine"
+        these = "both" if len(cells) == 2 else "all of them"
+        return f"[{these}|{self._where(cells)}] {{are/would be}} mines"
 
     def _where(self, cells: Collection[int]) -> str:
         if len(cells) <= 8:
             return places(self.position, cells)
         return f"{len(cells)} cells (among them {places(self.position, sorted(cells)[:1])})"
+
+
+def _state(mine: bool) -> str:
+    return "a mine" if mine else "safe"

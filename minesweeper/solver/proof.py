@@ -1,31 +1,32 @@
-"""A proof: a cell, the fewest numbers that decide it, and the argument from those numbers.
+"""The shortest argument that decides one of some provable cells.
 
-A `Search` picks the easiest of some provable cells, and enough clues to prove it. Every number
-that is not `needed` is dropped, and a `Chain` argues from the rest.
+Steps of one or two numbers are used if they reach a cell. If not, the opposite is supposed of
+each cell in turn. The mine count is brought in where that fails, or takes too long to tell.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from heapq import heappop, heappush
+from itertools import count as serial
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
 from minesweeper.engine.position import Position
 from minesweeper.solver.contradiction import needed, totals
 from minesweeper.solver.deduction import (
+    COUNTING,
     Chain,
     Clue,
     Deduction,
-    by_cell,
     covered,
     denial,
-    linked,
     read_clues,
 )
 from minesweeper.solver.odds.budget import Budget, OverBudget
 
-HARD_RIVALS = 4  # hard proofs that are worked out in full and compared
+MAX_DEPTH = 3  # suppositions inside the first
+LONGEST_WITHOUT_COUNT = 7  # frames; up to this, a few numbers are easier than the whole board
 NEARBY_CLUES = 150
 LEAST_SECONDS = 0.08  # enough for an easy proof, even when the analysis has used up the time
 
@@ -41,26 +42,40 @@ class Allowance:
         return Budget(steps, max(share * (self._deadline - monotonic()), LEAST_SECONDS))
 
 
-@dataclass(frozen=True)
-class Proof:
+class Case(NamedTuple):
+    """If `cell` were so, the `steps` end in a contradiction, or both `cases` of another cell do."""
+
+    cell: int
+    mine: bool
+    steps: tuple[Deduction, ...]
+    cases: tuple["Case", ...] = ()
+
+    @property
+    def all_steps(self) -> list[Deduction]:
+        return [*self.steps, *(step for case in self.cases for step in case.all_steps)]
+
+    @property
+    def length(self) -> float:
+        return 1 + _length(self.steps) + sum(case.length for case in self.cases)
+
+
+class Proof(NamedTuple):
     """That `cell` is a mine, or that it is safe.
 
-    The `steps` end by deciding the cell. Or they only prepare, and `refutation` shows that the
-    opposite leads to a contradiction. With neither, nothing short of trying every layout does it.
+    The `steps` end by deciding the cell, or only prepare for the `refutation` of the opposite.
+    With neither, the work ran out, and it is only known that the `clues` decide it.
     """
 
     cell: int
     mine: bool
-    clues: tuple[int, ...]  # those of the last step first
+    clues: tuple[int, ...]
     uses_mine_count: bool
     steps: tuple[Deduction, ...] = ()
-    refutation: tuple[Deduction, ...] = ()
+    refutation: Case | None = None
 
-
-class Evidence(NamedTuple):
-    cell: int
-    clues: list[Clue]
-    mine_count: Clue | None = None
+    @property
+    def length(self) -> float:
+        return _length(self.steps) + (self.refutation.length + 1 if self.refutation else 0)
 
 
 def prove(
@@ -74,55 +89,41 @@ def prove(
 
     The `known` mines need no proof.
     """
-    cell, clues, count = _gather(position, cells, mine, time, known)
-    budget = time.budget(3_000_000, share=0.6)
-    clues = needed(clues, denial(cell, mine), count, budget)
-    with suppress(OverBudget):
-        if count and not totals([denial(cell, mine), *clues], frozenset(), budget):
-            count = None
-    steps, refutation = _argue(Evidence(cell, clues, count), mine, time.budget(1_000_000, share=1))
-    last_first = [number for step in reversed(steps + refutation) for number in step.numbers]
-    numbers = dict.fromkeys(last_first + [clue.numbers[0] for clue in clues])
-    return Proof(cell, mine, tuple(numbers), count is not None, tuple(steps), tuple(refutation))
-
-
-def _gather(
-    position: Position, cells: frozenset[int], mine: bool, time: Allowance, known: Collection[int]
-) -> Evidence:
-    """Search the whole board, or one part if that is too much work. Failing both, cite it all."""
     clues, count = read_clues(position, known)
-    with suppress(OverBudget):
-        search = Search(clues, cells, mine, time.budget(3_000_000, share=0.5))
-        return search.without_count() or search.with_count(count)
+    if proof := Search(clues, cells, mine, time.budget(6_000_000, share=0.5)).shortest(count):
+        return _trimmed(proof, clues, count, time.budget(500_000, share=0.3))
 
-    cell = min(cells)
+    cell = min(cells)  # the whole board is too much work, so look at one part
     row, col = divmod(cell, position.cols)
 
     def distance(clue: Clue) -> int:
         other_row, other_col = divmod(clue.numbers[0], position.cols)
         return max(abs(other_row - row), abs(other_col - col))
 
+    clues.sort(key=distance)
+    nearby = clues[:NEARBY_CLUES]
+    if proof := Search(nearby, cells, mine, time.budget(1_000_000, share=0.5)).shortest(None):
+        return proof
+    opposite, budget = denial(cell, mine), time.budget(3_000_000, share=1)
+    counted: Clue | None = count
     with suppress(OverBudget):
-        nearby = sorted(clues, key=distance)[:NEARBY_CLUES]
-        if found := Search(nearby, cells, mine, time.budget(1_000_000, share=0.5)).without_count():
-            return found
-    return Evidence(cell, clues, count)
+        if not totals([opposite, *nearby], frozenset(), budget):
+            clues, counted = nearby, None
+    numbers = tuple(clue.numbers[0] for clue in needed(clues, opposite, counted, budget))
+    return Proof(cell, mine, numbers, counted is not None)
 
 
-def _argue(
-    evidence: Evidence, mine: bool, budget: Budget
-) -> tuple[list[Deduction], list[Deduction]]:
-    """The steps and the refutation of a `Proof` from just this evidence."""
-    cell, clues, count = evidence
-    with suppress(OverBudget):
-        chain = Chain(clues, budget)
-        if steps := chain.reach(frozenset({cell}), count):
-            return steps, []
-        settled = set(chain.known)
-        steps = chain.refute(cell, not mine, count) or chain.steps_behind(settled)
-        certain = [step for step in steps if step.decided <= settled and not step.impossible]
-        return certain, [step for step in steps if step not in certain]
-    return [], []
+def _trimmed(proof: Proof, clues: list[Clue], count: Clue, budget: Budget) -> Proof:
+    """The same from fewer numbers, if some are spare and the argument is no longer for it."""
+    cell, mine, counted = proof.cell, proof.mine, count if proof.uses_mine_count else None
+    numbers = set(proof.clues)
+    fewer = needed(
+        [it for it in clues if it.numbers[0] in numbers], denial(cell, mine), counted, budget
+    )
+    if len(fewer) == len(numbers):
+        return proof
+    other = Search(fewer, frozenset({cell}), mine, budget).shortest(counted)
+    return other if other and other.length <= proof.length else proof
 
 
 class Search:
@@ -131,53 +132,101 @@ class Search:
     def __init__(
         self, clues: list[Clue], cells: frozenset[int], mine: bool, budget: Budget
     ) -> None:
-        self._clues = clues
         self._cells = cells
         self._mine = mine
-        self._budget = budget
         self._chain = Chain(clues, budget)
+        self._best: Proof | None = None
 
-    def without_count(self) -> Evidence | None:
-        """By one or two numbers at a time, or else by as few numbers at once as can be found."""
-        if steps := self._chain.reach(self._cells):
-            return self._from_steps(steps)
-        if found := self._look_ever_further():
-            around = covered(self._clues_of(found.clues))
-            behind = self._chain.steps_behind(around & self._chain.known.keys())
-            return Evidence(found.cell, self._clues_of([*behind, *found.clues]))
+    def shortest(self, count: Clue | None) -> Proof | None:
+        """If the budget runs out, the shortest so far."""
+        with suppress(OverBudget):
+            if steps := self._chain.reach(self._cells):
+                self._offer(steps)
+                return self._best
+            self._suppose(None, 0)
+            if count and not (self._best and self._best.length <= LONGEST_WITHOUT_COUNT):
+                if steps := self._chain.fork().reach(self._cells, count):
+                    self._offer(steps)
+                self._suppose(count, 0)
+            for depth in range(1, MAX_DEPTH + 1):
+                for counted in dict.fromkeys([None, count]):
+                    if not self._best:
+                        self._suppose(counted, depth)
+        return self._best
+
+    def _suppose(self, count: Clue | None, depth: int) -> None:
+        cells = self._cells if count else self._cells & covered(self._chain.unsettled())
+        for cell in sorted(cells):
+            limit = self._best.length - 1 if self._best else inf
+            if case := _refute(self._chain, cell, not self._mine, count, depth, limit):
+                self._offer(self._chain.steps_behind(_uses(case.all_steps)), case)
+
+    def _offer(self, steps: list[Deduction], case: Case | None = None) -> None:
+        cell = case.cell if case else min(self._cells & steps[-1].decided)
+        every = steps + (case.all_steps if case else [])
+        numbers = dict.fromkeys(number for step in every for number in step.numbers)
+        counts = any(step.rule in COUNTING for step in every)
+        proof = Proof(cell, self._mine, tuple(numbers), counts, tuple(steps), case)
+        if not self._best or proof.length < self._best.length:
+            self._best = proof
+
+
+def _refute(
+    start: Chain, cell: int, mine: bool, count: Clue | None, depth: int, limit: float
+) -> Case | None:
+    """A contradiction, of a length under `limit`, from supposing `cell` to be so.
+
+    Of the steps that could come next, it always takes the one with the shortest argument.
+    """
+    if limit <= 2:
         return None
+    chain, order = start.fork(), serial()
+    behind: dict[int, dict[Deduction, int]] = {}  # the steps that decide each cell, and their order
+    waiting: list[tuple[float, bool, int, Deduction]] = []
 
-    def with_count(self, count: Clue) -> Evidence:
-        """Carry on from `without_count`. Given every clue on the board, this cannot fail."""
-        unsettled, rest = self._chain.unsettled(), count.given(self._chain.known)
-        behind = self._chain.steps_behind(self._chain.known)
-        if steps := self._chain.reach(self._cells, count):
-            return self._from_steps(steps, count)
-        untouched_first = sorted(self._cells, key=covered(unsettled).__contains__)
-        rivals = (self._trimmed(cell, unsettled, rest) for cell in untouched_first[:HARD_RIVALS])
-        found = min(rivals, key=lambda it: len(it.clues))
-        return Evidence(found.cell, self._clues_of([*behind, *found.clues]), count)
+    def lead(steps: Iterable[Deduction]) -> dict[Deduction, int]:
+        return {step: n for it in _uses(steps) for step, n in behind.get(it, {}).items()}
 
-    def _look_ever_further(self) -> Evidence | None:
-        touching = by_cell(self._chain.unsettled())
-        cells, reach = sorted(self._cells), 6
-        while cells:
-            self._budget.spend(20 * reach * len(cells))
-            near = {c: [*islice(linked(denial(c, self._mine), touching), reach)] for c in cells}
-            proven = (c for c in cells if not totals(near[c], frozenset(), self._budget))
-            if rivals := [self._trimmed(c, near[c][1:]) for c in islice(proven, HARD_RIVALS)]:
-                return min(rivals, key=lambda it: len(it.clues))
-            cells = [cell for cell in cells if len(near[cell]) == reach]
-            reach *= 2
-        return None
+    def case(steps: dict[Deduction, int], cases: tuple[Case, ...] = ()) -> Case:
+        return Case(cell, mine, tuple(sorted(steps, key=steps.__getitem__)), cases)
 
-    def _trimmed(self, cell: int, clues: list[Clue], count: Clue | None = None) -> Evidence:
-        return Evidence(cell, needed(clues, denial(cell, self._mine), count, self._budget), count)
+    news = {cell: mine}
+    while True:
+        if news:
+            chain.learn(news)
+            for step in (*chain.read(), *chain.compare(), *chain.count(count)):
+                if (length := 1 + _length(lead([step])) + step.length) < limit:
+                    heappush(waiting, (length, not step.impossible, next(order), step))
+        if not waiting:
+            break
+        step = heappop(waiting)[-1]
+        argument = lead([step]) | {step: next(order)}
+        if step.impossible:
+            return case(argument)
+        news = {it: it in step.mines for it in sorted(step.decided) if it not in chain.known}
+        behind |= dict.fromkeys(news, argument)
 
-    def _from_steps(self, steps: list[Deduction], count: Clue | None = None) -> Evidence:
-        return Evidence(min(self._cells & steps[-1].decided), self._clues_of(steps), count)
+    best = None
+    for other in _worth_trying(start, chain, count) if depth else ():
+        first = _refute(chain, other, True, count, depth - 1, limit - 3)
+        if first and (
+            second := _refute(chain, other, False, count, depth - 1, limit - 1 - first.length)
+        ):
+            found = case(lead(first.all_steps + second.all_steps), (first, second))
+            if found.length < limit:
+                best, limit = found, found.length
+    return best
 
-    def _clues_of(self, used: Sequence[Deduction | Clue]) -> list[Clue]:
-        """The whole clues behind these steps and leftovers."""
-        numbers = {number for it in used for number in it.numbers}
-        return [clue for clue in self._clues if clue.numbers[0] in numbers]
+
+def _worth_trying(start: Chain, chain: Chain, count: Clue | None) -> list[int]:
+    """The undecided cells of the numbers that a supposition has changed."""
+    unchanged = set() if count else set(start.unsettled())
+    return sorted(covered(clue for clue in chain.unsettled() if clue not in unchanged))
+
+
+def _uses(steps: Iterable[Deduction]) -> Iterator[int]:
+    return (cell for step in steps for cell in step.uses)
+
+
+def _length(steps: Iterable[Deduction]) -> float:
+    return sum(step.length for step in steps)

@@ -84,6 +84,12 @@ def test_a_move_is_explained_by_its_own_cell():
     assert (pages[0].title, pages[-1].marks[2]) == ("Logic error", "mine")
 
 
+def test_a_safe_dig_with_a_longer_proof_opens_on_its_own_cell():
+    first, *why = reasons(recorded(".*.*.", "dig 0, dig 2, dig 4"), 2)
+    assert (first.text, first.marks) == ("This cell was certainly safe. Here is why.", {4: "safe"})
+    assert (why[0].marks[3], why[-1].marks[4]) == ("mine", "safe")
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_every_move_of_a_careless_game_has_a_reason(seed):
     record = random_game(seed)

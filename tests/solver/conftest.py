@@ -1,5 +1,6 @@
 import pytest
 
+from minesweeper.solver import proof
 from minesweeper.solver.odds import budget
 
 
@@ -7,3 +8,4 @@ from minesweeper.solver.odds import budget
 def stopped_clock(monkeypatch):
     """Only counted work limits the solver, however busy the machine is."""
     monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(proof, "monotonic", lambda: 0.0)

@@ -28,14 +28,13 @@ def proves(position, clues, with_count, cell, mine):
     return not fits(0, frozenset())
 
 
-def assert_tight(position, clues, with_count, cell, mine):
-    """The clues prove it, and neither a number nor the mine count can be left out."""
-    assert len(set(clues)) == len(clues)
-    assert proves(position, clues, with_count, cell, mine), position
-    for spare in clues:
-        assert not proves(position, set(clues) - {spare}, with_count, cell, mine), position
-    if with_count:
-        assert not proves(position, clues, False, cell, mine), position
+def is_tight(position, proof):
+    """Whether no number can be left out, nor the mine count. The clues have to prove it."""
+    clues, with_count, claim = set(proof.clues), proof.uses_mine_count, (proof.cell, proof.mine)
+    assert proves(position, clues, with_count, *claim), position
+    if with_count and proves(position, clues, False, *claim):
+        return False
+    return not any(proves(position, clues - {it}, with_count, *claim) for it in clues)
 
 
 def game_positions(rows, cols, mines, first):

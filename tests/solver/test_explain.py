@@ -61,7 +61,11 @@ def assert_each_frame_follows(position, step, known):
         assert all(it in frame.clues for it in frame.words if isinstance(it, int))
         marks = {Mark.SUPPOSED_MINE: True, Mark.SUPPOSED_SAFE: False}
         guessed = {cell: marks[it] for cell, it in frame.marks.items() if it in marks}
-        supposed = supposed or guessed
+        if frame.text.startswith("So the outlined cell would"):  # the last supposition broke
+            while supposed.popitem()[0] != frame.area[0]:
+                pass
+        if frame.text.startswith(("Suppose", "So the outlined cell would")):
+            supposed[frame.area[0]] = guessed[frame.area[0]]
         near = {it for clue in clues for it in touching(position.rows, position.cols, clue)}
         facts = given if counts else {cell: given[cell] for cell in near & given.keys()}
         certain = dict.fromkeys(frame.mines, True) | dict.fromkeys(frame.safe, False)
