@@ -43,7 +43,7 @@ class Preferences:
     board_only: bool = False  # a small window shows only the board in any case
     shows_figures: bool = False  # at the end of a game
     asks_name: bool = True  # at a best time, until it is answered
-    tips_known: int = 0  # how many of the tips, in order, the player has shown no need of
+    known_tips: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 from gui.background import result_of
 from gui.paint import widgets
-from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.canvas import Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import CODE, SMALL, STRONG
+from gui.paint.fonts import CODE, DISPLAY, HEADING, SMALL, STRONG
 from gui.screens import parts
 from gui.screens.current import BestTimes, CurrentGame, LogicWatcher
 from gui.screens.parts import PROSE
 from gui.theme import Theme, mix
+from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import LogicFault
 from minesweeper.play import display
-from minesweeper.play.game import Action, Status
+from minesweeper.play.game import Status
 from minesweeper.records import streak
 from minesweeper.records.store import GameSummary
 
@@ -27,22 +27,20 @@ if TYPE_CHECKING:
     from minesweeper.course.results import PartResult
 
 
-def progress(flow: Flow, current: CurrentGame, cleared: int) -> None:
-    canvas, theme, settings = flow.canvas, flow.canvas.theme, current.game.settings
-    if current.game.status is Status.READY:
-        if current.game.mines is not None:
-            title, advice = "Dig with care", "This board is fixed: even the first dig can lose."
-        else:
-            title, advice = "Dig anywhere", "The first dig is safe, and starts the clock."
-        flow.heading(title, "play", theme.accent)
+def progress(flow: Flow, current: CurrentGame) -> None:
+    canvas, theme, game = flow.canvas, flow.canvas.theme, current.game
+    if game.status is Status.READY:
+        is_fixed = game.mines is not None
+        flow.paragraph(display.GOAL, STRONG, gap=4)
+        advice = "Even the first dig can lose here." if is_fixed else "Start anywhere: it is safe."
         flow.paragraph(advice, PROSE, theme.muted)
     else:
-        safe = settings.cells - settings.mines
+        safe = game.settings.cells - game.settings.mines
+        cleared = sum(cell.status is CellStatus.DUG for cell in game.board.cells)
         flow.heading(
             f"{cleared * 100 // safe}% cleared", "mine", theme.accent, f"{safe - cleared:,} to go"
         )
-        widgets.meter(canvas, flow.row(18, gap=8).inset(0, 6), cleared / safe, theme.tile_top)
-    ranking(flow, current)
+        widgets.meter(canvas, flow.row(12, gap=12).inset(0, 3), cleared / safe, theme.accent)
 
 
 def ranking(flow: Flow, current: CurrentGame) -> None:
@@ -55,49 +53,23 @@ def to_beat(flow: Flow, current: CurrentGame) -> None:
         return
     if not current.earlier_games.done():
         flow.canvas.again_in(0.1)
-    if not (earlier := result_of(current.earlier_games)) or not earlier.played:
-        return
-    shown = {
-        "Time to beat": display.time_text(earlier.best[0].result.seconds if earlier.best else None),
-        "Wins in a row": f"{earlier.streak:,}",
-        "Won": f"{earlier.won:,} of {earlier.played:,}",
-    }
+    if (earlier := result_of(current.earlier_games)) and earlier.best:
+        row = flow.row(20, gap=8)
+        flow.canvas.text("Time to beat", row, PROSE, flow.canvas.theme.muted)
+        best = display.time_text(earlier.best[0].result.seconds)
+        flow.canvas.text(best, row, STRONG, align="right")
+
+
+def tip(flow: Flow, name: str, left_click_chords: bool) -> None:
+    click = "click" if left_click_chords else "middle-click"
+    text = display.TIPS[name].format(click=click, hint=flow.canvas.keymap.reworded("H"))
+    flow.y += 4
     flow.rule()
-    for place, (label, value) in zip(flow.row(46, gap=8).columns(3, 0), shown.items(), strict=True):
-        widgets.figure(flow.canvas, place, value, label, 16)
-
-
-def tip(flow: Flow, current: CurrentGame, left_click_chords: bool) -> None:
-    """The first thing that this game has not shown the player to know."""
-    used = {move.action for move in current.session.moves}
-    if not used:
-        text = "A number counts the mines in the eight cells around it. Dig every cell without one."
-    elif not current.game.used_flags:
-        text = "Sure of a mine? Right-click it to flag it."
-    elif Action.CHORD not in used:
-        click = "click" if left_click_chords else "middle-click"
-        text = f"Once a number has all its flags, {click} it to dig the other cells around it."
-    else:
-        key = flow.canvas.keymap.reworded("H")
-        text = f"Stuck? Press {key} for a nudge. A hint makes the game unranked."
-    flow.rule()
-    flow.label("Tip")
-    flow.paragraph(text, PROSE)
-    flow.shortcut("All the controls", "F1")
-
-
-def offer_to_learn(flow: Flow, take: Command, dismiss: Command) -> None:
-    flow.rule()
-    flow.label("New to Minesweeper?")
-    flow.paragraph("Learn it on a few tiny boards.", PROSE)
-    yes, no = flow.row(34, gap=8).columns(2)
-    widgets.button(flow.canvas, yes, "Teach me", take, icon="book")
-    widgets.button(flow.canvas, no, "No thanks", dismiss, look="bare")
+    flow.paragraph(text, PROSE, flow.canvas.theme.muted)
 
 
 def odds(flow: Flow, risks: display.Risks) -> None:
-    flow.rule()
-    flow.label("The chance of a mine")
+    flow.heading("The chance of a mine", "percent", flow.canvas.theme.accent)
     if any(risks.percents[cell] for cell in risks.best):
         flow.paragraph(
             "Nothing is certainly safe. The framed yellow cell is the best guess.", PROSE
@@ -130,74 +102,41 @@ def code(flow: Flow, text: str) -> None:
         Flow(flow.canvas, box.inset(8, 6)).paragraph(text, CODE)
 
 
-def result(flow: Flow, current: CurrentGame, outcome: GameSummary, see: Command) -> None:
-    """The lesson comes first. After a loss that is the verdict, which is above all this."""
-    theme, ending = flow.canvas.theme, current.session.ending
-    if current.game.status is Status.WON:
-        streak = f"{outcome.streak} in a row" if outcome.streak > 1 else ""
-        flow.heading(ending.pager.page.title, "tick", theme.good, streak)
-    else:
-        flow.rule()
-    _mistakes(flow, current, see)
-    parts.clicks(flow, current.clicks)
-    if ending.result:
-        parts.figures(flow, ending.result)
-    if outcome.personal_best:
-        _personal_best(
-            flow.canvas, flow.row(34, gap=8), current.session.seconds, outcome.previous_best
-        )
-    elif current.game.status is Status.WON and outcome.previous_best is not None:
-        flow.paragraph(f"Your best is {display.time_text(outcome.previous_best)}.", PROSE)
-    for problem in outcome.problems:
-        flow.paragraph(problem, SMALL, theme.warning)
-    ranking(flow, current)
-    if current.best_times:
-        _best_times(flow, current.best_times)
+def win(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
+    canvas, theme, session = flow.canvas, flow.canvas.theme, current.session
+    title = session.ending.pager.page.title
+    if outcome.streak > 1 and not session.unranked:
+        title += f" {outcome.streak} in a row"
+    canvas.text(title, flow.row(26), HEADING, theme.good, "centre")
+    canvas.text(display.time_text(session.seconds), flow.row(60), DISPLAY, align="centre")
+    if text := display.against_best(session.seconds, outcome.previous_best, outcome.personal_best):
+        font, colour = (STRONG, theme.gold) if outcome.personal_best else (PROSE, theme.muted)
+        canvas.text(text, flow.row(20, gap=14), font, colour, "centre")
 
 
-def daily_result(flow: Flow, standing: streak.DailyStanding, copy: Command) -> None:
-    theme = flow.canvas.theme
-    flow.heading("Daily board", "star", theme.gold, f"Streak: {standing.streak}")
-    flow.paragraph(f"First attempt: {standing.first.outcome}.", PROSE)
-    widgets.button(flow.canvas, flow.row(32, gap=8), "Copy result", copy, icon="copy", key="Ctrl+Y")
-    flow.rule()
-
-
-def _mistakes(flow: Flow, current: CurrentGame, see: Command) -> None:
-    canvas = flow.canvas
-    if not current.review:
-        return
-    if not current.review.done():
+def figures(flow: Flow, current: CurrentGame) -> None:
+    """The figures and the criticism, for those who ask."""
+    canvas, result = flow.canvas, current.session.ending.result
+    if result:
+        parts.figures(flow, result)
+    if current.review and not current.review.done():
         canvas.again_in(0.1)
         flow.paragraph("Looking over your moves…", PROSE, canvas.theme.muted)
-    elif review := result_of(current.review):
-        if current.game.status is Status.WON:
-            flow.paragraph(review.summary, STRONG, gap=6)
-            if review.mistakes:
-                name = "See them" if len(review.mistakes) > 1 else "See it"
-                widgets.button(
-                    canvas,
-                    flow.row(30, gap=8),
-                    name + canvas.keymap.reworded(" (V)"),
-                    see,
-                    look="primary",
-                )
-        parts.accuracy(flow, review.accuracy)
-    else:
+    elif current.review and (review := result_of(current.review)):
+        parts.accuracy(flow, review.accuracy, review.summary)
+    elif current.review:
         problem = f"The moves cannot be graded: {current.review.exception()}"
         flow.paragraph(problem, SMALL, canvas.theme.warning)
+    parts.clicks(flow, current.clicks)
 
 
-def _personal_best(canvas: Canvas, box: Box, seconds: float, before: float | None) -> None:
-    canvas.fill(box, mix(canvas.theme.card, canvas.theme.flag, 0.2), 10)
-    picture, words = box.inset(10, 0).cut_left(22, 8)
-    canvas.icon("star", picture.centre, 22, canvas.theme.gold)
-    canvas.text("Personal best!", words, STRONG)
-    gain = "Your first win" if before is None else f"{before - seconds:.2f} s faster"
-    canvas.text(gain, words, SMALL, align="right")
+def daily_result(flow: Flow, standing: streak.DailyStanding) -> None:
+    flow.rule()
+    flow.heading("Daily board", "star", flow.canvas.theme.gold, f"Streak: {standing.streak}")
+    flow.paragraph(f"First attempt: {standing.first.outcome}.", PROSE)
 
 
-def _best_times(flow: Flow, times: BestTimes) -> None:
+def best_times(flow: Flow, times: BestTimes) -> None:
     canvas, theme = flow.canvas, flow.canvas.theme
     flow.rule()
     flow.label(times.title)
@@ -217,6 +156,7 @@ def _best_times(flow: Flow, times: BestTimes) -> None:
         canvas.text(win.name, name, PROSE.bold if rank == own else PROSE)
         canvas.text(win.time, time.inset(4, 0), PROSE.bold, align="right")
         canvas.text(win.date, day, SMALL, theme.muted, "right")
+    flow.y += 6
     if not times.rows:
         flow.paragraph("None to show.", PROSE, theme.muted)
 

@@ -18,10 +18,12 @@ from gui.ui import UI
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer, load_logic
 from minesweeper.engine.settings import CLASSIC, Level, Settings
+from minesweeper.engine.wording import date_text
 from minesweeper.play import daily, display
 from minesweeper.play.game import Action, Game, Status
-from minesweeper.play.record import Record
+from minesweeper.play.record import DEFAULT_NAME, Record, Unranked
 from minesweeper.play.session import Session
+from minesweeper.records import streak
 from minesweeper.records.history import History, HistoryError
 from minesweeper.records.scores import TopFive, counts_for_high_scores
 from minesweeper.records.statistics import Statistics, statistics
@@ -32,6 +34,7 @@ if TYPE_CHECKING:  # the checks and the solver are imported only when they are n
     from minesweeper.play.clicks import ClickComparison
     from minesweeper.play.review import Review
 
+NUMBERS_TIP_MOVES = 10  # nobody survives so many without reading the numbers
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
 
 
@@ -52,11 +55,6 @@ class CurrentGame:
         self.given_name = name  # by --name
         self.default_name = default_name
         self._variant: dict[str, Any] = {}  # no guessing and its level, once chosen in this run
-        self._has_played = True
-        try:
-            self._has_played = bool(self.store.history.games(limit=1))
-        except HistoryError as error:
-            ui.complain(str(error))
         self._show(self._dealt(ui.preferences.board))
 
     @property
@@ -68,8 +66,32 @@ class CurrentGame:
         return self.given_name or self._ui.preferences.name or self.default_name
 
     @property
-    def offers_lessons(self) -> bool:
-        return self._ui.preferences.offers_lessons and not (self._has_played or self.session.moves)
+    def runs_own_logic(self) -> bool:
+        return not is_model_answer(self.logic)
+
+    @property
+    def asks_name(self) -> bool:
+        is_best = self.summary is not None and self.summary.personal_best
+        return is_best and self.name == DEFAULT_NAME and self._ui.preferences.asks_name
+
+    def take_name(self, name: str) -> None:
+        """The answer to `asks_name`, which may be empty. It goes on the games so far, too."""
+        self._ui.prefer(name=name, asks_name=False)
+        if name:
+            self.given_name, self.session.name = None, name
+            self.store.history.rename(DEFAULT_NAME, name)
+            self._list_best_times()
+
+    @property
+    def help_ends_streak(self) -> bool:
+        """Whether this is a day's board, and its first attempt can still be won unaided."""
+        if self.game.over or Unranked.ASSISTED in self.session.unranked:
+            return False
+        try:
+            standing = streak.standing(self.store.history, self.session.record)
+        except HistoryError:  # saving the game has met this already, and told the player
+            return False
+        return standing is not None and standing.first.is_under_way and standing.first.is_unaided
 
     # Starting a game
 
@@ -95,9 +117,9 @@ class CurrentGame:
     def is_daily_under_way(self) -> bool:
         return not self.game.over and daily.day_of(self.session.record) == date.today()
 
-    def deal_daily(self) -> None:
+    def deal_daily(self, day: date | None = None) -> None:
         """An attempt that was left, and does not count yet, goes on."""
-        day, clock = date.today(), self._ui.clock
+        day, clock = day or date.today(), self._ui.clock
         if left := self.store.left_daily(day):
             self.go_back(left)
         else:
@@ -109,7 +131,6 @@ class CurrentGame:
         self.save()
 
     def _leave(self) -> None:
-        self._has_played |= bool(self.session.moves)
         self.session.pause()
         self.save()
         self.store.leave(self.game)
@@ -208,6 +229,22 @@ class CurrentGame:
             self.save()
         elif self.summary is None:
             self._finish()
+        self.retire_tips()
+
+    def retire_tips(self) -> None:
+        """A tip stops once it has been followed, or a game has been won without it."""
+        known, moves = self._ui.preferences.known_tips, self.session.moves
+        shown = {
+            display.next_tip(known) if self.game.status is Status.WON else None,
+            "hint" if self.session.step else None,
+        }
+        if moves and moves[-1].action is Action.FLAG:
+            shown |= {"numbers", "flag"}
+        elif moves and moves[-1].action is Action.CHORD and self.game.used_flags:
+            shown.add("chord")
+        elif len(moves) > NUMBERS_TIP_MOVES:
+            shown.add("numbers")
+        self._ui.prefer(known_tips=tuple(tip for tip in display.TIPS if tip in (*known, *shown)))
 
     def save(self) -> None:
         if not self.game.over:
@@ -236,9 +273,9 @@ class CurrentGame:
         print(fault, file=sys.stderr, flush=True)
 
     def _finish(self) -> None:
-        record, won = self.session.record, self.game.status is Status.WON
+        record = self.session.record
         self.summary = self.store.finish(record, self.game)
-        self.best_times = BestTimes.after(record, won, self.summary.top_five, self.store.history)
+        self._list_best_times()
         print(self.summary.top_five, flush=True)
         for problem in self.summary.problems:
             print(problem, file=sys.stderr, flush=True)
@@ -248,6 +285,15 @@ class CurrentGame:
             session = self.session
             self.review = in_background(lambda: session.review)
             self.clicks = parts.count_clicks(record, self.game.status)
+
+    def _list_best_times(self) -> None:
+        """high_scores.csv is for those who are writing Parts 5 and 6, and knows only one board."""
+        assert self.summary
+        record, won = self.session.record, self.game.status is Status.WON
+        if self.runs_own_logic and record.settings.key == CLASSIC.key:
+            self.best_times = BestTimes.of_scores(record, won, self.summary.top_five)
+        elif won:
+            self.best_times = BestTimes.of_history(record, self.store.history)
 
     def check_earlier_games(self) -> bool:
         """Whether reading them has just failed. A damaged history is set aside, so say it."""
@@ -275,30 +321,26 @@ class BestTimes(NamedTuple):
     own: Win | None  # the game that has just ended, as it would be listed
 
     @classmethod
-    def after(
-        cls, record: Record, won: bool, scores: TopFive, history: History
-    ) -> BestTimes | None:
-        """high_scores.csv knows only the classic board. Another shows its own times, if any."""
-        if record.settings.key != CLASSIC.key:
-            best = _best_times(history, record.settings)
-            own = _win(record.name, record.seconds, record.started)
-            return cls("Best times on this board", best, own if won else None) if best else None
+    def of_scores(cls, record: Record, won: bool, scores: TopFive) -> BestTimes:
         own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
         rows = [_parsed(line) for line in scores.lines[:5]]
         is_logged = won and counts_for_high_scores(record)
         return cls("High scores, 16 × 16", rows, own if is_logged else None)
 
-
-def _best_times(history: History, board: Settings) -> list[Win]:
-    try:
-        best = history.fastest(board, 5)
-    except HistoryError:  # saving the game has met this already, and told the player
-        return []
-    return [_win(it.name, it.result.seconds, it.played) for it in best]
+    @classmethod
+    def of_history(cls, record: Record, history: History) -> BestTimes | None:
+        """None until there are two times to compare."""
+        try:
+            best = history.fastest(record.settings, 5)
+        except HistoryError:  # saving the game has met this already, and told the player
+            return None
+        rows = [_win(entry.name, entry.result.seconds, entry.played) for entry in best]
+        own = _win(record.name, record.seconds, record.started)
+        return cls("Your best times", rows, own) if len(rows) > 1 else None
 
 
 def _win(name: str, seconds: float, played: date) -> Win:
-    return Win(name, display.time_text(seconds), f"{played:%Y-%m-%d}")
+    return Win(display.player_text(name), display.time_text(seconds), date_text(played))
 
 
 def _parsed(line: str) -> Win | str:

@@ -1,4 +1,4 @@
-"""What every dialog has, and three of them: a list of options, the boards, and the help."""
+"""What every dialog has, and the small ones: options, a menu, a question, boards and help."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -11,22 +11,20 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import SMALL, STRONG, TITLE
+from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
 from gui.screens import parts
 from gui.screens.current import CurrentGame
-from gui.screens.parts import PROSE
 from gui.ui import UI, Screen
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import LEVELS, PRESETS, Level, Settings
-from minesweeper.play.display import LEVELS_MEAN
+from minesweeper.play.display import GOAL, LEVELS_MEAN, TIPS
 
 HEAD = 64
 MARGIN = 24
 
 RULES = (
-    "Dig every cell that hides no mine. A number counts the mines in the eight cells around it. "
-    "Once it has that many flags next to it, a chord digs the rest of those cells. "
-    "Learn, in the top bar, teaches all this."
+    f"{TIPS['numbers']} Use the numbers to work out where the mines are, and flag them if it "
+    "helps. Dig a mine, and the game is lost. The first dig is always safe."
 )
 # By their standard keys, which the player can change.
 COMMANDS = {
@@ -55,8 +53,9 @@ COMMANDS = {
         "o": "Odds of a mine (unranked)",
         "r": "Retry the fatal move (unranked)",
         "v": "Review the finished game",
+        "i": "The finished game's details",
         "s": "Progress: statistics and history",
-        "c": "Step through game_logic.py",
+        "c": "Step through your own game_logic.py",
     },
     "Large boards": {"+": "Zoom in", "-": "Zoom out"},
     "Sharing": {
@@ -66,7 +65,7 @@ COMMANDS = {
         "ctrl+o": "Open a replay",
         "ctrl+y": "Copy the daily result",
     },
-    "Window": {"comma": "Settings, and your own keys", "t": "Light or dark"},
+    "Window": {"comma": "Settings, and your own keys", "t": "Light or dark", "m": "Only the board"},
 }
 FIXED = {
     "Mouse": {
@@ -79,7 +78,7 @@ FIXED = {
         "Restart if lost": "Space or click the blast",
     },
     "Large boards": {"Whole board": "0", "Pan": "Wheel or Shift+drag"},
-    "Window": {"Next button": "Tab"},
+    "Window": {"Full screen": "F11", "Next button": "Tab"},
 }
 COLUMN = 270  # its least width
 
@@ -106,6 +105,10 @@ class Dialog(Screen):
     def keys(self) -> dict[str, Command]:
         return {"escape": self.ui.close}
 
+    def close_and(self, command: Command) -> None:
+        self.ui.close()
+        command()
+
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         if not self._box.holds(point):
             self.ui.close()
@@ -127,11 +130,7 @@ class Dialog(Screen):
         canvas.text(self.title, head.inset(MARGIN - 14, 0), TITLE)
 
     def _height(self, canvas: Canvas, width: float) -> float:
-        """Found by filling a canvas that shows nothing."""
-        blank = Canvas((0, 0), canvas.ratio, canvas.theme, canvas.control_state, canvas.now)
-        flow = Flow(blank, Box(0, 0, width - 2 * MARGIN, 0))
-        self.fill(flow)
-        return flow.y
+        return parts.height_of(canvas, width - 2 * MARGIN, self.fill)
 
 
 class OptionsDialog(Dialog):
@@ -165,6 +164,36 @@ def option(flow: Flow, name: str, icon: str, text: str, click: Command) -> None:
     if icon:
         canvas.icon(icon, picture.centre, 18, canvas.theme.accent)
     canvas.text(text, words)
+
+
+class MenuDialog(Dialog):
+    """What the top bar and the side panel offer, while only the board is on show."""
+
+    title = "Menu"
+    width = 320
+
+    def __init__(self, ui: UI, commands: Mapping[str, tuple[str, Command]]) -> None:
+        super().__init__(ui)
+        self._commands = commands
+
+    def fill(self, flow: Flow) -> None:
+        for name, (icon, command) in self._commands.items():
+            option(flow, name, icon, name, partial(self.close_and, command))
+
+
+class StreakDialog(Dialog):
+    title = "Take help on the daily board?"
+    width = 440
+
+    def __init__(self, ui: UI, take_help: Command) -> None:
+        super().__init__(ui)
+        self._take_help = take_help
+
+    def fill(self, flow: Flow) -> None:
+        flow.paragraph("Only a win without help counts towards your streak.", gap=18)
+        yes, no = flow.row(40).columns(2)
+        widgets.button(flow.canvas, yes, "Take help", partial(self.close_and, self._take_help))
+        widgets.button(flow.canvas, no, "Keep trying", self.ui.close, key="Esc", look="primary")
 
 
 class BoardsDialog(Dialog):
@@ -234,7 +263,7 @@ class BoardsDialog(Dialog):
         little = Box.around(picture.centre, cols * 11, rows * 11)
         for row in range(rows):
             for col in range(cols):
-                canvas.fill(Box(little.x + col * 11, little.y + row * 11, 10, 10), theme.tile_top)
+                canvas.fill(Box(little.x + col * 11, little.y + row * 11, 10, 10), theme.primary)
         upper, lower = words.cut_top(20)
         canvas.text(name, upper, STRONG, align="centre")
         canvas.text(parts.shape_text(preset), lower, SMALL, theme.muted, "centre")
@@ -259,9 +288,40 @@ class BoardsDialog(Dialog):
 
 
 class HelpDialog(Dialog):
-    """The rules and every control, on one sheet."""
+    """The rules and five controls. The rest are one click away."""
 
     title = "How to play"
+
+    def __init__(self, ui: UI, show_lessons: Command, show_stepping: Command) -> None:
+        super().__init__(ui)
+        self._show_lessons, self._show_stepping = show_lessons, show_stepping
+
+    @property
+    def keys(self) -> dict[str, Command]:
+        return super().keys | {"f1": self.ui.close}
+
+    def fill(self, flow: Flow) -> None:
+        flow.paragraph(GOAL, HEADING, gap=6)
+        flow.paragraph(RULES, BODY, gap=12)
+        chord = "Click the number" if self.ui.preferences.left_click_chords else "Middle click"
+        flow.shortcut("Dig", "Click")
+        flow.shortcut("Flag a mine", "Right-click")
+        flow.shortcut("Dig around a number that has all its flags", chord)
+        flow.shortcut("Hint", "H")
+        flow.shortcut("New game", "F2")
+        flow.y += 16
+        button = partial(widgets.button, flow.canvas)
+        learn, controls = flow.row(40, gap=8).columns(2)
+        lessons = partial(self.close_and, self._show_lessons)
+        button(learn, "Teach me", lessons, icon="book", look="primary")
+        every = partial(self.ui.open, ControlsDialog(self.ui))
+        button(controls, "All the controls", partial(self.close_and, every))
+        step = partial(self.close_and, self._show_stepping)
+        button(flow.row(28), "Step through game_logic.py", step, icon="next", look="bare")
+
+
+class ControlsDialog(Dialog):
+    title = "All the controls"
     width = 940
 
     @property
@@ -269,7 +329,6 @@ class HelpDialog(Dialog):
         return super().keys | {"f1": self.ui.close}
 
     def fill(self, flow: Flow) -> None:
-        flow.paragraph(RULES, PROSE, gap=4)
         boxes = flow.row(0).columns(max(int(flow.box.width // COLUMN), 1), 28)
         columns = [Flow(flow.canvas, box) for box in boxes]
         for title in "Mouse", *COMMANDS:

@@ -1,5 +1,6 @@
 """How the window is divided around a board. The board never moves during a game."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gui.board.viewport import COMFORTABLE, LARGEST, LEGIBLE
@@ -15,6 +16,7 @@ UNDER_BAR = 6
 ROOM_FOR_COURSE = 960
 LOWEST_BOARD = 220  # room for the pause card
 SHORT_CARD = 240  # a shorter one shows little more than an explanation
+SMALL_WINDOW = 720  # one that is smaller both ways shows only the board
 TALL_CARD = 440  # room for the end of a game
 
 
@@ -56,6 +58,13 @@ class ScreenLayout:
         together = cls._spread(window.inset(across, down), rows, cols, with_course, footer, largest)
         return replace(together, bar=spread.bar)
 
+    def with_actions_first(self) -> "ScreenLayout":
+        """Then a card of any height leaves no gap in its column."""
+        if self.actions.y < self.card.bottom:  # the card is beside them
+            return self
+        actions = self.actions._replace(y=self.card.y)
+        return replace(self, actions=actions, card=self.card._replace(y=actions.bottom + GAP))
+
     @classmethod
     def _spread(
         cls, window: Box, rows: int, cols: int, with_course: bool, footer: float, largest: float
@@ -84,6 +93,36 @@ class ScreenLayout:
         counters, column = column.cut_top(COUNTERS, GAP)
         actions, card = column.cut_bottom(ACTIONS, GAP)
         return cls(bar, beside, counters, card, actions, course)
+
+
+@dataclass(frozen=True)
+class BoardOnlyLayout:
+    """One strip over the board. A card takes room only while it has something to say."""
+
+    strip: Box
+    board: Box
+    card: Box | None
+
+    @classmethod
+    def of(
+        cls, window: Box, rows: int, cols: int, card_height: Callable[[float], float] | None = None
+    ) -> "BoardOnlyLayout":
+        """`card_height` is the height that the card needs at a width."""
+        strip, body = bar_and_body(window)
+        if not card_height:
+            return cls(strip, body, None)
+
+        def cell(area: Box) -> float:
+            return min(area.width / cols, area.height / rows, LARGEST)
+
+        if (margin := (body.width - cols * cell(body)) / 2) >= SIDE + MARGIN:
+            return cls(strip, body, body.cut_right(margin - MARGIN)[0].cut_left(SIDE)[0])
+        column, beside = body.cut_right(SIDE, MARGIN)
+        width = min(body.width, 2 * SIDE)
+        under, above = body.cut_bottom(min(card_height(width), body.height * 0.45), GAP)
+        if cell(beside) > cell(above):
+            return cls(strip, beside, column)
+        return cls(strip, above, Box.around(under.centre, width, under.height))
 
 
 @dataclass(frozen=True)

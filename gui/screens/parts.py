@@ -13,7 +13,7 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import HEADING, SMALL, STRONG, Font
+from gui.paint.fonts import BODY, FIGURE, HEADING, SMALL, STRONG, TITLE, Font, largest_fitting
 from gui.paint.tiles import logo_art
 from gui.screens.layout import GAP
 from minesweeper.engine.settings import Settings
@@ -26,12 +26,11 @@ from minesweeper.play.record import Record, Result
 if TYPE_CHECKING:
     from minesweeper.play.clicks import ClickComparison
 
-PROSE = Font(13)
+PROSE = BODY
 BANNER = 76  # its least height
 
 PAGE_BUTTONS = 34
 _BADGE = 24
-_ROOMY = 260  # a narrower card has smaller words
 
 Line = list[tuple[float, str | Badge]]  # each piece, and how far along it starts
 
@@ -40,33 +39,42 @@ def shape_text(board: Settings) -> str:
     return f"{board.rows} × {board.cols}, {counted(board.mines, 'mine')}"
 
 
-def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float) -> None:
+def height_of(canvas: Canvas, width: float, fill: Callable[[Flow], None]) -> float:
+    """Found by filling a canvas that shows nothing."""
+    blank = Canvas((0, 0), canvas.ratio, canvas.theme, canvas.control_state, canvas.now)
+    blank.keymap = canvas.keymap
+    flow = Flow(blank, Box(0, 0, width, 0))
+    fill(flow)
+    return flow.y
+
+
+def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float, gap: float = GAP) -> None:
     theme = canvas.theme
     shown = (
         ("flag", theme.gold, str(mines_left)),
         ("clock", theme.accent, display.clock_text(seconds)),
     )
-    for place, (icon, colour, text) in zip(box.columns(2, 10), shown, strict=True):
+    for place, (icon, colour, text) in zip(box.columns(2, gap), shown, strict=True):
         widgets.card(canvas, place)
         picture, words = place.inset(14, 0).cut_left(26, 4)
         canvas.icon(icon, picture.centre, 26, colour)
-        size = min(28, int(words.width / len(text) * 1.8))
-        canvas.text(text, words, Font(size).bold, align="right")
+        font = largest_fitting(text, words.width, FIGURE if box.height > 50 else TITLE)
+        canvas.text(text, words, font, align="right")
 
 
 def figures(flow: Flow, result: Result) -> None:
     shown = display.figures(result)
     row = flow.row(46, gap=8)
     for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
-        size = min(17, int(place.width / len(value) * 1.65))
+        size = largest_fitting(value, place.width - 4, HEADING).size
         widgets.figure(flow.canvas, place, value, label, size)
         _explain(flow.canvas, place, label)
 
 
-def accuracy(flow: Flow, percent: int) -> None:
-    row = flow.row(PROSE.leading, gap=6)
-    flow.canvas.text(f"Accuracy {percent}%", row, PROSE)
-    _explain(flow.canvas, row, "Accuracy")
+def accuracy(flow: Flow, percent: int, mistakes: str = "") -> None:
+    top = flow.row(0)
+    flow.paragraph(f"Accuracy {percent}%" + (f". {mistakes}" if mistakes else ""), PROSE, gap=6)
+    _explain(flow.canvas, top._replace(height=PROSE.leading), "Accuracy")
 
 
 def _explain(canvas: Canvas, place: Box, figure: str) -> None:
@@ -126,7 +134,7 @@ def explanation(
     fits = canvas.width(page.title, HEADING) < row.width
     canvas.text(page.title, row, HEADING if fits else STRONG)
 
-    font, leading = (Font(15), 25) if flow.box.width > _ROOMY else (Font(13), 22)
+    font, leading = BODY, 23
     laid = [list(_lines(canvas, it, font, flow.box.width)) for it in pager.pages]
     box = flow.row(leading * max(map(len, laid)), gap=8)
     for number, line in enumerate(laid[pager.at]):
@@ -135,7 +143,7 @@ def explanation(
             if isinstance(piece, Badge):
                 place = Box.around(place._replace(width=_BADGE).centre, leading, leading)
                 widgets.shape(canvas, place, piece.shape)
-                canvas.text(str(piece.digit), place, Font(13).bold, align="centre")
+                canvas.text(str(piece.digit), place, STRONG, align="centre")
             else:
                 canvas.text(piece.strip(), place, font)
 
@@ -162,12 +170,17 @@ def _lines(canvas: Canvas, page: Page, font: Font, room: float) -> Iterator[Line
 
 
 def page_buttons(
-    canvas: Canvas, box: Box, pager: Pager, turn: Callable[[int], None], do: Command | None = None
+    canvas: Canvas,
+    box: Box,
+    pager: Pager,
+    turn: Callable[[int], None],
+    do: Command | None = None,
+    look: widgets.Look = "primary",
 ) -> None:
     back, on = box.cut_left(box.width * 0.4, 8)
     widgets.button(canvas, back, "Back", partial(turn, -1) if pager.at else None, key="G")
     if pager.has_next:
-        widgets.button(canvas, on, "Next", partial(turn, 1), key="H", look="primary")
+        widgets.button(canvas, on, "Next", partial(turn, 1), key="H", look=look)
     elif do:
         widgets.button(canvas, on, "Do it", do, icon="tick", key="D", look="primary")
     else:
@@ -190,6 +203,6 @@ def clicks(flow: Flow, search: Future[ClickComparison] | None, wasted: int = 0) 
     elif search:
         found = result_of(search)
         text = found.text if found else "The search for the fewest clicks failed."
-        flow.paragraph(text, PROSE.bold, gap=6)
+        flow.paragraph(text, PROSE, gap=6)
         if found and wasted:
             flow.paragraph(found.savings(wasted), PROSE, flow.canvas.theme.muted, gap=6)

@@ -5,27 +5,32 @@ from __future__ import annotations
 import math
 from concurrent.futures import Future
 from dataclasses import replace
+from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gui.board.input import BoardInput, BoardScreen
 from gui.board.mouse import Button
-from gui.board.view import BoardView, Confetti, Pulse, Uncover
-from gui.paint import widgets
+from gui.board.view import BoardView, Confetti, Pulse, Shine, Uncover
+from gui.paint import classic, widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control, Layer
 from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
 from gui.screens import cards, parts, sharing
 from gui.screens.current import CurrentGame, LogicWatcher
-from gui.screens.dialogs import BoardsDialog, HelpDialog
-from gui.screens.layout import SHORT_CARD, ScreenLayout, natural_size
+from gui.screens.dialogs import BoardsDialog, HelpDialog, MenuDialog, StreakDialog
+from gui.screens.layout import SMALL_WINDOW, BoardOnlyLayout, ScreenLayout, natural_size
+from gui.screens.panel import Panel, PanelCommands
 from gui.screens.sections.section import Navigation
 from gui.screens.settings import SettingsDialog
 from gui.ui import DOUBLE_CLICK, UI
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.engine.textboard import Layout
+from minesweeper.engine.wording import date_text
+from minesweeper.play import daily
 from minesweeper.play.display import Face, View
 from minesweeper.play.game import Action, Status
 from minesweeper.play.record import Record, SharedBoard
@@ -60,10 +65,22 @@ class PlayScreen(BoardScreen):
         self._paused_for_dialog = False
         # The second half of a double click or a double tap must not throw the verdict away.
         self._ended_at = self._tapped_at = -math.inf
-        self._card = Scroller("Scroll the card")
+        commands = PanelCommands(
+            turn_page=self.turn_page,
+            do_hint=self.do_hint,
+            put_help_away=self.put_help_away,
+            go_back=self.go_back,
+            show_lessons=self.show_lessons,
+            learn_from_loss=self.learn_from_loss,
+            play_without_guessing=self.play_without_guessing,
+            save=self.save,
+            copy_code=self.copy_code,
+            copy_result=self.copy_result,
+        )
+        self.panel = Panel(ui, current, commands)
         self._course = Scroller("Scroll the parts")
-        self._topic: object = None
         self._surroundings: list[Layer] = []  # all but the board, as last drawn
+        self._laid_out: ScreenLayout | BoardOnlyLayout
         self._is_hurried = False
         self._lay_board()
 
@@ -99,17 +116,21 @@ class PlayScreen(BoardScreen):
 
     @property
     def keys(self) -> dict[str, Command]:
+        if self.ui.control_state.focused == self.panel.name.name:
+            return {"enter": self.panel.keep_name, "escape": lambda: None}  # any key ends the focus
         keys: dict[str, Command] = {
             **self.navigation.keys,
             "f2": self.new_game,
             "f3": self.same_board,
             "b": self.show_boards,
-            "c": self.show_stepping,
+            "m": self.toggle_board_only,
             "p": self.toggle_pause,
             "ctrl+c": self.copy_code,
             "ctrl+v": self.paste,
             "ctrl+s": self.save,
         }
+        if self.current.runs_own_logic:
+            keys["c"] = self.show_stepping
         if self.current.store.left:
             keys["ctrl+z"] = self.go_back
         variant = self.current.next_board.variant
@@ -124,13 +145,14 @@ class PlayScreen(BoardScreen):
             keys |= {
                 "space": lambda: self._restart_after(self._tapped_at),
                 "v": self.review,
+                "i": self.panel.toggle_figures,
                 "h": partial(self.turn_page, 1),
             }
             if self.current.summary and self.current.summary.daily:
                 keys["ctrl+y"] = self.copy_result
             return keys | ({"r": self.retry} if session.game.exploded else {})
         keys["space"] = self._dig_by_key
-        if self._can_do_hint:
+        if session.can_do_hint:
             keys["d"] = self.do_hint
         return keys | {"h": self.hint, "o": self.toggle_odds, "escape": self.put_help_away}
 
@@ -172,7 +194,7 @@ class PlayScreen(BoardScreen):
 
     def _play(self, action: Action, cell: int) -> None:
         current = self.current
-        changed = current.play(action, cell)
+        changed, self.panel.refusal = current.play(action, cell), ""
         # A verdict takes time to work out, so the end of a game shows without it first.
         self.view.show(View.of(current.game) if current.game.over else current.session.view)
         if changed and current.game.exploded:
@@ -197,6 +219,7 @@ class PlayScreen(BoardScreen):
     def _show_ending(self, summary: GameSummary) -> None:
         game = self.current.game
         if game.status is Status.WON:
+            self.animate(Shine())
             self.animate(Confetti(160, 2.2) if summary.personal_best else Confetti(50, 1.4))
         for cell in (*self.view.marks, *game.exploded[:1]):
             self.view.look_at(cell)
@@ -214,6 +237,8 @@ class PlayScreen(BoardScreen):
         if (game.board.rows, game.board.cols) != (viewport.rows, viewport.cols):
             self._lay_board()
         self.view.show(self.current.session.view)
+        self.fields = (self.panel.name,) if self.current.asks_name else ()
+        self.panel.refusal = ""
         self.ui.changed()
 
     # Putting another game on the board
@@ -227,9 +252,14 @@ class PlayScreen(BoardScreen):
         self.current.deal(board)
         self._begin()
 
-    def play_daily(self) -> None:
-        if not self.current.is_daily_under_way:
-            self.current.deal_daily()
+    def play_without_guessing(self) -> None:
+        self.current.choose_variant(no_guess=True)
+        self.new_game()
+
+    def play_daily(self, day: date | None = None) -> None:
+        day = day or date.today()
+        if self.current.game.over or daily.day_of(self.current.session.record) != day:
+            self.current.deal_daily(day)
         self._begin()
         self.current.is_offered = False
         self.current.session.resume()
@@ -277,9 +307,35 @@ class PlayScreen(BoardScreen):
         else:
             self.blur()
 
+    def toggle_board_only(self) -> None:
+        self.ui.prefer(board_only=not self.ui.preferences.board_only)
+
+    @property
+    def _can_help(self) -> bool:
+        game = self.current.game
+        return game.mines is not None and not (game.over or self.current.session.paused)
+
     def hint(self) -> None:
-        self.current.session.next_hint()
-        self._help_changed()
+        self._asking_first(partial(self._take_help, self.current.session.next_hint))
+
+    def toggle_odds(self) -> None:
+        self._asking_first(partial(self._take_help, self.current.session.toggle_odds))
+
+    def _asking_first(self, take_help: Command) -> None:
+        if self.current.help_ends_streak:
+            self.ui.open(StreakDialog(self.ui, take_help))
+        else:
+            take_help()
+
+    def _take_help(self, take: Command) -> None:
+        try:
+            take()
+        except InputError as error:
+            self.panel.refusal = f"{str(error)[:1].upper()}{str(error)[1:]}."
+            return
+        self.current.save()
+        self.current.retire_tips()
+        self._refresh()
         self.view.look_at_marks()
 
     def turn_page(self, by: int) -> None:
@@ -288,35 +344,21 @@ class PlayScreen(BoardScreen):
             self._refresh()
             self.view.look_at_marks()
 
-    @property
-    def _can_do_hint(self) -> bool:
-        session = self.current.session
-        is_last_page = session.pager is not None and not session.pager.has_next
-        return is_last_page and session.step is not None and not session.game.over
-
     def do_hint(self) -> None:
         for action, cell in self.current.session.hinted_moves():
             self._play(action, cell)
-
-    def toggle_odds(self) -> None:
-        self.current.session.toggle_odds()
-        self._help_changed()
 
     def put_help_away(self) -> None:
         self.current.session.put_help_away()
         self._refresh()
 
-    def _help_changed(self) -> None:
-        self.current.save()
-        self._refresh()
-
     # Sharing
 
     def save(self) -> None:
-        sharing.save(self.ui, self.current.shared_record())
+        self._asking_first(lambda: sharing.save(self.ui, self.current.shared_record()))
 
     def copy_code(self) -> None:
-        sharing.copy_code(self.ui, self.current.shared_record())
+        self._asking_first(lambda: sharing.copy_code(self.ui, self.current.shared_record()))
 
     def copy_result(self) -> None:
         assert self.current.summary and self.current.summary.daily
@@ -331,7 +373,23 @@ class PlayScreen(BoardScreen):
         self.ui.open(SettingsDialog(self.ui, self.current))
 
     def show_help(self) -> None:
-        self.ui.open(HelpDialog(self.ui))
+        self.ui.open(HelpDialog(self.ui, self.show_lessons, self.show_stepping))
+
+    def show_menu(self) -> None:
+        commands = {name: (icon, click) for name, icon, _, click in self._moves() if click}
+        if self.current.store.left:
+            commands["Back to your other game"] = "again", self.go_back
+        commands |= {
+            "Choose a board": ("plus", self.show_boards),
+            "Learn": ("book", self.show_lessons),
+            "Daily": ("star", self.show_daily),
+            "Progress": ("chart", self.show_progress),
+            "Settings": ("settings", self.show_settings),
+            "Help": ("help", self.show_help),
+        }
+        if self.ui.preferences.board_only:
+            commands["Show the side panel"] = "back", self.toggle_board_only
+        self.ui.open(MenuDialog(self.ui, commands))
 
     def show_part(self, part: int) -> None:
         from gui.screens.part_dialog import PartDialog
@@ -346,16 +404,21 @@ class PlayScreen(BoardScreen):
     def show_lessons(self) -> None:
         from gui.screens.sections.learn import LearnScreen
 
-        if self.current.offers_lessons:
-            self.ui.prefer(offers_lessons=False)
+        self.ui.prefer(offers_lessons=False)
         self.ui.switch_to(LearnScreen(self.ui, self.navigation))
+
+    def learn_from_loss(self) -> None:
+        from gui.screens.practice import ExerciseScreen, LessonSeries
+        from minesweeper.learning.losses import lesson_after
+
+        self.ui.open(ExerciseScreen(self.ui, LessonSeries(lesson_after(self.current.game))))
 
     def show_daily(self) -> None:
         from gui.screens.sections.daily import DailyScreen
 
         self.ui.switch_to(DailyScreen(self.ui, self.navigation, self.current, self.play_daily))
 
-    def show_progress(self, tab: str = "Coach") -> None:
+    def show_progress(self, tab: str = "Best times") -> None:
         from gui.screens.sections.progress import ProgressScreen
 
         self.ui.switch_to(ProgressScreen(self.ui, self.navigation, self.current, self.watch, tab))
@@ -423,19 +486,13 @@ class PlayScreen(BoardScreen):
     def draw(self, canvas: Canvas) -> None:
         session, game, view = self.current.session, self.current.game, self.view
         view.viewport.chosen_side = self.ui.cell_side
-        layout = ScreenLayout.of(
-            canvas.box,
-            game.board.rows,
-            game.board.cols,
-            self.watcher.has_work,
-            cell=self.ui.cell_side,
-        )
+        layout = self._layout(canvas)
         if session.paused:
             view.draw_covered(canvas, layout.board)
             if len(self.ui.screens) == 1:
                 self._pause_card(canvas, view.viewport.seen)
         else:
-            view.draw(canvas, layout.board, self.input.pressed)
+            view.draw(canvas, layout.board, self.input.pressed, game.status is Status.WON)
             if game.status is Status.PLAYING:
                 canvas.again_in(1.001 - session.seconds % 1)
         first = len(canvas.layers)
@@ -446,6 +503,24 @@ class PlayScreen(BoardScreen):
                 self._draw_surroundings(canvas, layout)
                 self._surroundings = canvas.layers[first:]
 
+    def _layout(self, canvas: Canvas) -> ScreenLayout | BoardOnlyLayout:
+        board, panel, has_work = self.current.game.board, self.panel, self.watcher.has_work
+        if self._is_hurried:  # the surroundings are the last frame's, so the layout must be too
+            return self._laid_out
+        is_small = max(canvas.box.width, canvas.box.height) < SMALL_WINDOW
+        panel.is_brief = self.ui.preferences.board_only or (is_small and not has_work)
+        panel.course = None
+        if panel.is_brief:
+            card = partial(panel.height, canvas) if panel.has_news else None
+            self._laid_out = BoardOnlyLayout.of(canvas.box, board.rows, board.cols, card)
+        else:
+            self._laid_out = ScreenLayout.of(
+                canvas.box, board.rows, board.cols, has_work, cell=self.ui.cell_side
+            ).with_actions_first()
+            if has_work and not self._laid_out.course:
+                panel.course = self._fill_course
+        return self._laid_out
+
     def _show_board_at_once(self) -> None:
         """Draw a frame in which only the board is new. The rest can follow a moment later."""
         self._is_hurried = bool(self._surroundings)
@@ -453,30 +528,71 @@ class PlayScreen(BoardScreen):
         self._is_hurried = False
         self.ui.changed()
 
-    def _draw_surroundings(self, canvas: Canvas, layout: ScreenLayout) -> None:
-        session = self.current.session
-        parts.counters(canvas, layout.counters, session.game.mines_left, session.seconds)
+    def _draw_surroundings(self, canvas: Canvas, layout: ScreenLayout | BoardOnlyLayout) -> None:
+        if layout.card:
+            self.panel.draw(canvas, layout.card)
+        if isinstance(layout, BoardOnlyLayout):
+            self._strip(canvas, layout.strip)
+            return
+        self._counters(canvas, layout.counters, with_restart=False)
         self._actions(canvas, layout.actions)
         if layout.course:
             widgets.card(canvas, layout.course)
             with self._course.flow(canvas, layout.course.inset(0, 12)) as flow:
-                cards.course(flow, self.watcher, self.show_part)
-        with_course = self.watcher.has_work and not layout.course
-        self._draw_card(canvas, layout.card, with_course)
+                self._fill_course(flow)
         self.view.draw_zoom_buttons(canvas, self._bar(canvas, layout.bar))
+
+    def _fill_course(self, flow: Flow) -> None:
+        cards.course(flow, self.watcher, self.show_part)
+
+    def _counters(self, canvas: Canvas, box: Box, with_restart: bool) -> None:
+        game, seconds = self.current.game, self.current.session.seconds
+        if canvas.theme.is_bevelled:
+            is_pressed = bool(self.input.pressed)
+            classic.strip(
+                canvas, box, game.mines_left, seconds, game.status, is_pressed, self.new_game
+            )
+        elif with_restart:
+            parts.counters(canvas, box, game.mines_left, seconds, gap=box.height + 16)
+            widgets.button(
+                canvas, Box.around(box.centre, box.height, box.height), "New game", self.new_game,
+                icon="again", key="F2", look="primary" if game.over else "raised", labelled=False,
+            )  # fmt: skip
+        else:
+            parts.counters(canvas, box, game.mines_left, seconds)
+
+    def _strip(self, canvas: Canvas, strip: Box) -> None:
+        middle = Box.around(strip.centre, 290, 44)
+        self._counters(canvas, middle, with_restart=True)
+        left, right = strip.columns(2, middle.width + 8)
+        right = widgets.tool(canvas, right, "Menu", "down", "", self.show_menu)
+        if self._can_help:
+            right = widgets.tool(canvas, right, "Hint", "bulb", "H", self.hint)
+        self.view.draw_zoom_buttons(canvas, right)
+        if daily.day_of(self.current.session.record):
+            widgets.caption(canvas, left, *self._title)
+
+    @property
+    def _title(self) -> tuple[str, str]:
+        settings = self.current.game.settings
+        if day := daily.day_of(self.current.session.record):
+            counts = daily.streak_day(self.current.session.record)
+            return "Daily board", date_text(day) + ("" if counts else ", outside the streak")
+        title = (settings.preset or "custom").title()
+        if settings.no_guess:
+            title += f", {settings.level or 'no guessing'}"
+        return title, parts.shape_text(settings)
 
     def _bar(self, canvas: Canvas, bar: Box) -> Box:
         """Returns the room that is left."""
-        settings, theme = self.current.game.settings, canvas.theme
+        (title, shape), theme = self._title, canvas.theme
         bar = self.navigation.draw(canvas, bar, "Play")
         if self.watcher.report:
             bar = widgets.tool(
                 canvas, bar, "Step through your code", "next", "C", self.show_stepping
             )
-        title = (settings.preset or "custom").title()
-        if settings.no_guess:
-            title += f", {settings.level or 'no guessing'}"
-        shape = parts.shape_text(settings)
+        if bar.width > 240:
+            bar = widgets.tool(canvas, bar, "Only the board", "fit", "M", self.toggle_board_only)
         width = max(canvas.width(title, HEADING), canvas.width(shape, SMALL))
         has_logo = bar.width >= width + 74
         box, bar = bar.cut_left(min(width + (74 if has_logo else 28), bar.width))
@@ -491,90 +607,30 @@ class PlayScreen(BoardScreen):
         canvas.icon("down", (arrow.x + 4, arrow.centre[1]), 16, theme.muted)
         return bar
 
+    def _moves(self) -> list[tuple[str, str, str, Command | None]]:
+        """What can be done besides digging: a name, an icon, a key, and the command if it works."""
+        game, is_paused = self.current.game, self.current.session.paused
+        if game.over:
+            review = "Review", "play", "V", self.review
+            if game.exploded:
+                return [review, ("Retry", "again", "R", self.retry)]
+            return [review, ("Again", "again", "F3", self.same_board)]
+        name, icon = ("Resume", "play") if is_paused else ("Pause", "pause")
+        return [
+            ("Hint", "bulb", "H", self.hint if self._can_help else None),
+            ("Odds", "percent", "O", self.toggle_odds if self._can_help else None),
+            (name, icon, "P", self.toggle_pause if game.status is Status.PLAYING else None),
+        ]
+
     def _actions(self, canvas: Canvas, box: Box) -> None:
-        game = self.current.game
-        can_help = game.mines is not None and not self.current.session.paused
-        buttons: list[tuple[str, str, str, Command | None]]
-        if game.over:
-            again = ("Retry", "again", "R", self.retry) if game.exploded else None
-            buttons = [
-                again or ("Again", "again", "F3", self.same_board),
-                ("Review", "play", "V", self.review),
-                ("Save", "save", "Ctrl+S", self.save),
-            ]
-        else:
-            name, icon = ("Resume", "play") if self.current.session.paused else ("Pause", "pause")
-            buttons = [
-                ("Hint", "bulb", "H", self.hint if can_help else None),
-                ("Odds", "percent", "O", self.toggle_odds if can_help else None),
-                (name, icon, "P", self.toggle_pause if game.status is Status.PLAYING else None),
-            ]
-        upper, lower = box.cut_top(38, 10)
-        for place, (name, icon, key, click) in zip(upper.columns(3), buttons, strict=True):
-            look: widgets.Look = (
-                "primary" if name == "Odds" and self.current.session.risks else "raised"
-            )
+        session, moves = self.current.session, self._moves()
+        upper, lower = box.cut_top(44, 10)
+        look: widgets.Look = "primary" if session.game.over else "raised"
+        key = "Space or F2" if session.game.over else "F2"
+        widgets.button(canvas, upper, "New game", self.new_game, icon="plus", key=key, look=look)
+        for place, (name, icon, key, click) in zip(lower.columns(len(moves)), moves, strict=True):
+            look = "primary" if name == "Odds" and session.risks else "raised"
             widgets.button(canvas, place, name, click, icon=icon, key=key, look=look)
-        if game.over:
-            copy, lower = lower.cut_right(44, 8)
-            widgets.button(
-                canvas, copy, "Copy the board's code", self.copy_code,
-                icon="copy", key="Ctrl+C", look="raised", labelled=False,
-            )  # fmt: skip
-        look = "primary" if game.over else "raised"
-        key = "Space or F2" if game.over else "F2"
-        widgets.button(canvas, lower, "New game", self.new_game, icon="plus", key=key, look=look)
-
-    def _draw_card(self, canvas: Canvas, box: Box, with_course: bool) -> None:
-        current, session = self.current, self.current.session
-        widgets.card(canvas, box)
-        box = box.inset(0, 12)
-        topic = current.fault, session.page
-        if topic != self._topic:
-            self._topic, self._card.offset = topic, 0
-        pager = None if session.paused or current.game.status is Status.WON else session.pager
-        turns = pager and len(pager.pages) > 1
-        pinned = None
-        if turns and box.height < SHORT_CARD:
-            pinned, box = box.cut_bottom(parts.PAGE_BUTTONS - 4, 4)
-
-        do_it = self.do_hint if self._can_do_hint else None
-
-        with self._card.flow(canvas, box) as flow:
-            if current.fault:
-                cards.fault(flow, current.fault, current.logic.source)
-            if current.store.left:
-                back = flow.row(34, gap=12)
-                name = "Back to your other game"
-                widgets.button(canvas, back, name, self.go_back, icon="again", key="Ctrl+Z")
-            if current.summary and current.summary.daily:
-                cards.daily_result(flow, current.summary.daily, self.copy_result)
-            if pager:
-                look = (
-                    ("mine", canvas.theme.bad) if current.game.over else ("bulb", canvas.theme.gold)
-                )
-                parts.explanation(flow, pager, *look, self.put_help_away if session.step else None)
-                if turns and not pinned:
-                    row = flow.row(parts.PAGE_BUTTONS, gap=10)
-                    parts.page_buttons(canvas, row, pager, self.turn_page, do_it)
-            if current.summary:
-                cards.result(flow, current, current.summary, self.review)
-            elif pager:
-                cards.ranking(flow, current)
-            elif not current.fault and not with_course:
-                cards.progress(flow, current, sum(map(self.view.faces.count, range(Face.HIDDEN))))
-                if session.risks:
-                    cards.odds(flow, session.risks)
-                elif current.offers_lessons:
-                    dismiss = partial(self.ui.prefer, offers_lessons=False)
-                    cards.offer_to_learn(flow, self.show_lessons, dismiss)
-                elif box.height >= SHORT_CARD:
-                    cards.to_beat(flow, current)
-                    cards.tip(flow, current, self.ui.preferences.left_click_chords)
-            if with_course:
-                cards.course(flow, self.watcher, self.show_part)
-        if pager and pinned:
-            parts.page_buttons(canvas, pinned.inset(16, 0), pager, self.turn_page, do_it)
 
     def _pause_card(self, canvas: Canvas, board: Box) -> None:
         is_offered = self.current.is_offered

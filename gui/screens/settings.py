@@ -16,6 +16,7 @@ from gui.screens.parts import PROSE
 from gui.theme import THEMES
 from gui.ui import UI
 from minesweeper.engine.errors import InputError
+from minesweeper.play.display import player_text
 from minesweeper.play.record import MAX_NAME
 
 TABS = 42
@@ -73,7 +74,7 @@ class SettingsDialog(Dialog):
         canvas, chosen = flow.canvas, self.ui.preferences
         box, words = flow.row(50).cut_right(220, 8)
         widgets.caption(canvas, words, "Name", "Goes on your scores")
-        self._name.draw(canvas, box.inset(0, 6), self._current.default_name)
+        self._name.draw(canvas, box.inset(0, 6), player_text(self._current.default_name))
         self._choice(flow, "Theme", "theme", {name.title(): name for name in THEMES}, 220)
         self._switch(flow, "Sound", "", "sound")
         self._switch(flow, "Animations", "", "animations")
@@ -93,6 +94,8 @@ class SettingsDialog(Dialog):
         self._switch(
             flow, "Dig on press", "Faster, but a click cannot be taken back", "digs_on_press"
         )
+        detail = "A second right click marks a cell that you doubt"
+        self._switch(flow, "Question marks", detail, "question_marks")
         flow.y += 6
         flow.rule()
         self._choice(

@@ -13,7 +13,7 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.play.clicks import compare_clicks, is_comparable
 from minesweeper.play.daily import day_of
-from minesweeper.play.display import FIGURES_MEAN, figures
+from minesweeper.play.display import FIGURES_MEAN, against_best, figures
 from minesweeper.play.game import Action, Status
 from minesweeper.play.pages import Pager
 from minesweeper.play.session import Session
@@ -141,12 +141,11 @@ class ConsoleGame:
         outcome, first = self._store.finish(session.record, session.game), ending.pager.page
         self._show()
         if session.game.status is Status.WON:
-            print(
-                f"{first.title} That is a personal best." if outcome.personal_best else first.title
-            )
+            best = against_best(session.seconds, outcome.previous_best, outcome.personal_best)
+            print(f"{first.title} {best}." if best else first.title)
         else:
-            print(f"You lost. {LOSS_KEY}")
-            _say(f"{first.title}: {ending.verdict.text}" if ending.verdict else first.text)
+            print(f"{first.title}. {LOSS_KEY}")
+            _say("\n".join(page.spoken for page in ending.pager.pages))
         if ending.result:
             print(*(f"{name} {value}" for name, value in figures(ending.result).items()), sep="   ")
             print(f"3BV is {FIGURES_MEAN['3BV']}.")

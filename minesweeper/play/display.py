@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from minesweeper.engine.board import Cell, CellStatus, CellType
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.play.game import Action, Game, Status
 from minesweeper.play.pages import Page, Pager
-from minesweeper.play.record import Unranked
+from minesweeper.play.record import DEFAULT_NAME, Unranked
 from minesweeper.solver.frames import Mark
 
 if TYPE_CHECKING:
@@ -22,6 +22,14 @@ if TYPE_CHECKING:
     from minesweeper.solver.odds import Analysis
 
 NOTHING = "–"
+GOAL = "Dig every cell that hides no mine."
+HIT_A_MINE = "You hit a mine"
+TIPS = {
+    "numbers": "A number counts the mines in the eight cells around it.",
+    "flag": "Sure of a mine? Right-click it to flag it.",
+    "chord": "Once a number has all its flags, {click} it to dig the other cells around it.",
+    "hint": "Stuck? Press {hint} for a nudge. A hint makes the game unranked.",
+}
 FIGURES_MEAN = {
     "3BV": "the fewest digs that clear this board, without flags",
     "3BV/s": "how many of those digs you got done each second",
@@ -80,6 +88,28 @@ class Risks:
         return cls(percents, best, common, " ".join(notes))
 
 
+class Advice(NamedTuple):
+    """What follows the news of a loss."""
+
+    could_you_know: str
+    lesson: str = "Learn to spot it"  # the way to the lesson that teaches it
+    no_guess: str = ""  # the way to boards that need no guess
+
+
+_BAD_LUCK = Advice(
+    "Bad luck: you could not have known.", "Learn to guess well", "Play without guessing"
+)
+# By the value of an `Assessment`: the solver is not imported until it is needed.
+_ADVICE = {
+    "mine": Advice("This one could be worked out."),
+    "wrong_flag": Advice("One flag was out of place."),
+    "needless_guess": Advice("There was no need to guess yet."),
+    "poor_guess": Advice("You could not have known for sure.", _BAD_LUCK.lesson),
+    "forced_guess": _BAD_LUCK,
+    "fifty_fifty": _BAD_LUCK,
+}
+
+
 @dataclass(frozen=True)
 class Ending:
     """A faulty game_logic.py can leave a game without figures, or a loss without a verdict."""
@@ -88,6 +118,41 @@ class Ending:
     result: Result | None
     verdict: Verdict | None
     fault: LogicFault | None  # why there is no result
+
+    @property
+    def advice(self) -> Advice | None:
+        return _ADVICE.get(self.verdict.assessment) if self.verdict else None
+
+
+def loss_pages(pages: Sequence[Page], verdict: Verdict | None) -> list[Page]:
+    """A verdict as its player hears it: what happened, whether they could have known, and why."""
+    first, *reasons = pages
+    advice = _ADVICE.get(verdict.assessment) if verdict else None
+    lead = f"{advice.could_you_know}\n" if advice else ""
+    text, words, spoken = lead + first.text, (lead, *first.words), lead + first.spoken
+    first = replace(first, title=HIT_A_MINE, text=text, words=words, spoken=spoken)
+    return [first, *(replace(page, title="Here is why") for page in reasons)]
+
+
+def against_best(seconds: float, best: float | None, is_best: bool) -> str:
+    """A win beside the player's best before it. An unranked win can be faster, and no best."""
+    if best is None:
+        return "Your first win on this board" if is_best else ""
+    gap = time_text(abs(seconds - best))
+    if is_best:
+        return f"Personal best, by {gap}"
+    if seconds > best:
+        return f"{gap} off your best of {time_text(best)}"
+    return f"Your best is {time_text(best)}"
+
+
+def player_text(name: str) -> str:
+    return "You" if name == DEFAULT_NAME else name
+
+
+def next_tip(known: Collection[str]) -> str | None:
+    """A key of `TIPS`."""
+    return next((tip for tip in TIPS if tip not in known), None)
 
 
 # What is still to do to a hint's cell, by the face that it shows.

@@ -15,7 +15,15 @@ from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.play import daily
-from minesweeper.play.display import TO_DO, Ending, Risks, View, faces_changed, ranking_note
+from minesweeper.play.display import (
+    TO_DO,
+    Ending,
+    Risks,
+    View,
+    faces_changed,
+    loss_pages,
+    ranking_note,
+)
 from minesweeper.play.game import Action, Game, Move, Status
 from minesweeper.play.pages import Page, Pager, absent_parts_pages, ending_pages, hint_pages
 from minesweeper.play.record import MAX_MOVES, Record, Result, Unranked
@@ -214,6 +222,11 @@ class Session:
         flagging = len(moves) <= FLAGLESS_MOVES or self.game.used_flags
         return explain(self._position_for_help(), moves[-1].cell if moves else self.start, flagging)
 
+    @property
+    def can_do_hint(self) -> bool:
+        """Whether a hint has been read to its answer."""
+        return self.step is not None and not self._hint.has_next
+
     def hinted_moves(self) -> Iterator[tuple[Action, int]]:
         """What the hint leaves to do. Make each before taking the next: a dig may open others."""
         if step := self.step:
@@ -260,7 +273,8 @@ class Session:
             from minesweeper.play.review import loss_verdict
 
             verdict = loss_verdict(game, self.moves[-1])
-        pager = Pager(ending_pages(game, verdict))
+        pages = ending_pages(game, verdict)
+        pager = Pager(loss_pages(pages, verdict) if game.exploded else pages)
         try:
             return Ending(pager, Result.of(game, self.moves, self.seconds), verdict, None)
         except LogicFault as fault:

@@ -147,6 +147,12 @@ class History:
             raise HistoryError("This game is no longer in the history.")
         return _unpacked(row[0])
 
+    def rename(self, old: str, new: str) -> None:
+        """In the lists, and only for games that were played here."""
+        query = "UPDATE games SET name = ? WHERE name = ? AND NOT instr(unranked, ?)"
+        with transaction(self.path, writing=True) as database:
+            database.execute(query, (new, old, Unranked.IMPORTED.value))
+
     def fastest(self, board: Settings, limit: int) -> list[Entry]:
         with transaction(self.path) as database:
             return fastest(database, board, limit)

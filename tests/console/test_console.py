@@ -94,8 +94,8 @@ def test_only_a_ranked_classic_game_is_logged(console, logic_file):
     scores = logic_file.with_name("high_scores.csv")
     before = scores.read_text(encoding="utf-8")
     every_cell = "".join(f"{row},{col}\n" for row in range(1, 17) for col in range(1, 17))
-    assert "You lost" in console(every_cell, "--preset", "intermediate", "--seed", "1").stdout
-    assert "You lost" in console(f"\n1,1\nhint\n{every_cell}").stdout
+    assert "You hit a mine" in console(every_cell, "--preset", "intermediate", "--seed", "1").stdout
+    assert "You hit a mine" in console(f"\n1,1\nhint\n{every_cell}").stdout
     assert scores.read_text(encoding="utf-8") == before
     console(f"\n{every_cell}", "--name", "Zoë, A")
     added = scores.read_text(encoding="utf-8").removeprefix(before)
@@ -125,7 +125,7 @@ def test_a_bad_entry_says_why_and_asks_again(console):
     ]:
         assert reason in done.stdout
     assert done.returncode == 0
-    assert "You lost" not in done.stdout
+    assert "You hit a mine" not in done.stdout
 
 
 def test_hints_odds_verdict_and_retry(console):
@@ -135,7 +135,7 @@ def test_hints_odds_verdict_and_retry(console):
         ", 2 of ",
         "Accuracy",
         "%",
-        "You lost",
+        "You hit a mine",
         "You won!",
         "help taken, played before",
     ]:
@@ -229,7 +229,7 @@ def test_a_loss_under_a_faulty_part_2_still_has_its_ending(console, logic_file):
         file.write("\ndef number_values(grid, bombs):\n    return [8] * 256\n")
     done = console("1,3\n1,1\n", "--layout", "small.txt")
     assert (done.returncode, done.stderr) == (0, "")
-    for text in ["You lost", "contradict each other", "3BV 1/7", "---HIGH SCORES---"]:
+    for text in ["You hit a mine", "contradict each other", "3BV 1/7", "---HIGH SCORES---"]:
         assert text in done.stdout
 
 

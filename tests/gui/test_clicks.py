@@ -19,7 +19,7 @@ def test_a_win_leads_to_its_wasted_clicks_and_its_short_solution(start_window):
     player = start_window(CORNERS)
     player.click(2)
     player.flag(0)
-    player.click(6)
+    player.click(6, "Details")
     player.wait_to_read("3 clicks; 2 would do")
     player.keys("v")
     player.wait_to_read("would do, and no fewer. 1 wasted.")

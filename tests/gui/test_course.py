@@ -130,7 +130,7 @@ def test_a_correct_search_is_stepped_both_ways_from_any_blank(start_window, edit
     player.size = size
     wait_for(lambda: player.screen.tick() or player.screen.watcher.report, "the report")
     player.draw()
-    player.click("Step through your code")
+    player.keys("c")
     blank = player.ui.top.given["grid"].index("0")
     player.click(f"Cell {blank}")
     player.wait_to_read(f"find_blanks(grid, {blank}) is called")

@@ -129,7 +129,11 @@ def test_help_keeps_a_game_out_of_the_high_scores(start_window, logic_file):
 
 @pytest.mark.parametrize(
     "layout, fatal, title",
-    [(ONE_ONE, 7, "Logic error"), (ONE_ONE, 9, "Needless guess"), ("../../*.", 4, "Bad luck")],
+    [
+        (ONE_ONE, 7, "could be worked out"),
+        (ONE_ONE, 9, "no need to guess"),
+        ("../../*.", 4, "Bad luck"),
+    ],
 )
 def test_a_loss_gets_a_verdict_and_can_be_retried(start_window, layout, fatal, title):
     player = start_window(layout)
@@ -142,13 +146,13 @@ def test_a_loss_gets_a_verdict_and_can_be_retried(start_window, layout, fatal, t
     assert "played before" in player.words
 
 
-@pytest.mark.parametrize("seed, fatal, title", [(54, 0, "Bad luck"), (41, 33, "Poor guess")])
+@pytest.mark.parametrize("seed, fatal, title", [(54, 0, "Bad luck"), (41, 33, "known for sure")])
 def test_a_guess_is_judged_fairly_and_before_the_figures(start_window, seed, fatal, title):
     player = start_window(Settings(9, 9, 10, seed=seed))
-    player.click(40, fatal)
+    player.click(40, fatal, "Details")
     player.wait_to_read("Accuracy")
     words = player.words
-    assert words.index(title) < words.index("Accuracy") < words.index("3BV/s")
+    assert words.index(title) < words.index("3BV/s")
 
 
 def test_the_best_guess_stands_out_and_a_common_risk_is_said_once(start_window):
@@ -173,7 +177,7 @@ def test_a_wrong_flag_is_blamed_at_the_move_that_placed_it(start_window):
     player.click(0)
     player.flag(6)
     player.click(3)
-    assert "Wrong flag" in player.words
+    assert "flag was out of place" in player.words
     player.keys("v")
     player.wait_to_read("Next: move 2 of 3")
     assert "Wrong flag" in player.words and 6 in player.ui.top.view.marks
@@ -181,7 +185,7 @@ def test_a_wrong_flag_is_blamed_at_the_move_that_placed_it(start_window):
 
 def test_a_win_counts_its_mistakes_and_one_key_shows_them(start_window):
     player = start_window(ONE_ONE)
-    player.click(0, 10, 6, 8)
+    player.click(0, 10, 6, 8, "Details")
     player.wait_to_read("1 needless guess")
     assert "Accuracy 75%" in player.words
     player.keys("v")
@@ -197,17 +201,14 @@ def test_a_failed_review_leaves_the_end_card_whole_and_idle(start_window, monkey
     player = start_window(ONE_ONE)
     player.ui.prefer(animations=False)
     player.click(0, 7)
+    player.keys("i")
     player.wait_to_read("too tangled")
-    assert "Logic error" in player.words and "3BV" in player.words
+    assert "You hit a mine" in player.words and "3BV" in player.words
     assert player.draw().lasts > 60
 
 
-def test_the_card_gives_the_time_to_beat_and_a_tip_that_follows_the_game(start_window):
+def test_the_card_gives_the_time_to_beat(start_window):
     player = start_window(Settings(9, 9, 30))
     player.clear_board(12)
     player.keys("f2")
-    player.wait_to_read("12.00 s Time to beat 1 Wins in a row")
-    player.click(0)
-    assert "Right-click" in player.words
-    player.flag(min(player.game.mines))
-    assert "has all its flags" in player.words
+    player.wait_to_read("Time to beat 12.00 s")

@@ -90,7 +90,7 @@ def test_a_chord_begun_off_the_board_leaves_the_counts_right(start_window):
 
 def test_a_board_won_in_one_click_has_no_speed(start_window):
     player = start_window("..../..../...*")
-    player.click(0)
+    player.click(0, "Details")
     assert "You won! " in player.words and "– 3BV/s" in player.words
 
 
@@ -181,16 +181,10 @@ def test_a_win_is_logged_printed_and_shown_beside_the_board(start_window, logic_
     assert (first, len(others)) == ("---HIGH SCORES---", 4)
     assert second.startswith("1: Zoë - WIN - 3 seconds | ")
     assert logic_file.with_name("high_scores.csv").read_text("utf-8").endswith(",3,True\n")
-    for text in (
-        "3.50 s Time",
-        f"{player.game.bbbv} 3BV",
-        "Efficiency",
-        "1 Zoë 3 s",
-        "Personal best",
-    ):
-        assert text in player.words
-    assert player.faces.count(Face.FLAG) == 40
-    assert player.current.best_times.own == player.current.best_times.rows[0]
+    assert "You won! 3.50 s Your first win" in player.words
+    player.click("Details")
+    assert f"{player.game.bbbv} 3BV" in player.words and "Efficiency" in player.words
+    assert player.screen.view.faces.count(Face.FLAG) == 40
 
 
 def test_a_slower_win_is_no_personal_best(start_window):
@@ -198,7 +192,7 @@ def test_a_slower_win_is_no_personal_best(start_window):
     player.clear_board(seconds=5)
     player.keys("f2")
     player.clear_board(seconds=6)
-    assert "Your best is 5.00 s" in player.words and "2 in a row" in player.words
+    assert "1.00 s off your best of 5.00 s" in player.words and "2 in a row" in player.words
     assert "Personal best" not in player.words
 
 

@@ -98,7 +98,7 @@ def test_a_students_files_do_not_hide_libraries(main):
         file.write("# edited, so that it runs in a child process\n")
     done = run(sys.executable, main, "console", input="\n1,1\n", cwd=main.parent)
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.count("Your move") == 2 or "You lost" in done.stdout
+    assert done.stdout.count("Your move") == 2 or "You hit a mine" in done.stdout
     assert "no display" in run(sys.executable, main, env=without_screen()).stderr
 
 

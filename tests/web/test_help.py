@@ -60,8 +60,8 @@ def test_help_that_is_refused_costs_nothing(player):
 @pytest.mark.parametrize(
     ("layout", "digs", "title"),
     [
-        (ONE_TWO_ONE, [(0, 0), (2, 1)], "Logic error"),
-        (CORNERS, [(0, 2), (0, 0)], "Needless guess"),
+        (ONE_TWO_ONE, [(0, 0), (2, 1)], "could be worked out"),
+        (CORNERS, [(0, 2), (0, 0)], "no need to guess"),
         ("...*/....", [(0, 0), (0, 3)], "Bad luck"),
     ],
 )
@@ -70,7 +70,7 @@ def test_verdicts(player, layout, digs, title):
     for cell in digs:
         player.move(game, "dig", *cell)
     verdict, (row, col) = player.get(game)["ending"]["pages"][0], digs[-1]
-    assert verdict["title"] == title
+    assert verdict["title"] == "You hit a mine" and title in verdict["spoken"]
     assert [row * layout.index("/") + col, "dug"] in verdict["marks"]
 
 
@@ -89,7 +89,7 @@ def test_a_guess_is_judged_fairly(player, seed, fatal, assessment, summary):
 def test_a_wrong_flag_is_blamed_at_the_move_that_placed_it(player, opened):
     player.move(opened, "flag", 2, 0)
     player.move(opened, "chord", 1, 0)
-    assert player.get(opened)["ending"]["pages"][0]["title"] == "Wrong flag"
+    assert "flag was out of place" in player.get(opened)["ending"]["pages"][0]["spoken"]
     assert player.get(opened, "/review")["mistakes"] == [1]
     assert [10, "wrong_flag"] in player.get(opened, "/review/1/why")[0]["marks"]
 

@@ -30,7 +30,7 @@ def test_axe_finds_nothing_on_any_page(open_tab, theme, width):
     tab.shows(2, 1, ".*risk.*")
     check()
     tab.cell(2, 1).click()
-    tab.says("Logic error")
+    tab.says("You hit a mine")
     check()
     page.goto(f"/games/{tab.game}/review")
     expect(page.locator("#page-count")).to_contain_text("1 of")

@@ -83,7 +83,7 @@ def test_moves_from_another_tab_appear(tab):
     tab.shows(1, 2, "2 mines nearby")
     tab.player.move(game, "dig", 2, 1)
     tab.cell(2, 2).click()
-    tab.says("Logic error")
+    tab.says("You hit a mine")
     tab.shows(2, 2, "hidden.*")
 
 

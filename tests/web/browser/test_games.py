@@ -44,7 +44,7 @@ def test_a_lost_game_gets_a_verdict_and_a_retry(tab):
     tab.cell(0, 0).click()
     tab.cell(2, 4).click(button="right")
     tab.cell(2, 1).click()
-    tab.says("Logic error")
+    tab.says("You hit a mine")
     tab.shows(2, 1, "exploded mine.*")
     expect(tab.cell(2, 1)).to_have_attribute("data-face", "blast")
     tab.shows(2, 4, "wrong flag.*")
@@ -115,7 +115,7 @@ def test_the_review(tab):
     tab.click("Previous move")
     tab.shows(2, 3, "hidden.*")
     tab.click("Play")
-    tab.says("Logic error")
+    tab.says("You hit a mine")
     expect(page.locator("#step-place")).to_have_text("The end")
     tab.shows(2, 1, "exploded mine.*")
 

@@ -33,7 +33,7 @@ export function showEnding(game, pager) {
   $("naming").hidden = !rank || game.name !== $("name").placeholder;
   if (losesFocus) $("page-next").focus({ preventScroll: true });
   const won = `You won in ${game.seconds.toFixed(1)} seconds. ${standing}`;
-  announce(game.won ? won : `You hit a mine and lost. ${title}. ${spoken}`);
+  announce(game.won ? won : `${title}. ${spoken}`);
   reporting(() => showTopFive(game))();
   reporting(async () => {
     const { accuracy, summary, mistakes } = await getReview(game);
