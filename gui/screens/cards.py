@@ -131,9 +131,8 @@ def figures(flow: Flow, current: CurrentGame) -> None:
 
 
 def daily_result(flow: Flow, standing: streak.DailyStanding) -> None:
-    flow.rule()
-    flow.heading("Daily board", "star", flow.canvas.theme.gold, f"Streak: {standing.streak}")
-    flow.paragraph(f"First attempt: {standing.first.outcome}.", PROSE)
+    flow.heading(f"Streak: {standing.streak}", "star", flow.canvas.theme.gold)
+    flow.paragraph(f"First attempt: {standing.first.outcome}.", SMALL, flow.canvas.theme.muted)
 
 
 def best_times(flow: Flow, times: BestTimes) -> None:

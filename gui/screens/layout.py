@@ -125,32 +125,6 @@ class BoardOnlyLayout:
         return cls(strip, above, Box.around(under.centre, width, under.height))
 
 
-@dataclass(frozen=True)
-class ExerciseLayout:
-    """The same for any board, so that the buttons keep still through a series."""
-
-    bar: Box
-    board: Box
-    counter: Box
-    card: Box
-    actions: Box
-
-    @classmethod
-    def of(cls, window: Box) -> "ExerciseLayout":
-        bar, body = bar_and_body(window)
-        if body.width < 2.3 * SIDE:
-            strip, body = body.cut_bottom(44, GAP)
-            counter, actions = strip.cut_left(160, GAP)
-            card, board = body.cut_bottom(176, GAP)
-        else:
-            body = Box.around(body.centre, min(body.width, 1200), min(body.height, 700))
-            column, board = body.cut_right(SIDE + 40, MARGIN)
-            column = Box.around(column.centre, column.width, min(column.height, 500))
-            counter, column = column.cut_top(COUNTERS, GAP)
-            actions, card = column.cut_bottom(44, GAP)
-        return cls(bar, board, counter, card, actions)
-
-
 def bar_and_body(window: Box) -> tuple[Box, Box]:
     bar, body = window.inset(MARGIN, 0).cut_top(BAR, UNDER_BAR)
     return bar, body.cut_bottom(MARGIN)[1]

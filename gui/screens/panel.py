@@ -118,10 +118,10 @@ class Panel:
             cards.win(flow, current, current.summary)
         elif self._is_idle and session.risks:
             cards.odds(flow, session.risks)
-        elif self._is_idle:
+        elif self._is_idle and not self.refusal:
             cards.progress(flow, current)
         if self.refusal:
-            flow.paragraph(self.refusal, PROSE, theme.warning)
+            flow.paragraph(self.refusal, PROSE.bold)
         if not self.is_brief or current.game.over:
             cards.ranking(flow, current)
         for problem in current.summary.problems if current.summary else ():
@@ -145,6 +145,7 @@ class Panel:
             if current.asks_name:
                 self._ask_name(flow)
             if current.summary.daily:
+                cards.daily_result(flow, current.summary.daily)
                 button("Copy result", do.copy_result, "copy", "Ctrl+Y")
         if current.store.left and (current.summary or not self.is_brief):
             button("Back to your other game", do.go_back, "again", "Ctrl+Z")
@@ -174,8 +175,6 @@ class Panel:
                 button = partial(widgets.button, flow.canvas)
                 button(save, "Save", self._do.save, icon="save", key="Ctrl+S")
                 button(copy, "Copy code", self._do.copy_code, icon="copy", key="Ctrl+C")
-            if current.summary.daily:
-                cards.daily_result(flow, current.summary.daily)
             if current.best_times and (preferences.shows_figures or not self.is_brief):
                 cards.best_times(flow, current.best_times)
         elif self._is_idle and not self.is_brief and not current.session.risks:
