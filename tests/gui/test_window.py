@@ -133,7 +133,7 @@ def test_a_key_works_again_after_its_release_went_astray(launch, desktop):
 
 def test_shift_tab_goes_back_through_the_buttons(launch):
     program = launch(layout=CORNERS)
-    program.keys(*["shift+Tab"] * 6, "Return")  # past the board's name and the four sections
+    program.keys(*["shift+Tab"] * 7, "Return")  # past the board's two buttons and four sections
     program.wait_for(lambda: program.background == LIGHT.background, "the light theme")
 
 
