@@ -408,8 +408,10 @@ class AnalysisScreen(Screen):
                         f"No mine count given: assuming {assumed}.", SMALL, theme.warning
                     )
                 parts.explanation(flow, self._pager, *look)
-                flow.paragraph(findings.chance_of_winning(self._brush.target), parts.PROSE)
-                flow.paragraph(findings.risks.note if findings.risks else "", SMALL, theme.muted)
+                if chance := findings.chance_of_winning(self._brush.target):
+                    flow.paragraph(chance, parts.PROSE)
+                if findings.risks and findings.risks.note:
+                    flow.paragraph(findings.risks.note, SMALL, theme.muted)
             elif self._brush is self._layout:
                 flow.heading("Draw a layout", "mine", theme.text)
                 flow.paragraph(_HOW_TO_LAY, parts.PROSE)

@@ -39,6 +39,7 @@ MAX_MARKS = 300
 CONTROLS = 44
 CARD_UNDER = 150  # its least height under the board
 TALL_CARD = 400  # room for the game's figures above an explanation
+TALLEST = 600  # of the card with its buttons
 
 
 class _Places(NamedTuple):
@@ -66,6 +67,7 @@ class _Places(NamedTuple):
             body = Box.around(body.centre, width + across, min(height + down, body.height))
         right, left = body.cut_right(SIDE, MARGIN)
         timeline, above = left.cut_bottom(CONTROLS, GAP)
+        right = Box.around(right.centre, SIDE, min(right.height, TALLEST))
         buttons, card = right.cut_bottom(CONTROLS, GAP)
         return cls(bar, above, card, timeline, buttons)
 

@@ -1,6 +1,7 @@
 from datetime import date, datetime, timedelta
 
 from minesweeper import Status
+from minesweeper.engine.wording import date_text
 from minesweeper.play.session import Session
 
 
@@ -9,7 +10,7 @@ def test_the_daily_page_deals_todays_board_and_the_first_result_is_copied(start_
     player.click("Daily", "Play today's board")
     session = player.current.session
     assert player.game.mines == Session.of_day(date.today(), name="Ada").game.mines
-    assert f"Daily board, {date.today()}" in player.words and "Unranked" not in player.words
+    assert "Daily board" in player.words and "Unranked" not in player.words
     player.click("Daily", "Carry on")
     assert player.current.session is session
     for seconds in (7, 30):
@@ -77,6 +78,29 @@ def test_a_page_left_open_past_midnight_shows_the_new_day_before_dealing_it(
         patches.setattr("gui.screens.sections.daily.date", Yesterday)
         player.click("Daily")
     player.click("Play today's board")
-    assert player.game.status is Status.READY and f"{date.today():%A}" in player.words
+    assert (
+        player.game.status is Status.READY and f"Today, {date_text(date.today())}" in player.words
+    )
     player.click("Play today's board")
     assert player.current.is_daily_under_way
+
+
+def test_an_earlier_board_is_played_outside_the_streak_while_todays_waits(start_window):
+    player = start_window()
+    player.click("Daily", "Play today's board")
+    todays, day = player.game.mines, date.today() - timedelta(8)
+    player.click("Daily", "Earlier week", date_text(day))
+    assert "does not count for the streak" in player.words
+    player.click("Play this board")
+    assert player.game.mines == Session.of_day(day, name="Ada").game.mines
+    assert not player.current.is_daily_under_way
+    player.now += 9
+    player.dig_the_rest()
+    assert player.game.status is Status.WON and player.current.summary.daily is None
+    player.keys("y", *["left"] * 8)
+    assert "Cleared in 9.0 s" in player.words and "Streak: 0 days" in player.words
+    player.keys(*["right"] * 9)
+    player.click("Carry on")
+    assert player.game.mines == todays
+    player.dig_the_rest()
+    assert player.current.summary.daily.streak == 1
