@@ -222,7 +222,7 @@ class AnalysisScreen(Screen):
         editor, ui = self._brush.editor, self.ui
         keys = self._navigation.keys | self.view.keys | self._brush.keys
         keys |= {"escape": ui.close, "ctrl+v": self._paste, "ctrl+n": self._clear}
-        keys |= {"ctrl+z": editor.undo, "ctrl+y": editor.redo}
+        keys |= {"ctrl+z": editor.undo, "ctrl+y": editor.redo, "ctrl+shift+z": editor.redo}
         keys["enter"] = self._brush.let_go  # like any key of the screen, it leaves a field
         if self._brush is self._layout:
             return keys | {

@@ -26,10 +26,10 @@ from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted, date_text
-from minesweeper.play.display import View, clock_text
+from minesweeper.play.display import View, clock_text, player_text
 from minesweeper.play.game import Action, Status
 from minesweeper.play.pages import Pager
-from minesweeper.play.record import DEFAULT_NAME, Record, Timeline
+from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import Review, ReviewedMove, review
 from minesweeper.play.session import Session
 from minesweeper.solver.grading import Assessment
@@ -325,7 +325,7 @@ class ReplayScreen(PlaybackScreen):
         bar = widgets.tool(canvas, bar, "Save the game", "save", "Ctrl+S", self._save)
         bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", self._copy_code)
         bar = widgets.tool(canvas, bar, "Analyse", "percent", "A", self._show_analysis)
-        place, bar = bar.cut_right(4)[1].cut_right(176 if is_roomy else 36, 4)
+        place, bar = bar.cut_right(4)[1].cut_right(192 if is_roomy else 36, 4)
         widgets.button(
             canvas,
             place.inset(0, 10),
@@ -336,9 +336,7 @@ class ReplayScreen(PlaybackScreen):
             look="raised",
         )
         self.view.draw_zoom_buttons(canvas, bar)
-        detail = f"{date_text(record.started)}, {record.started:%H:%M}"
-        if record.name != DEFAULT_NAME:
-            detail = f"{record.name}, {detail}"
+        detail = f"{player_text(record.name)}, {date_text(record.started)}, {record.started:%H:%M}"
         title = f"Replay: {record.settings.board_type}"
         parts.title_bar(canvas, bar.cut_right(114)[1], title, detail, self.ui.close)
 

@@ -114,7 +114,7 @@ def test_a_history_that_cannot_be_saved_says_why(loser, home):
 
 
 def test_a_replay_is_chosen_from_the_folders_or_typed(loser, home):
-    loser.click("Save")
+    loser.keys("ctrl+s")
     (path,) = home.rglob("*4x3*.json")
     loser.click("Progress", "History", "Open a replay", "Up one folder", "Folder records")
     loser.click(f"Replay {path.name}")
@@ -224,7 +224,7 @@ def test_taking_over_goes_on_from_the_move_shown(watcher, steps, board):
 
 
 def test_a_saved_game_says_where_it_is_and_opens_when_dropped(loser, home):
-    loser.click("Save")
+    loser.keys("ctrl+s")
     (path,) = home.rglob("*4x3*.json")
     assert str(path) in loser.words.replace(" ", "")
     assert open_record(path).moves == loser.current.session.record.moves

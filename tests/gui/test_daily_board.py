@@ -10,7 +10,8 @@ def test_the_daily_page_deals_todays_board_and_the_first_result_is_copied(start_
     player.click("Daily", "Play today's board")
     session = player.current.session
     assert player.game.mines == Session.of_day(date.today(), name="Ada").game.mines
-    assert "Daily board" in player.words and "Unranked" not in player.words
+    assert "Daily board" in player.words and date_text(date.today()) in player.words
+    assert "Unranked" not in player.words
     player.click("Daily", "Carry on")
     assert player.current.session is session
     for seconds in (7, 30):

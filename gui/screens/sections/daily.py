@@ -89,13 +89,13 @@ class DailyScreen(Section):
     def fill(self, flow: Flow, room: float) -> None:
         canvas, theme, first = flow.canvas, flow.canvas.theme, self._first
         flow.box = flow.box.inset(max(flow.box.width - WIDEST, 0) / 2, 0)
-        spare = room - WEEK - parts.BANNER - 2 * GAP
-        height = min(max(spare, 216), 300)
+        spare = room - WEEK - parts.BANNER - 3 * GAP  # the banner may wrap
+        height = min(max(spare, 206), 300)
         flow.y += max(spare - height, 0) // 3
         self._draw_chosen(canvas, flow.row(height, GAP))
         self._draw_week(canvas, flow.row(WEEK, GAP))
         streak = f"Streak: {counted(self._streak, 'day')}"
-        detail = "Win today's board at the first attempt, without help, to add a day."
+        detail = "Win at today's first attempt, unaided, to add a day."
         copy = None
         if first:
             detail = f"Today: {first.outcome}."

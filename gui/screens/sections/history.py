@@ -79,7 +79,10 @@ class HistoryPage:
             "since": {None: "All time", **days},
         }
         if len(names := self._history.names()) > 1:
-            self._filters["name"] = {None: "All names", **{it: it for it in names}}
+            self._filters["name"] = {
+                None: "All names",
+                **{it: display.player_text(it) for it in names},
+            }
         self.ids = self._listing.ids(self._history)
         self.turn(0)
 
@@ -202,7 +205,7 @@ def _draw_game(
     texts = {
         "Result": entry.outcome_text,
         "Board": entry.board.board_type,
-        "Name": entry.name,
+        "Name": display.player_text(entry.name),
         "Played": f"{day}, {entry.played:%H:%M}" if is_wide else day,
         "Time": display.time_text(result.seconds),
         "3BV": str(result.bbbv),

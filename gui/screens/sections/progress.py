@@ -95,17 +95,19 @@ class ProgressScreen(Section):
 
     def draw_head(self, canvas: Canvas, page: Box) -> Box:
         head, page = page.cut_top(38, GAP - 2)
-        tabs, rest = head.inset(MARGIN, 1).cut_left(TABS_WIDTH, MARGIN)
+        is_narrow = head.width < 2 * TABS_WIDTH
+        width = head.width - 2 * MARGIN if is_narrow else TABS_WIDTH
+        tabs, rest = head.inset(MARGIN, 1).cut_left(width, MARGIN)
         widgets.choice(canvas, tabs, {it: it for it in TABS}, self._tab, self._show)
         self._games.follow_saving(canvas)
         if self._tab == "Coach":
             with self._showing_problems():
                 self._coach.follow_study()
         elif self._tab in PAGED:
-            if rest.width < 240:
+            if is_narrow:
                 head, page = page.cut_top(34, 4)
                 rest = head.inset(MARGIN, 0)
-            self._pager(canvas, rest._replace(width=min(rest.width, TABS_WIDTH)))
+            self._pager(canvas, rest._replace(width=min(rest.width, width)))
         return page
 
     def fill(self, flow: Flow, room: float) -> None:
