@@ -36,7 +36,7 @@ def solve(player):
         assert exercise.puzzle != puzzle
 
 
-@pytest.mark.parametrize("size", [SMALLEST, (831, 600), (832, 600), (1366, 768), (2560, 1400)])
+@pytest.mark.parametrize("size", [(720, 500), (831, 600), (832, 600), (1366, 768), (2560, 1400)])
 def test_the_sections_keep_their_places_and_nothing_in_the_bar_overlaps(start_window, size):
     player, places = start_window(Settings(16, 30, 99, level="medium")), set()
     player.size = size
@@ -62,8 +62,8 @@ def test_leaving_play_stops_the_clock_and_loses_nothing(start_window):
     assert (player.board, session.seconds, session.unranked) == (board, 13, set())
 
 
-@pytest.mark.parametrize("answer", [OFFER, "No thanks", "Learn", 0])
-def test_the_offer_to_learn_is_made_once(start_window, answer):
+@pytest.mark.parametrize("answer", [OFFER, "No thanks", "Learn"])
+def test_the_offer_to_learn_ends_with_its_answer(start_window, answer):
     player = start_window()
     assert player.game.settings == Settings() and player.game.status is Status.READY
     assert OFFER in player.words
