@@ -93,7 +93,7 @@ class Playback:
             canvas, box, "Play or pause", self.toggle, icon=icon, key="Space", labelled=False
         )
 
-    def draw_buttons(self, canvas: Canvas, box: Box, with_ends: bool = True) -> None:
+    def draw_buttons(self, canvas: Canvas, box: Box) -> None:
         start, back, play, forward, end = box.columns(5, 0)
         button = partial(widgets.button, canvas, look="bare", labelled=False)
         button(start, "To the start", self.go_to_start, icon="previous", key="Home")

@@ -203,7 +203,7 @@ class SteppingScreen(Screen):
         theme, playback, walk = canvas.theme, self.playback, self.walk
         widgets.card(canvas, box)
         buttons, box = box.inset(8).cut_left(5 * 32, 6)
-        playback.draw_buttons(canvas, buttons, with_ends=True)
+        playback.draw_buttons(canvas, buttons)
         place, box = box.cut_left(84, 16)
         name = "Next bomb" if self._part == 1 else "Next cell"
         widgets.button(canvas, place, name, partial(self._next_cell, 1), key="Down")
