@@ -111,8 +111,8 @@ def test_a_wrong_move_is_explained_and_taken_back(start_window):
 def test_a_mistake_becomes_a_drill_and_the_day_can_be_finished(start_window):
     player = start_window(".../.../.*./*.*")
     player.click(0, 7, "Progress", "Coach")
-    player.wait_to_read("1 drill for today")
-    assert f"Play {FEWEST_GAMES - 1} more games" in player.words
+    player.wait_to_read(f"Play {FEWEST_GAMES - 1} more games")
+    assert "1 drill for today" in player.words
     player.click("Start")
     assert "Drill 1 of 1" in player.words
     player.now += 1
