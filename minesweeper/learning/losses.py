@@ -1,7 +1,9 @@
 """The lesson that a lost game calls for."""
 
 from dataclasses import replace
+from functools import lru_cache
 
+from minesweeper.engine.position import Position
 from minesweeper.learning.lessons import Lesson, lesson_on
 from minesweeper.learning.reasons import deciding, easiest, with_evident_mines
 from minesweeper.play.game import Game
@@ -10,7 +12,11 @@ from minesweeper.solver.frames import Technique
 
 def lesson_after(game: Game) -> Lesson:
     """It teaches what showed the mine, or else the safe cell that was missed, or else guessing."""
-    position = game.position_before_loss
-    position = replace(position, flags=frozenset())  # the player's own may be wrong
-    reason = deciding(position, game.exploded[0]) or easiest(with_evident_mines(position))
+    position = replace(game.position_before_loss, flags=frozenset())  # they may be wrong
+    return _lesson_for(position, game.exploded[0])
+
+
+@lru_cache(maxsize=32)  # the site asks each time that a lost game is fetched
+def _lesson_for(position: Position, mine: int) -> Lesson:
+    reason = deciding(position, mine) or easiest(with_evident_mines(position))
     return lesson_on(reason.technique if reason else Technique.SAFEST)

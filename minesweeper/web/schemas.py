@@ -202,6 +202,14 @@ class DailyReply(_Reply):
     """Whether it was won without help."""
 
 
+class AdviceReply(_Reply):
+    lesson: str
+    """The name of the lesson that teaches what the fatal move needed."""
+    lesson_label: str
+    no_guess_label: str
+    """For a way to boards that need no guess. Empty unless the loss was bad luck."""
+
+
 class EndingReply(_Reply):
     mines: list[Place]
     bbbv: int
@@ -219,6 +227,8 @@ class EndingReply(_Reply):
     """The index of the first safe dig: where to begin this board again."""
     pages: list[PageReply]
     """What to say of the ending. After a loss, the verdict and its reasons."""
+    advice: AdviceReply | None
+    """After a loss."""
     figures: dict[str, str]
     """The time, 3BV, speed and efficiency, as they are shown."""
     figures_mean: dict[str, str]

@@ -7,6 +7,7 @@ from minesweeper.engine.board import Board, CellStatus, CellType
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.position import Position
 from minesweeper.learning.exercise import Exercise
+from minesweeper.learning.losses import lesson_after
 from minesweeper.play import daily, display
 from minesweeper.play.clicks import ClickComparison
 from minesweeper.play.game import Game, Status
@@ -153,9 +154,19 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         code=_code(session),
         start=session.first_safe_dig,
         pages=pages(ending.pager.pages),
+        advice=_advice(session),
         figures=display.figures(result),
         figures_mean=display.FIGURES_MEAN,
         daily=of_day,
+    )
+
+
+def _advice(session: Session) -> schemas.AdviceReply | None:
+    if not (advice := session.ending.advice):
+        return None
+    lesson = lesson_after(session.game).name
+    return schemas.AdviceReply(
+        lesson=lesson, lesson_label=advice.lesson, no_guess_label=advice.no_guess
     )
 
 

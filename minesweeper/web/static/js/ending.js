@@ -23,6 +23,7 @@ export function showEnding(game, pager) {
   }
   show(game.won ? [plainPage(title, standing)] : pages, "Review");
   showFigures(game, { ...figures, Accuracy: "…" });
+  showAdvice(game.ending.advice);
   $("clicks").hidden = !game.won;
   const attempt = settle(game);
   $("daily").hidden = !attempt;
@@ -43,6 +44,15 @@ export function showEnding(game, pager) {
     announce(`${won} ${summary}.`);
     $("clicks").textContent = (await getClicks(game)).text;
   })();
+}
+
+function showAdvice(advice) {
+  $("advice").hidden = !advice;
+  if (!advice) return;
+  $("lesson").textContent = advice.lesson_label;
+  $("lesson").href = `/learn/${advice.lesson}`;
+  $("without-guessing").textContent = advice.no_guess_label;
+  $("without-guessing").hidden = !advice.no_guess_label;
 }
 
 function showFigures({ ending }, figures) {

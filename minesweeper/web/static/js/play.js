@@ -96,8 +96,8 @@ $("naming").onsubmit = (event) => {
   reporting(() => saveName(game))();
 };
 
-const start = ({ rows, cols, mines }) =>
-  openGame("/games", named({ rows, cols, mines, ...game.variant }));
+const start = ({ rows, cols, mines }, variant = game.variant) =>
+  openGame("/games", named({ rows, cols, mines, ...variant }));
 
 function replay(moves) {
   if (!game.game_over) return notify("A board can be played again once its game is over.");
@@ -110,6 +110,7 @@ function replay(moves) {
 const commands = {
   "new-game": () => start(game),
   "next-game": () => start(game),
+  "without-guessing": () => start(game, { no_guess: true }),
   again: () => replay(0),
   retry: () => game.status === "lost" && replay(),
   hint: () => help.nextHint(),
