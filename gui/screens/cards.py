@@ -18,8 +18,9 @@ from gui.screens.parts import PROSE
 from gui.theme import Theme, mix
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import LogicFault
-from minesweeper.play import display
+from minesweeper.play import daily, display
 from minesweeper.play.game import Status
+from minesweeper.play.record import Unranked
 from minesweeper.records import streak
 from minesweeper.records.store import GameSummary
 
@@ -44,7 +45,9 @@ def progress(flow: Flow, current: CurrentGame) -> None:
 
 
 def ranking(flow: Flow, current: CurrentGame) -> None:
-    if note := current.session.ranking_note:
+    session = current.session
+    is_named_in_bar = daily.day_of(session.record) and session.unranked == {Unranked.SEEDED}
+    if (note := session.ranking_note) and not is_named_in_bar:
         flow.paragraph(note, SMALL, flow.canvas.theme.muted)
 
 

@@ -577,7 +577,7 @@ class PlayScreen(BoardScreen):
         settings = self.current.game.settings
         if day := daily.day_of(self.current.session.record):
             counts = daily.streak_day(self.current.session.record)
-            return "Daily board", date_text(day) + ("" if counts else ", outside the streak")
+            return "Daily board" if counts else "Earlier daily", date_text(day)
         title = (settings.preset or "custom").title()
         if settings.no_guess:
             title += f", {settings.level or 'no guessing'}"
