@@ -80,7 +80,8 @@ class CurrentGame:
         if name:
             self.given_name, self.session.name = None, name
             self.store.history.rename(DEFAULT_NAME, name)
-            self._list_best_times()
+            if self.summary:
+                self._list_best_times()
 
     @property
     def help_ends_streak(self) -> bool:

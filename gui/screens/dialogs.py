@@ -182,17 +182,18 @@ class MenuDialog(Dialog):
 
 
 class StreakDialog(Dialog):
-    title = "Take help on the daily board?"
+    title = "Give up today's streak?"
     width = 440
 
-    def __init__(self, ui: UI, take_help: Command) -> None:
+    def __init__(self, ui: UI, go_ahead: Command) -> None:
         super().__init__(ui)
-        self._take_help = take_help
+        self._go_ahead = go_ahead
 
     def fill(self, flow: Flow) -> None:
-        flow.paragraph("Only a win without help counts towards your streak.", gap=18)
+        rule = "Only a first attempt counts, won without a hint, the odds or a copy of the board."
+        flow.paragraph(rule, gap=18)
         yes, no = flow.row(40).columns(2)
-        widgets.button(flow.canvas, yes, "Take help", partial(self.close_and, self._take_help))
+        widgets.button(flow.canvas, yes, "Go ahead", partial(self.close_and, self._go_ahead))
         widgets.button(flow.canvas, no, "Keep trying", self.ui.close, key="Esc", look="primary")
 
 

@@ -1,4 +1,4 @@
-"""How the window is divided around a board. The board never moves during a game."""
+"""How the window is divided around a board."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,13 +15,14 @@ ACTIONS = 92
 UNDER_BAR = 6
 ROOM_FOR_COURSE = 960
 LOWEST_BOARD = 220  # room for the pause card
-SHORT_CARD = 240  # a shorter one shows little more than an explanation
 SMALL_WINDOW = 720  # one that is smaller both ways shows only the board
 TALL_CARD = 440  # room for the end of a game
 
 
 @dataclass(frozen=True)
 class ScreenLayout:
+    """The board never moves during a game."""
+
     bar: Box
     board: Box
     counters: Box
@@ -123,6 +124,10 @@ class BoardOnlyLayout:
         if cell(beside) > cell(above):
             return cls(strip, beside, column)
         return cls(strip, above, Box.around(under.centre, width, under.height))
+
+
+def is_small(window: Box) -> bool:
+    return max(window.width, window.height) < SMALL_WINDOW
 
 
 def bar_and_body(window: Box) -> tuple[Box, Box]:

@@ -21,7 +21,7 @@ from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
 from gui.screens import cards, parts, sharing
 from gui.screens.current import CurrentGame, LogicWatcher
 from gui.screens.dialogs import BoardsDialog, HelpDialog, MenuDialog, StreakDialog
-from gui.screens.layout import SMALL_WINDOW, BoardOnlyLayout, ScreenLayout, natural_size
+from gui.screens.layout import BoardOnlyLayout, ScreenLayout, is_small, natural_size
 from gui.screens.panel import Panel, PanelCommands
 from gui.screens.sections.section import Navigation
 from gui.screens.settings import SettingsDialog
@@ -116,8 +116,14 @@ class PlayScreen(BoardScreen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        if self.ui.control_state.focused == self.panel.name.name:
-            return {"enter": self.panel.keep_name, "escape": lambda: None}  # any key ends the focus
+        keys = self._game_keys
+        if self.fields and self.ui.control_state.focused == self.panel.name.name:
+            del keys["space"]  # it may be part of a name
+            keys |= {"enter": self.panel.keep_name, "escape": lambda: None}  # a key ends the focus
+        return keys
+
+    @property
+    def _game_keys(self) -> dict[str, Command]:
         keys: dict[str, Command] = {
             **self.navigation.keys,
             "f2": self.new_game,
@@ -221,6 +227,8 @@ class PlayScreen(BoardScreen):
         if game.status is Status.WON:
             self.animate(Shine())
             self.animate(Confetti(160, 2.2) if summary.personal_best else Confetti(50, 1.4))
+        if self.current.asks_name:
+            self.ui.control_state.focused = self.panel.name.name
         for cell in (*self.view.marks, *game.exploded[:1]):
             self.view.look_at(cell)
         self._ended_at = self.ui.clock()
@@ -237,6 +245,8 @@ class PlayScreen(BoardScreen):
         if (game.board.rows, game.board.cols) != (viewport.rows, viewport.cols):
             self._lay_board()
         self.view.show(self.current.session.view)
+        if self.fields and self.panel.name.text and not self.current.summary:
+            self.panel.keep_name()  # it was typed, and then another game was begun
         self.fields = (self.panel.name,) if self.current.asks_name else ()
         self.panel.refusal = ""
         self.ui.changed()
@@ -271,8 +281,7 @@ class PlayScreen(BoardScreen):
         self._begin()
 
     def same_board(self) -> None:
-        self.current.switch_to(self.current.session.again())
-        self._begin()
+        self._asking_first(lambda: self.take_over(self.current.session.again()))
 
     def retry(self) -> None:
         self.take_over(self.current.session.retry())
@@ -321,11 +330,11 @@ class PlayScreen(BoardScreen):
     def toggle_odds(self) -> None:
         self._asking_first(partial(self._take_help, self.current.session.toggle_odds))
 
-    def _asking_first(self, take_help: Command) -> None:
+    def _asking_first(self, command: Command) -> None:
         if self.current.help_ends_streak:
-            self.ui.open(StreakDialog(self.ui, take_help))
+            self.ui.open(StreakDialog(self.ui, command))
         else:
-            take_help()
+            command()
 
     def _take_help(self, take: Command) -> None:
         try:
@@ -387,7 +396,7 @@ class PlayScreen(BoardScreen):
             "Settings": ("settings", self.show_settings),
             "Help": ("help", self.show_help),
         }
-        if self.ui.preferences.board_only:
+        if not is_small(self.ui.canvas.box):
             commands["Show the side panel"] = "back", self.toggle_board_only
         self.ui.open(MenuDialog(self.ui, commands))
 
@@ -507,8 +516,7 @@ class PlayScreen(BoardScreen):
         board, panel, has_work = self.current.game.board, self.panel, self.watcher.has_work
         if self._is_hurried:  # the surroundings are the last frame's, so the layout must be too
             return self._laid_out
-        is_small = max(canvas.box.width, canvas.box.height) < SMALL_WINDOW
-        panel.is_brief = self.ui.preferences.board_only or (is_small and not has_work)
+        panel.is_brief = self.ui.preferences.board_only or (is_small(canvas.box) and not has_work)
         panel.course = None
         if panel.is_brief:
             card = partial(panel.height, canvas) if panel.has_news else None

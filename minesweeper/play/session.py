@@ -14,6 +14,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, LogicFault
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
+from minesweeper.engine.wording import date_text
 from minesweeper.play import daily
 from minesweeper.play.display import (
     TO_DO,
@@ -181,7 +182,8 @@ class Session:
     def ranking_note(self) -> str:
         """Empty for a ranked game."""
         if Unranked.SEEDED in self.unranked and (day := daily.day_of(self.record)):
-            return ranking_note(self.unranked - {Unranked.SEEDED}) or f"Daily board, {day}"
+            others = self.unranked - {Unranked.SEEDED}
+            return ranking_note(others) or f"Daily board, {date_text(day)}"
         return ranking_note(self.unranked)
 
     @property

@@ -21,7 +21,7 @@ from minesweeper.engine.settings import CLASSIC
 from minesweeper.play.record import Record
 from minesweeper.records.database import transaction
 from minesweeper.records.home import data_folder
-from minesweeper.records.tidy_scores import tidy
+from minesweeper.records.tidy_scores import require_appendable, tidy
 
 MAX_WARNINGS = 5
 _WITHOUT_PART = {
@@ -76,6 +76,7 @@ def write(logic: Logic, row: Row) -> str:
     cells = row.name, datetime.date.fromisoformat(row.day), row.seconds, bool(row.won)
     try:
         path = file_of(logic)
+        require_appendable(path)
         with _whole_rows_only(path):
             logic.call("write_score", *cells, folder=path.parent)
     except (LogicFault, OSError) as fault:

@@ -54,11 +54,18 @@ def test_two_close_wins_are_listed_in_order_and_named_when_asked(start_window):
     win(player, 20.52, 20.33)
     assert "Personal best, by 0.19 s" in player.words
     assert re.findall(r"\d You (\S+) s", player.words) == ["20.33", "20.52"]
-    player.click("Your name")
     player.type("Mary Ann")
     player.keys("enter")
     assert re.findall(r"\d Mary Ann (\S+) s", player.words) == ["20.33", "20.52"]
     assert start_window().current.name == "Mary Ann" and not player.ui.preferences.board_only
+
+
+def test_a_name_that_was_typed_outlasts_a_new_game(start_window):
+    player = start_window(DENSE)
+    win(player, 9)
+    player.type("Tom")
+    player.click("New game")
+    assert (player.current.name, player.ui.theme.name) == ("Tom", "dark")
 
 
 def test_a_name_that_is_refused_is_not_asked_for_again(start_window):
@@ -126,10 +133,19 @@ def test_help_on_the_daily_board_asks_first(start_window, key):
     player.click("Keep trying")
     assert "help taken" not in player.words and not player.current.session.paused
     player.keys(key)
-    player.click("Take help")
+    player.click("Go ahead")
     assert "help taken" in player.words
     player.keys(key)
     assert player.ui.top is player.screen
+
+
+def test_starting_the_daily_board_again_asks_first(start_window):
+    player = start_window()
+    player.screen.play_daily()
+    session = player.current.session
+    player.keys("f3")
+    player.click("Keep trying")
+    assert player.current.session is session
 
 
 def test_help_on_an_earlier_daily_board_risks_no_streak(start_window):

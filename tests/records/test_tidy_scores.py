@@ -3,11 +3,12 @@
 import pytest
 
 from minesweeper.engine.logic import load_logic
-from minesweeper.records.scores import TopFive, top_five
-from minesweeper.records.tidy_scores import MAX_FILE_BYTES, require_appendable, tidy
+from minesweeper.records.scores import Row, TopFive, top_five, write
+from minesweeper.records.tidy_scores import MAX_FILE_BYTES, tidy
 
 CLEAN = "Ann,2021-04-28,30,True\nBo,2021-04-28,0,False\nCy,2021-04-28,9,True\n"
 TOP = ("1: Cy - WIN - 9 seconds | 2021-04-28", "2: Ann - WIN - 30 seconds | 2021-04-28")
+WIN = Row("", "Di", "2021-04-29", 12, won=True)
 PLAIN_PART_6 = """
 def write_score(name, date, seconds, is_win):
     print(name)
@@ -126,18 +127,17 @@ def test_a_windows_code_page_is_reported_and_keeps_its_rows(shown):
     assert "not UTF-8" in top.problems[0]
 
 
-def test_utf_16_is_reported_and_not_added_to(shown, scores):
+def test_utf_16_is_reported_and_not_added_to(shown, scores, logic_file):
     top = shown(CLEAN, "utf-16")
     assert top.lines == ()
     assert "not UTF-8" in top.problems[0]
-    with pytest.raises(OSError, match="not UTF-8"):
-        require_appendable(scores)
+    assert "not UTF-8" in write(load_logic(logic_file), WIN)
+    assert scores.read_bytes() == CLEAN.encode("utf-16")
 
 
-def test_an_oversized_file_is_refused(shown, scores):
+def test_an_oversized_file_is_refused(shown, logic_file):
     assert shown("\n" * (MAX_FILE_BYTES + 1)).problems == (
         "The high scores could not be read. high_scores.csv is over 10,000,000 bytes. "
         "Move old rows out of it.",
     )
-    with pytest.raises(OSError, match="is over"):
-        require_appendable(scores)
+    assert "is over" in write(load_logic(logic_file), WIN)

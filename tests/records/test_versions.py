@@ -95,7 +95,7 @@ def test_a_code_of_version_2_opens_and_is_not_taken_for_version_1():
 def test_preferences_of_version_1_open_and_are_written_back(home):
     shutil.copy(SAMPLES / "preferences-v1.json", home / "preferences.json")
     chosen = Preferences(
-        "Zoë", "light", True, False, "safe", True, Settings(5, 6, 7, no_guess=True)
+        "Zoë", "light", "light", True, False, "safe", True, Settings(5, 6, 7, no_guess=True)
     )
     assert PreferencesFile().read() == chosen
     PreferencesFile().write(dark := replace(chosen, theme="dark"))

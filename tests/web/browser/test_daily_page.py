@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from minesweeper.engine.wording import date_text
 from minesweeper.play import daily
 from minesweeper.play.session import Session
 from tests.web.servers import ROOT
@@ -36,7 +37,7 @@ def test_the_first_attempt_is_remembered_and_carries_on_yesterdays_streak(tab):
     game = play_today_on_a_streak_of_two(tab)
     mines = Session.of_day(today, name="Ada").game.mines
     assert tab.player.mines(game["id"]) == {divmod(it, game["cols"]) for it in mines}
-    expect(page.locator("#note")).to_have_text(f"Daily board, {today}")
+    expect(page.locator("#note")).to_have_text(f"Daily board, {date_text(today)}")
     page.goto("/daily")
     assert tab.goes_to_another_game(lambda: tab.click("Continue"))["id"] == game["id"]
 
