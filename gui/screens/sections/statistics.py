@@ -12,7 +12,7 @@ from gui.paint.fonts import HEADING, SMALL, STRONG
 from gui.screens.layout import GAP, SIDE
 from gui.screens.parts import PROSE
 from gui.screens.replay import assessment_look
-from minesweeper.engine.wording import counted, date_text
+from minesweeper.engine.wording import counted, date_text, plural
 from minesweeper.play import display
 from minesweeper.records.statistics import RECENT_GAMES, ProgressPoint, Statistics
 from minesweeper.records.trend import MEASURES, Measure, trend
@@ -83,7 +83,13 @@ def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
 
     share, speed = display.share_text, display.speed_text
     cards = {
-        "Played": ({"games": f"{statistics.played:,}", "won": f"{statistics.won:,}"}, ""),
+        "Played": (
+            {
+                plural(statistics.played, "game"): f"{statistics.played:,}",
+                "won": f"{statistics.won:,}",
+            },
+            "",
+        ),
         "Streak": ({"now": f"{statistics.streak:,}", "best": f"{statistics.best_streak:,}"}, ""),
     }
     for name, figure, text, detail in (
