@@ -11,8 +11,10 @@ from tests.conftest import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_library_examples_run():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
+@pytest.mark.parametrize("name", ["library.md", "solver.md"])
+def test_the_library_examples_run(name):
+    page = str(ROOT / "docs" / name)
+    failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
     assert attempted and not failed
 
 
@@ -26,7 +28,16 @@ def test_the_library_imports_no_front_end():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
 
 
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for link in re.findall(r"\]\((?!http)([^)]+)", page.read_text(encoding="utf-8")):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link

@@ -1,4 +1,4 @@
-"""Finds the one small edit that would make a failing part right: see docs/near-misses.md.
+"""Finds the one small edit that would make a failing part right: see docs/marking.md.
 
 A worker lists the edits and runs each. They are judged here, so it never sees an answer.
 """

@@ -1,4 +1,4 @@
-"""Positions and layouts as we, other programs and forums write them: see docs/notations.md."""
+"""Positions and layouts as we, other programs and forums write them: see docs/formats.md."""
 
 import re
 from contextlib import suppress

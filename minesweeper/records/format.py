@@ -1,4 +1,4 @@
-"""A record as JSON. docs/records.md describes the fields."""
+"""A record as JSON. docs/formats.md describes the fields."""
 
 import json
 from collections.abc import Iterable

@@ -276,7 +276,7 @@ class _GameTreeSearch:
 # shows more. So the risk that comes from one is mostly left out of a cell's score.
 
 _INTERIOR_CANDIDATES = 12
-# The method follows David Hill's solver. docs/solver.md says how the weights were fitted.
+# The method follows David Hill's solver. docs/figures.md says how the weights were fitted.
 _NEXT_RISKS = 0.62, 0.26, 0.2, 0.08, 0.07  # of the safest next moves: more ways on are better
 _BESIDE_FRONTIER = 0.98  # such a cell's quick answers are worth less than they look
 _UNAVOIDABLE_DISCOUNT = 0.9  # of the risk that 50/50s would take anyway

@@ -111,7 +111,7 @@ def test_every_truncation_is_called_one():
 
 
 def test_the_example_in_the_manual_is_a_won_game():
-    manual = (ROOT / "docs" / "records.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
     example = manual.split("```json")[1].split("```")[0]
     assert from_json(example).played_out().status.value == "won"
 

@@ -13,7 +13,7 @@ from minesweeper.engine.contract import CELLS, FUNCTIONS, SIDE
 from minesweeper.engine.runner.worker import items_of
 from minesweeper.engine.wording import counted
 
-# A fair deal breaks the limits below less than once in ten billion runs: see docs/checks.md.
+# A fair deal breaks the limits below less than once in ten billion runs: see docs/marking.md.
 DEALS = 180
 BOMBS = 40
 TOUCHING_PAIRS = range(400, 1800)

@@ -1,4 +1,4 @@
-"""Submissions that are more alike than honest answers are. See docs/copied-work.md.
+"""Submissions that are more alike than honest answers are. See docs/marking.md.
 
 A file is reduced to phrases: runs of a few tokens, without what a disguise changes. The evidence
 against a pair is the phrases that they share, each weighed by how few others wrote it.
