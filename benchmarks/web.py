@@ -24,7 +24,6 @@ from minesweeper.engine.board import CellStatus
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.play.game import Action, Game
 from minesweeper.play.session import Session
-from minesweeper.web.storage.games import Games
 from tests.web.players import Player, player_on
 from tests.web.servers import Server, postgresql_cluster
 
@@ -114,7 +113,7 @@ def large_game(player: Player, seed: int) -> str:
     for cell in sorted(set(range(10_000)) - (session.game.mines or set())):
         if session.game.board[cell].status is CellStatus.UNKNOWN:
             session.play(Action.DIG, cell)
-    return Games(player.engine, expire_days=1).add(session)
+    return player.store(session)
 
 
 async def beside_large_reviews(server: Server, player: Player) -> None:

@@ -7,7 +7,14 @@ ARCADE = "arcade==3.3.3"
 SANDBOX = ["componentize-py==0.25.1", "wasmtime==51.0.0", "platformdirs>=4"]
 EXTRAS = {
     "window": [ARCADE],
-    "web": ["fastapi>=0.168", "uvicorn>=0.58", "sqlalchemy>=2.0", "jinja2>=3.1", "limits>=5"],
+    "web": [
+        "fastapi>=0.168",
+        "uvicorn>=0.58",
+        "sqlalchemy>=2.0.31",
+        "jinja2>=3.1",
+        "limits>=5",
+        "cachetools>=5.3",
+    ],
     "postgres": ["psycopg[binary]>=3.2"],
     "instructor": [
         "rich>=13",

@@ -46,3 +46,7 @@ class Board:
         """The cells that touch `index` and have this status."""
         around = neighbour_table(self.rows, self.cols)[index]
         return [other for other in around if self.cells[other].status is status]
+
+    def touched(self) -> list[int]:
+        """The cells that are dug or flagged."""
+        return [index for index, it in enumerate(self.cells) if it.status is not CellStatus.UNKNOWN]

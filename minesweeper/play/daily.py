@@ -29,12 +29,16 @@ def first_dig(board: Settings) -> int:
     return board.rows // 2 * board.cols + board.cols // 2
 
 
+def day_of_seed(seed: int | None) -> date | None:
+    ordinal = (seed or 0) - FIRST_SEED
+    return date.fromordinal(ordinal) if 1 <= ordinal <= date.max.toordinal() else None
+
+
 def day_of(record: Record) -> date | None:
     """The date whose daily board this game is on, if it is on one."""
-    ordinal = (record.settings.seed or 0) - FIRST_SEED
-    if not (record.moves and 1 <= ordinal <= date.max.toordinal()):
+    if not (record.moves and (day := day_of_seed(record.settings.seed))):
         return None
-    day, opening = date.fromordinal(ordinal), (Action.DIG, first_dig(record.settings))
+    opening = Action.DIG, first_dig(record.settings)
     return day if record.settings == board_of(day) and record.moves[0][:2] == opening else None
 
 

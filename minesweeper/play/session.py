@@ -92,11 +92,17 @@ class Session:
 
     @classmethod
     def of_day(
-        cls, day: date, *, name: str, logic: Logic | None = None, clock: Clock = time.monotonic
+        cls,
+        day: date,
+        *,
+        name: str,
+        mines: Iterable[int] | None = None,
+        logic: Logic | None = None,
+        clock: Clock = time.monotonic,
     ) -> Session:
         """The daily board, opened, with its clock running."""
         board = daily.board_of(day)
-        session = cls(board, name=name, logic=logic, clock=clock)
+        session = cls(board, name=name, mines=mines, logic=logic, clock=clock)
         session.play(Action.DIG, daily.first_dig(board))
         return session
 
@@ -220,9 +226,13 @@ class Session:
     def next_step(self) -> Step:
         from minesweeper.solver.hints import explain
 
+        return explain(*self.question_for_hint())
+
+    def question_for_hint(self) -> tuple[Position, int | None, bool]:
+        """What `explain` takes: the position, the cell to stay near, and whether to flag."""
         moves = self.moves
         flagging = len(moves) <= FLAGLESS_MOVES or self.game.used_flags
-        return explain(self._position_for_help(), moves[-1].cell if moves else self.start, flagging)
+        return self.position_for_help(), moves[-1].cell if moves else self.start, flagging
 
     @property
     def can_do_hint(self) -> bool:
@@ -251,9 +261,9 @@ class Session:
     def analysis(self) -> Analysis:
         from minesweeper.solver.odds import analyse
 
-        return analyse(self._position_for_help())
+        return analyse(self.position_for_help())
 
-    def _position_for_help(self) -> Position:
+    def position_for_help(self) -> Position:
         if self.game.over:
             raise InputError("the game is over")
         if self.game.status is Status.READY and self.game.mines is None:

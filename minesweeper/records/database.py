@@ -94,6 +94,14 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[Connection]:
 
 
 @contextmanager
+def in_memory() -> Iterator[Connection]:
+    """The same tables, for games that are kept elsewhere."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(_SCHEMA)
+        yield database
+
+
+@contextmanager
 def as_history_error(path: Path) -> Iterator[None]:
     try:
         yield

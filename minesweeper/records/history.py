@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, Cursor
 from typing import NamedTuple
 
 from minesweeper.engine.logic import Logic, LogicFault
@@ -187,20 +187,22 @@ def _unpacked(packed: bytes) -> Record:
 
 def insert(database: Connection, entry: Entry, record: Record) -> None:
     deal = [record.started.isoformat(), sorted(record.mines or ())]
+    added = insert_entry(database, entry, hashlib.sha256(json.dumps(deal).encode()).digest()[:16])
+    if added.rowcount:
+        packed = zlib.compress(json.dumps(to_data(record)).encode())
+        database.execute("REPLACE INTO records VALUES (?, ?)", (added.lastrowid, packed))
+
+
+def insert_entry(database: Connection, entry: Entry, fingerprint: object) -> Cursor:
     result = entry.result
     row = (
-        hashlib.sha256(json.dumps(deal).encode()).digest()[:16],
-        *(entry.played.isoformat(), entry.board.key, entry.name, entry.outcome.value),
+        *(fingerprint, entry.played.isoformat(), entry.board.key, entry.name, entry.outcome.value),
         *(",".join(sorted(entry.unranked)), entry.verdict),
         *(result.seconds, result.bbbv, result.bbbv_done, result.clicks, result.used_flags),
     )
     places = ", ".join("?" * len(row))
-    added = database.execute(
-        f"INSERT OR IGNORE INTO games (fingerprint, {_COLUMNS}) VALUES ({places})", row
-    )
-    if added.rowcount:
-        packed = zlib.compress(json.dumps(to_data(record)).encode())
-        database.execute("REPLACE INTO records VALUES (?, ?)", (added.lastrowid, packed))
+    query = f"INSERT OR IGNORE INTO games (fingerprint, {_COLUMNS}) VALUES ({places})"
+    return database.execute(query, row)
 
 
 def fastest(database: Connection, board: Settings, limit: int) -> list[Entry]:

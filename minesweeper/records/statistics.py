@@ -3,7 +3,7 @@
 SQLite does the adding: fetching 50,000 rows into Python would take too long.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from minesweeper.engine.settings import PRESETS, Settings
-from minesweeper.records.database import transaction
+from minesweeper.records.database import in_memory, transaction
 from minesweeper.records.history import (
     ENDS_STREAK,
     IS_RANKED,
@@ -22,6 +22,7 @@ from minesweeper.records.history import (
     History,
     Outcome,
     fastest,
+    insert_entry,
     read_entries,
 )
 
@@ -100,6 +101,15 @@ def best_times(history: History, limit: int) -> dict[Settings, list[Entry]]:
 def statistics(history: History, board: Settings) -> Statistics:
     with transaction(history.path) as database:
         return _statistics(database, board)
+
+
+def statistics_of(entries: Sequence[Entry]) -> dict[Settings, Statistics]:
+    """For each type of board among games that are in no history. The latest come first in both."""
+    with in_memory() as database:
+        for number, entry in enumerate(reversed(entries)):
+            insert_entry(database, entry, number)
+        boards = dict.fromkeys(entry.board for entry in entries)
+        return {board: _statistics(database, board) for board in boards}
 
 
 def _statistics(database: Connection, board: Settings) -> Statistics:

@@ -1,6 +1,7 @@
 """Attempts at the daily board, and the streak that they make."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -47,7 +48,8 @@ class DailyStanding(NamedTuple):
 
     @property
     def line(self) -> str:
-        return self.first.line + (f", {self.streak} days in a row" if self.streak > 1 else "")
+        is_in_a_row = self.streak > 1 and self.first.extends_streak
+        return self.first.line + (f", {self.streak} days in a row" if is_in_a_row else "")
 
 
 class DailyLog:
@@ -91,10 +93,19 @@ class DailyLog:
         return attempts[min(attempts)] if attempts else None
 
     def streak(self, day: date) -> int:
-        days = 0
-        while (attempt := self.first_attempt(day - timedelta(days))) and attempt.extends_streak:
-            days += 1
-        return days
+        def extended(day: date) -> bool | None:
+            attempt = self.first_attempt(day)
+            return attempt.extends_streak if attempt and not attempt.is_under_way else None
+
+        return streak_on(day, extended)
+
+
+def streak_on(day: date, extended: Callable[[date], bool | None]) -> int:
+    """`extended` is None for a day with no ended attempt. Until then, yesterday's streak stands."""
+    last, days = day - timedelta(extended(day) is None), 0
+    while extended(last - timedelta(days)):
+        days += 1
+    return days
 
 
 def standing(history: History, record: Record) -> DailyStanding | None:

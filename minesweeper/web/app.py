@@ -56,7 +56,7 @@ def create_app(options: Options | None = None) -> FastAPI:
         "A name": f"{MAX_NAME} characters",
         "A request's body": f"{MAX_BODY:,} bytes",
         "A game": f"{MAX_MOVES:,} moves. Unfinished, it expires after {options.expire_days:g} days",
-        "A lesson's board": f"{schemas.MAX_LESSON_MOVES} moves",
+        "A batch, or a lesson's board": f"{schemas.MAX_BATCH} moves",
         "New games, hints, odds, reviews, records, moves in one lesson": (
             f"{options.rate_limit} each, for one address"
         ),
@@ -112,7 +112,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_sweep_for_ever(site))
     yield
     sweeper.cancel()
-    site.close()
+    site.engine.dispose()
 
 
 async def _sweep_for_ever(site: Site) -> None:

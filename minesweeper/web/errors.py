@@ -2,6 +2,7 @@
 
 import logging
 
+from anyio import BrokenWorkerProcess
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -19,33 +20,23 @@ STATUSES = {
     413: "The body is too large.",
     422: "A field is missing or wrong, or the move or board is not possible.",
     429: "Too many requests. Retry-After says how many seconds to wait.",
-    503: "The database is not answering. Send the request again, a move with the same key.",
+    503: "The database is not answering, or too much slow work is waiting. Send it again.",
 }
-HANDLED = (HTTPException, RequestValidationError, MinesweeperError, SQLAlchemyError)
+HANDLED = (
+    HTTPException,
+    RequestValidationError,
+    MinesweeperError,
+    SQLAlchemyError,
+    BrokenWorkerProcess,
+)
 
 _STILL_BUSY = "earlier requests are still waiting for it; another program may have locked it"
 _log = logging.getLogger("uvicorn.error")
 
 
-class NoSuchGame(InputError):
-    def __init__(self) -> None:
-        super().__init__("there is no such game; it may have been abandoned, and expired")
-
-
-class Conflict(InputError):
-    """The request is well formed, but the game is not in a state to take it."""
-
-
-class TooManyRequests(InputError):
-    def __init__(self, seconds: int) -> None:
-        super().__init__(f"too many requests from your address: try again in {seconds} s")
-        self.seconds = seconds
-
-
-def checked_move(move: int, made: int) -> int:
-    if move >= made:
-        raise InputError(f"moves must be below {made}, when this game ended")
-    return move
+class Refused(HTTPException):
+    def __init__(self, status: int, reason: str, retry_after: int = 0) -> None:
+        super().__init__(status, reason, {"Retry-After": str(retry_after)} if retry_after else None)
 
 
 def as_http(error: Exception) -> HTTPException:
@@ -60,14 +51,10 @@ def as_http(error: Exception) -> HTTPException:
             return error
         case RequestValidationError():
             return HTTPException(422, _first_problem(error))
-        case NoSuchGame():
-            return HTTPException(404, str(error))
-        case Conflict():
-            return HTTPException(409, str(error))
-        case TooManyRequests():
-            return HTTPException(429, str(error), {"Retry-After": str(error.seconds)})
         case InputError():
             return HTTPException(422, str(error))
+        case BrokenWorkerProcess():
+            return HTTPException(503, "the work was interrupted: try again")
         case SQLAlchemyError():
             cause = _STILL_BUSY if isinstance(error, PoolTimeout) else getattr(error, "orig", error)
             _log.error("The database failed: %s", cause)

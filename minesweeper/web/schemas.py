@@ -26,11 +26,13 @@ from minesweeper.solver.grading import Assessment
 
 ANONYMOUS = "Anonymous"
 MINE = -1  # the value of a mine that was dug
-MAX_LESSON_MOVES = 100
+MAX_BATCH = 100  # moves in one request
+MAX_CARRIED = 20  # games, from a browser's own lists
 MAX_LESSON_SEED = 5  # fresh boards are slow to make, and this few all stay cached
 
 Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
 Coordinate = Annotated[StrictInt, Field(ge=0, lt=MAX_SIDE, description="From 0, at top left.")]
+Day = Annotated[datetime.date, Field(ge=datetime.date(2000, 1, 1))]
 Name = Annotated[
     str,
     Field(min_length=1, max_length=MAX_NAME, description="Shown on the leaderboard."),
@@ -62,8 +64,13 @@ class BoardQuery(BaseModel):
     mines: int | None = Field(None, ge=1)
 
 
+class Start(_Request):
+    key: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{16,64}$")
+    """Random, and secret. The same request with the same key gives the same game."""
+
+
 @_with_every_setting
-class NewGame(_Request):
+class NewGame(Start):
     rows: Side
     cols: Side
     mines: StrictInt | None = Field(None, ge=1, lt=MAX_SIDE**2)
@@ -73,13 +80,13 @@ class NewGame(_Request):
     name: Name = ANONYMOUS
 
 
-class SharedGame(_Request):
+class SharedGame(Start):
     code: str
     """The board code of a finished game, from the browser or the window."""
     name: Name = ANONYMOUS
 
 
-class DailyGame(_Request):
+class DailyGame(Start):
     date: datetime.date
     """The player's own date, which is within a day of the date in UTC."""
     name: Name = ANONYMOUS
@@ -94,6 +101,33 @@ class CellMove(_Request):
 class NewMove(CellMove):
     key: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,64}$")
     """Your own name for this move. A move whose key the game has seen is not made again."""
+    or_chord: StrictBool = False
+    """Chord instead, if the cell is open when this move's turn comes."""
+
+
+class Batch(_Request):
+    moves: list[NewMove] = Field(max_length=MAX_BATCH)
+    since: StrictInt = Field(0, ge=0)
+    """How many of the game's moves you have drawn. The reply has what changed after those."""
+
+
+class Claims(_Request):
+    games: list[str] = Field(max_length=MAX_CARRIED)
+
+
+class StoredDaily(BaseModel):
+    """As the pages of release 1 kept it in the browser."""
+
+    date: Day
+    id: str = ""
+    streak: StrictInt = Field(ge=0, le=10_000)
+    outcome: str = ""
+    line: str = ""
+
+
+class DailyStanding(_Request):
+    date: Day
+    stored: list[StoredDaily] = Field(default=[], max_length=MAX_CARRIED)
 
 
 class LessonPlay(_Request):
@@ -101,7 +135,7 @@ class LessonPlay(_Request):
     """0 is the taught board, and the others are fresh positions."""
     seed: StrictInt = Field(0, ge=0, le=MAX_LESSON_SEED)
     """Picks the fresh positions."""
-    moves: list[CellMove] = Field(default=[], max_length=MAX_LESSON_MOVES)
+    moves: list[CellMove] = Field(default=[], max_length=MAX_BATCH)
     """Every move so far. Those that changed nothing may be left out."""
     hint: StrictBool = False
     """Explain the next step, after the moves."""
@@ -111,7 +145,7 @@ class NewName(_Request):
     name: Name
 
 
-class Retry(_Request):
+class Retry(Start):
     moves: StrictInt | None = Field(None, ge=0)
     """How many moves to keep: 0 is the same board afresh. The default is all but the last."""
 
@@ -202,6 +236,22 @@ class DailyReply(_Reply):
     """Whether it was won without help."""
 
 
+class AttemptReply(_Reply):
+    date: datetime.date
+    id: str
+    over: bool
+    outcome: str
+    line: str
+    """To paste, with the streak."""
+
+
+class DailiesReply(_Reply):
+    streak: int
+    """Days in a row won without help. Yesterday's stands until today's attempt is over."""
+    attempts: list[AttemptReply]
+    """The latest seven, the latest first."""
+
+
 class AdviceReply(_Reply):
     lesson: str
     """The name of the lesson that teaches what the fatal move needed."""
@@ -219,7 +269,7 @@ class EndingReply(_Reply):
     """3BV a second."""
     efficiency: float
     """3BV a click."""
-    rank: int | None
+    rank: int | None = None
     """A ranked win's place on the leaderboard."""
     code: str | None
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""

@@ -18,20 +18,17 @@ from minesweeper.play.session import Session
 from minesweeper.records import codes, streak
 from minesweeper.solver.grading import Assessment
 from minesweeper.solver.hints import Step
+from minesweeper.solver.odds import Analysis
 from minesweeper.web import schemas
 
 _FACE_NAMES = [*"012345678", *(face.name.lower() for face in display.Face)]
-
-
-def touched_cells(board: Board) -> list[int]:
-    return [index for index, it in enumerate(board.cells) if it.status is not CellStatus.UNKNOWN]
 
 
 def progress(session: Session, changed: Sequence[int]) -> schemas.ProgressReply:
     return schemas.ProgressReply(**_progress(session, changed))
 
 
-def game(game_id: str, session: Session, rank: int | None = None) -> schemas.GameReply:
+def game(game_id: str, session: Session, changed: Sequence[int]) -> schemas.GameReply:
     settings = session.game.settings
     return schemas.GameReply(
         id=game_id,
@@ -39,8 +36,8 @@ def game(game_id: str, session: Session, rank: int | None = None) -> schemas.Gam
         **settings.to_data(),  # the schema leaves out what is not its own, such as a seed
         variant=settings.variant,
         board_type=settings.board_type,
-        ending=_ending(session, rank) if session.game.over else None,
-        **_progress(session, touched_cells(session.game.board)),
+        ending=_ending(session) if session.game.over else None,
+        **_progress(session, changed),
     )
 
 
@@ -57,9 +54,8 @@ def hint(position: Position, step: Step, ranking: str) -> schemas.HintReply:
     )
 
 
-def odds(session: Session) -> schemas.OddsReply:
-    analysis, cols = session.analysis(), session.game.board.cols
-    risk, shown = analysis.risk, display.Risks.of(session.game.position, analysis)
+def odds(position: Position, analysis: Analysis, ranking: str) -> schemas.OddsReply:
+    risk, shown, cols = analysis.risk, display.Risks.of(position, analysis), position.cols
     return schemas.OddsReply(
         risk=[list(risk[start : start + cols]) for start in range(0, len(risk), cols)],
         exact=analysis.exact,
@@ -67,7 +63,7 @@ def odds(session: Session) -> schemas.OddsReply:
         best=sorted(shown.best),
         common=sorted(shown.common),
         note=shown.note,
-        ranking=session.ranking_note,
+        ranking=ranking,
     )
 
 
@@ -136,7 +132,7 @@ def _progress(session: Session, changed: Sequence[int]) -> dict[str, Any]:
     }
 
 
-def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
+def _ending(session: Session) -> schemas.EndingReply:
     game, ending = session.game, session.ending
     if (result := ending.result) is None:
         raise MinesweeperError(ending.fault)
@@ -150,7 +146,6 @@ def _ending(session: Session, rank: int | None) -> schemas.EndingReply:
         bbbv_done=result.bbbv_done,
         speed=result.speed,
         efficiency=result.efficiency,
-        rank=rank,
         code=_code(session),
         start=session.first_safe_dig,
         pages=pages(ending.pager.pages),

@@ -1,5 +1,6 @@
 """A client of the API that may also look behind it, to fix a board or learn its mines."""
 
+import secrets
 import time
 from contextlib import contextmanager
 
@@ -10,6 +11,7 @@ from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.play.game import Game
 from minesweeper.play.session import Session
+from minesweeper.web.player import COOKIE
 from minesweeper.web.storage.database import games, moves, open_database
 from minesweeper.web.storage.games import Games
 
@@ -34,7 +36,13 @@ class Player:
         settings = Settings(layout.rows, layout.cols, len(layout.mines))
         session = Session(settings, name=name, mines=layout.mines, clock=time.time)
         session.unranked.clear()
-        return Games(self.engine, expire_days=1).add(session)
+        return self.store(session)
+
+    def store(self, session):
+        """Behind the server's back, as this browser's game."""
+        game = secrets.token_hex(16)
+        Games(self.engine, expire_days=1).add(game, session, self.client.cookies.get(COOKIE))
+        return game
 
     def send(self, game, action, row, col, **more):
         move = {"action": action, "row": row, "col": col, **more}
@@ -42,6 +50,11 @@ class Player:
 
     def move(self, game, action, row, col, **more):
         reply = self.send(game, action, row, col, **more)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def batch(self, game, moves, since=0):
+        reply = self.client.post(f"/api/games/{game}/batch", json={"moves": moves, "since": since})
         assert reply.status_code == 200, reply.text
         return reply.json()
 

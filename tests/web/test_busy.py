@@ -1,17 +1,18 @@
 """One player, or one locked file, does not hold up the others."""
 
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from anyio import to_process, to_thread
 from sqlalchemy import event
 
 from minesweeper import InputError, Settings, deal
-from minesweeper.play.review import review
 from minesweeper.solver import no_guess
-from minesweeper.web import reviews
+from minesweeper.web import pool
 from minesweeper.web.storage import database
 from tests.web.players import CORNERS, player_on
 from tests.web.servers import Server
@@ -27,18 +28,73 @@ def lost(player, layout):
 
 
 @pytest.fixture
-def reviewed_here(monkeypatch):
-    records = []
-    monkeypatch.setattr(reviews, "review", lambda it: records.append(it) or review(it))
-    return records
+def handed_over(monkeypatch):
+    """The names of the jobs that went to another process."""
+    names, run_sync = [], to_process.run_sync
+
+    async def note(job, **options):
+        names.append(job.args[0].func.__name__)
+        return await run_sync(job, **options)
+
+    monkeypatch.setattr(to_process, "run_sync", note)
+    return names
 
 
-def test_a_review_is_worked_out_once(player, reviewed_here):
+def test_a_review_is_worked_out_once(player, handed_over):
     game = lost(player, CORNERS)
-    with ThreadPoolExecutor() as pool:
-        replies = list(pool.map(player.get, [game] * 5, [*["/review"] * 4, "/review/1/why"]))
+    with ThreadPoolExecutor() as threads:
+        replies = list(threads.map(player.get, [game] * 5, [*["/review"] * 4, "/review/1/why"]))
     assert replies[0] == replies[3]
-    assert len(reviewed_here) == 1
+    assert handed_over == ["reviewed", "reasons"]
+
+
+def test_deals_and_help_go_to_the_pool_and_plain_moves_do_not(player, handed_over):
+    player.move(player.new(mines=10), "dig", 4, 4)
+    assert handed_over == []
+    game = player.new(16, 16, mines=40, no_guess=True)
+    player.move(game, "dig", 4, 4)
+    for kind in ("hint", "odds"):
+        assert player.client.post(f"/api/games/{game}/{kind}").status_code == 200
+    player.win(game)
+    player.get(game, "/clicks")
+    assert handed_over == ["deal_no_guess", "hint", "odds", "clicks"]
+
+
+def test_a_full_pool_refuses_slow_work_changes_nothing_and_lets_moves_by(player, monkeypatch):
+    playing, undealt = player.plant(CORNERS), player.new(mines=10, no_guess=True)
+    ended = lost(player, CORNERS)
+    monkeypatch.setattr(pool, "MAX_JOBS", 1)
+    entered, may_end, run_sync = threading.Event(), threading.Event(), to_process.run_sync
+
+    async def held(*arguments, **options):
+        entered.set()
+        await to_thread.run_sync(may_end.wait, 60)
+        return await run_sync(*arguments, **options)
+
+    monkeypatch.setattr(to_process, "run_sync", held)
+    with ThreadPoolExecutor() as threads:
+        review = threads.submit(player.get, ended, "/review")
+        assert entered.wait(60)
+        player.move(playing, "dig", 0, 1)
+        replies = [
+            player.client.post(f"/api/games/{playing}/hint"),
+            player.send(undealt, "dig", 4, 4),
+        ]
+        may_end.set()
+    for reply in replies:
+        assert (reply.status_code, reply.headers["Retry-After"]) == (503, "2")
+        assert "busy with other deals" in reply.json()["detail"]
+    assert (player.get(playing)["unranked"], player.get(undealt)["moves"]) == ([], 0)
+    assert len(review.result()["steps"]) == 2
+    assert player.move(undealt, "dig", 4, 4)["moves"] == 1
+
+
+def test_a_board_that_cannot_be_dealt_is_refused_at_once(player):
+    reply = player.client.post(
+        "/api/games", json={"rows": 3, "cols": 3, "mines": 8, "level": "hard"}
+    )
+    assert reply.status_code == 422
+    assert reply.json()["detail"].startswith("no 3x3/8 board of level hard was found: try another")
 
 
 def test_only_a_won_game_has_its_clicks_compared(player):
@@ -50,11 +106,10 @@ def test_only_a_won_game_has_its_clicks_compared(player):
     assert player.client.get(f"/api/games/{lost(player, CORNERS)}/clicks").status_code == 409
 
 
-def test_a_large_game_is_reviewed_in_another_process(player, reviewed_here):
+def test_a_large_game_is_reviewed_too(player):
     game = lost(player, LARGE)
     assert len(player.get(game, "/review")["steps"]) == 2
     assert player.get(game, "/review/1/why")[0]["title"] == "Needless guess"
-    assert reviewed_here == []
 
 
 def test_the_real_server_can_start_that_process(sqlite):
@@ -75,10 +130,10 @@ def test_those_in_line_for_a_locked_file_do_not_each_wait_afresh(player, monkeyp
 
     with (
         closing(sqlite3.connect(player.engine.url.database)) as other,
-        ThreadPoolExecutor(6) as pool,
+        ThreadPoolExecutor(6) as threads,
     ):
         other.execute("BEGIN IMMEDIATE")
-        replies = list(pool.map(lambda game: player.send(game, "flag", 0, 0), games))
+        replies = list(threads.map(lambda game: player.send(game, "flag", 0, 0), games))
     assert [it.status_code for it in replies] == [503] * 6
     assert sum(granted) < 3_000, "a second each would be 6,000 ms"
     assert player.move(games[0], "flag", 0, 0)["mines_left"] == 1

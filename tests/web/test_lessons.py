@@ -8,7 +8,7 @@ from minesweeper.learning.puzzle import MINE
 from minesweeper.play.game import Action
 from minesweeper.solver.odds import analyse
 from minesweeper.web.options import Options
-from minesweeper.web.schemas import MAX_LESSON_MOVES, MAX_LESSON_SEED
+from minesweeper.web.schemas import MAX_BATCH, MAX_LESSON_SEED
 from minesweeper.web.site import parse_rate
 
 CLASS_SIZE = 50
@@ -70,7 +70,7 @@ def test_every_lesson_has_a_hint_and_shows_no_mine(player, name):
         ({"board": BOARDS}, 422, "board"),
         ({"seed": MAX_LESSON_SEED + 1}, 422, "seed"),
         ({"moves": [dig(0, 5)]}, 422, "row 0, col 5 is not on a 4x5 board"),
-        ({"moves": [dig(0, 0)] * (MAX_LESSON_MOVES + 1)}, 422, str(MAX_LESSON_MOVES)),
+        ({"moves": [dig(0, 0)] * (MAX_BATCH + 1)}, 422, str(MAX_BATCH)),
     ],
 )
 def test_refusals_name_the_cause(player, body, status, cause):

@@ -14,9 +14,9 @@ from minesweeper.engine.errors import InputError
 from minesweeper.play.dealing import deal_through
 from minesweeper.play.game import Action
 from minesweeper.play.session import Session
-from minesweeper.web.errors import Conflict
+from minesweeper.web.errors import Refused
 from minesweeper.web.storage.database import open_database
-from minesweeper.web.storage.games import CAPACITY, Cache, Games
+from minesweeper.web.storage.games import Games
 from tests.web.players import CORNERS, places
 from tests.web.servers import ROOT
 
@@ -79,9 +79,9 @@ def test_an_upgrade_that_fails_leaves_version_1_whole(player_of, empty, monkeypa
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(tmp_path / "new")) as new:
-        new.executescript("CREATE TABLE minesweeper_schema AS SELECT 3 AS version")
+        new.executescript("CREATE TABLE minesweeper_schema AS SELECT 4 AS version")
     before = (tmp_path / "new").read_bytes()
-    with pytest.raises(InputError, match="version 3"):
+    with pytest.raises(InputError, match="version 4"):
         open_database(f"sqlite:///{tmp_path / 'new'}")
     assert (tmp_path / "new").read_bytes() == before
 
@@ -124,7 +124,7 @@ def test_a_worker_that_is_overtaken_makes_its_move_again(player_of, database):
     interruptions = [lambda: other.move(game, "dig", 0, 0)]
 
     def dig(hosted):
-        hosted.play(Action.DIG, 1, None)
+        hosted.play(Action.DIG, 1, None, {})
         while interruptions:
             interruptions.pop()()
         return hosted.session.game.mines
@@ -148,10 +148,10 @@ def test_a_worker_that_is_always_overtaken_gives_up(player, player_of, sqlite):
     game, other = player.plant(CORNERS), player_of(sqlite)
 
     def flag(hosted):
-        hosted.play(Action.FLAG, 8, None)
+        hosted.play(Action.FLAG, 8, None, {})
         other.move(game, "flag", 0, 0)
 
-    with pytest.raises(Conflict):
+    with pytest.raises(Refused, match="getting in first"):
         Games(player.engine, 1).use(game, flag)
     assert set(player.stored_moves(game)) == {("flag", 0)}
 
@@ -170,11 +170,11 @@ def test_a_move_that_could_not_be_stored_did_not_happen(player):
     assert player.move(game, "dig", 1, 1)["moves"] == 2
 
 
-def test_the_cache_lets_go_of_the_game_that_was_used_longest_ago():
-    cache = Cache()
-    for game in (*range(99), 0, 99, 100):
-        cache.slot(str(game), cells=CAPACITY // 100)
-    assert [game for game in range(101) if not cache.get(str(game))] == [1]
+def test_the_cache_lets_go_of_the_game_that_was_used_longest_ago(player, monkeypatch):
+    monkeypatch.setattr("minesweeper.web.storage.games.CAPACITY", 1_000)  # two small games
+    store, (one, two, three) = Games(player.engine, 1), (player.new() for _ in range(3))
+    copies = [store.use(game, lambda it: it) for game in (one, two, one, three, one, two)]
+    assert copies[0] is copies[4] and copies[1] is not copies[5]
 
 
 def test_moves_do_not_wait_for_another_games_deal(player, monkeypatch):

@@ -52,9 +52,7 @@ class DailyScreen(Section):
             self._week[day] = (
                 first if first and first.result.won else log.late_attempt(day) or first
             )
-        first = self._first = log.first_attempt(today)
-        is_decided = first and not first.is_under_way
-        self._streak = log.streak(today if is_decided else today - timedelta(1))
+        self._first, self._streak = log.first_attempt(today), log.streak(today)
 
     def _choose(self, day: date) -> None:
         self._chosen = min(day, self._today)

@@ -6,6 +6,7 @@ difference is made up among other undecided cells where possible, which spoils n
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -39,13 +40,27 @@ STUCK_NUMBERS_PER_CHANGE = 12
 class CannotDeal(InputError):
     """No board without a guess was found for these settings."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_from_any_cell: bool = False) -> None:
+        super().__init__(settings, is_from_any_cell)  # so that it can come from another process
+
+    def __str__(self) -> str:
+        settings, is_from_any_cell = self.args
         kind = f"of level {settings.level}" if settings.level else "without a guess"
-        change = "choose another level" if settings.level else "turn no-guess off"
-        super().__init__(
-            f"no {settings.rows}x{settings.cols}/{settings.mines} board {kind} was found"
-            f" from that first cell: try another cell or mine count, or {change}"
+        other = (
+            ": try another" if is_from_any_cell else " from that first cell: try another cell or"
         )
+        change = "choose another level" if settings.level else "turn no-guess off"
+        shape = f"{settings.rows}x{settings.cols}/{settings.mines}"
+        return f"no {shape} board {kind} was found{other} mine count, or {change}"
+
+
+def check_dealable(settings: Settings) -> None:
+    """Refuses settings that give no board from the middle, nor from a corner."""
+    for first in (settings.rows // 2 * settings.cols + settings.cols // 2, 0):
+        with suppress(CannotDeal):
+            deal_no_guess(settings, first)
+            return
+    raise CannotDeal(settings, is_from_any_cell=True)
 
 
 def deal_no_guess(settings: Settings, first: int) -> frozenset[int]:

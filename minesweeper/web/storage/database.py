@@ -13,7 +13,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
 from minesweeper.records.home import data_folder
 
-VERSION = 2
+VERSION = 3
 FILE_NAME = "server.sqlite3"
 # SQLite has one writer at a time. Threads that queue for one connection are woken at once,
 # where threads with a connection each would sleep and poll for the file's lock.
@@ -55,6 +55,8 @@ games = sql.Table(
     Column("started", sql.Double, nullable=False),
     Column("clock_zero", sql.Double),  # when the game's clock read 0
     Column("touched", sql.Double, nullable=False),
+    Column("player", sql.String),  # the cookie of the browser that started it
+    Column("ending", sql.JSON),  # of a browser's game: its result, and a loss's verdict and lesson
 )
 SCORED = games.c.score.is_not(None)
 _by_score = sql.Index(
@@ -65,6 +67,7 @@ _by_score = sql.Index(
     postgresql_where=SCORED,
 )
 sql.Index("minesweeper_unfinished", games.c.over)
+_by_player = sql.Index("minesweeper_player", games.c.player, games.c.started)
 
 # Only ever appended to, so a worker can fetch just the moves that it has not seen.
 moves = sql.Table(
@@ -162,8 +165,10 @@ def _prepare(connection: Connection) -> None:
     if found is None:
         metadata.create_all(connection)
         connection.execute(versions.insert().values(version=VERSION))
-    elif found == 1:
-        _upgrade_from_1(connection)
+    elif found in _UPGRADES:
+        for version in range(found, VERSION):
+            _UPGRADES[version](connection)
+        connection.execute(versions.update().values(version=VERSION))
     elif found != VERSION:
         raise InputError(f"its schema is version {found}, and this release knows only {VERSION}")
 
@@ -188,4 +193,12 @@ def _upgrade_from_1(connection: Connection) -> None:
     for column in old:
         run(f"{alter} DROP COLUMN {column.name}")
     _by_score.create(connection)
-    connection.execute(versions.update().values(version=2))
+
+
+def _upgrade_from_2(connection: Connection) -> None:
+    for column in ("player VARCHAR", "ending JSON"):
+        connection.exec_driver_sql(f"ALTER TABLE minesweeper_games ADD COLUMN {column}")
+    _by_player.create(connection)
+
+
+_UPGRADES = {1: _upgrade_from_1, 2: _upgrade_from_2}

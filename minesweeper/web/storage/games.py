@@ -5,36 +5,36 @@ not moved. If another worker got there first, it catches up and makes the change
 """
 
 import re
-import secrets
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from cachetools import LRUCache, cached
 from sqlalchemy import Engine, RowMapping, bindparam, select
+from sqlalchemy.exc import IntegrityError
 
-from minesweeper.engine.errors import MinesweeperError
 from minesweeper.play.game import Status
 from minesweeper.play.record import Record
 from minesweeper.play.session import Session
-from minesweeper.web.errors import Conflict, NoSuchGame
+from minesweeper.web.errors import Refused
 from minesweeper.web.storage.database import games, moves
-from minesweeper.web.storage.hosted import HostedGame, stored_record
+from minesweeper.web.storage.hosted import ID, HostedGame, PlayedGame, stored_record
 
 T = TypeVar("T")
 
 ATTEMPTS = 3
 CAPACITY = 1_000_000  # cells: 2,000 Expert games, or 100 of the largest
 SMALLEST = 500  # even a tiny board counts for this many
-ID_BYTES = 16
-_ID = re.compile(f"[0-9a-f]{{{2 * ID_BYTES}}}")
+MAX_PLAYED = 10_000  # of a browser's games, the latest so many count
+_NO_SUCH_GAME = "there is no such game; it may have been abandoned, and expired"
 
 # Built once, because building a statement takes longer than running it.
 _this_game = games.c.id == bindparam("game_id")
-_SUMMARY = select(*games.c["revision", "settings", "over", "touched"]).where(_this_game)
+_is_kept = games.c.over | (games.c.touched >= bindparam("expiry"))
+_FIND = select(*games.c["revision", "started", "settings"]).where(_this_game, _is_kept)
 _GAME = games.select().where(_this_game)
 _MOVES = (
     moves.select()
@@ -42,59 +42,33 @@ _MOVES = (
     .where(moves.c.number >= bindparam("start"), moves.c.number < bindparam("stop"))
     .order_by(moves.c.number)
 )
-_UPDATE = games.update().where(
-    _this_game, games.c.revision == bindparam("seen"), games.c.touched >= bindparam("expiry")
-)
+_UPDATE = games.update().where(_this_game, games.c.revision == bindparam("seen"))
 _APPEND = moves.insert()
 
 
 @dataclass
 class Slot:
-    size: int
+    game_id: str
+    started: float  # an id can come again, once its game has expired
+    cells: int
     lock: threading.Lock = field(default_factory=threading.Lock)  # held to touch `hosted`
     hosted: HostedGame | None = None
-
-
-class Cache:
-    """The games that this worker used last, up to a fixed number of cells."""
-
-    def __init__(self) -> None:
-        self._slots: OrderedDict[str, Slot] = OrderedDict()
-        self._size = 0
-        self._lock = threading.Lock()
-
-    def get(self, game_id: str) -> Slot | None:
-        with self._lock:
-            if game_id in self._slots:
-                self._slots.move_to_end(game_id)
-            return self._slots.get(game_id)
-
-    def slot(self, game_id: str, cells: int) -> Slot:
-        with self._lock:
-            if game_id not in self._slots:
-                self._slots[game_id] = Slot(max(cells, SMALLEST))
-                self._size += self._slots[game_id].size
-            self._slots.move_to_end(game_id)
-            while self._size > CAPACITY:
-                self._size -= self._slots.popitem(last=False)[1].size
-            return self._slots[game_id]
 
 
 class Games:
     def __init__(self, engine: Engine, expire_days: float) -> None:
         self._engine = engine
         self._lifetime = expire_days * 24 * 3600
-        self._cache = Cache()
+        slots: LRUCache[object, Slot] = LRUCache(CAPACITY, lambda it: max(it.cells, SMALLEST))
+        self._slot = cached(slots, lock=threading.Lock())(Slot)
 
-    def add(self, session: Session) -> str:
-        """Store a new game, and return its id."""
-        hosted = HostedGame(secrets.token_hex(ID_BYTES), session)
-        row, new_moves = hosted.new_row(), hosted.new_moves()
-        with self._engine.begin() as connection:
-            connection.execute(games.insert(), row)
-            if new_moves:
+    def add(self, game_id: str, session: Session, player: str | None = None) -> None:
+        """Store a new game, unless there is one with this id."""
+        hosted = HostedGame(game_id, session, player)
+        with suppress(IntegrityError), self._engine.begin() as connection:
+            connection.execute(games.insert(), hosted.new_row())
+            if new_moves := hosted.new_moves():
                 connection.execute(_APPEND, new_moves)
-        return hosted.id
 
     def use(self, game_id: str, act: Callable[[HostedGame], T]) -> T:
         """Call `act` on the game as it stands, and store what it changed before returning."""
@@ -105,41 +79,31 @@ class Games:
                 result = act(hosted)
                 if not hosted.unsaved or self._store(hosted):
                     return result
-        raise Conflict("other moves on this game kept getting in first: send this one again")
-
-    def change(self, game_id: str, act: Callable[[HostedGame], T]) -> T:
-        """`use` without its first read, for a game that no other worker has been playing.
-
-        Only a stored change proves that the copy was current. Anything else is done again.
-        """
-        if slot := self._cache.get(game_id):
-            with slot.lock, suppress(MinesweeperError):
-                hosted = slot.hosted
-                if hosted and not hosted.unsaved and not hosted.is_shared:
-                    result = act(hosted)
-                    if hosted.unsaved and self._store(hosted):
-                        return result
-        return self.use(game_id, act)
+        raise Refused(409, "other moves on this game kept getting in first: send this one again")
 
     def finished_record(self, game_id: str) -> Record:
         """Read without playing the game again, which takes seconds on a large board."""
         self._find(game_id)
         row, stored_moves = self._read(game_id, 0)
         if not row["over"]:
-            raise Conflict("the game is not over yet")
+            raise Refused(409, "the game is not over yet")
         return stored_record(row, stored_moves)
 
-    def is_quick(self, game_id: str) -> bool:
-        """Whether a move will be quick: no game to load, no mines to deal, no hint to wait for."""
-        slot = self._cache.get(game_id)
-        hosted = slot.hosted if slot and not slot.lock.locked() else None
-        return hosted is not None and hosted.session.game.status is Status.PLAYING
-
-    def rename(self, game_id: str, name: str) -> None:
-        """This leaves `touched` alone, which dates a score and breaks its ties."""
-        renamed = games.update().where(_this_game).values(name=name, revision=games.c.revision + 1)
-        with self._engine.begin() as connection:
-            connection.execute(renamed, {"game_id": game_id})
+    def played_by(self, player: str | None, only_unfinished: bool = False) -> list[PlayedGame]:
+        """The games that have been dug in, the latest first."""
+        query = (
+            select(
+                *games.c["id", "name", "settings", "board_type", "started", "unranked", "ending"]
+            )
+            .where(games.c.player == (player or ""), games.c.clock_zero.is_not(None), _is_kept)
+            .order_by(games.c.started.desc())
+            .limit(MAX_PLAYED)
+        )
+        if only_unfinished:
+            query = query.where(~games.c.over)
+        with self._engine.connect() as connection:
+            rows = connection.execute(query, {"expiry": self._expiry}).mappings().all()
+        return [PlayedGame.of(row) for row in rows]
 
     def sweep(self) -> None:
         """Delete the games that were abandoned."""
@@ -152,36 +116,32 @@ class Games:
         return time.time() - self._lifetime
 
     def _find(self, game_id: str) -> tuple[Slot, int]:
-        if not _ID.fullmatch(game_id):
-            raise NoSuchGame
-        with self._engine.connect() as connection:
-            row = connection.execute(_SUMMARY, {"game_id": game_id}).first()
-        if row is None or (not row.over and row.touched < self._expiry):
-            raise NoSuchGame
-        return self._cache.slot(game_id, row.settings["rows"] * row.settings["cols"]), row.revision
+        row = None
+        if re.fullmatch(ID, game_id):
+            with self._engine.connect() as connection:
+                row = connection.execute(
+                    _FIND, {"game_id": game_id, "expiry": self._expiry}
+                ).first()
+        if row is None:
+            raise Refused(404, _NO_SUCH_GAME)
+        cells = row.settings["rows"] * row.settings["cols"]
+        return self._slot(game_id, row.started, cells), row.revision
 
     def _up_to_date(self, game_id: str, hosted: HostedGame | None, revision: int) -> HostedGame:
-        is_behind = hosted is not None and hosted.revision < revision
-        if hosted and hosted.unsaved:  # its change was never stored, and cannot be taken back
-            hosted = None
-        if hosted and hosted.revision >= revision:
-            return hosted
-        if hosted and hosted.session.game.status is Status.READY:  # it lacks the mines
-            hosted = None
-        row, unseen = self._read(game_id, len(hosted.session.moves) if hosted else 0)
-        if hosted is None:
-            hosted = HostedGame.load(row, unseen)
-        else:
-            hosted.catch_up(row, unseen)
-        hosted.is_shared = is_behind
-        return hosted
+        if hosted and not hosted.unsaved:  # a change that was never stored cannot be taken back
+            if hosted.revision >= revision:
+                return hosted
+            if hosted.session.game.status is not Status.READY:  # or else it lacks the mines
+                hosted.catch_up(*self._read(game_id, len(hosted.session.moves)))
+                return hosted
+        return HostedGame.load(*self._read(game_id, 0))
 
     def _read(self, game_id: str, start: int) -> tuple[RowMapping, list[RowMapping]]:
         """The game, and its moves from number `start` on."""
         with self._engine.connect() as connection:
             row = connection.execute(_GAME, {"game_id": game_id}).mappings().first()
             if row is None:
-                raise NoSuchGame
+                raise Refused(404, _NO_SUCH_GAME)
             span = {"game_id": game_id, "start": start, "stop": row["moves"]}
             return row, list(connection.execute(_MOVES, span).mappings())
 
@@ -189,10 +149,10 @@ class Games:
         """False if another worker changed the game first."""
         columns, new_moves = hosted.changed_columns(), hosted.new_moves()
         with self._engine.begin() as connection:
-            condition = {"game_id": hosted.id, "seen": hosted.revision, "expiry": self._expiry}
+            condition = {"game_id": hosted.id, "seen": hosted.revision}
             if not connection.execute(_UPDATE, columns | condition).rowcount:
                 return False
             if new_moves:
                 connection.execute(_APPEND, new_moves)
-        hosted.mark_stored(columns["revision"], new_moves)
+        hosted.mark_stored(columns["revision"])
         return True

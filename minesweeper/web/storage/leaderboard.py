@@ -34,15 +34,17 @@ class Leaderboard:
             for rank, row in enumerate(rows, 1)
         ]
 
-    def rank(self, game_id: str, settings: Settings) -> int | None:
+    def rank(self, game_id: str) -> int | None:
         """A game's place, if it is a ranked win."""
         with self._engine.connect() as connection:
-            query = select(*games.c["score", "touched"]).where(games.c.id == game_id, SCORED)
+            query = select(*games.c["board_type", "score", "touched"]).where(
+                games.c.id == game_id, SCORED
+            )
             if (own := connection.execute(query).first()) is None:
                 return None
             ahead = or_(games.c.score < own.score, games.c.touched < own.touched)
             count = select(func.count()).where(
-                SCORED, games.c.board_type == settings.key, games.c.score <= own.score, ahead
+                SCORED, games.c.board_type == own.board_type, games.c.score <= own.score, ahead
             )
             return connection.execute(count).scalar_one() + 1
 
