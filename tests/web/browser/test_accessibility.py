@@ -40,7 +40,12 @@ def test_axe_finds_nothing_on_any_page(open_tab, theme, width):
     tab.player.win(won)
     page.goto(f"/games/{won}")
     tab.says("Top five")
+    tab.press("i")
     check()
+    tab.press("F1")
+    tab.says("Read the numbers")
+    check()
+    tab.press("Escape")
     scores = page.get_by_role("link", name="All times").get_attribute("href")
     for path in (scores, "/leaderboard", "/", "/how-to-play", "/docs", "/games/gone"):
         page.goto(path)

@@ -116,7 +116,7 @@ def test_the_review(tab):
     tab.shows(2, 3, "hidden.*")
     tab.click("Play")
     tab.says("You hit a mine")
-    expect(page.locator("#step-place")).to_have_text("The end")
+    expect(page.locator("#note")).to_have_text("The end")
     tab.shows(2, 1, "exploded mine.*")
 
     page.get_by_label("Timeline").fill("0")
@@ -144,6 +144,7 @@ def saved(download):
 def test_a_board_code_is_copied_and_pasted(open_tab):
     tab = open_tab(permissions=["clipboard-read", "clipboard-write"])
     tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("dig", 2, 1))
+    tab.press("i")
     tab.click("Copy")
     expect(tab.page.locator("#notice")).to_have_text("Board code copied.")
     tab.page.goto("/")
@@ -167,9 +168,17 @@ def test_a_first_visitor_names_their_win(tab):
     tab.page.goto(f"/games/{game}")
     tab.cell(2, 2).click()
     tab.says("You won")
-    tab.page.get_by_label("Your name").press_sequentially("Bob 3\n")
+    tab.cell(2, 2).click()
+    tab.press(*"Bob 3")
+    new_game, save = tab.page.locator("#next-game"), tab.page.get_by_text("Save").bounding_box()
+    before = new_game.bounding_box()
+    tab.page.mouse.click(save["x"] + 9, save["y"] + 9)
+    expect(tab.page.get_by_text("Saved as Bob 3.")).to_be_visible()
+    assert new_game.bounding_box() == before
+    tab.page.mouse.click(save["x"] + 9, save["y"] + 9)
     expect(tab.page.locator("#top-five .own")).to_contain_text("Bob 3")
     expect(tab.page.get_by_label("Your name")).to_be_hidden()
+    assert tab.game == game
     assert tab.goes_to_another_game(lambda: tab.click("New game"))["name"] == "Bob 3"
 
 
@@ -199,6 +208,7 @@ def test_the_same_board_marks_a_shared_boards_starting_cell(tab):
     tab.page.get_by_label("Board code").fill(f"Try {code} if you dare!")
     tab.goes_to_another_game(lambda: tab.click("Open"))
     tab.cell(2, 1).click()
+    tab.page.get_by_text("Details").click()
     tab.goes_to_another_game(lambda: tab.click("Same board"))
     tab.page.reload()
     tab.shows(0, 3, "hidden, proven safe")
@@ -207,11 +217,22 @@ def test_the_same_board_marks_a_shared_boards_starting_cell(tab):
     expect(tab.page.locator("#pager")).to_be_hidden()
 
 
-def test_there_is_a_way_back_from_the_help(tab):
-    game = tab.play(ONE_TWO_ONE)
-    back = tab.page.get_by_role("link", name="Back to your game")
-    for leave in (back.click, lambda: tab.press("Escape"), lambda: tab.press("F1")):
-        expect(tab.cell(1, 2)).to_be_focused()
-        tab.press("F1")
-        expect(back).to_be_visible()
-        assert tab.goes_to_another_game(leave)["id"] == game
+@pytest.mark.parametrize("part", ["", "/review"])
+def test_the_help_opens_over_the_page_and_leaves_it_as_it_was(tab, part):
+    game, page = tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("dig", 2, 1)), tab.page
+    page.goto(f"/games/{game}{part}")
+    expect(page.locator("#page-count")).to_contain_text("1 of")
+    tab.press(".", "Escape")
+    shown = page.get_by_role("dialog", name="How to play")
+    for key, close in [
+        ("F1", lambda: tab.click("Close")),
+        ("?", lambda: tab.press("Escape")),
+        ("F1", lambda: tab.press("F1")),
+    ]:
+        tab.press(key)
+        expect(shown).to_contain_text("Next and previous mistake")
+        tab.press(",", "b")
+        close()
+        expect(shown).to_be_hidden()
+        expect(page.locator("#page-count")).to_contain_text("2 of")
+    assert page.url.endswith(f"/games/{game}{part}")

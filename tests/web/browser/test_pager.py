@@ -7,7 +7,12 @@ from tests.web.players import CORNERS, ONE_TWO_ONE, beginner_layout
 
 # Expert's size, with all that there is to think about in the far corner.
 FAR_CORNER = "/".join(["." * 30] * 15 + ["." * 27 + "*.*"])
+BOTH_CORNERS = "/".join(["." * 16] * 15 + ["*.*" + "." * 10 + "*.*"])
 SCREENS = {"upright": (360, 640), "sideways": (740, 360), "desktop": (1280, 720)}
+IS_UNCOVERED = """it => {
+    const { x, y, width } = it.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + width / 2) === it;
+}"""
 
 
 def on_screen(open_tab, name):
@@ -25,6 +30,8 @@ def sees_cells_and_text(tab):
     expect(tab.page.locator("[data-mark]").first).to_be_attached()
     for part in tab.page.locator("[data-mark], #page-words, #page-next").all():
         expect(part).to_be_in_viewport(ratio=0.9)
+    for cell in tab.page.locator("[data-mark]").all():
+        assert cell.evaluate(IS_UNCOVERED)
 
 
 def test_a_hint_turns_both_ways_and_makes_its_move(tab):
@@ -90,25 +97,68 @@ def test_a_phone_shows_both_the_cells_and_the_text(open_tab, screen):
     sees_cells_and_text(tab)
 
 
+@pytest.mark.parametrize("size", [(390, 720), (360, 640)])
+def test_a_phone_shows_every_row_of_intermediate(open_tab, size):
+    tab = open_tab(viewport={"width": size[0], "height": size[1]}, has_touch=True)
+    game = tab.play(BOTH_CORNERS, ("flag", 0, 0))
+    assert tab.cell(0, 0).bounding_box()["height"] >= 32
+    for row in (0, 15):
+        expect(tab.cell(row, 1)).to_be_in_viewport(ratio=1)
+    tab.player.move(game, "dig", 15, 0)
+    tab.page.goto(f"/games/{game}/review")
+    for cell in ((0, 0), (15, 15)):
+        expect(tab.cell(*cell)).to_be_in_viewport(ratio=1)
+
+
+def test_an_arrow_leads_to_marked_cells_that_are_out_of_sight(open_tab):
+    tab = on_screen(open_tab, "upright")
+    tab.play(FAR_CORNER, ("dig", 0, 0))
+    tab.press("h")
+    turn_to_the_end(tab)
+    arrows = tab.page.get_by_role("button", name="More marked cells")
+    sees_cells_and_text(tab)
+    expect(arrows).to_have_count(0)
+    tab.page.locator(".scroller").evaluate("it => it.scrollLeft = 0")
+    expect(arrows).to_have_accessible_name("More marked cells, to the right")
+    arrows.tap()
+    sees_cells_and_text(tab)
+    expect(arrows).to_have_count(0)
+
+
+def test_a_phone_has_typed_moves_one_tap_away(phone):
+    phone.play(ONE_TWO_ONE)
+    phone.click("Type")
+    phone.page.get_by_label("Type a move").press_sequentially("1,1\n")
+    assert phone.moves() == [("dig", 0)]
+
+
 def test_a_win_leads_to_its_mistakes(tab):
     game = tab.player.plant(CORNERS)
     for cell in ((0, 2), (2, 1)):
         tab.player.move(game, "dig", *cell)
     tab.player.win(game)
     review = tab.player.get(game, "/review")
+    asked = []
+    tab.page.on("request", lambda request: asked.append(request.url.split("/")[-1]))
     tab.page.goto(f"/games/{game}")
-    expect(tab.page.locator("#pager")).to_contain_text("needless guess")
+    tab.says("Top five")
+    expect(tab.page.get_by_text("the fewest digs")).to_be_hidden()
+    assert not {"review", "clicks"} & set(asked)
+    tab.page.get_by_text("Details").click()
+    expect(tab.page.locator("#mistakes")).to_contain_text("needless guess")
+    expect(tab.page.locator("#mistakes")).to_contain_text(tab.player.get(game, "/clicks")["text"])
+    tab.page.reload()
     expect(tab.page.locator("[data-figure=Accuracy]")).to_have_text(f"{review['accuracy']}%")
     expect(tab.page.get_by_text("the fewest digs")).to_be_visible()
-    tab.click("Show me")
-    expect(tab.page.locator("#step-place")).to_contain_text(f"Move {review['mistakes'][0] + 1} of")
+    tab.page.get_by_role("link", name="Review").click()
+    expect(tab.page.locator("#note")).to_contain_text(f"Move {review['mistakes'][0] + 1} of")
 
 
 def test_the_review_holds_still_and_keeps_its_keys(tab):
     game, page = tab.play(beginner_layout(41), ("dig", 4, 4), ("dig", 3, 6)), tab.page
     page.goto(f"/games/{game}/review")
     tab.says("1 poor guess")
-    place, listed = page.locator("#step-place"), page.locator("#moments")
+    place, listed = page.locator("#note"), page.locator("#moments")
     before = listed.bounding_box()
     tab.click("To the start")
     tab.says("The first dig")

@@ -2,6 +2,7 @@
 
 import { outline } from "./outline.js";
 import { element, plural, shortcuts, stored } from "./page.js";
+import { Sight } from "./sight.js";
 
 const FACE_NAMES = {
   hidden: "hidden",
@@ -42,6 +43,7 @@ export class Board {
     grid.classList.toggle("large", rows * cols > LARGE);
     grid.classList.toggle("compact", Math.max(rows, cols) <= COMPACT);
     this.#build();
+    this.sight = new Sight(grid, this.#tiles);
     this.#moveCursor(this.index({ row: rows >> 1, col: cols >> 1 }));
     this.zoom(0);
     grid.addEventListener("focusin", (event) => this.#moveCursor(this.cellAt(event.target)));
@@ -89,6 +91,7 @@ export class Board {
     this.#layer("shape", page.marks.flatMap(([cell, mark]) => (mark === "clue" ? [[cell, page.shapes[cell]]] : [])));
     this.#outline.replaceChildren(...(page.area?.length ? outline(this, page) : []));
     this.grid.classList.toggle("dims", Boolean(page.dims));
+    this.sight.pointTo(page.marks.map(([cell]) => cell));
   }
 
   showRisks({ percents = [], best = [], common = [] } = {}) {
@@ -107,26 +110,12 @@ export class Board {
   focus(options, cell = this.cursor) {
     this.#moveCursor(cell);
     this.#tiles[this.cursor].focus(options);
+    this.sight.uncover([cell]);
   }
 
-  /** Scroll the board, if one of these cells is out of sight and no finger is on it. If not all fit, the last wins. */
+  /** Never while a finger is on the board. */
   bringIntoView(cells) {
-    if (!cells.length || this.touched) return;
-    const scroller = this.grid.parentElement;
-    const boxes = cells.map((cell) => this.#tiles[cell].getBoundingClientRect());
-    const labels = [...this.#outline.querySelectorAll(".label")].map((it) => it.getBoundingClientRect());
-    const { left, top } = scroller.getBoundingClientRect();
-    const ruler = this.grid.firstChild.offsetHeight;
-    const shift = (start, end, from, to) => {
-      let low = Math.min(...[...boxes, ...labels].map((box) => box[start]));
-      let high = Math.max(...[...boxes, ...labels].map((box) => box[end]));
-      if (high - low > to - from) [low, high] = [boxes.at(-1)[start], boxes.at(-1)[end]];
-      return low < from - 1 || high > to + 1 ? (low + high - from - to) / 2 : 0;
-    };
-    scroller.scrollBy(
-      shift("left", "right", left + ruler, left + scroller.clientWidth),
-      shift("top", "bottom", top + ruler, top + scroller.clientHeight),
-    );
+    if (cells.length && !this.touched) this.sight.show(cells);
   }
 
   zoom(steps) {

@@ -1,4 +1,4 @@
-// What every page shares: finding elements, remembering things, shortcuts and the theme.
+// What every page shares: finding elements, remembering things, shortcuts, the theme and the help.
 
 const PRESSABLE = "a, button, input[type=checkbox]";
 
@@ -46,11 +46,12 @@ export function storedList(key, version, isSound) {
   };
 }
 
-/** `actions` maps a key, in lower case, to what it does anywhere outside a text box. */
+/** `actions` maps a key, in lower case, to what it does anywhere outside a text box and the help. */
 export function shortcuts(actions) {
   addEventListener("keydown", (event) => {
     const action = actions[event.key?.toLowerCase()];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if ($("help").open && action !== toggleHelp) return;
     const typing = event.target.matches("select, input:not([type=range], [type=checkbox])");
     const pressing = [" ", "Enter"].includes(event.key) && event.target.matches(PRESSABLE);
     if ((typing && !/^F\d/.test(event.key)) || pressing) return;
@@ -81,14 +82,19 @@ function switchTheme() {
   stored("theme").set(dataset.theme);
 }
 
-const lastBoard = stored("last board", "sessionStorage");
-if ($("board")) lastBoard.set(location.pathname + location.search);
-if ($("back") && lastBoard.get()) {
-  Object.assign($("back"), { href: lastBoard.get(), hidden: false });
-  shortcuts({ escape: () => $("back").click() });
+/** The help opens over the page, so a game or a review stays as it is. */
+async function toggleHelp(event) {
+  event.preventDefault();
+  if ($("help").open) return $("help").close();
+  $("help").showModal();
+  try {
+    const html = await (await fetch($("open-help").href)).text();
+    $("help-text").replaceChildren(...new DOMParser().parseFromString(html, "text/html").querySelector("main").children);
+  } catch {
+    $("help-text").textContent = "The help cannot be reached. Try again in a moment.";
+  }
 }
 
-const toggleHelp = () => location.assign($("back")?.href ?? "/how-to-play");
-
+$("open-help").onclick = toggleHelp;
 $("theme").onclick = switchTheme;
 shortcuts({ t: switchTheme, f1: toggleHelp, "?": toggleHelp });

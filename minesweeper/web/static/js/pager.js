@@ -6,8 +6,8 @@ import { $, announce, element, shortcuts } from "./page.js";
 /** A page of our own, in the form of the server's. */
 export const plainPage = (title, text, marks = []) => ({ title, words: [text], spoken: text, marks });
 
-const drawWord = (word) =>
-  typeof word === "string" ? word : element("b", { class: "badge", "data-shape": word[1] }, word[0]);
+const drawWord = (word) => (Array.isArray(word) ? element("b", { class: "badge", "data-shape": word[1] }, word[0]) : word);
+const cellsOf = ({ area = [], marks }) => [...area, ...marks.map(([cell]) => cell)];
 
 export class Pager {
   #board;
@@ -31,13 +31,14 @@ export class Pager {
     [this.#pages, this.#at, this.#last] = [pages, 0, last];
     $("pager").hidden = false;
     $("pager").dataset.tone = tone;
-    this.#draw(quiet);
+    this.#draw(quiet, pages.flatMap(cellsOf));
   }
 
   close() {
     if ($("pager").contains(document.activeElement)) this.#board.focus({ preventScroll: true });
     this.#pages = [];
     $("pager").hidden = true;
+    $("pager").classList.remove("raised");
     this.#board.draw();
   }
 
@@ -57,7 +58,8 @@ export class Pager {
     this.#board.draw(this.#pages[this.#at]);
   }
 
-  #draw(quiet) {
+  /** The card keeps clear of the cells `ahead` too: a first page may ask the player to find them. */
+  #draw(quiet, ahead = []) {
     const [page, count] = [this.#pages[this.#at], this.#pages.length];
     const last = !this.hasNext && this.#last;
     $("page-title").textContent = page.title;
@@ -69,7 +71,8 @@ export class Pager {
     $("page-back").setAttribute("aria-disabled", this.#at === 0);
     $("page-next").setAttribute("aria-disabled", !this.hasNext && !last);
     this.#board.draw(page);
-    this.#board.bringIntoView(page.marks.map(([cell]) => cell));
+    this.#board.sight.uncover(ahead);
+    this.#board.bringIntoView(cellsOf(page));
     if (quiet) return;
     if (!this.#board.touched) $("pager").scrollIntoView({ block: "nearest" });
     announce(`${page.title}. ${page.spoken}`);

@@ -2,7 +2,7 @@
 
 import { named, openGame } from "./api.js";
 import { Board } from "./board.js";
-import { copyCode, saveName, showEnding, showTopFive } from "./ending.js";
+import { showEnding } from "./ending.js";
 import { Help } from "./help.js";
 import { notify, reporting, showHud } from "./hud.js";
 import { listenToPlayer } from "./input.js";
@@ -91,11 +91,6 @@ $("typed").onsubmit = (event) => {
   }
 };
 
-$("naming").onsubmit = (event) => {
-  event.preventDefault();
-  reporting(() => saveName(game))();
-};
-
 const start = ({ rows, cols, mines }, variant = game.variant) =>
   openGame("/games", named({ rows, cols, mines, ...variant }));
 
@@ -116,7 +111,6 @@ const commands = {
   hint: () => help.nextHint(),
   "page-close": () => help.closeHint(),
   odds: () => help.toggleOverlay(),
-  copy: copyCode,
   "zoom-in": () => board.zoom(1),
   "zoom-out": () => board.zoom(-1),
 };
@@ -160,10 +154,7 @@ if (game.cells.length) {
   board.bringIntoView(board.block(board.index({ row: mean("row"), col: mean("col") })));
 }
 loaded(game);
-if (!game.game_over) {
-  reporting(() => showTopFive(game))();
-  pointOutCell();
-}
+if (!game.game_over) pointOutCell();
 if (game.status === "ready") {
   if (!matchMedia("(pointer: coarse)").matches) board.focus({ preventScroll: true }); // a finger needs no cursor
   linksToContinue(game.id).then(([link]) => link && game.status === "ready" && $("continue").append(link));

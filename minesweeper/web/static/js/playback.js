@@ -4,7 +4,6 @@ export class Playback {
   #game;
   #board;
   #onChange;
-  #undo; // for each step, the faces that it replaced
   #frame = null;
   made = 0; // moves on the board; steps[made] is the next
   seconds = 0;
@@ -12,12 +11,6 @@ export class Playback {
 
   constructor(game, steps, board, onChange) {
     [this.#game, this.steps, this.#board, this.#onChange] = [game, steps, board, onChange];
-    const shown = {};
-    this.#undo = steps.map(({ faces }) => {
-      const before = Object.keys(faces).map((index) => [index, shown[index] ?? "hidden"]);
-      Object.assign(shown, faces);
-      return Object.fromEntries(before);
-    });
   }
 
   get playing() {
@@ -61,7 +54,8 @@ export class Playback {
   }
 
   #draw(made) {
-    while (this.made < made) this.#board.update(this.steps[this.made++].faces);
-    while (this.made > made) this.#board.update(this.#undo[--this.made]);
+    if (made === this.made) return;
+    this.made = made;
+    this.#board.show(this.steps.slice(0, made).reduce((shown, { faces }) => Object.assign(shown, faces), {}));
   }
 }

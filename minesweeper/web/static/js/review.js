@@ -39,11 +39,11 @@ function draw() {
 
 function describe(made) {
   const [step, quiet] = [steps[made], playback.playing];
-  const place = step ? `Move ${made + 1} of ${steps.length}: ${moveName(step)}` : "The end";
-  $("step-place").textContent = place;
+  const place = step ? `Move ${made + 1} of ${steps.length}` : "The end";
+  $("note").textContent = place;
   for (const id of ["hint", "take-over"]) $(id).setAttribute("aria-disabled", !step);
   $("timeline").value = made;
-  $("timeline").setAttribute("aria-valuetext", place);
+  $("timeline").setAttribute("aria-valuetext", step ? `${place}: ${moveName(step)}` : place);
   for (const button of $("moments").querySelectorAll("button")) {
     button.setAttribute("aria-current", Number(button.value) === made);
   }
@@ -95,7 +95,10 @@ function listMoment(made) {
     mistake ? names[assessment] : `Hesitated ${pause.toFixed(1)} s`,
     element("span", { class: "muted" }, clockText(seconds)),
   );
-  button.onclick = () => goTo(made);
+  button.onclick = () => {
+    goTo(made);
+    scrollTo(0, 0); // on a phone the list is below the board
+  };
   $("moments").append(element("li", {}, button));
 }
 
