@@ -32,12 +32,18 @@ PLAYERS = 50
 PACE = 4.4  # moves a second for each player: 220 in all
 ROUND = 80  # requests from each player in each measurement
 SOLO_GAMES = 9
+EVIL_PLAYERS = 20
 EMPTY = b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
 GET = "GET /api/games/{path} HTTP/1.1\r\nHost: localhost\r\n\r\n"
 MOVE = (
     "POST /api/games/{id}/moves HTTP/1.1\r\nHost: localhost\r\n"
     "Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
 )
+
+
+def move(game_id: str, **fields: object) -> bytes:
+    body = json.dumps(fields)
+    return MOVE.format(id=game_id, length=len(body), body=body).encode()
 
 
 def plan(player: Player, *, flags: bool) -> list[bytes]:
@@ -52,12 +58,13 @@ def plan(player: Player, *, flags: bool) -> list[bytes]:
         action = "flag" if cell in mines else "dig"
         if (flags or action == "dig") and getattr(game, action)(cell):
             row, col = divmod(cell, EXPERT.cols)
-            body = json.dumps({"action": action, "row": row, "col": col, "key": str(cell)})
-            requests.append(MOVE.format(id=game_id, length=len(body), body=body).encode())
+            requests.append(move(game_id, action=action, row=row, col=col, key=str(cell)))
     return requests
 
 
-async def send(port: int, requests: list[bytes], gap: float = 0, delay: float = 0) -> list[float]:
+async def send(
+    port: int, requests: list[bytes], gap: float = 0, delay: float = 0, may_refuse: bool = False
+) -> list[float]:
     """Each request's milliseconds, from when it was due: a late reply counts against the next."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     start, times = perf_counter() + delay, []
@@ -67,7 +74,7 @@ async def send(port: int, requests: list[bytes], gap: float = 0, delay: float = 
             await asyncio.sleep(due - perf_counter())
         writer.write(request)
         head = await reader.readuntil(b"\r\n\r\n")
-        if not head.startswith(b"HTTP/1.1 20"):
+        if not head.startswith((b"HTTP/1.1 20", b"HTTP/1.1 422") if may_refuse else b"HTTP/1.1 20"):
             raise RuntimeError(head.decode())
         if length := re.search(rb"content-length: (\d+)", head):
             await reader.readexactly(int(length[1]))
@@ -116,41 +123,52 @@ def large_game(player: Player, seed: int) -> str:
     return player.store(session)
 
 
-async def beside_large_reviews(server: Server, player: Player) -> None:
-    """A Beginner game's moves and hints, when the server is idle and while it reviews."""
-    reviews = [GET.format(path=f"{large_game(player, seed)}/review").encode() for seed in (1, 2)]
+async def beside(server: Server, player: Player, title: str, slow: list[bytes]) -> None:
+    """A Beginner game's moves and hints, when the server is idle and while it does slow work."""
     small = player.new(9, 9, mines=10)
     player.move(small, "dig", 4, 4)
     row, col = min(player.mines(small))
-    flag = json.dumps({"action": "flag", "row": row, "col": col})
-    move = MOVE.format(id=small, length=len(flag), body=flag).encode()
     hint = MOVE.format(id=small, length=0, body="").replace("/moves", "/hint").encode()
+    requests = {"move": move(small, action="flag", row=row, col=col), "hint": hint}
 
-    async def play_while(wait: asyncio.Future[Any]) -> list[float]:
+    async def repeat(request: bytes, wait: asyncio.Future[Any]) -> list[float]:
         times = []
         while not wait.done():
-            times += await send(server.port, [move, hint])
+            times += await send(server.port, [request])
             await asyncio.sleep(0.02)
         return times
 
+    async def play_while(wait: asyncio.Future[Any]) -> list[list[float]]:
+        return await asyncio.gather(*(repeat(it, wait) for it in requests.values()))
+
+    await send(server.port, [hint])  # starts a process
     idle = await play_while(asyncio.ensure_future(asyncio.sleep(2)))
-    both = asyncio.gather(*(send(server.port, [it]) for it in reviews))
-    busy = await play_while(both)
-    for start, kind in enumerate(("move", "hint")):
-        before, during = median(idle[start::2]), median(busy[start::2])
+    work = asyncio.gather(*(send(server.port, [it], may_refuse=True) for it in slow))
+    busy = await play_while(work)
+    print(f"Beside {title}, which took {max(work.result())[0]:.0f} ms:")
+    for kind, before, during in zip(requests, idle, busy, strict=True):
         print(
-            f"Beginner {kind}: median {before:.1f} ms idle, {during:.1f} ms beside two reviews of"
-            f" 100x100, ratio {during / before:.2f}; slowest {max(busy[start::2]):.0f} ms"
+            f"  Beginner {kind}: median {median(before):.1f} ms idle, {median(during):.1f} ms busy,"
+            f" ratio {median(during) / median(before):.2f}; slowest {max(during):.0f} ms"
         )
+
+
+async def measure_slow_work(server: Server, player: Player) -> None:
+    for board in PRESETS["beginner"], EXPERT:
+        games = [player.new(**board.type_data, level="evil") for _ in range(EVIL_PLAYERS)]
+        digs = [move(game, action="dig", row=4, col=4) for game in games]
+        await beside(server, player, f"{EVIL_PLAYERS} deals of {board.board_type} Evil", digs)
+    reviews = [GET.format(path=f"{large_game(player, seed)}/review").encode() for seed in (1, 2)]
+    await beside(server, player, "two reviews of 100x100", reviews)
     (again,) = await send(server.port, reviews[:1])
-    print(f"The reviews took {max(both.result())[0]:.0f} ms; one asked for again, {again:.0f} ms")
+    print(f"A review that is asked for again took {again:.0f} ms.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", default="1")
     parser.add_argument("--postgresql", action="store_true", help="start one, in place of SQLite")
-    parser.add_argument("--reviews-only", action="store_true")
+    parser.add_argument("--slow-only", action="store_true")
     args = parser.parse_args()
     with ExitStack() as stack:
         if args.postgresql:
@@ -162,9 +180,9 @@ def main() -> None:
         server = stack.enter_context(Server(database, "--workers", args.workers))
         print(f"{database.partition(':')[0]}, {args.workers} worker(s), {os.cpu_count()} cores")
         player = stack.enter_context(player_on(server))
-        if not args.reviews_only:
+        if not args.slow_only:
             asyncio.run(measure(server, player))
-        asyncio.run(beside_large_reviews(server, player))
+        asyncio.run(measure_slow_work(server, player))
 
 
 if __name__ == "__main__":

@@ -127,7 +127,7 @@ def get_game(game_id: GameId, site: CurrentSite) -> schemas.GameReply:
     def view(hosted: HostedGame) -> schemas.GameReply:
         return views.game(game_id, hosted.session, hosted.session.game.board.touched())
 
-    return _with_rank(site, site.games.use(game_id, view))
+    return _with_standing(site, site.games.use(game_id, view))
 
 
 @router.post("/games/{id}/moves")
@@ -159,7 +159,7 @@ async def make_moves(game_id: GameId, body: schemas.Batch, request: Request) -> 
         return views.game(game_id, hosted.session, hosted.changed_since(body.since))
 
     reply = await _dealing(site, game_id, play)
-    return await to_thread.run_sync(_with_rank, site, reply) if reply.won else reply
+    return await to_thread.run_sync(_with_standing, site, reply) if reply.won else reply
 
 
 @router.post("/games/{id}/hint", dependencies=_limited("hint"))
@@ -352,9 +352,9 @@ def _checked_move(move: int, made: int) -> int:
     return move
 
 
-def _with_rank(site: Site, game: schemas.GameReply) -> schemas.GameReply:
+def _with_standing(site: Site, game: schemas.GameReply) -> schemas.GameReply:
     if game.ending:
-        game.ending.rank = site.leaderboard.rank(game.id)
+        game.ending.rank, game.ending.against_best = site.leaderboard.standing(game.id)
     return game
 
 

@@ -271,6 +271,8 @@ class EndingReply(_Reply):
     """3BV a click."""
     rank: int | None = None
     """A ranked win's place on the leaderboard."""
+    against_best: str = ""
+    """How a browser's ranked win compares with its best before."""
     code: str | None
     """The board code, to share. Null if the game began on a mine, as a repeated board can."""
     start: int | None

@@ -1,8 +1,10 @@
 import os
+import secrets
 from contextlib import ExitStack
 
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy import NullPool, create_engine, make_url
 
 from minesweeper.web.app import create_app
 from minesweeper.web.options import Options
@@ -12,13 +14,23 @@ from tests.web.servers import postgresql_cluster
 
 
 @pytest.fixture(scope="session")
-def postgresql():
+def cluster():
     if address := os.environ.get("MINESWEEPER_TEST_DATABASE"):
         yield address
         return
     require("initdb")
     with postgresql_cluster() as address:
         yield address
+
+
+@pytest.fixture
+def postgresql(cluster):
+    """The address of an empty schema, so that no test sees another's games."""
+    url, schema = make_url(cluster).set(drivername="postgresql+psycopg"), f"t{secrets.token_hex(4)}"
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
+    url = url.update_query_dict({"options": f"-csearch_path={schema}"})
+    return url.render_as_string(hide_password=False)
 
 
 @pytest.fixture

@@ -85,11 +85,10 @@ def test_a_worker_that_loads_a_game_still_tells_of_a_flag_taken_off(player, play
 
 def test_starting_a_game_is_safe_to_repeat(player_of, database):
     one, other = player_of(database), player_of(database)
-    key = KEY + one.new()  # PostgreSQL is shared between tests
-    game = one.new(key=key)
+    game = one.new(key=KEY)
     one.move(game, "flag", 0, 0)
-    assert other.new(key=key) == game and other.get(game)["moves"] == 1
-    assert len({game, one.new(10, key=key), one.new(key=key + "2"), one.new(), one.new()}) == 5
+    assert other.new(key=KEY) == game and other.get(game)["moves"] == 1
+    assert len({game, one.new(10, key=KEY), one.new(key=KEY + "2"), one.new(), one.new()}) == 5
 
 
 def test_a_key_whose_game_has_expired_starts_afresh(player):

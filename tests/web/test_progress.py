@@ -67,6 +67,15 @@ def test_progress_counts_this_browsers_games_alone(browser, player_of, database)
     assert table(player_of(database), "boards") == []
 
 
+def test_a_win_is_compared_with_this_browsers_own_best(browser, player_of, database):
+    strangers = play(player_of(database), CORNERS, (0, 2), (2, 0))
+    first, second = (play(browser, CORNERS, (0, 2), (2, 0)) for _ in range(2))
+    for game, seconds in (strangers, 1), (first, 9), (second, 7):
+        browser.set(game, score=seconds)
+    said = [browser.get(game)["ending"]["against_best"] for game in (strangers, first, second)]
+    assert said == ["", "Your first win on this board", "Personal best, by 2.00 s"]
+
+
 def test_the_commonest_mistake_names_its_lesson_and_bad_luck_is_none(browser):
     for _ in range(3):
         play(browser, "*./../..", (2, 0), (0, 0))

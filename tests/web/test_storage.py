@@ -1,13 +1,12 @@
 """The schema's version, expiry, and workers that share a database."""
 
 import re
-import secrets
 import sqlite3
 import time
 from contextlib import closing
 
 import pytest
-from sqlalchemy import create_engine, event, make_url
+from sqlalchemy import create_engine, event
 from sqlalchemy.exc import OperationalError
 
 from minesweeper.engine.errors import InputError
@@ -26,15 +25,8 @@ DAY = 24 * 3600
 @pytest.fixture
 def empty(database):
     """The address of a database with no tables, and a way into it that makes none."""
-    url = make_url(database)
-    if url.drivername != "sqlite":
-        schema = f"old_{secrets.token_hex(4)}"
-        url = url.set(drivername="postgresql+psycopg", query={"options": f"-csearch_path={schema}"})
-    engine = create_engine(url)
-    if engine.name != "sqlite":
-        with engine.begin() as connection:
-            connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
-    yield url.render_as_string(hide_password=False), engine
+    engine = create_engine(database)
+    yield database, engine
     engine.dispose()
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Engine, func, or_, select
 
 from minesweeper.engine.settings import Settings
+from minesweeper.play.display import against_best
 from minesweeper.web.schemas import Score
 from minesweeper.web.storage.database import SCORED, games
 
@@ -34,19 +35,24 @@ class Leaderboard:
             for rank, row in enumerate(rows, 1)
         ]
 
-    def rank(self, game_id: str) -> int | None:
-        """A game's place, if it is a ranked win."""
+    def standing(self, game_id: str) -> tuple[int | None, str]:
+        """A ranked win's place, and how it compares with its browser's earlier best."""
         with self._engine.connect() as connection:
-            query = select(*games.c["board_type", "score", "touched"]).where(
-                games.c.id == game_id, SCORED
+            query = select(*games.c["board_type", "score", "touched", "player"])
+            own = connection.execute(query.where(games.c.id == game_id, SCORED)).first()
+            if own is None:
+                return None, ""
+            rivals = SCORED, games.c.board_type == own.board_type
+            is_earlier = games.c.touched < own.touched
+            is_ahead = games.c.score <= own.score, or_(games.c.score < own.score, is_earlier)
+            rank = (
+                connection.execute(select(func.count()).where(*rivals, *is_ahead)).scalar_one() + 1
             )
-            if (own := connection.execute(query).first()) is None:
-                return None
-            ahead = or_(games.c.score < own.score, games.c.touched < own.touched)
-            count = select(func.count()).where(
-                SCORED, games.c.board_type == own.board_type, games.c.score <= own.score, ahead
-            )
-            return connection.execute(count).scalar_one() + 1
+            if own.player is None:
+                return rank, ""
+            earlier = games.c.player == own.player, is_earlier
+            best = connection.scalar(select(func.min(games.c.score)).where(*rivals, *earlier))
+            return rank, against_best(own.score, best, best is None or own.score < best)
 
     def boards(self, limit: int) -> list[Settings]:
         """The board types with the most wins."""
