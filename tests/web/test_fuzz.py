@@ -15,9 +15,9 @@ CHECKS = [not_a_server_error, status_code_conformance, response_schema_conforman
 
 
 @pytest.fixture(scope="module")
-def player(postgresql):
+def player(cluster):
     """On PostgreSQL, which refuses values that SQLite lets through."""
-    with Server(postgresql) as server, player_on(server) as player:
+    with Server(cluster) as server, player_on(server) as player:
         yield player
 
 
