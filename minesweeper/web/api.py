@@ -326,7 +326,7 @@ async def _dealing(site: Site, game_id: str, play: Callable[[HostedGame, Deals],
     deals: dict[int, frozenset[int]] = {}
     while True:
         try:
-            return await to_thread.run_sync(site.games.use, game_id, lambda it: play(it, deals))
+            return await site.in_line(lambda: site.games.use(game_id, lambda it: play(it, deals)))
         except NotDealt as wanted:
             deals[wanted.first] = await _deal(site, game_id, wanted.settings, wanted.first)
 

@@ -1,8 +1,12 @@
 """What the routes of one worker share."""
 
+import asyncio
 import math
 import time
-from typing import Annotated
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 from limits import RateLimitItem, parse
@@ -17,6 +21,10 @@ from minesweeper.web.storage.database import open_database
 from minesweeper.web.storage.games import Games
 from minesweeper.web.storage.leaderboard import Leaderboard
 
+T = TypeVar("T")
+
+MOVE_THREADS = 3
+
 
 class Site:
     def __init__(self, options: Options) -> None:
@@ -26,6 +34,11 @@ class Site:
         self.games = Games(self.engine, options.expire_days)
         self.leaderboard = Leaderboard(self.engine)
         self.pool = Pool()
+        self._move_threads = ThreadPoolExecutor(MOVE_THREADS)
+
+    async def in_line(self, move: Callable[[], T]) -> T:
+        """Moves wait for a few threads, which is faster and fairer than forty at once."""
+        return await asyncio.wrap_future(self._move_threads.submit(copy_context().run, move))
 
     def limit_rate(self, request: Request, kind: str) -> None:
         """Count a costly call of this `kind` against its sender's address."""

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy import URL, Column, Connection, Engine
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
@@ -139,10 +140,14 @@ def _sqlite(url: URL) -> Engine:
         connection.execute("PRAGMA synchronous = NORMAL")
 
     @sql.event.listens_for(engine, "checkout")
-    def limit_waiting(connection: sqlite3.Connection, *_: object) -> None:
+    def limit_waiting(
+        connection: sqlite3.Connection, entry: ConnectionPoolEntry, *_: object
+    ) -> None:
         now = time.monotonic()
-        left = max(arrived.get(now) + WAIT_SECONDS - now, 0.05)
-        connection.execute(f"PRAGMA busy_timeout = {round(1000 * left)}")
+        left = max(round(arrived.get(now) + WAIT_SECONDS - now), 0.05)
+        if entry.info.get("left") != left:  # mostly it has not changed, and each call costs
+            entry.info["left"] = left
+            connection.execute(f"PRAGMA busy_timeout = {round(1000 * left)}")
 
     return engine
 
