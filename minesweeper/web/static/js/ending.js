@@ -89,8 +89,8 @@ function askName(game) {
   const save = reporting(async () => {
     const { name } = await post(`/games/${game.id}/name`, { name: $("name").value.trim() });
     playerName.set(name);
-    $("naming").replaceChildren(element("p", { role: "status" }, `Saved as ${name}.`));
-    $("review").focus({ preventScroll: true });
+    $("naming").replaceChildren(element("p", { tabindex: -1 }, `Saved as ${name}.`));
+    $("naming").firstChild.focus();
     await showTopFive(game);
   });
   let saving = null;

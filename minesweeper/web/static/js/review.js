@@ -6,9 +6,9 @@ import { getClicks, getReview } from "./ending.js";
 import { clockText, notify, reporting, showHud } from "./hud.js";
 import { Pager, plainPage } from "./pager.js";
 import { $, element, shortcuts } from "./page.js";
-import { Playback } from "./playback.js";
 
 const SETTLE_MS = 250; // the reasons are asked for only when the player stops on a move
+const TICK_MS = 40;
 const ACTIONS = { dig: "Dig", flag: "Flag", chord: "Chord" };
 
 const moveName = ({ action, cell }) => `${ACTIONS[action]} row ${cell.row + 1}, column ${cell.col + 1}`;
@@ -24,21 +24,40 @@ const review = await getReview(game).catch((error) => {
   pager.open([plainPage("No review", error.message)]);
   throw error;
 });
-const { steps, mistakes, hesitations, assessments, names } = review;
+const { steps, mistakes, hesitations, names } = review;
 const moments = [...new Set([...mistakes, ...hesitations])].sort((a, b) => a - b);
-const playback = new Playback(game, steps, board, draw);
-let described = null;
+let made = 0; // moves on the board; steps[made] is the next
+let playing = null; // the timer that carries the game forward
 let settling, wanted;
 
-function draw() {
-  const { made, seconds, playing } = playback;
-  showHud({ mines_left: steps[made - 1]?.mines_left ?? game.mines, seconds });
-  $("play").setAttribute("aria-pressed", playing);
-  if (made !== described || !playing) describe((described = made));
+/** Stop, and show the position after this many moves. */
+function seek(moves) {
+  clearInterval(playing);
+  playing = null;
+  show(Math.min(Math.max(moves, 0), steps.length));
 }
 
-function describe(made) {
-  const [step, quiet] = [steps[made], playback.playing];
+function togglePlay() {
+  if (playing) return seek(made);
+  const from = made < steps.length ? made : 0;
+  let [seconds, then] = [steps[from - 1]?.seconds ?? 0, performance.now()];
+  playing = setInterval(() => {
+    seconds += ($("pace").value * (performance.now() - then)) / 1000;
+    then = performance.now();
+    const due = steps.findIndex((step) => step.seconds > seconds);
+    if (due < 0) return seek(steps.length);
+    if (due !== made) show(due);
+    $("clock").textContent = clockText(seconds);
+  }, TICK_MS);
+  show(from);
+}
+
+function show(moves) {
+  made = moves;
+  const [step, quiet] = [steps[made], Boolean(playing)];
+  board.show(steps.slice(0, made).reduce((shown, { faces }) => Object.assign(shown, faces), {}));
+  showHud(steps[made - 1] ?? { mines_left: game.mines, seconds: 0 });
+  $("play").setAttribute("aria-pressed", quiet);
   const place = step ? `Move ${made + 1} of ${steps.length}` : "The end";
   $("note").textContent = place;
   for (const id of ["hint", "take-over"]) $(id).setAttribute("aria-disabled", !step);
@@ -59,72 +78,68 @@ function describe(made) {
 /** Show the "why" or the "hint" of this position, unless the player has gone on by then. */
 async function explain(kind, tone) {
   clearTimeout(settling);
-  const asked = (wanted = get(`${path}/review/${playback.made}/${kind}`));
+  const asked = (wanted = get(`${path}/review/${made}/${kind}`));
   const reply = await asked;
   if (asked !== wanted) return;
   pager.open(reply.step?.pages ?? reply, { tone });
 }
 
 function showHint() {
-  if (playback.ended) return;
-  playback.seek(playback.made);
+  if (!steps[made]) return;
+  seek(made);
   return explain("hint");
 }
 
 function showWasted() {
   if (!review.wasted.length) return;
-  playback.seek(steps.length);
+  seek(steps.length);
   pager.open(review.waste_pages);
 }
 
-function goTo(made) {
-  if (made === undefined) notify("There is no mistake in this game.");
-  else playback.seek(made);
+function goTo(mistake) {
+  if (mistake === undefined) notify("There is no mistake in this game.");
+  else seek(mistake);
 }
 
-function listMoment(made) {
-  const { assessment, pause, seconds } = steps[made];
-  const mistake = mistakes.includes(made);
+function listMoment(move) {
+  const { assessment, pause, seconds } = steps[move];
+  const mistake = mistakes.includes(move);
   const pin = () => element("span", { class: "pin", ...(mistake && { "data-tone": assessment }) });
   const onTimeline = $("pins").appendChild(pin());
-  onTimeline.style.setProperty("--at", `${(100 * made) / steps.length}%`);
+  onTimeline.style.setProperty("--at", `${(100 * move) / steps.length}%`);
   const button = element(
     "button",
-    { class: "button", value: made },
+    { class: "button", value: move },
     pin(),
     mistake ? names[assessment] : `Hesitated ${pause.toFixed(1)} s`,
     element("span", { class: "muted" }, clockText(seconds)),
   );
   button.onclick = () => {
-    goTo(made);
+    seek(move);
     scrollTo(0, 0); // on a phone the list is below the board
   };
   $("moments").append(element("li", {}, button));
 }
 
 function takeOver() {
-  const { made, ended } = playback;
-  if (!ended) return openGame(`${path}/retry`, { moves: made }, board.index(steps[made].cell));
+  if (steps[made]) return openGame(`${path}/retry`, { moves: made }, board.index(steps[made].cell));
 }
 
 const commands = {
-  first: () => playback.seek(0),
-  back: () => playback.seek(playback.made - 1),
-  play: () => playback.toggle(),
-  forward: () => playback.seek(playback.made + 1),
-  last: () => playback.seek(steps.length),
+  first: () => seek(0),
+  back: () => seek(made - 1),
+  play: togglePlay,
+  forward: () => seek(made + 1),
+  last: () => seek(steps.length),
   hint: showHint,
   "take-over": takeOver,
   wasted: showWasted,
-  "next-mistake": () => goTo(mistakes.find((made) => made > playback.made) ?? mistakes[0]),
+  "next-mistake": () => goTo(mistakes.find((move) => move > made) ?? mistakes[0]),
 };
 for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
 $("timeline").max = steps.length;
-$("timeline").oninput = () => playback.seek($("timeline").valueAsNumber);
-$("pace").onchange = () => {
-  playback.speed = Number($("pace").value);
-  $("pace").blur();
-};
+$("timeline").oninput = () => seek($("timeline").valueAsNumber);
+$("pace").onchange = () => $("pace").blur();
 // What was clicked would keep the focus, and take Space, Enter and the arrows for itself.
 addEventListener("click", ({ detail, target }) => detail && target.closest("button, input")?.blur());
 
@@ -139,16 +154,13 @@ shortcuts({
   enter: $("take-over").onclick,
   w: showWasted,
   n: commands["next-mistake"],
-  b: () => goTo(mistakes.findLast((made) => made < playback.made) ?? mistakes.at(-1)),
+  b: () => goTo(mistakes.findLast((move) => move < made) ?? mistakes.at(-1)),
 });
 
 $("summary").textContent = review.summary;
 $("accuracy").textContent = `Accuracy ${review.accuracy}%: ${game.ending.figures_mean.Accuracy}.`;
-for (const [kind, count] of Object.entries(assessments)) {
-  if (count) $("counts").append(element("dt", {}, names[kind]), element("dd", { "data-tone": kind }, count));
-}
 $("next-mistake").setAttribute("aria-disabled", !mistakes.length);
 moments.forEach(listMoment);
-playback.seek(mistakes[0] ?? 0);
+seek(mistakes[0] ?? 0);
 $("wasted").hidden = !review.wasted.length;
 if (game.won) reporting(async () => ($("clicks").textContent = (await getClicks(game)).text))();

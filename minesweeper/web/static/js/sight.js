@@ -58,6 +58,7 @@ export class Sight {
 
   /** Show an arrow at each edge beyond which one of these cells lies. A press on it goes there. */
   pointTo(cells = this.#marked) {
+    if (!cells.length && !this.#marked.length) return; // measuring would lay out the board after every move
     this.#marked = cells;
     const view = this.#view();
     const places = cells.map((cell) => ({ cell, ...middle(this.#box(cell)) }));
