@@ -1,5 +1,7 @@
 """Hints, verdicts, odds and reviews, as they are drawn."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -123,6 +125,19 @@ def test_an_arrow_leads_to_marked_cells_that_are_out_of_sight(open_tab):
     arrows.tap()
     sees_cells_and_text(tab)
     expect(arrows).to_have_count(0)
+
+
+def test_the_odds_bring_a_ringed_cell_into_view(phone):
+    phone.play(FAR_CORNER, ("dig", 0, 0))
+    phone.click("Odds")
+    expect(phone.page.locator("[data-odds=best]").last).to_be_in_viewport()
+
+
+def test_a_waiting_dig_has_a_dot(tab):
+    tab.play(ONE_TWO_ONE)
+    tab.page.route("**/api/**", lambda route: route.abort())
+    tab.cell(0, 0).click()
+    expect(tab.cell(0, 0)).to_have_css("background-image", re.compile("^radial-gradient"))
 
 
 def test_a_phone_has_typed_moves_one_tap_away(phone):

@@ -53,7 +53,8 @@ export class Help {
   async toggleOverlay() {
     this.setOverlay(!this.overlay);
     await this.#queue.flush();
-    await this.refreshOverlay();
+    const best = (await this.refreshOverlay()) ?? [];
+    if (!best.some(this.#board.sight.sees)) this.#board.bringIntoView(best);
     announce(this.overlay ? "Each hidden cell now gives its risk." : "Risks are off.");
   }
 
@@ -64,6 +65,7 @@ export class Help {
     this.#board.showRisks();
   }
 
+  /** Returns the cells that it rings. */
   async refreshOverlay() {
     if (!this.overlay) return;
     const position = this.#position;
@@ -76,6 +78,7 @@ export class Help {
     if (!this.overlay || position !== this.#position) return;
     this.#board.showRisks(odds);
     $("odds-note").textContent = odds.note;
+    return odds.best;
   }
 
   /** The board already shows what this move did to these cells. */

@@ -20,6 +20,7 @@ export class Sight {
   }
 
   #box = (cell) => this.#tiles[cell].getBoundingClientRect();
+  sees = (cell) => overlap(this.#box(cell), this.#view());
 
   /** If not all of the cells fit, the last wins. */
   show(cells) {
