@@ -73,8 +73,15 @@ def dailies(
         extended |= {stored.date - timedelta(back): True for back in range(stored.streak)}
 
     shown = {
-        it.date: schemas.AttemptReply(over=True, **it.model_dump(exclude={"streak"}))
-        for it in ended
+        it.date: schemas.AttemptReply(
+            date=it.date,
+            id=it.id,
+            over=bool(it.line),
+            outcome=it.outcome or "not finished",
+            line=it.line,
+        )
+        for it in asked.stored
+        if it.line or it.date not in attempts  # an unfinished one's game may have expired
     }
     for day in sorted(attempts.keys() - shown.keys())[-DAILIES_SHOWN:]:
         game_of_day, attempt = attempts[day]

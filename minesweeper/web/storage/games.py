@@ -90,12 +90,12 @@ class Games:
         return stored_record(row, stored_moves)
 
     def played_by(self, player: str | None, only_unfinished: bool = False) -> list[PlayedGame]:
-        """The games that have been dug in, the latest first."""
+        """The games that have had a move, the latest first."""
         query = (
             select(
                 *games.c["id", "name", "settings", "board_type", "started", "unranked", "ending"]
             )
-            .where(games.c.player == (player or ""), games.c.clock_zero.is_not(None), _is_kept)
+            .where(games.c.player == (player or ""), games.c.moves > 0, _is_kept)
             .order_by(games.c.started.desc())
             .limit(MAX_PLAYED)
         )

@@ -1,3 +1,4 @@
+import json
 import re
 from functools import cached_property
 
@@ -25,7 +26,23 @@ class Tab:
         for move in moves:
             self.player.move(game, *move)
         self.page.goto(f"/games/{game}")
+        self.page.request.post("/api/claims", data={"games": [game]})  # as if it was started here
         return game
+
+    def remember(self, values):
+        self.page.goto("/how-to-play")
+        for key, value in values.items():
+            self.page.evaluate("it => localStorage.setItem(...it)", [key, json.dumps(value)])
+
+    def stop_the_clock(self, open_page):
+        """From here the page's timers run only when told to, so load cannot matter."""
+        self.page.clock.install(time=0)
+        open_page()
+        self.page.clock.pause_at(3600)
+
+    def another(self):
+        """A second tab of the same browser."""
+        return Tab(self.page.context.new_page(), self.player)
 
     @property
     def game(self):

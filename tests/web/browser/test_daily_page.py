@@ -12,20 +12,15 @@ from minesweeper.play.session import Session
 from tests.web.servers import ROOT
 
 
-def remember(page, **values):
-    page.goto("/how-to-play")
-    for key, value in values.items():
-        page.evaluate("it => localStorage.setItem(...it)", [key, json.dumps(value)])
-
-
-def remember_sample(page):
+def remember_sample(tab):
     sample = ROOT / "tests/samples/browser-storage-1.json"
-    remember(page, **json.loads(sample.read_text(encoding="utf-8")))
+    tab.remember(json.loads(sample.read_text(encoding="utf-8")))
 
 
 def play_today_on_a_streak_of_two(tab):
     yesterday = {"date": str(date.today() - timedelta(1)), "id": "0", "streak": 2}
-    remember(tab.page, dailies={"version": 1, "items": [yesterday]})
+    yesterday |= {"outcome": "cleared in 81.5 s", "line": "Minesweeper daily"}
+    tab.remember({"dailies": {"version": 1, "items": [yesterday]}})
     tab.page.get_by_role("link", name="Daily").click()
     expect(tab.page.locator("#today")).to_have_text(daily.board_of(date.today()).board_type)
     expect(tab.page.locator("#daily-streak")).to_have_text("2")
@@ -61,11 +56,40 @@ def test_a_loss_ends_the_streak(tab):
     expect(tab.page.locator("#daily-streak")).to_have_text("0")
 
 
+def test_a_double_tap_and_a_second_tab_give_one_game(tab):
+    second, started = tab.another(), []
+
+    def lose_the_reply(route):
+        started.append(route.fetch().json()["id"])
+        if len(started) == 2:
+            route.abort()
+
+    for each in (tab, second):
+        each.page.goto("/daily")
+    tab.page.route("**/daily-games", lose_the_reply)
+    tab.page.get_by_role("button", name="Play", exact=True).dblclick()
+    expect(tab.page.locator("#notice")).to_have_text("Connection lost.")
+    assert started == [second.goes_to_another_game(lambda: second.click("Play"))["id"]] * 2
+
+
+def test_a_win_that_the_page_never_heard_of_counts_and_is_still_shown_after_midnight(tab):
+    page, game = tab.page, play_today_on_a_streak_of_two(tab)["id"]
+    page.goto("/how-to-play")
+    tab.player.win(game)
+    page.goto("/daily")
+    expect(page.locator("#daily-streak")).to_have_text("3")
+    page.clock.set_fixed_time(datetime.now() + timedelta(1))
+    assert tab.goes_to_another_game(lambda: tab.click("See your game"))["id"] == game
+    page.goto("/daily")
+    expect(page.locator("#daily-streak")).to_have_text("3")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
 @pytest.mark.parametrize(("day", "streak"), [(22, "1"), (23, "1"), (24, "0")])
 def test_version_1_opens_whole_and_a_missed_day_ends_the_streak(tab, day, streak):
     page = tab.page
     page.clock.set_fixed_time(datetime(2026, 12, day, 12))
-    remember_sample(page)
+    remember_sample(tab)
     page.goto("/progress")
     expect(page.locator("#done")).to_have_text("2")
     expect(page.locator("#recent td")).to_have_text(["cleared in 81.5 s", "not finished"])
@@ -75,8 +99,8 @@ def test_version_1_opens_whole_and_a_missed_day_ends_the_streak(tab, day, streak
 
 def test_damaged_entries_are_passed_over(tab):
     lessons, dailies = [None, "flags", "no such lesson"], [None, {"date": "soon"}, 7]
-    remember(
-        tab.page, lessons={"version": 1, "items": lessons}, dailies={"version": 1, "items": dailies}
+    tab.remember(
+        {"lessons": {"version": 1, "items": lessons}, "dailies": {"version": 1, "items": dailies}}
     )
     tab.page.goto("/progress")
     expect(tab.page.locator("#done")).to_have_text("1")
@@ -85,7 +109,7 @@ def test_damaged_entries_are_passed_over(tab):
 
 def test_a_later_version_is_left_as_it_is(tab):
     later = {"version": 2, "days": []}
-    remember(tab.page, dailies=later)
+    tab.remember({"dailies": later})
     tab.page.goto("/daily")
     tab.goes_to_another_game(lambda: tab.click("Play"))
     assert json.loads(tab.page.evaluate("localStorage.dailies")) == later

@@ -67,6 +67,8 @@ def test_a_right_click_on_an_open_cell_counts_unless_it_starts_a_chord(tab):
     mouse.up()
     mouse.up(button="right")
     tab.cell(2, 0).click()
+    tab.says("You won")
+    tab.press("i")
     tab.page.get_by_text("4 clicks; 2 would do").wait_for()
     tab.press("v")
     tab.click("Show the wasted clicks")

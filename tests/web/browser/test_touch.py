@@ -53,6 +53,32 @@ def test_tap_long_press_drag_pinch_and_flag_mode(phone):
     assert phone.moves()[2:] == [("flag", 13), ("chord", 6)]
 
 
+def test_two_thumbs_that_overlap_both_count(phone):
+    still_game(phone, ONE_TWO_ONE, ("dig", 0, 0))
+    left, right = phone.centre(2, 0), phone.centre(2, 4)
+    touch(
+        phone,
+        (0, "touchStart", [left]),
+        (0.04, "touchStart", [left, right]),
+        (0.08, "touchEnd", [left]),
+        (0.12, "touchEnd", []),
+    )
+    assert phone.moves()[1:] == [("dig", 10), ("dig", 14)]
+
+
+def test_flag_mode_outlasts_a_reload_but_not_the_game(phone):
+    phone.play(ONE_TWO_ONE, ("dig", 0, 0))
+    mode = phone.page.get_by_role("button", name="Flag mode")
+    mode.tap()
+    phone.page.reload()
+    expect(mode).to_have_attribute("aria-pressed", "true")
+    phone.cell(2, 1).click()
+    assert phone.moves()[1:] == [("flag", 11)]
+    phone.play(ONE_TWO_ONE)
+    phone.cell(0, 0).click()
+    assert phone.moves() == [("dig", 0)]
+
+
 def test_a_big_board_scrolls_inside_a_page_that_does_not(phone):
     phone.page.goto(f"/games/{phone.player.new(16, 30)}")
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 360
@@ -66,9 +92,7 @@ def test_a_big_board_scrolls_inside_a_page_that_does_not(phone):
 
 
 def still_game(phone, layout, *moves):
-    phone.page.clock.install(time=0)
-    phone.play(layout, *moves)
-    phone.page.clock.pause_at(3600)
+    phone.stop_the_clock(lambda: phone.play(layout, *moves))
 
 
 def drag(start, step, count, *, rest, pace):
@@ -136,6 +160,19 @@ def test_a_touch_that_stops_a_glide_makes_no_move(phone):
     send("touchEnd", time.time())
     phone.page.evaluate(NEXT_FRAME)
     assert phone.moves() == []
+
+
+def test_a_touch_just_after_the_board_reached_its_edge_makes_no_move(phone):
+    still_game(phone, FAR_CORNER)
+    phone.page.locator(".scroller").evaluate(
+        "it => new Promise(done => { it.onscroll = () => done(); it.scrollLeft = it.scrollWidth })"
+    )
+    phone.page.clock.run_for(200)
+    tap(phone, 3, 27)
+    assert phone.moves() == []
+    phone.page.clock.run_for(200)
+    tap(phone, 3, 27)
+    assert phone.moves() == [("dig", 117)]
 
 
 def test_a_long_press_shows_its_flag_and_on_a_number_chords(phone):

@@ -1,7 +1,7 @@
 // The end of a game: the verdict or the time, what to do next, and the rest under Details.
 
 import { get, playerName, post } from "./api.js";
-import { settle, showResult } from "./dailies.js";
+import { showDailyResult } from "./dailies.js";
 import { copySelected, reporting } from "./hud.js";
 import { $, announce, element, shortcuts, stored } from "./page.js";
 
@@ -20,9 +20,7 @@ export function showEnding(game, pager) {
   if (losesFocus) $(game.won ? "review" : "page-next").focus({ preventScroll: true });
   if (game.ending.rank && game.name === $("name").placeholder) askName(game);
   offerDetails(game);
-  const attempt = settle(game);
-  $("daily").hidden = !attempt;
-  if (attempt) showResult(attempt);
+  reporting(() => showDailyResult(game))();
 }
 
 function showWin(game, pager) {

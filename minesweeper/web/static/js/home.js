@@ -1,9 +1,8 @@
 // The home page: starts a game, or goes back to the one under way.
 
-import { named, openGame, playerName } from "./api.js";
+import { named, openGame, playerName, post } from "./api.js";
 import { lessonsDone } from "./lessons.js";
 import { $, shortcuts, stored } from "./page.js";
-import { linksToContinue } from "./unfinished.js";
 
 const [noGuess, level] = [stored("no guess"), stored("level")];
 $("name").value = playerName.get() ?? "";
@@ -46,6 +45,13 @@ visited.set(true);
 const presets = [...$("presets").querySelectorAll("button")];
 shortcuts(Object.fromEntries(presets.map((button, n) => [n + 1, () => button.click()])));
 
-const links = await linksToContinue();
-links[0]?.classList.add("primary");
-$("continue").replaceChildren(...links);
+// The server lists the games to continue, so the page is fetched again when there may be others.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+// Earlier releases kept that list here: ids, or a single id. The server is told of them once.
+const earlier = stored("unfinished game");
+if (earlier.get()) {
+  const reply = await post("/claims", { games: [earlier.get()].flat() }).catch(() => null);
+  if (reply) earlier.set(null);
+  if (reply?.claimed && !earlier.get()) location.reload();
+}

@@ -4,6 +4,7 @@ import { $ } from "./page.js";
 
 const NOTICE_MS = 6000;
 let tick, fade;
+let delay = "";
 
 export function clockText(seconds) {
   const whole = Math.floor(seconds);
@@ -24,10 +25,18 @@ export function showHud({ mines_left, seconds, status }) {
   draw(1000 * seconds);
 }
 
-export function notify(text, { lasting = false } = {}) {
+/** For a few seconds, after any word of a delay. */
+export function notify(text = "") {
   clearTimeout(fade);
-  $("notice").textContent = text;
-  if (!lasting) fade = setTimeout(() => $("notice").replaceChildren(), NOTICE_MS);
+  $("notice").textContent = delay.includes(text) ? delay : `${delay} ${text}`.trim();
+  if (text) fade = setTimeout(notify, NOTICE_MS);
+}
+
+/** Say why moves are waiting, until this is called with null. */
+export function showDelay(error) {
+  const before = delay;
+  delay = error ? `${error.message.replace(/\.?$/, ".")} Your moves are kept.` : "";
+  if (delay !== before) notify(error ? "" : "Connected again.");
 }
 
 /** Only pages on HTTPS or localhost may write to the clipboard, so select the text first. */

@@ -1,15 +1,13 @@
 // One board of a lesson. The server keeps nothing, so each request carries the moves so far.
 
-import { Unreachable, post } from "./api.js";
+import { post } from "./api.js";
 import { Board } from "./board.js";
-import { notify } from "./hud.js";
+import { notify, showDelay } from "./hud.js";
 import { listenToPlayer } from "./input.js";
 import { keepSolved, lessonsDone, nextBoard } from "./lessons.js";
 import { $, announce, shortcuts } from "./page.js";
 import { Pager } from "./pager.js";
-import { sleep } from "./queue.js";
 
-const TOO_MANY = 429;
 const WAIT_MS = 1000;
 
 const { name, boards, after, touchWords, ...which } = JSON.parse($("lesson").textContent);
@@ -53,11 +51,13 @@ function show(reply, { quiet = false } = {}) {
 async function ask(body) {
   for (;;) {
     try {
-      return await post(`/lessons/${name}`, { ...which, ...body });
+      const reply = await post(`/lessons/${name}`, { ...which, ...body });
+      showDelay(null);
+      return reply;
     } catch (error) {
-      if (!(error instanceof Unreachable || error.status === TOO_MANY)) throw error;
-      notify("Waiting for the server. Your moves are kept.");
-      await sleep(WAIT_MS);
+      showDelay(error.isTemporary ? error : null);
+      if (!error.isTemporary) throw error;
+      await new Promise((wake) => setTimeout(wake, WAIT_MS));
     }
   }
 }
@@ -68,11 +68,12 @@ function inTurn(act) {
   return turn;
 }
 
-async function play(action, cell) {
-  const move = { action, ...board.place(cell) };
+async function play({ or_chord, ...move }) {
+  const cell = board.index(move);
   waiting.push(move);
   board.showPending(waiting);
   await inTurn(async () => {
+    if (or_chord && board.isOpen(cell)) move.action = "chord";
     const reply = await ask({ moves: [...made, move] });
     if (reply.changed) made.push(move);
     const goesOn = reply.mood === "task";

@@ -4,86 +4,68 @@ import { named, openGame } from "./api.js";
 import { Board } from "./board.js";
 import { showEnding } from "./ending.js";
 import { Help } from "./help.js";
-import { notify, reporting, showHud } from "./hud.js";
+import { notify, reporting, showDelay, showHud } from "./hud.js";
 import { listenToPlayer } from "./input.js";
 import { Pager, plainPage } from "./pager.js";
 import { $, announce, plural, shortcuts } from "./page.js";
 import { MoveQueue } from "./queue.js";
 import { parseMove } from "./typed.js";
-import { forget, linksToContinue, remember } from "./unfinished.js";
 
 const game = JSON.parse($("game").textContent);
 const board = new Board($("board"), game);
 const pager = new Pager(board);
 const queue = new MoveQueue(game, {
-  moved,
-  loaded,
-  connected,
+  answered,
+  delayed: showDelay,
   refused: (error) => notify(error.message),
   waiting: (moves) => board.showPending(moves),
   settled: reporting(() => help.refreshOverlay()),
 });
 const help = new Help(game, board, pager, queue, showRanking);
-let online = true;
 
 // What the server says
 
-function loaded(fresh) {
-  if (fresh.moves !== game.moves) help.closeHint();
-  board.show(fresh.faces);
-  progressed(fresh);
-  if (game.ending) showEnding(game, pager);
-}
-
-function moved(move, reply) {
+function answered(reply, move) {
+  const changed = Object.keys(reply.faces).map(Number).filter((cell) => reply.faces[cell] !== board.face(cell));
   board.update(reply.faces);
+  const opened = changed.filter(board.isOpen).length;
   if (reply.game_over) help.closeHint();
-  else if (reply.cells.length) help.moved(move.action, reply.cells.map(board.index));
-  progressed(reply);
-  const dug = reply.cells.filter((cell) => cell.status === "dug").length;
-  let outcome = reply.cells.length ? "" : "Nothing changed.";
-  if (move.action === "flag") outcome = `${plural(reply.mines_left, "mine")} left.`;
-  else if (dug > 1 || (dug && move.action === "chord")) outcome = `${plural(dug, "cell")} opened.`;
-  announce(`${board.label(board.index(move))}. ${outcome}`);
+  else if (changed.length) help.moved(opened ? "dig" : "flag", changed);
+  if (move) {
+    const cell = board.index(move);
+    let outcome = changed.length ? "" : "Nothing changed.";
+    if (opened > (changed.includes(cell) ? 1 : 0)) outcome = `${plural(opened, "cell")} opened.`;
+    else if (move.action === "flag" && !board.isOpen(cell)) outcome = `${plural(reply.mines_left, "mine")} left.`;
+    announce(`${board.label(cell)}. ${outcome}`);
+  }
+  Object.assign(game, reply);
+  showProgress();
 }
 
-function progressed(progress) {
-  Object.assign(game, progress);
+function showProgress() {
   showHud(game);
   showRanking(game.ranking);
   board.grid.classList.toggle("playable", !game.game_over);
-  if (game.game_over) help.setOverlay(false);
   if (game.status !== "ready") $("continue").replaceChildren();
-  if (game.status === "playing") remember(game.id);
-  else if (game.game_over) forget(game.id);
+  if (!game.game_over) return;
+  help.setOverlay(false);
+  showEnding(game, pager);
 }
 
 function showRanking(note) {
   $("note").textContent = note;
 }
 
-function connected(now) {
-  if (now === online) return;
-  online = now;
-  if (online) notify("Connected again.");
-  else notify("Connection lost. Your moves are kept until it is back.", { lasting: true });
-}
-
 // What the player does
 
-function play(action, cell) {
-  if (game.game_over) return;
-  remember(game.id); // now, as the move may have to wait for the connection
-  queue.push({ action, ...board.place(cell) });
-}
-
+const play = (move) => game.game_over || queue.push(move);
 listenToPlayer(board, play);
 
 $("typed").onsubmit = (event) => {
   event.preventDefault();
   try {
     const move = parseMove($("move").value, game);
-    play(move.action, board.index(move));
+    play(move);
     board.bringIntoView([board.index(move)]);
     $("move").value = $("move-problem").textContent = "";
   } catch (error) {
@@ -131,7 +113,7 @@ shortcuts({
 });
 
 document.addEventListener("visibilitychange", () => {
-  if (!document.hidden && !game.game_over) queue.refresh();
+  if (!document.hidden && !game.game_over) queue.send();
 });
 
 /** The address may name a cell: where this board was begun, or the move to try again. */
@@ -153,11 +135,9 @@ if (game.cells.length) {
   const mean = (axis) => Math.round(game.cells.reduce((sum, cell) => sum + cell[axis], 0) / game.cells.length);
   board.bringIntoView(board.block(board.index({ row: mean("row"), col: mean("col") })));
 }
-loaded(game);
+board.show(game.faces);
+showProgress();
 if (!game.game_over) pointOutCell();
-if (game.status === "ready") {
-  if (!matchMedia("(pointer: coarse)").matches) board.focus({ preventScroll: true }); // a finger needs no cursor
-  linksToContinue(game.id).then(([link]) => link && game.status === "ready" && $("continue").append(link));
-}
-board.showPending(queue.moves);
-queue.flush();
+// A finger needs no cursor.
+if (game.status === "ready" && !matchMedia("(pointer: coarse)").matches) board.focus({ preventScroll: true });
+if (queue.moves.length) queue.send();

@@ -1,14 +1,15 @@
-// The progress page: what this browser remembers of lessons and daily boards.
+// The progress page: lessons and daily boards.
 
-import { attempts, currentStreak, dateText } from "./dailies.js";
+import { dateText, getDailies } from "./dailies.js";
 import { showLessons } from "./lessons.js";
 import { $, element, whenShown } from "./page.js";
 
-const line = ({ date, outcome = "not finished" }) =>
+const line = ({ date, outcome }) =>
   element("tr", {}, element("th", { scope: "row" }, dateText(date, "short")), element("td", { class: "sentence" }, outcome));
 
-whenShown(() => {
+whenShown(async () => {
   $("done").textContent = showLessons();
-  $("daily-streak").textContent = currentStreak();
-  $("recent").replaceChildren(...attempts.get().map(line));
+  const { streak, attempts } = await getDailies();
+  $("daily-streak").textContent = streak;
+  $("recent").replaceChildren(...attempts.map(line));
 });
