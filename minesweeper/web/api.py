@@ -25,7 +25,7 @@ from minesweeper.records import codes
 from minesweeper.records.files import file_name
 from minesweeper.records.format import to_json
 from minesweeper.solver.no_guess import check_dealable, deal_no_guess
-from minesweeper.web import jobs, player, schemas, views
+from minesweeper.web import player, schemas, views
 from minesweeper.web.errors import Refused
 from minesweeper.web.site import CurrentSite, Site, site_of
 from minesweeper.web.storage.hosted import Deals, HostedGame, NotDealt
@@ -168,7 +168,7 @@ async def take_hint(game_id: GameId, site: CurrentSite) -> schemas.HintReply:
 
     def ask(hosted: HostedGame) -> Callable[[], schemas.HintReply]:
         session = _unfinished(hosted)
-        return partial(jobs.hint, *session.question_for_hint(), session.ranking_note)
+        return partial(views.hint, *session.question_for_hint(), session.ranking_note)
 
     return await site.pool.run(lambda: site.games.use(game_id, ask))
 
@@ -179,7 +179,7 @@ async def take_odds(game_id: GameId, site: CurrentSite) -> schemas.OddsReply:
 
     def ask(hosted: HostedGame) -> Callable[[], schemas.OddsReply]:
         session = _unfinished(hosted)
-        return partial(jobs.odds, session.position_for_help(), session.ranking_note)
+        return partial(views.odds, session.position_for_help(), session.ranking_note)
 
     return await site.pool.run(lambda: site.games.use(game_id, ask))
 
@@ -202,7 +202,7 @@ def name_game(game_id: GameId, body: schemas.NewName, site: CurrentSite) -> sche
 )
 async def get_review(game_id: GameId, site: CurrentSite) -> Response:
     """Every move of a finished game, graded by what the player could see at the time."""
-    reviewed = await _of_record(site, game_id, jobs.reviewed)
+    reviewed = await _of_record(site, game_id, views.reviewed)
     reply = await to_thread.run_sync(zlib.decompress, reviewed.reply)
     return Response(reply, media_type="application/json")
 
@@ -210,7 +210,7 @@ async def get_review(game_id: GameId, site: CurrentSite) -> Response:
 @router.get("/games/{id}/clicks", dependencies=_limited("review"))
 async def get_clicks(game_id: GameId, site: CurrentSite) -> schemas.ClicksReply:
     """A won game's clicks, beside the fewest that were found to clear its board."""
-    if found := await _of_record(site, game_id, jobs.clicks):
+    if found := await _of_record(site, game_id, views.clicks):
         return found
     raise Refused(409, "only a won game has its clicks compared")
 
@@ -220,7 +220,7 @@ async def get_past_hint(
     game_id: GameId, moves: Annotated[int, Path(ge=0)], site: CurrentSite
 ) -> schemas.HintReply:
     """The hint for a finished game's position after that many moves."""
-    return await _about_move(site, game_id, moves, jobs.past_hint)
+    return await _about_move(site, game_id, moves, views.past_hint)
 
 
 @router.get("/games/{id}/review/{move}/why", dependencies=_limited("hint"))
@@ -228,7 +228,7 @@ async def get_reasons(
     game_id: GameId, move: Annotated[int, Path(ge=0)], site: CurrentSite
 ) -> list[schemas.PageReply]:
     """Why a finished game's move, counted from 0, was good or bad: on the position before it."""
-    return await _about_move(site, game_id, move, jobs.reasons)
+    return await _about_move(site, game_id, move, views.reasons)
 
 
 @router.get("/games/{id}/record", dependencies=_limited("record"))
@@ -341,7 +341,7 @@ async def _of_record(site: Site, game_id: str, job: Callable[[Record], T]) -> T:
 
 
 async def _about_move(site: Site, game_id: str, move: int, job: Callable[[bytes, int], T]) -> T:
-    reviewed = await _of_record(site, game_id, jobs.reviewed)
+    reviewed = await _of_record(site, game_id, views.reviewed)
     _checked_move(move, reviewed.moves)
     return await site.pool.run(lambda: partial(job, reviewed.review, move))
 

@@ -2,12 +2,11 @@
 
 import random
 from calendar import day_name
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -24,6 +23,7 @@ from minesweeper.web.api import MAX_SCORES, BoardType, GameId, NamedLesson, get_
 from minesweeper.web.errors import STATUSES, Refused
 from minesweeper.web.schemas import ANONYMOUS, MAX_LESSON_SEED, LessonPlay
 from minesweeper.web.site import CurrentSite, Site
+from minesweeper.web.storage.hosted import PlayedGame
 
 OTHER_BOARDS = 12
 UNFINISHED = 5
@@ -60,54 +60,47 @@ def render(page: str, **values: Any) -> HTMLResponse:
     return HTMLResponse(_templates.get_template(f"{page}.html").render(page=page, **values))
 
 
-async def _page(request: Request) -> Callable[..., HTMLResponse]:
+def _page(request: Request, page: str, **values: Any) -> HTMLResponse:
     """A refusal sets no cookie: it may answer another site's form, which comes without ours."""
-
-    def with_cookie(page: str, **values: Any) -> HTMLResponse:
-        response = render(page, **values)
-        player.remember(request, response)
-        return response
-
-    return with_cookie
+    response = render(page, **values)
+    player.remember(request, response)
+    return response
 
 
-Page = Annotated[Callable[..., HTMLResponse], Depends(_page)]
-Player = Annotated[str | None, Depends(player.player_of)]
-
-
-def _unfinished(site: Site, browser: str | None, but: str = "") -> list[dict[str, str]]:
-    games = [it for it in site.games.played_by(browser, only_unfinished=True) if it.id != but]
-    return [{"id": it.id, "board_type": it.entry.board.board_type} for it in games[:UNFINISHED]]
+def _unfinished(site: Site, request: Request, but: str = "") -> list[PlayedGame]:
+    games = site.games.played_by(player.player_of(request), only_unfinished=True)
+    return [game for game in games if game.id != but][:UNFINISHED]
 
 
 @router.get("/")
-def home(page: Page, site: CurrentSite, browser: Player) -> HTMLResponse:
-    return page("home", levels=LEVELS_MEAN, unfinished=_unfinished(site, browser))
+def home(request: Request, site: CurrentSite) -> HTMLResponse:
+    return _page(request, "home", levels=LEVELS_MEAN, unfinished=_unfinished(site, request))
 
 
 @router.get("/games/{id}")
-def play(page: Page, game_id: GameId, site: CurrentSite, browser: Player) -> HTMLResponse:
+def play(request: Request, game_id: GameId, site: CurrentSite) -> HTMLResponse:
     settings = site.games.use(game_id, lambda hosted: hosted.session.game.settings)
-    others = _unfinished(site, browser, but=game_id)
-    return page("play", game=get_game(game_id, site), settings=settings, unfinished=others)
+    others = _unfinished(site, request, but=game_id)
+    return _page(
+        request, "play", game=get_game(game_id, site), settings=settings, unfinished=others
+    )
 
 
 @router.get("/games/{id}/review")
-def review(page: Page, game_id: GameId, site: CurrentSite) -> HTMLResponse:
+def review(request: Request, game_id: GameId, site: CurrentSite) -> HTMLResponse:
     game = get_game(game_id, site)
     if not game.game_over:
         raise Refused(409, "a game can be reviewed once it is over")
-    return page("review", game=game)
+    return _page(request, "review", game=game)
 
 
 @router.get("/learn")
-def learn(page: Page) -> HTMLResponse:
-    return page("learn")
+def learn(request: Request) -> HTMLResponse:
+    return _page(request, "learn")
 
 
 @router.get("/learn/{name}")
 async def lesson_board(
-    page: Page,
     lesson: NamedLesson,
     site: CurrentSite,
     request: Request,
@@ -118,27 +111,27 @@ async def lesson_board(
         seed = random.randint(0, MAX_LESSON_SEED)
     asked = LessonPlay(board=board, seed=seed)
     start = await play_lesson(lesson, asked, site, request)
-    return page("lesson", lesson=lesson, asked=asked, boards=BOARDS, start=start)
+    return _page(request, "lesson", lesson=lesson, asked=asked, boards=BOARDS, start=start)
 
 
 @router.get("/daily")
-def daily_board(page: Page) -> HTMLResponse:
+def daily_board(request: Request) -> HTMLResponse:
     """It lists the week, because only the browser knows the player's date."""
     boards = [Settings(*PRESETS[preset].shape, level=level) for preset, level in daily.WEEK]
-    return page("daily", week=zip(day_name, boards, strict=True), levels=LEVELS_MEAN)
+    return _page(request, "daily", week=zip(day_name, boards, strict=True), levels=LEVELS_MEAN)
 
 
 @router.get("/progress")
-def progress(page: Page, site: CurrentSite, browser: Player, request: Request) -> HTMLResponse:
+def progress(request: Request, site: CurrentSite) -> HTMLResponse:
     site.limit_rate(request, "progress")
-    games = site.games.played_by(browser)
+    games = site.games.played_by(player.player_of(request))
     boards = statistics_of([game.entry for game in games if game.over])
     mistake = player.commonest_mistake(games)
-    return page("progress", boards=boards, latest=games[:LATEST], mistake=mistake)
+    return _page(request, "progress", boards=boards, latest=games[:LATEST], mistake=mistake)
 
 
 @router.get("/leaderboard")
-def leaderboard(page: Page, board: BoardType, site: CurrentSite) -> HTMLResponse:
+def leaderboard(request: Request, board: BoardType, site: CurrentSite) -> HTMLResponse:
     played = site.leaderboard.boards(OTHER_BOARDS + (2 + len(LEVELS)) * len(PRESETS))
     others = [other for other in played if not other.preset]
     scores = site.leaderboard.top(board, MAX_SCORES)
@@ -146,16 +139,16 @@ def leaderboard(page: Page, board: BoardType, site: CurrentSite) -> HTMLResponse
     dealings = [Settings(*board.shape, no_guess=it) for it in (False, True)]
     dealings += [Settings(*board.shape, level=it) for it in LEVELS]
     tabs = {"sizes": sizes, "dealings": dealings, "others": others[:OTHER_BOARDS]}
-    return page("leaderboard", board=board, scores=scores, **tabs)
+    return _page(request, "leaderboard", board=board, scores=scores, **tabs)
 
 
 @router.get("/how-to-play")
-def how_to_play(page: Page) -> HTMLResponse:
-    return page("how-to-play")
+def how_to_play(request: Request) -> HTMLResponse:
+    return _page(request, "how-to-play")
 
 
 @router.get("/docs")
-def docs(page: Page, request: Request) -> HTMLResponse:
+def docs(request: Request) -> HTMLResponse:
     """FastAPI's own page would load its scripts from another site."""
     app = request.app
-    return page("docs", api=app.openapi(), limits=app.state.limits, statuses=STATUSES)
+    return _page(request, "docs", api=app.openapi(), limits=app.state.limits, statuses=STATUSES)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from anyio import CapacityLimiter, to_process, to_thread
 from cachetools import LRUCache
 
-from minesweeper.web import jobs
+from minesweeper.web import views
 from minesweeper.web.errors import Refused
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Pool:
             raise Refused(503, busy, retry_after=2)
         self._jobs += 1
         try:
-            job = partial(jobs.at_low_priority, await to_thread.run_sync(prepare))
+            job = partial(views.at_low_priority, await to_thread.run_sync(prepare))
             return await to_process.run_sync(job, cancellable=True, limiter=self._processes)
         finally:
             self._jobs -= 1

@@ -2,11 +2,12 @@
 
 import datetime
 from dataclasses import fields
-from typing import Annotated, Any, Literal, NotRequired, TypeVar
+from typing import Annotated, Any, Literal, NotRequired, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     StrictBool,
@@ -151,7 +152,14 @@ class Retry(Start):
 
 
 class _Reply(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    model_config = ConfigDict(use_attribute_docstrings=True, from_attributes=True)
+
+    @classmethod
+    def of(cls, source: object, **given: object) -> Self:
+        """A required field that is not given is the attribute of `source` with the same name."""
+        wanted = [name for name, field in cls.model_fields.items() if field.is_required()]
+        taken = {name: getattr(source, name) for name in wanted if name not in given}
+        return cls.model_validate(taken | given)
 
 
 class Refusal(_Reply):
@@ -184,7 +192,7 @@ class PageReply(_Reply):
     title: str
     text: str
     """One paragraph to a line."""
-    marks: list[tuple[int, Mark]]
+    marks: Annotated[list[tuple[int, Mark]], BeforeValidator(lambda marks: dict(marks).items())]
     """A cell's index, and what the text says of it. The last one matters most."""
     words: list[str | Badge]
     """The text in pieces. A pair is a number to draw in a shape: its digit, and the shape."""

@@ -1,7 +1,11 @@
-"""Turns what is shown of a game into the API's replies."""
+"""Makes the API's replies. The pool's processes make the slow ones, so this imports no server."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+import os
+import pickle
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from minesweeper.engine.board import Board, CellStatus, CellType
 from minesweeper.engine.errors import InputError, MinesweeperError
@@ -9,19 +13,36 @@ from minesweeper.engine.position import Position
 from minesweeper.learning.exercise import Exercise
 from minesweeper.learning.losses import lesson_after
 from minesweeper.play import daily, display
-from minesweeper.play.clicks import ClickComparison
+from minesweeper.play.clicks import compare_clicks, is_comparable
 from minesweeper.play.game import Game, Status
-from minesweeper.play.pages import Page, hint_pages
-from minesweeper.play.record import Timeline
-from minesweeper.play.review import Review
+from minesweeper.play.pages import hint_pages
+from minesweeper.play.record import Record, Timeline
+from minesweeper.play.review import Review, review
 from minesweeper.play.session import Session
 from minesweeper.records import codes, streak
 from minesweeper.solver.grading import Assessment
-from minesweeper.solver.hints import Step
-from minesweeper.solver.odds import Analysis
+from minesweeper.solver.hints import explain
+from minesweeper.solver.odds import analyse
 from minesweeper.web import schemas
 
+T = TypeVar("T")
+
 _FACE_NAMES = [*"012345678", *(face.name.lower() for face in display.Face)]
+
+
+class Reviewed(NamedTuple):
+    """In bytes, which are small to keep and quick to hand to a process."""
+
+    moves: int
+    reply: bytes  # JSON, compressed
+    review: bytes  # pickled by this module, and never stored
+
+
+def at_low_priority(job: Callable[[], T]) -> T:
+    """Even with every core busy, a move then goes first."""
+    if sys.platform != "win32":
+        os.nice(19)
+    return job()
 
 
 def progress(session: Session, changed: Sequence[int]) -> schemas.ProgressReply:
@@ -41,79 +62,76 @@ def game(game_id: str, session: Session, changed: Sequence[int]) -> schemas.Game
     )
 
 
-def hint(position: Position, step: Step, ranking: str) -> schemas.HintReply:
-    to_do = {_FACE_NAMES[face]: list(it) for face, it in display.TO_DO[step.action].items()}
-    return schemas.HintReply(
-        step=schemas.StepReply(
-            action=step.action,
-            cells=list(step.cells),
-            to_do=to_do,
-            pages=pages(hint_pages(step, position)),
-        ),
-        ranking=ranking,
+def exercise(played: Exercise, changed: bool) -> schemas.ExerciseReply:
+    faces = {cell: _FACE_NAMES[face] for cell, face in enumerate(played.view.faces)}
+    rows, cols, pages = played.position.rows, played.position.cols, played.pager.pages
+    return schemas.ExerciseReply.of(
+        played, rows=rows, cols=cols, faces=faces, changed=changed, pages=pages
     )
 
 
-def odds(position: Position, analysis: Analysis, ranking: str) -> schemas.OddsReply:
+def hint(position: Position, near: int | None, flagging: bool, ranking: str) -> schemas.HintReply:
+    step = explain(position, near, flagging)
+    to_do = {_FACE_NAMES[face]: moves for face, moves in display.TO_DO[step.action].items()}
+    shown = schemas.StepReply.of(step, to_do=to_do, pages=hint_pages(step, position))
+    return schemas.HintReply(step=shown, ranking=ranking)
+
+
+def odds(position: Position, ranking: str) -> schemas.OddsReply:
+    analysis = analyse(position)
     risk, shown, cols = analysis.risk, display.Risks.of(position, analysis), position.cols
-    return schemas.OddsReply(
-        risk=[list(risk[start : start + cols]) for start in range(0, len(risk), cols)],
+    return schemas.OddsReply.of(
+        shown,
+        risk=[risk[start : start + cols] for start in range(0, len(risk), cols)],
         exact=analysis.exact,
-        percents=list(shown.percents),
         best=sorted(shown.best),
         common=sorted(shown.common),
-        note=shown.note,
         ranking=ranking,
     )
 
 
-def review(found: Review) -> schemas.ReviewReply:
-    timeline = Timeline(found.record)
-    steps = []
-    for made, step in enumerate(found.steps, 1):
-        changed = timeline.seek(made)
-        steps.append(
-            schemas.ReviewedMoveReply(
-                action=step.move.action,
-                cell=_place(step.move.cell, timeline.board.cols),
-                seconds=step.move.seconds,
-                pause=step.pause,
-                assessment=step.assessment,
-                text=step.text,
-                mines_left=timeline.mines_left,
-                faces=_faces(timeline, changed),
-            )
+def reviewed(record: Record) -> Reviewed:
+    found, timeline = review(record), Timeline(record)
+    steps = [
+        schemas.ReviewedMoveReply.of(
+            step,
+            action=step.move.action,
+            cell=_place(step.move.cell, record.settings.cols),
+            seconds=step.move.seconds,
+            faces=_faces(timeline, timeline.seek(made)),
+            mines_left=timeline.mines_left,
         )
-    return schemas.ReviewReply(
-        steps=steps,
-        mistakes=list(found.mistakes),
-        hesitations=list(found.hesitations),
-        assessments=found.assessments,
-        names={it: it.noun.capitalize() for it in Assessment},
-        accuracy=found.accuracy,
-        summary=found.summary,
-        wasted=list(found.wasted),
-        waste_pages=pages(found.waste_pages),
-    )
+        for made, step in enumerate(found.steps, 1)
+    ]
+    names = {kind: kind.noun.capitalize() for kind in Assessment}
+    reply = schemas.ReviewReply.of(found, steps=steps, names=names, wasted=list(found.wasted))
+    compressed = zlib.compress(reply.model_dump_json().encode(), 1)
+    return Reviewed(len(record.moves), compressed, pickle.dumps(found))
 
 
-def clicks(found: ClickComparison) -> schemas.ClicksReply:
-    fewest = len(found.solution.moves)
-    return schemas.ClicksReply(used=found.used, fewest=fewest, exact=found.exact, text=found.text)
+def clicks(record: Record) -> schemas.ClicksReply | None:
+    if not is_comparable(record, record.played_out().status):
+        return None
+    found = compare_clicks(record)
+    return schemas.ClicksReply.of(found, fewest=len(found.solution.moves))
 
 
-def exercise(played: Exercise, changed: bool) -> schemas.ExerciseReply:
-    view = played.view
-    return schemas.ExerciseReply(
-        rows=len(view.faces) // view.cols,
-        cols=view.cols,
-        faces={cell: _FACE_NAMES[face] for cell, face in enumerate(view.faces)},
-        mines_left=played.mines_left,
-        changed=changed,
-        solved=played.solved,
-        mood=played.mood,
-        pages=pages(played.pager.pages),
-    )
+def reasons(pickled: bytes, move: int) -> list[schemas.PageReply]:
+    found, position = _before(pickled, move)
+    return [schemas.PageReply.of(page) for page in found.why(move, position)]
+
+
+def past_hint(pickled: bytes, move: int) -> schemas.HintReply:
+    found, position = _before(pickled, move)
+    near = found.record.moves[move].cell
+    return hint(position, near, True, display.ranking_note(found.record.unranked))
+
+
+def _before(pickled: bytes, move: int) -> tuple[Review, Position]:
+    found: Review = pickle.loads(pickled)
+    timeline = Timeline(found.record)
+    timeline.seek(move)
+    return found, timeline.position
 
 
 def _progress(session: Session, changed: Sequence[int]) -> dict[str, Any]:
@@ -133,35 +151,26 @@ def _progress(session: Session, changed: Sequence[int]) -> dict[str, Any]:
 
 
 def _ending(session: Session) -> schemas.EndingReply:
-    game, ending = session.game, session.ending
+    game, ending, advice = session.game, session.ending, None
     if (result := ending.result) is None:
         raise MinesweeperError(ending.fault)
-    of_day = None
-    if day := daily.day_of(session.record):
-        attempt = streak.DailyAttempt(day, result, frozenset(session.unranked))
-        of_day = schemas.DailyReply.model_validate(attempt, from_attributes=True)
-    return schemas.EndingReply(
+    if ending.advice:
+        advice = schemas.AdviceReply(
+            lesson=lesson_after(game).name,
+            lesson_label=ending.advice.lesson,
+            no_guess_label=ending.advice.no_guess,
+        )
+    day = daily.day_of(session.record)
+    return schemas.EndingReply.of(
+        result,
         mines=[_place(mine, game.board.cols) for mine in sorted(game.mines or ())],
-        bbbv=result.bbbv,
-        bbbv_done=result.bbbv_done,
-        speed=result.speed,
-        efficiency=result.efficiency,
         code=_code(session),
         start=session.first_safe_dig,
-        pages=pages(ending.pager.pages),
-        advice=_advice(session),
+        pages=ending.pager.pages,
+        advice=advice,
         figures=display.figures(result),
         figures_mean=display.FIGURES_MEAN,
-        daily=of_day,
-    )
-
-
-def _advice(session: Session) -> schemas.AdviceReply | None:
-    if not (advice := session.ending.advice):
-        return None
-    lesson = lesson_after(session.game).name
-    return schemas.AdviceReply(
-        lesson=lesson, lesson_label=advice.lesson, no_guess_label=advice.no_guess
+        daily=streak.DailyAttempt(day, result, frozenset(session.unranked)) if day else None,
     )
 
 
@@ -170,11 +179,6 @@ def _code(session: Session) -> str | None:
         return codes.encode(session.record)
     except InputError:
         return None
-
-
-def pages(shown: Iterable[Page]) -> list[schemas.PageReply]:
-    read = schemas.PageReply.model_validate
-    return [read(vars(it) | {"marks": list(it.marks.items())}) for it in shown]
 
 
 def _faces(game: Game | Timeline, changed: Iterable[int]) -> dict[int, str]:
