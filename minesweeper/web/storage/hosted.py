@@ -100,11 +100,11 @@ class HostedGame:
 
     def changed_columns(self) -> Values:
         session, game, now = self.session, self.session.game, time.time()
-        values = self._labels() | {"revision": self.revision + 1}
+        values = dict(self._labels().items() - self._stored_labels.items())
+        values["revision"] = self.revision + 1
         # Only a move touches a game, since that time also dates a score and breaks its ties.
         if len(session.moves) > self._stored_moves or self._stored_status is None:
-            score = session.seconds if game.status is Status.WON and not session.unranked else None
-            values.update(moves=len(session.moves), over=game.over, score=score, touched=now)
+            values.update(moves=len(session.moves), touched=now)
         if game.mines and self._stored_status in (None, Status.READY):
             values["clock_zero"] = None if game.status is Status.READY else now - session.seconds
             values |= {"layout": sorted(game.mines), "bbbv": game.bbbv}
@@ -129,9 +129,16 @@ class HostedGame:
         self._stored_status = self.session.game.status
 
     def _labels(self) -> Values:
-        """The columns that can change without a move."""
-        unranked = ",".join(sorted(self.session.unranked))
-        return {"name": self.session.name, "player": self.player, "unranked": unranked}
+        """These seldom change, and most are in an index, so they are written only when they do."""
+        session, game = self.session, self.session.game
+        is_ranked_win = game.status is Status.WON and not session.unranked
+        return {
+            "name": session.name,
+            "player": self.player,
+            "unranked": ",".join(sorted(session.unranked)),
+            "over": game.over,
+            "score": session.seconds if is_ranked_win else None,
+        }
 
     def _mark_loaded(self, row: RowMapping, moves: list[RowMapping]) -> None:
         self.session.unranked, self.session.name = set(_unranked(row)), row["name"]
