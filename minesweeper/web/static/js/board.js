@@ -1,7 +1,7 @@
-// Draws what the server says about a board, as a grid of named buttons. It knows no rules.
+// The page's one board, as a grid of named buttons under a mine counter and a clock. It knows no rules.
 
 import { outline } from "./outline.js";
-import { element, plural, shortcuts, stored } from "./page.js";
+import { $, element, plural, shortcuts, stored } from "./page.js";
 import { Sight } from "./sight.js";
 
 const FACE_NAMES = {
@@ -27,7 +27,7 @@ const LARGE = 2000; // cells
 const COMPACT = 9; // cells a side: on a phone, better shrunk a little than scrolled
 const ZOOMS = [0.5, 0.7, 0.85, 1, 1.25, 1.5, 2];
 
-export class Board {
+class Board {
   #tiles = [];
   #faces = [];
   #outline = element("div", { class: "outline", "aria-hidden": true });
@@ -201,4 +201,27 @@ export class Board {
     const within = (n, size) => Math.min(Math.max(n, 0), size - 1);
     this.focus({}, within(target[0], this.rows) * this.cols + within(target[1], this.cols));
   }
+}
+
+export const game = JSON.parse($("game").textContent);
+export const board = new Board($("board"), game);
+let tick;
+
+export function clockText(seconds) {
+  const whole = Math.floor(seconds);
+  const two = (n) => String(n).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+/** The server keeps the time. While a game runs, this only counts on from its last reading. */
+export function showHud({ mines_left, seconds, status }) {
+  $("mines-left").textContent = mines_left;
+  const zero = Date.now() - 1000 * seconds;
+  const draw = (elapsed) => {
+    $("clock").textContent = clockText(elapsed / 1000);
+    if (status === "playing") tick = setTimeout(() => draw(Date.now() - zero), 1000 - (elapsed % 1000));
+  };
+  clearTimeout(tick);
+  draw(1000 * seconds);
 }

@@ -1,8 +1,7 @@
 // This browser's attempts at the daily boards, as the server tells them.
 
 import { post } from "./api.js";
-import { copySelected, reporting } from "./hud.js";
-import { $, storedList } from "./page.js";
+import { $, copySelected, reporting, storedList } from "./page.js";
 
 // Earlier releases kept the attempts here. The list is only read.
 const earlier = storedList("dailies", 1, (it) => Date.parse(it?.date) && Number.isInteger(it.streak));
@@ -22,11 +21,4 @@ export function showResult(streak, attempt) {
     getSelection().selectAllChildren($("daily-line"));
     return copySelected(line, "Result");
   });
-}
-
-/** Show a finished game's result, if it is an attempt that counts. */
-export async function showDailyResult({ id, ending }) {
-  if (!ending.daily) return;
-  const { streak, attempts } = await getDailies();
-  showResult(streak, attempts.find((attempt) => attempt.id === id));
 }

@@ -2,8 +2,7 @@
 
 import { named, openGame } from "./api.js";
 import { dateText, getDailies, showResult, today } from "./dailies.js";
-import { reporting } from "./hud.js";
-import { $, whenShown } from "./page.js";
+import { $, reporting, whenShown } from "./page.js";
 
 let attempt; // the one on show, which stays the button's after midnight; null for none
 

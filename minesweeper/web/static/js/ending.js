@@ -1,39 +1,40 @@
 // The end of a game: the verdict or the time, what to do next, and the rest under Details.
 
 import { get, playerName, post } from "./api.js";
-import { showDailyResult } from "./dailies.js";
-import { copySelected, reporting } from "./hud.js";
-import { $, announce, element, shortcuts, stored } from "./page.js";
+import { game } from "./board.js";
+import { getDailies, showResult } from "./dailies.js";
+import { $, announce, copySelected, element, reporting, shortcuts, stored } from "./page.js";
+import * as pager from "./pager.js";
 
 const REVIEW_PATIENCE_MS = 120_000;
 
-export const getReview = (game) => get(`/games/${game.id}/review`, REVIEW_PATIENCE_MS);
-export const getClicks = (game) => get(`/games/${game.id}/clicks`, REVIEW_PATIENCE_MS);
+export const getReview = () => get(`/games/${game.id}/review`, REVIEW_PATIENCE_MS);
+export const getClicks = () => get(`/games/${game.id}/clicks`, REVIEW_PATIENCE_MS);
 
-export function showEnding(game, pager) {
+export function showEnding() {
   const { classList } = document.querySelector(".game");
   if (classList.contains("over")) return;
   const losesFocus = document.activeElement.closest(".while-playing, .pager");
   classList.add("over", game.status);
-  if (game.won) showWin(game, pager);
-  else showLoss(game, pager);
+  if (game.won) showWin();
+  else showLoss(game.ending);
   if (losesFocus) $(game.won ? "review" : "page-next").focus({ preventScroll: true });
-  if (game.ending.rank && game.name === $("name").placeholder) askName(game);
-  offerDetails(game);
-  reporting(() => showDailyResult(game))();
+  if (game.ending.rank && game.name === $("name").placeholder) askName();
+  offerDetails();
+  if (game.ending.daily) reporting(showDailyResult)();
 }
 
-function showWin(game, pager) {
+function showWin() {
   const { pages, rank, figures, against_best } = game.ending;
   const place = rank ? `Number ${rank} on the leaderboard` : game.ranking;
   const standing = [against_best, place].filter(Boolean).join("\n");
   const words = [element("strong", { class: "figure" }, figures.Time), standing];
   pager.open([{ ...pages[0], words, spoken: `${figures.Time}. ${standing}` }], { tone: "won" });
   announce(`You won in ${game.seconds.toFixed(1)} seconds. ${standing}.`);
-  reporting(() => showTopFive(game))();
+  reporting(showTopFive)();
 }
 
-function showLoss({ ending: { pages, advice } }, pager) {
+function showLoss({ pages, advice }) {
   pager.open(pages, { tone: "lost" });
   if (!advice) return;
   $("lesson").textContent = advice.lesson_label;
@@ -42,7 +43,7 @@ function showLoss({ ending: { pages, advice } }, pager) {
 }
 
 /** Details stay open from game to game. Their slow parts are asked for only once they are shown. */
-function offerDetails(game) {
+function offerDetails() {
   const { figures, figures_mean, code } = game.ending;
   const [details, wasOpen] = [$("details"), stored("details")];
   for (const [name, value] of Object.entries({ ...figures, Accuracy: "…" })) {
@@ -58,22 +59,27 @@ function offerDetails(game) {
   details.ontoggle = reporting(async () => {
     wasOpen.set(details.open);
     if (!details.open || $("mistakes").textContent) return;
-    const { accuracy, summary } = await getReview(game);
+    const { accuracy, summary } = await getReview();
     $("figures").lastChild.textContent = `${accuracy}%`;
     $("mistakes").textContent = `${summary}.`;
-    if (game.won) $("mistakes").append(` ${(await getClicks(game)).text}`);
+    if (game.won) $("mistakes").append(` ${(await getClicks()).text}`);
   });
   details.open = wasOpen.get();
   shortcuts({ i: () => (details.open = !details.open) });
 }
 
-async function showTopFive({ rows, cols, mines, variant, ending }) {
-  const query = new URLSearchParams({ rows, cols, mines, ...variant, limit: 5 });
-  const { scores } = await get(`/leaderboard?${query}`);
+/** Shown only if this game is the attempt that counts. */
+async function showDailyResult() {
+  const { streak, attempts } = await getDailies();
+  showResult(streak, attempts.find((attempt) => attempt.id === game.id));
+}
+
+async function showTopFive() {
+  const { scores } = await get(`/leaderboard${$("all-times").search}&limit=5`);
   const line = ({ rank, name, seconds }) =>
     element(
       "tr",
-      rank === ending.rank ? { class: "own" } : {},
+      rank === game.ending.rank ? { class: "own" } : {},
       element("td", {}, rank),
       element("td", { class: "name" }, element("bdi", {}, name)),
       element("td", { class: "number" }, `${seconds.toFixed(2)} s`),
@@ -83,13 +89,13 @@ async function showTopFive({ rows, cols, mines, variant, ending }) {
 }
 
 /** The card keeps its room once the name is saved, so that no button slides under a second click. */
-function askName(game) {
+function askName() {
   const save = reporting(async () => {
     const { name } = await post(`/games/${game.id}/name`, { name: $("name").value.trim() });
     playerName.set(name);
     $("naming").replaceChildren(element("p", { tabindex: -1 }, `Saved as ${name}.`));
     $("naming").firstChild.focus();
-    await showTopFive(game);
+    await showTopFive();
   });
   let saving = null;
   $("naming").onsubmit = (event) => {

@@ -1,11 +1,25 @@
-// Turns the mouse, touch and the keyboard into moves on a board.
+// Turns the mouse, touch, the keyboard and typing into moves on the board.
 
+import { board } from "./board.js";
 import { listenToMouse } from "./mouse.js";
 import { $, shortcuts, stored } from "./page.js";
 import { listenToTouch } from "./touch.js";
 
+const MOVE = /^([a-z]*)[\s,:(]*([+-]?\d+)(?:\s*[,;]\s*|\s+)([+-]?\d+)[\s)]*([a-z]*)$/;
+const ACTIONS = ["dig", "flag", "chord"];
+
+/** As in the console: "3,4" digs, "f 3,4" flags and "c 3,4" chords, counting from 1. */
+export function parseMove(text, { rows, cols }) {
+  const [, before, row, col, after] = MOVE.exec(text.normalize("NFKC").trim().toLowerCase()) ?? [];
+  const action = ACTIONS.find((name) => name.startsWith(before + after));
+  if (!action) throw new Error("Type a row and a column: 3,4 to dig, f 3,4 to flag, c 3,4 to chord.");
+  if (row < 1 || row > rows) throw new Error(`The row must be from 1 to ${rows}.`);
+  if (col < 1 || col > cols) throw new Error(`The column must be from 1 to ${cols}.`);
+  return { action, row: row - 1, col: col - 1 };
+}
+
 /** Calls `play(move)`. One with `or_chord` is a chord if its cell is open by its turn, which may not be drawn yet. */
-export function listenToPlayer(board, play) {
+export function listenToPlayer(play) {
   const flagsAt = stored("flag mode", "sessionStorage"); // an address, so that a new board begins with digs
   const address = location.pathname + location.search;
   let flagMode = flagsAt.get() === address;

@@ -1,12 +1,11 @@
 // One board of a lesson. The server keeps nothing, so each request carries the moves so far.
 
 import { post } from "./api.js";
-import { Board } from "./board.js";
-import { notify, showDelay } from "./hud.js";
+import { board, game } from "./board.js";
 import { listenToPlayer } from "./input.js";
 import { keepSolved, lessonsDone, nextBoard } from "./lessons.js";
-import { $, announce, shortcuts } from "./page.js";
-import { Pager } from "./pager.js";
+import { $, announce, commands, notify, showDelay } from "./page.js";
+import * as pager from "./pager.js";
 
 const WAIT_MS = 1000;
 
@@ -14,9 +13,7 @@ const { name, boards, after, touchWords, ...which } = JSON.parse($("lesson").tex
 const goToBoard = (number) => location.replace(`?board=${number % boards}&seed=${which.seed}`);
 if (!new URLSearchParams(location.search).has("board") && nextBoard(name) > 0) goToBoard(nextBoard(name));
 
-let shown = JSON.parse($("game").textContent);
-const board = new Board($("board"), shown);
-const pager = new Pager(board);
+let shown = game;
 const made = []; // the moves that changed the board
 const waiting = [];
 let turn = Promise.resolve();
@@ -87,7 +84,6 @@ async function play({ or_chord, ...move }) {
 const hint = () =>
   inTurn(async () => (shown.mood === "hint" ? pager.turn(1) : show(await ask({ moves: made, hint: true }))));
 
-listenToPlayer(board, play);
-$("hint").onclick = hint;
-shortcuts({ h: hint });
+listenToPlayer(play);
+commands({ hint: [hint, "h"] });
 show(shown);

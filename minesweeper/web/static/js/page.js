@@ -1,6 +1,9 @@
-// What every page shares: finding elements, remembering things, shortcuts, the theme and the help.
+// What every page shares: finding elements, remembering things, shortcuts, notices, the theme and the help.
 
 const PRESSABLE = "a, button, input[type=checkbox]";
+const NOTICE_MS = 6000;
+let fade;
+let delay = "";
 
 export const $ = (id) => document.getElementById(id);
 
@@ -69,6 +72,43 @@ export function whenShown(draw) {
 /** Tell a screen reader. A new node is read even when its words are the same as the last. */
 export function announce(text) {
   $("announcer").replaceChildren(element("p", {}, text));
+}
+
+/** For a few seconds, after any word of a delay. */
+export function notify(text = "") {
+  clearTimeout(fade);
+  $("notice").textContent = delay.includes(text) ? delay : `${delay} ${text}`.trim();
+  if (text) fade = setTimeout(notify, NOTICE_MS);
+}
+
+/** Say why moves are waiting, until this is called with null. */
+export function showDelay(error) {
+  const before = delay;
+  delay = error ? `${error.message.replace(/\.?$/, ".")} Your moves are kept.` : "";
+  if (delay !== before) notify(error ? "" : "Connected again.");
+}
+
+/** Only pages on HTTPS or localhost may write to the clipboard, so select the text first. */
+export async function copySelected(text, name) {
+  await navigator.clipboard?.writeText(text);
+  notify(navigator.clipboard ? `${name} copied.` : `${name} selected: copy it with Ctrl+C.`);
+}
+
+/** `action`, with any failure shown to the player. */
+export const reporting = (action) => async () => {
+  try {
+    await action();
+  } catch (error) {
+    notify(error.message);
+  }
+};
+
+/** `table` maps a button's id to what it does, followed by the keys that do the same. */
+export function commands(table) {
+  for (const [id, [action, ...keys]] of Object.entries(table)) {
+    $(id).onclick = reporting(action);
+    for (const key of keys) shortcuts({ [key]: $(id).onclick });
+  }
 }
 
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,19 +1,14 @@
 // The play page: turns input into moves, and draws the server's replies.
 
 import { named, openGame } from "./api.js";
-import { Board } from "./board.js";
+import { board, game, showHud } from "./board.js";
 import { showEnding } from "./ending.js";
 import { Help } from "./help.js";
-import { notify, reporting, showDelay, showHud } from "./hud.js";
-import { listenToPlayer } from "./input.js";
-import { Pager, plainPage } from "./pager.js";
-import { $, announce, plural, shortcuts } from "./page.js";
+import { listenToPlayer, parseMove } from "./input.js";
+import { $, announce, commands, notify, plural, reporting, shortcuts, showDelay } from "./page.js";
+import * as pager from "./pager.js";
 import { MoveQueue } from "./queue.js";
-import { parseMove } from "./typed.js";
 
-const game = JSON.parse($("game").textContent);
-const board = new Board($("board"), game);
-const pager = new Pager(board);
 const queue = new MoveQueue(game, {
   answered,
   delayed: showDelay,
@@ -21,7 +16,7 @@ const queue = new MoveQueue(game, {
   waiting: (moves) => board.showPending(moves),
   settled: reporting(() => help.refreshOverlay()),
 });
-const help = new Help(game, board, pager, queue, showRanking);
+const help = new Help(queue);
 
 // What the server says
 
@@ -44,22 +39,18 @@ function answered(reply, move) {
 
 function showProgress() {
   showHud(game);
-  showRanking(game.ranking);
+  $("note").textContent = game.ranking;
   board.grid.classList.toggle("playable", !game.game_over);
   if (game.status !== "ready") $("continue").replaceChildren();
   if (!game.game_over) return;
   help.setOverlay(false);
-  showEnding(game, pager);
-}
-
-function showRanking(note) {
-  $("note").textContent = note;
+  showEnding();
 }
 
 // What the player does
 
 const play = (move) => game.game_over || queue.push(move);
-listenToPlayer(board, play);
+listenToPlayer(play);
 
 $("typed").onsubmit = (event) => {
   event.preventDefault();
@@ -84,31 +75,25 @@ function replay(moves) {
   return openGame(`/games/${game.id}/retry`, {}, fatal);
 }
 
-const commands = {
-  "new-game": () => start(game),
-  "next-game": () => start(game),
-  "without-guessing": () => start(game, { no_guess: true }),
-  again: () => replay(0),
-  retry: () => game.status === "lost" && replay(),
-  hint: () => help.nextHint(),
-  "page-close": () => help.closeHint(),
-  odds: () => help.toggleOverlay(),
-  "zoom-in": () => board.zoom(1),
-  "zoom-out": () => board.zoom(-1),
-};
-for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
+commands({
+  "new-game": [() => start(game), "f2"],
+  "next-game": [() => start(game)],
+  "without-guessing": [() => start(game, { no_guess: true })],
+  again: [() => replay(0), "f3"],
+  retry: [() => game.status === "lost" && replay(), "r"],
+  hint: [() => (game.game_over ? pager.turn(1) : help.nextHint()), "h"],
+  "page-close": [() => help.closeHint()],
+  odds: [() => help.toggleOverlay(), "o"],
+  "zoom-in": [() => board.zoom(1)],
+  "zoom-out": [() => board.zoom(-1)],
+});
 
 const presets = JSON.parse($("presets").textContent);
 shortcuts({
-  h: () => (game.game_over ? pager.turn(1) : $("hint").onclick()),
   d: reporting(help.doStep),
-  o: $("odds").onclick,
-  r: $("retry").onclick,
   v: () => game.game_over && location.assign(`/games/${game.id}/review`),
   b: () => location.assign("/"),
   escape: () => game.game_over || (help.closeHint(), help.setOverlay(false)),
-  f2: $("new-game").onclick,
-  f3: $("again").onclick,
   ...Object.fromEntries(presets.map((preset, n) => [n + 1, reporting(() => start(preset))])),
 });
 
@@ -123,10 +108,10 @@ function pointOutCell() {
   if (!(cell < game.rows * game.cols)) return;
   if (!isStart) {
     const text = "You are back just before your move on the ringed cell. What would you do now?";
-    pager.open([plainPage("Another try", text, [[cell, "dug"]])]);
+    pager.open([pager.plainPage("Another try", text, [[cell, "dug"]])]);
     history.replaceState(null, "", location.pathname);
   } else if (game.status === "ready") {
-    pager.open([plainPage("Start at the tick", "That is where this board was begun.", [[cell, "safe"]])]);
+    pager.open([pager.plainPage("Start at the tick", "That is where this board was begun.", [[cell, "safe"]])]);
     board.focus({ preventScroll: true }, cell);
   }
 }

@@ -1,11 +1,10 @@
 // The review page. It always shows the position just before the move that it describes.
 
 import { get, openGame } from "./api.js";
-import { Board } from "./board.js";
+import { board, clockText, game, showHud } from "./board.js";
 import { getClicks, getReview } from "./ending.js";
-import { clockText, notify, reporting, showHud } from "./hud.js";
-import { Pager, plainPage } from "./pager.js";
-import { $, element, shortcuts } from "./page.js";
+import { $, commands, element, notify, reporting, shortcuts } from "./page.js";
+import * as pager from "./pager.js";
 
 const SETTLE_MS = 250; // the reasons are asked for only when the player stops on a move
 const TICK_MS = 40;
@@ -13,15 +12,12 @@ const ACTIONS = { dig: "Dig", flag: "Flag", chord: "Chord" };
 
 const moveName = ({ action, cell }) => `${ACTIONS[action]} row ${cell.row + 1}, column ${cell.col + 1}`;
 
-const game = JSON.parse($("game").textContent);
 const path = `/games/${game.id}`;
-const board = new Board($("board"), game);
-const pager = new Pager(board);
 showHud({ mines_left: game.mines, seconds: 0 });
-pager.open([plainPage("Reviewing…", "")]);
+pager.open([pager.plainPage("Reviewing…", "")]);
 
-const review = await getReview(game).catch((error) => {
-  pager.open([plainPage("No review", error.message)]);
+const review = await getReview().catch((error) => {
+  pager.open([pager.plainPage("No review", error.message)]);
   throw error;
 });
 const { steps, mistakes, hesitations, names } = review;
@@ -70,7 +66,7 @@ function show(moves) {
   wanted = null;
   if (!step) return pager.open(game.ending.pages, { tone: game.status, quiet });
   const marks = [[board.index(step.cell), step.action === "dig" ? "dug" : "move"]];
-  const page = plainPage(names[step.assessment] ?? ACTIONS[step.action], step.text, marks);
+  const page = pager.plainPage(names[step.assessment] ?? ACTIONS[step.action], step.text, marks);
   pager.open([page], { tone: step.assessment ?? "", quiet: true });
   if (!quiet) settling = setTimeout(reporting(() => explain("why", step.assessment ?? "")), SETTLE_MS);
 }
@@ -125,37 +121,23 @@ function takeOver() {
   if (steps[made]) return openGame(`${path}/retry`, { moves: made }, board.index(steps[made].cell));
 }
 
-const commands = {
-  first: () => seek(0),
-  back: () => seek(made - 1),
-  play: togglePlay,
-  forward: () => seek(made + 1),
-  last: () => seek(steps.length),
-  hint: showHint,
-  "take-over": takeOver,
-  wasted: showWasted,
-  "next-mistake": () => goTo(mistakes.find((move) => move > made) ?? mistakes[0]),
-};
-for (const [id, command] of Object.entries(commands)) $(id).onclick = reporting(command);
+commands({
+  first: [() => seek(0), "home"],
+  back: [() => seek(made - 1), "arrowleft"],
+  play: [togglePlay, " ", "p"],
+  forward: [() => seek(made + 1), "arrowright"],
+  last: [() => seek(steps.length), "end"],
+  hint: [showHint, "h"],
+  "take-over": [takeOver, "enter"],
+  wasted: [showWasted, "w"],
+  "next-mistake": [() => goTo(mistakes.find((move) => move > made) ?? mistakes[0]), "n"],
+});
+shortcuts({ b: () => goTo(mistakes.findLast((move) => move < made) ?? mistakes.at(-1)) });
 $("timeline").max = steps.length;
 $("timeline").oninput = () => seek($("timeline").valueAsNumber);
 $("pace").onchange = () => $("pace").blur();
 // What was clicked would keep the focus, and take Space, Enter and the arrows for itself.
 addEventListener("click", ({ detail, target }) => detail && target.closest("button, input")?.blur());
-
-shortcuts({
-  " ": commands.play,
-  p: commands.play,
-  arrowleft: commands.back,
-  arrowright: commands.forward,
-  home: commands.first,
-  end: commands.last,
-  h: $("hint").onclick,
-  enter: $("take-over").onclick,
-  w: showWasted,
-  n: commands["next-mistake"],
-  b: () => goTo(mistakes.findLast((move) => move < made) ?? mistakes.at(-1)),
-});
 
 $("summary").textContent = review.summary;
 $("accuracy").textContent = `Accuracy ${review.accuracy}%: ${game.ending.figures_mean.Accuracy}.`;
@@ -163,4 +145,4 @@ $("next-mistake").setAttribute("aria-disabled", !mistakes.length);
 moments.forEach(listMoment);
 seek(mistakes[0] ?? 0);
 $("wasted").hidden = !review.wasted.length;
-if (game.won) reporting(async () => ($("clicks").textContent = (await getClicks(game)).text))();
+if (game.won) reporting(async () => ($("clicks").textContent = (await getClicks()).text))();
