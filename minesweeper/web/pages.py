@@ -48,6 +48,7 @@ _templates.globals.update(
     anonymous=ANONYMOUS,
     counted=counted,
     presets=PRESETS,
+    scripts={script.stem for script in Path(__file__).with_name("static").glob("js/*.js")},
     lessons=list(LESSONS.values()),
     touch_words=list(TOUCH_WORDS.items()),
     max_side=MAX_SIDE,

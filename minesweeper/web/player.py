@@ -73,12 +73,8 @@ def dailies(
         extended |= {stored.date - timedelta(back): True for back in range(stored.streak)}
 
     shown = {
-        it.date: schemas.AttemptReply(
-            date=it.date,
-            id=it.id,
-            over=bool(it.line),
-            outcome=it.outcome or "not finished",
-            line=it.line,
+        it.date: schemas.AttemptReply.of(
+            it, over=bool(it.line), outcome=it.outcome or "not finished"
         )
         for it in asked.stored
         if it.line or it.date not in attempts  # an unfinished one's game may have expired

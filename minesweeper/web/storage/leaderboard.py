@@ -17,7 +17,7 @@ class Leaderboard:
     def top(self, settings: Settings, limit: int) -> list[Score]:
         """Equal times are in the order in which they were set."""
         query = (
-            select(*games.c["name", "score", "bbbv", "touched"])
+            select(*games.c["name", "bbbv", "touched"], games.c.score.label("seconds"))
             .where(SCORED, games.c.board_type == settings.key)
             .order_by(games.c.score, games.c.touched)
             .limit(limit)
@@ -25,13 +25,7 @@ class Leaderboard:
         with self._engine.connect() as connection:
             rows = connection.execute(query).all()
         return [
-            Score(
-                rank=rank,
-                name=row.name,
-                seconds=row.score,
-                bbbv=row.bbbv,
-                date=datetime.fromtimestamp(row.touched, UTC).date(),
-            )
+            Score.of(row, rank=rank, date=datetime.fromtimestamp(row.touched, UTC).date())
             for rank, row in enumerate(rows, 1)
         ]
 

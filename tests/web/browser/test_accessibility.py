@@ -54,7 +54,7 @@ def test_axe_finds_nothing_on_any_page(open_tab, theme, width):
     tab.cell(1, 0).click()
     tab.says("taken back")
     check()
-    remember_sample(page)
+    remember_sample(tab)
     for path in ("/learn", "/daily", "/progress"):
         page.goto(path)
         check()

@@ -3,7 +3,7 @@
 import { named, openGame } from "./api.js";
 import { board, game, showHud } from "./board.js";
 import { showEnding } from "./ending.js";
-import { Help } from "./help.js";
+import * as help from "./help.js";
 import { listenToPlayer, parseMove } from "./input.js";
 import { $, announce, commands, notify, plural, reporting, shortcuts, showDelay } from "./page.js";
 import * as pager from "./pager.js";
@@ -14,9 +14,8 @@ const queue = new MoveQueue(game, {
   delayed: showDelay,
   refused: (error) => notify(error.message),
   waiting: (moves) => board.showPending(moves),
-  settled: reporting(() => help.refreshOverlay()),
+  settled: reporting(help.refreshOverlay),
 });
-const help = new Help(queue);
 
 // What the server says
 
@@ -81,16 +80,16 @@ commands({
   "without-guessing": [() => start(game, { no_guess: true })],
   again: [() => replay(0), "f3"],
   retry: [() => game.status === "lost" && replay(), "r"],
-  hint: [() => (game.game_over ? pager.turn(1) : help.nextHint()), "h"],
-  "page-close": [() => help.closeHint()],
-  odds: [() => help.toggleOverlay(), "o"],
+  hint: [() => (game.game_over ? pager.turn(1) : help.nextHint(queue)), "h"],
+  "page-close": [help.closeHint],
+  odds: [() => help.toggleOverlay(queue), "o"],
   "zoom-in": [() => board.zoom(1)],
   "zoom-out": [() => board.zoom(-1)],
 });
 
 const presets = JSON.parse($("presets").textContent);
 shortcuts({
-  d: reporting(help.doStep),
+  d: reporting(() => help.doStep(queue)),
   v: () => game.game_over && location.assign(`/games/${game.id}/review`),
   b: () => location.assign("/"),
   escape: () => game.game_over || (help.closeHint(), help.setOverlay(false)),
