@@ -72,13 +72,11 @@ def dailies(
         extended[stored.date] = False
         extended |= {stored.date - timedelta(back): True for back in range(stored.streak)}
 
-    shown = {
-        it.date: schemas.AttemptReply.of(
-            it, over=bool(it.line), outcome=it.outcome or "not finished"
-        )
-        for it in asked.stored
-        if it.line or it.date not in attempts  # an unfinished one's game may have expired
-    }
+    shown = {it.date: schemas.AttemptReply.of(it, over=True) for it in ended}
+    for stored in asked.stored:
+        if stored.date not in shown.keys() | attempts.keys():  # its game has expired
+            gone = schemas.AttemptReply.of(stored, id="", over=False, outcome="not finished")
+            shown[stored.date] = gone
     for day in sorted(attempts.keys() - shown.keys())[-DAILIES_SHOWN:]:
         game_of_day, attempt = attempts[day]
         line = streak.DailyStanding(attempt, streak.streak_on(day, extended.get)).line

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ T = TypeVar("T")
 # Runs in a thread, once the job has a place, and returns what another process is to call.
 Prepare = Callable[[], Callable[[], T]]
 
-PROCESSES = max(os.cpu_count() or 1, 4)  # so that a hint need not wait for a few long reviews
+PROCESSES = max(os.cpu_count() or 1, 4)
 MAX_JOBS = 64  # running or waiting
 KEPT = 512  # answers
 
@@ -24,24 +25,26 @@ KEPT = 512  # answers
 class Pool:
     def __init__(self) -> None:
         self._processes = CapacityLimiter(PROCESSES)
+        self._long_jobs = asyncio.Semaphore(PROCESSES - 1)  # so that no hint waits behind them
         self._jobs = 0
         self._kept: LRUCache[Hashable, asyncio.Task[Any]] = LRUCache(KEPT)
 
-    async def run(self, prepare: Prepare[T]) -> T:
+    async def run(self, prepare: Prepare[T], is_long: bool = False) -> T:
         if self._jobs >= MAX_JOBS:
             busy = "the server is busy with other deals, hints and reviews: try again shortly"
             raise Refused(503, busy, retry_after=2)
         self._jobs += 1
         try:
             job = partial(views.at_low_priority, await to_thread.run_sync(prepare))
-            return await to_process.run_sync(job, cancellable=True, limiter=self._processes)
+            async with self._long_jobs if is_long else nullcontext():
+                return await to_process.run_sync(job, cancellable=True, limiter=self._processes)
         finally:
             self._jobs -= 1
 
     async def once(self, key: Hashable, prepare: Prepare[T]) -> T:
         """All who ask with one key share one job, and its answer is kept. A failure is not."""
         if key not in self._kept:
-            self._kept[key] = asyncio.create_task(self.run(prepare))
+            self._kept[key] = asyncio.create_task(self.run(prepare, is_long=True))
         task: asyncio.Task[T] = self._kept[key]
         try:
             return await asyncio.shield(task)

@@ -89,6 +89,28 @@ def test_a_full_pool_refuses_slow_work_changes_nothing_and_lets_moves_by(player,
     assert player.move(undealt, "dig", 4, 4)["moves"] == 1
 
 
+def test_a_hint_does_not_wait_behind_long_work(player, monkeypatch):
+    playing, ended = player.plant(CORNERS), [lost(player, CORNERS) for _ in range(pool.PROCESSES)]
+    player.move(playing, "dig", 0, 1)
+    entered, may_end, run_sync = threading.Semaphore(0), threading.Event(), to_process.run_sync
+
+    async def hold_reviews(job, limiter, **options):
+        async with limiter:
+            if job.args[0].func.__name__ == "reviewed":
+                entered.release()
+                await to_thread.run_sync(may_end.wait, 60)
+            return await run_sync(job, **options)
+
+    monkeypatch.setattr(to_process, "run_sync", hold_reviews)
+    with ThreadPoolExecutor(len(ended)) as threads:
+        reviews = [threads.submit(player.get, game, "/review") for game in ended]
+        assert all(entered.acquire(timeout=60) for _ in ended[1:])
+        assert not entered.acquire(timeout=0.3), "the reviews took every process"
+        assert player.client.post(f"/api/games/{playing}/hint").status_code == 200
+        assert not any(review.done() for review in reviews)
+        may_end.set()
+
+
 def test_a_board_that_cannot_be_dealt_is_refused_at_once(player):
     reply = player.client.post(
         "/api/games", json={"rows": 3, "cols": 3, "mines": 8, "level": "hard"}

@@ -97,6 +97,14 @@ def test_version_1_opens_whole_and_a_missed_day_ends_the_streak(tab, day, streak
     expect(page.get_by_role("link", name="Continue: Flagging")).to_be_visible()
 
 
+def test_an_attempt_that_an_earlier_release_began_is_carried_on(tab):
+    today = str(datetime.now().date())
+    begun = tab.player.client.post("/api/daily-games", json={"date": today}).json()["id"]
+    tab.remember({"dailies": {"version": 1, "items": [{"date": today, "id": begun, "streak": 0}]}})
+    tab.page.goto("/daily")
+    assert tab.goes_to_another_game(lambda: tab.click("Continue"))["id"] == begun
+
+
 def test_damaged_entries_are_passed_over(tab):
     lessons, dailies = [None, "flags", "no such lesson"], [None, {"date": "soon"}, 7]
     tab.remember(

@@ -222,12 +222,13 @@ def test_the_help_opens_over_the_page_and_leaves_it_as_it_was(tab, part):
     game, page = tab.play(ONE_TWO_ONE, ("dig", 0, 0), ("dig", 2, 1)), tab.page
     page.goto(f"/games/{game}{part}")
     expect(page.locator("#page-count")).to_contain_text("1 of")
-    tab.press(".", "Escape")
+    tab.press(".")
     shown = page.get_by_role("dialog", name="How to play")
     for key, close in [
         ("F1", lambda: tab.click("Close")),
         ("?", lambda: tab.press("Escape")),
         ("F1", lambda: tab.press("F1")),
+        *([("Escape", lambda: tab.press("Escape"))] if part else []),
     ]:
         tab.press(key)
         expect(shown).to_contain_text("Next and previous mistake")

@@ -44,7 +44,7 @@ def test_a_hint_turns_both_ways_and_makes_its_move(tab):
     badge = page.locator(".badge").first
     clue = page.locator(f"#board [data-shape='{badge.get_attribute('data-shape')}']")
     expect(clue).to_have_text(badge.inner_text())
-    expect(tab.cell(0, 0)).to_have_css("opacity", "0.3")
+    expect(tab.cell(0, 0)).to_have_css("opacity", "0.42")
     expect(page.get_by_role("status")).to_contain_text("row 2, column")
     tab.press(",")
     tab.click("Back")

@@ -7,9 +7,9 @@ import { $, reporting, whenShown } from "./page.js";
 let attempt; // the one on show, which stays the button's after midnight; null for none
 
 $("play").onclick = reporting(async () => {
-  if (attempt?.over) return location.assign(`/games/${attempt.id}`);
-  if (attempt === undefined) await getDailies(); // the server must first hear of any stored attempt
-  await openGame("/daily-games", named({ date: attempt?.date ?? today() }));
+  if (attempt === undefined) await draw();
+  if (attempt?.id) location.assign(`/games/${attempt.id}`);
+  else if (attempt !== undefined) await openGame("/daily-games", named({ date: today() }));
 });
 
 const draw = reporting(async () => {

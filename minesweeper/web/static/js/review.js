@@ -132,7 +132,10 @@ commands({
   wasted: [showWasted, "w"],
   "next-mistake": [() => goTo(mistakes.find((move) => move > made) ?? mistakes[0]), "n"],
 });
-shortcuts({ b: () => goTo(mistakes.findLast((move) => move < made) ?? mistakes.at(-1)) });
+shortcuts({
+  b: () => goTo(mistakes.findLast((move) => move < made) ?? mistakes.at(-1)),
+  escape: () => $("open-help").click(),
+});
 $("timeline").max = steps.length;
 $("timeline").oninput = () => seek($("timeline").valueAsNumber);
 $("pace").onchange = () => $("pace").blur();
