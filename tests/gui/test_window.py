@@ -208,7 +208,11 @@ def test_it_plays_on_a_bare_remote_desktop(tmp_path, oddity):
     with Desktop(**oddity) as desktop:
         command = "-m", "minesweeper", "--layout", tmp_path / "layout.txt"
         program = Program(desktop, *command, background=None, shape=(3, 3))
-        program.wait_for(lambda: program.click(0) or HEADING in program.output, "the loss")
+        # Until its first frame the window is blank, and may not have its size yet.
+        program.wait_for(lambda: len(set(pixels(program))) > 50, "the first frame")
+        program.click(0)
+        endings(program, 1)
+        assert program.close() == 0
 
 
 def test_the_replay_command_opens_a_window(desktop, shared_replays):

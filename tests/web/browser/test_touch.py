@@ -13,14 +13,16 @@ from tests.web.players import ONE_TWO_ONE
 NEXT_FRAME = "new Promise(done => new ResizeObserver(() => done()).observe(document.body))"
 
 
-def touch(tab, *events):
+def touch(tab, *events, stamped=True):
     """Send (seconds, kind, points) to a page whose timers stand still, so load cannot matter."""
     before = 0
     for seconds, kind, points in events:
         tab.page.clock.run_for(round(1000 * (seconds - before)))
         before = seconds
         fingers = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]
-        event = {"type": kind, "touchPoints": fingers, "timestamp": 2e9 + seconds}
+        event = {"type": kind, "touchPoints": fingers}
+        if stamped:
+            event["timestamp"] = 2e9 + seconds
         tab.devtools.send("Input.dispatchTouchEvent", event)
         tab.page.evaluate(NEXT_FRAME)  # the page has now had the event
 
@@ -113,10 +115,12 @@ def scrolled(phone):
 )
 def test_a_drag_makes_no_move(phone, step, count, rest, pace, scrolls):
     still_game(phone, FAR_CORNER, ("flag", 3, 6))
-    # With made-up timestamps the board can end anywhere, even back at its start.
-    phone.page.locator(".scroller").evaluate("it => { it.onscroll = () => window.moved = true }")
-    touch(phone, *drag(phone.centre(3, 6), step, count, rest=rest, pace=pace))
-    assert phone.page.evaluate("'moved' in window") == scrolls
+    # Chromium predicts a scroll from the timestamps, so made-up ones send the board anywhere.
+    events = drag(phone.centre(3, 6), step, count, rest=rest, pace=pace)
+    touch(phone, *events, stamped=False)
+    if scrolls:
+        expect(phone.page.locator(".scroller")).not_to_have_js_property("scrollLeft", 0)
+    assert (scrolled(phone) > 0) == scrolls
     assert phone.moves()[1:] == []
 
 
