@@ -1,6 +1,6 @@
 """Sets up a development environment and runs every check: `python scripts/check.py`.
 
-`--quick` runs only the quick share of the tests, which scripts/quick_tests.py picks.
+`--quick` leaves out the tests marked `slow`.
 Further arguments go to pytest in place of `tests`, as in `python scripts/check.py tests/engine`.
 """
 
@@ -27,14 +27,13 @@ def main() -> int:
 
     selection = [word for word in sys.argv[1:] if word != "--quick"] or ["tests"]
     if "--quick" in sys.argv:
-        selection += ["-p", "scripts.quick_tests"]
+        selection += ["-m", "not slow"]
     checks = [
-        ["python", "-m", "scripts.model_answer"],
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
         ["lint-imports"],
-        ["pytest", *selection],
+        ["pytest", "--numprocesses=auto", "--dist=worksteal", *selection],
     ]
     failed = []
     for tool, *arguments in checks:

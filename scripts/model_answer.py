@@ -1,7 +1,7 @@
 """Records game_logic.py as the model answer, if it earns full marks.
 
-scripts/check.py runs this. Until then an edited file still plays, but in a child process and with
-the checks run on it, as a student's file does.
+Run this after editing it: `python -m scripts.model_answer`. Until then an edited file still
+plays, but in a child process and with the checks run on it, as a student's file does.
 """
 
 import json

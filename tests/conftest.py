@@ -9,6 +9,7 @@ import pytest
 from tests import system
 
 ROOT = Path(__file__).resolve().parent.parent
+SLOW_FIXTURES = {"bare_python", "browser", "class_cases", "cluster", "desktop"}
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +53,13 @@ def shared_replays():
     return folder
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):
@@ -62,5 +70,6 @@ def pytest_sessionfinish(session):
 def pytest_unconfigure(config):
     """Later than pytest's own summary, so that the command to copy is the last line."""
     if reporter := config.pluginmanager.get_plugin("terminalreporter"):
-        for line in system.advice():
+        reasons = [report.longrepr[2] for report in reporter.stats.get("skipped", [])]
+        for line in system.advice(reasons):
             reporter.write_line(line, yellow=True)

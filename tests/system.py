@@ -29,7 +29,7 @@ DEBIAN_PACKAGES = {
 WINDOW_LIBRARIES = ("libGL", "libXrender", "libfontconfig") if sys.platform == "linux" else ()
 DESKTOP = ("Xvfb", "openbox", "xdotool", "setxkbmap", *WINDOW_LIBRARIES)
 
-_missed = set()
+MISSING = "not installed: "
 
 
 @cache
@@ -54,13 +54,13 @@ def require(*names):
     __tracebackhide__ = True
     assert set(names) <= set(DEBIAN_PACKAGES), f"DEBIAN_PACKAGES lacks one of {names}"
     if missing := [name for name in names if not find(name)]:
-        _missed.update(missing)
-        pytest.skip(f"not installed: {', '.join(missing)}")
+        pytest.skip(MISSING + ", ".join(missing))
 
 
-def advice():
+def advice(skip_reasons):
     """The lines that end a run in which `require` skipped tests."""
-    if not (missing := [name for name in DEBIAN_PACKAGES if name in _missed]):
+    named = {name for reason in skip_reasons for name in reason.partition(MISSING)[2].split(", ")}
+    if not (missing := [name for name in DEBIAN_PACKAGES if name in named]):
         return []
     said = f"Some tests were skipped for want of {', '.join(missing)}."
     if sys.platform != "linux":

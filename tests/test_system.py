@@ -15,10 +15,12 @@ NEEDY = [
 ]
 
 
-@pytest.mark.parametrize("fail_on_skip, status", [("", 0), ("1", 1)])
-def test_the_run_ends_with_what_is_missing(tmp_path, fail_on_skip, status):
+@pytest.mark.slow
+@pytest.mark.parametrize("workers, fail_on_skip, status", [("0", "", 0), ("1", "1", 1)])
+def test_the_run_ends_with_what_is_missing(tmp_path, workers, fail_on_skip, status):
     env = os.environ | {"PATH": str(tmp_path), "FAIL_ON_SKIP": fail_on_skip}
-    command = sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--color=no", *NEEDY
+    options = "-p", "no:cacheprovider", "--color=no", "-n", workers
+    command = sys.executable, "-m", "pytest", *options, *NEEDY
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == status, done.stdout
     ending = "\nsudo apt-get install curl git\n" if sys.platform == "linux" else " curl, git.\n"
@@ -28,11 +30,10 @@ def test_the_run_ends_with_what_is_missing(tmp_path, fail_on_skip, status):
 @pytest.mark.parametrize("platform", ["darwin", "win32"])
 def test_other_systems_are_told_only_the_names(monkeypatch, platform):
     with monkeypatch.context() as patch:
-        patch.setattr(system, "_missed", set())
         patch.setattr(system, "find", lambda name: name == "curl")
         patch.setattr(sys, "platform", platform)
         system.require("curl")
-        assert system.advice() == []
-        with pytest.raises(pytest.skip.Exception):
+        assert system.advice(["for another reason"]) == []
+        with pytest.raises(pytest.skip.Exception) as skip:
             system.require("curl", "git")
-        assert system.advice() == ["Some tests were skipped for want of git."]
+        assert system.advice([skip.value.msg]) == ["Some tests were skipped for want of git."]

@@ -38,7 +38,7 @@ def sqlite(tmp_path):
     return f"sqlite:///{tmp_path / 'games.sqlite3'}"
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def database(request):
     return request.getfixturevalue(request.param)
 
