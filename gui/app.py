@@ -1,6 +1,6 @@
 """Opens the window, on a game or on a replay."""
 
-from collections.abc import Callable
+from contextlib import closing
 
 from gui.screens.current import CurrentGame
 from gui.screens.play import PlayScreen
@@ -24,8 +24,7 @@ def play(
 
     The player is called `name`, or else what the settings say, or else `default_name`.
     """
-    ui = UI()
-    current = CurrentGame(ui, logic or default_logic(), name, default_name)
+    current = CurrentGame(UI(), logic or default_logic(), name, default_name)
     if board:
         current.deal(board, mines)
     else:
@@ -33,21 +32,18 @@ def play(
         if daily and not current.is_daily_under_way:
             current.deal_daily()
             current.session.pause()  # opening the window is not play
-    _show(ui, current, lambda screen: None)
+    _show(current)
 
 
 def replay(record: Record, *, logic: Logic | None = None, name: str = DEFAULT_NAME) -> None:
     """`name` is for a player who takes the game over, and has none in the settings."""
-    ui = UI()
-    current = CurrentGame(ui, logic or default_logic(), None, name)
-    _show(ui, current, lambda screen: screen.watch_imported(record))
+    _show(CurrentGame(UI(), logic or default_logic(), None, name), record)
 
 
-def _show(ui: UI, current: CurrentGame, prepare: Callable[[PlayScreen], None]) -> None:
-    try:
-        screen = PlayScreen(ui, current)
-        ui.open(screen)
-        prepare(screen)
-        run(ui, screen.tick)
-    finally:
-        current.close()
+def _show(current: CurrentGame, record: Record | None = None) -> None:
+    with closing(current):
+        screen = PlayScreen(current.ui, current)
+        current.ui.open(screen)
+        if record:
+            screen.watch_imported(record)
+        run(current.ui, screen.tick)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from gui.board.mouse import Button
+from gui.keymap import key_label
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, ControlState
@@ -39,6 +40,7 @@ class Screen:
 
     @property
     def keys(self) -> Mapping[str, Command]:
+        """Those that no control on show stands for, or that must mean something else."""
         return {}
 
     @property
@@ -218,6 +220,10 @@ class UI:
         self.control_state = ControlState()
         self.top.uncover()
 
+    def close_and(self, command: Command) -> None:
+        self.close()
+        command()
+
     def close_all(self) -> None:
         """Go back to the game."""
         while len(self.screens) > 1:
@@ -312,7 +318,7 @@ class UI:
             return
         if focused and focused.click and not self._field and name in ("enter", "space"):
             focused.click()
-        elif action := self.top.keys.get(standard):
+        elif action := self.top.keys.get(standard) or self._click_for(standard):
             self.control_state.focused = None
             action()
         elif name in _FOCUS_STEPS:
@@ -321,6 +327,10 @@ class UI:
             self.canvas.wheels[-1][1](_PAGES[name])
         elif standard == "t":
             self.switch_theme()
+
+    def _click_for(self, key: str) -> Command | None:
+        label, controls = key_label(key), self.canvas.controls.values()
+        return next((it.click for it in controls if it.key == label), None)
 
     def type(self, letters: str) -> None:
         if self._field:

@@ -6,10 +6,11 @@ screen's own pixels, which keeps the picture sharp at any pixel ratio.
 
 import math
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from PIL import Image
 
@@ -62,6 +63,7 @@ class Control:
     click: Command | None = None
     drag: Callable[[Point], None] | None = None
     tip: str = ""
+    key: str = ""  # such as "Ctrl+S": it shows in the tip, and clicks the control
     takes_focus: bool = True  # from the Tab key
     keeps_focus: bool = False  # after a click, so that typing goes to it
 
@@ -91,9 +93,16 @@ class Canvas:
         self.words: list[str] = []
         self.focus_box: Box | None = None  # even when it is scrolled out of sight
         self.lasts = math.inf  # seconds until this picture is out of date
+        self.awaited: list[Future[Any]] = []  # it is also out of date once any of these is done
 
     def again_in(self, seconds: float = 1 / 60) -> None:
         self.lasts = min(self.lasts, seconds)
+
+    def awaits(self, work: Future[Any]) -> bool:
+        """Whether the work is still going on. Its end brings another frame."""
+        if is_busy := not work.done():
+            self.awaited.append(work)
+        return is_busy
 
     def pixels(self, box: Box) -> Pixels:
         # Not round(): it takes halves to even numbers, which makes equal widths differ.

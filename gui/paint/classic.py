@@ -54,7 +54,7 @@ def strip(
     for cut, reading in zip((inner.cut_left, inner.cut_right), readings, strict=True):
         _counter(canvas, cut(len(reading) * height * _DIGIT[0] / _DIGIT[1])[0], reading)
     button = Box.around(inner.centre, height, height)
-    widgets.surface(canvas, Control("Restart", button, restart, tip="New game (F2)"), None)
+    widgets.surface(canvas, Control("Restart", button, restart, tip="New game", key="F2"), None)
     widgets.bevel(canvas, button, is_sunk=canvas.control_state.held == "Restart")
     mood = {Status.WON: "won", Status.LOST: "lost"}.get(status, "tense" if is_pressing else "calm")
     canvas.icon("disc", button.centre, height * 0.72, _YELLOW)

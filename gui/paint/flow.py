@@ -31,6 +31,9 @@ class Flow:
             self.canvas.text(line, self.row(font.leading), font, colour)
         self.y += gap
 
+    def note(self, text: str, font: Font = BODY, gap: float = 8) -> None:
+        self.paragraph(text, font, self.canvas.theme.muted, gap)
+
     def heading(self, text: str, icon: str, colour: str, aside: str = "") -> None:
         picture, words = self.row(24, gap=8).cut_left(22, 8)
         self.canvas.icon(icon, picture.centre, 22, colour)

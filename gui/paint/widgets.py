@@ -13,7 +13,6 @@ T = TypeVar("T")
 Look = Literal["plain", "primary", "bare", "raised"]
 RADIUS = 8
 ICON = 18
-LABEL = STRONG
 
 
 def card(canvas: Canvas, box: Box) -> None:
@@ -63,11 +62,11 @@ def button(
     ink = theme.on_colour if look == "primary" else theme.muted if look == "bare" else theme.text
     if click is None:
         ink = mix(ink, ground or theme.background, 0.6)
-    width = canvas.width(name, LABEL)
+    width = canvas.width(name, STRONG)
     if labelled and icon and width + ICON + 14 > box.width:
         labelled, icon = (True, "") if width + 8 <= box.width else (False, icon)
-    tip = f"{name} ({key})" if key else "" if labelled else name
-    surface(canvas, Control(name, box, click, tip=tip), ground)
+    tip = name if key or not labelled else ""
+    surface(canvas, Control(name, box, click, tip=tip, key=key), ground)
     if ground:
         bevel(canvas, box, is_sunk=canvas.control_state.held == name)
     if not labelled:
@@ -75,9 +74,9 @@ def button(
     elif icon:
         picture, words = Box.around(box.centre, ICON + 6 + width, box.height).cut_left(ICON, 6)
         canvas.icon(icon, picture.centre, ICON, ink)
-        canvas.text(name, words, LABEL, ink)
+        canvas.text(name, words, STRONG, ink)
     else:
-        canvas.text(name, box.inset(4, 0), LABEL, ink, "centre")
+        canvas.text(name, box.inset(4, 0), STRONG, ink, "centre")
 
 
 def tool(canvas: Canvas, bar: Box, name: str, icon: str, key: str, click: Command) -> Box:
@@ -117,7 +116,7 @@ def choice(
         on = value == chosen
         control = Control(name, place, partial(choose, value))
         surface(canvas, control, theme.primary if on else None, RADIUS - 2)
-        canvas.text(name, place, LABEL, theme.on_colour if on else theme.muted, "centre")
+        canvas.text(name, place, STRONG, theme.on_colour if on else theme.muted, "centre")
 
 
 def figure(canvas: Canvas, box: Box, value: str, label: str, size: float = 22) -> None:
@@ -148,8 +147,7 @@ def keycap(canvas: Canvas, box: Box, key: str) -> None:
 
 
 def tooltip(canvas: Canvas, control: Control) -> None:
-    words, bracket, key = control.tip.partition("(")
-    tip = words + bracket + canvas.keymap.reworded(key)
+    tip = f"{control.tip} ({canvas.keymap.reworded(control.key)})" if control.key else control.tip
     width = canvas.width(tip, SMALL) + 20
     x = min(max(control.box.centre[0] - width / 2, 4), canvas.box.right - width - 4)
     y = control.box.bottom + 6 if control.box.y < 60 else control.box.y - 32

@@ -13,13 +13,14 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import SMALL
+from gui.paint.fonts import BODY, SMALL, STRONG
 from gui.paint.tiles import tile_art
 from gui.screens import parts, sharing
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
-from gui.screens.sections.section import Navigation
+from gui.screens.play import PlayScreen
+from gui.screens.sections.section import draw_tabs
 from gui.theme import mix
-from gui.ui import UI, Screen
+from gui.ui import Screen
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position
@@ -156,9 +157,7 @@ class Brush:
         for place, (face, (name, key)) in zip(
             row.columns(count, 0), self._palette.items(), strict=True
         ):
-            control = Control(
-                name, place, partial(self._choose, face), tip=f"{name} ({key.upper()})"
-            )
+            control = Control(name, place, partial(self._choose, face), tip=name, key=key.upper())
             widgets.surface(canvas, control, theme.gold if face == self._face else None)
             pixels = round((side - 6) * canvas.ratio)
             shown = 0 if self._palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
@@ -174,10 +173,8 @@ def _line(start: int, end: int, cols: int) -> Iterator[int]:
 
 
 class AnalysisScreen(Screen):
-    def __init__(
-        self, ui: UI, navigation: Navigation, paste: Command, play: Callable[[Layout], None]
-    ) -> None:
-        self.ui, self._navigation, self._paste, self._play = ui, navigation, paste, play
+    def __init__(self, home: PlayScreen) -> None:
+        self.ui, self._home = home.ui, home
         self._position = Brush(Draft.blank(9, 9), POSITION_PALETTE, 1)
         self._layout = Brush(Draft.blank(9, 9), LAYOUT_PALETTE, Face.MINE)
         self._brush = self._position
@@ -219,23 +216,10 @@ class AnalysisScreen(Screen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        editor, ui = self._brush.editor, self.ui
-        keys = self._navigation.keys | self.view.keys | self._brush.keys
-        keys |= {"escape": ui.close, "ctrl+v": self._paste, "ctrl+n": self._clear}
-        keys |= {"ctrl+z": editor.undo, "ctrl+y": editor.redo, "ctrl+shift+z": editor.redo}
+        keys = self._home.section_keys | self.view.keys | self._brush.keys
         keys["enter"] = self._brush.let_go  # like any key of the screen, it leaves a field
-        if self._brush is self._layout:
-            return keys | {
-                "p": self._play_layout,
-                "ctrl+c": self._copy_code,
-                "ctrl+s": self._save_layout,
-            }
-        return keys | {
-            "g": partial(self._turn, -1),
-            "h": partial(self._turn, 1),
-            "ctrl+c": self._copy_as_text,
-            "ctrl+m": self._copy_as_mine,
-        }
+        keys["ctrl+shift+z"] = self._brush.editor.redo
+        return keys | {"g": partial(self._turn, -1), "h": partial(self._turn, 1)}
 
     def point(self, point: Point | None) -> bool:
         return self._brush.point(point)
@@ -284,21 +268,6 @@ class AnalysisScreen(Screen):
             news += f", with an assumed count of {position.mines}"
         self.ui.tell(news)
 
-    def _copy_as_text(self) -> None:
-        self._copy(position_text, "text")
-
-    def _copy_as_mine(self) -> None:
-        self._copy(mine_text, ".mine")
-
-    def _copy_code(self) -> None:
-        sharing.copy_board(self.ui, self._playable.shared)
-
-    def _save_layout(self) -> None:
-        sharing.save_layout(self.ui, self._playable.layout)
-
-    def _play_layout(self) -> None:
-        self._play(self._playable.layout)
-
     @property
     def _playable(self) -> Draft:
         if set(self.draft.faces) != {Face.HIDDEN, Face.MINE}:
@@ -314,9 +283,11 @@ class AnalysisScreen(Screen):
             self._work, self._findings = (draft, in_background(partial(Findings.of, draft))), None
             wait([self._work[1]], _MOMENT)
         asked, answer = self._work
-        if asked != draft or not answer.done():
+        if canvas.awaits(answer):
             self._findings = None
-            canvas.again_in(0.05)
+        elif asked != draft:
+            self._findings = None
+            canvas.again_in(0)
         elif not self._findings:
             self._findings = answer.result()
             self._pager, self._card.offset = Pager(self._findings.pages), 0
@@ -357,7 +328,7 @@ class AnalysisScreen(Screen):
         self._draw_setup(canvas, setup)
         self._draw_card(canvas, card)
         self._draw_actions(canvas, actions)
-        bar = self._navigation.draw(canvas, bar, "Analysis")
+        bar = draw_tabs(canvas, bar, self._home, "Analysis")
         self.view.draw_zoom_buttons(canvas, bar.cut_left(44)[1])
         parts.title_bar(canvas, bar, "Analysis board" if bar.width > 285 else "", "", self.ui.close)
 
@@ -387,7 +358,7 @@ class AnalysisScreen(Screen):
             elif self._brush is self._position:
                 field.draw(canvas, place, assumed)
             else:
-                canvas.text(str(self.draft.faces.count(Face.MINE)), place, widgets.LABEL)
+                canvas.text(str(self.draft.faces.count(Face.MINE)), place, STRONG)
 
     def _draw_card(self, canvas: Canvas, box: Box) -> None:
         theme, findings = canvas.theme, self._findings
@@ -399,7 +370,7 @@ class AnalysisScreen(Screen):
             self._draw_card_buttons(canvas, pinned.inset(MARGIN, 0), findings.mending_count)
         with self._card.flow(canvas, box) as flow:
             if self._mistyped:
-                flow.paragraph(self._mistyped, parts.PROSE, theme.bad)
+                flow.paragraph(self._mistyped, BODY, theme.bad)
             if findings:
                 look = ("warning", theme.bad) if is_impossible else ("bulb", theme.gold)
                 if self.draft.mines is None and not is_impossible:
@@ -409,17 +380,17 @@ class AnalysisScreen(Screen):
                     )
                 parts.explanation(flow, self._pager, *look)
                 if chance := findings.chance_of_winning(self._brush.target):
-                    flow.paragraph(chance, parts.PROSE)
+                    flow.paragraph(chance)
                 if findings.risks and findings.risks.note:
-                    flow.paragraph(findings.risks.note, SMALL, theme.muted)
+                    flow.note(findings.risks.note, SMALL)
             elif self._brush is self._layout:
                 flow.heading("Draw a layout", "mine", theme.text)
-                flow.paragraph(_HOW_TO_LAY, parts.PROSE)
+                flow.paragraph(_HOW_TO_LAY)
             elif self.draft.is_blank:
                 flow.heading("Draw a position", "percent", theme.accent)
-                flow.paragraph(_HOW_TO_DRAW, parts.PROSE)
+                flow.paragraph(_HOW_TO_DRAW)
             else:
-                flow.paragraph("Working it out…", parts.PROSE, theme.muted)
+                flow.note("Working it out…")
 
     def _draw_card_buttons(self, canvas: Canvas, box: Box, mines: int | None) -> None:
         if mines is None:
@@ -434,22 +405,22 @@ class AnalysisScreen(Screen):
             "Undo": ("Ctrl+Z", editor.undo if editor.earlier else None),
             "Redo": ("Ctrl+Y", editor.redo if editor.undone else None),
             "Clear": ("Ctrl+N", self._clear),
-            "Paste": ("Ctrl+V", self._paste),
+            "Paste": ("Ctrl+V", self._home.paste),
         }
         lower: Buttons = {
-            "Copy as text": ("Ctrl+C", self._copy_as_text),
-            "Copy as .mine": ("Ctrl+M", self._copy_as_mine),
+            "Copy as text": ("Ctrl+C", partial(self._copy, position_text, "text")),
+            "Copy as .mine": ("Ctrl+M", partial(self._copy, mine_text, ".mine")),
         }
         if self._brush is self._layout:
             lower = {
-                "Copy code": ("Ctrl+C", self._copy_code),
-                "Save MBF": ("Ctrl+S", self._save_layout),
-                "Play it": ("P", self._play_layout),
+                "Copy code": ("Ctrl+C", lambda: sharing.copy_code(self.ui, self._playable.shared)),
+                "Save MBF": ("Ctrl+S", lambda: sharing.save_layout(self.ui, self._playable.layout)),
+                "Play it": ("P", lambda: self._home.play_known_board(self._playable.layout)),
             }
         for row, buttons in zip(box.cut_top(ROW, 6), (upper, lower), strict=True):
             room = row.width - 4 * (len(buttons) - 1)
-            widths = [canvas.width(name, widgets.LABEL) + 10 for name in buttons]
+            widths = [canvas.width(name, STRONG) + 10 for name in buttons]
             for (name, (key, click)), width in zip(buttons.items(), widths, strict=True):
                 place, row = row.cut_left(room * width / sum(widths), 4)
-                look: widgets.Look = "primary" if click == self._play_layout else "raised"
+                look: widgets.Look = "primary" if name == "Play it" else "raised"
                 widgets.button(canvas, place, name, click, key=key, look=look)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from textwrap import shorten
 from typing import TYPE_CHECKING
@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 from gui.background import result_of
 from gui.paint import widgets
 from gui.paint.canvas import Control
-from gui.paint.flow import Flow
-from gui.paint.fonts import CODE, DISPLAY, HEADING, SMALL, STRONG
+from gui.paint.flow import MAX_PARAGRAPH, Flow
+from gui.paint.fonts import BODY, CODE, DISPLAY, HEADING, SMALL, STRONG, Font
 from gui.screens import parts
 from gui.screens.current import BestTimes, CurrentGame, LogicWatcher
-from gui.screens.parts import PROSE
 from gui.theme import Theme, mix
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import LogicFault
@@ -34,7 +33,7 @@ def progress(flow: Flow, current: CurrentGame) -> None:
         is_fixed = game.mines is not None
         flow.paragraph(display.GOAL, STRONG, gap=4)
         advice = "Even the first dig can lose here." if is_fixed else "Start anywhere: it is safe."
-        flow.paragraph(advice, PROSE, theme.muted)
+        flow.note(advice)
     else:
         safe = game.settings.cells - game.settings.mines
         cleared = sum(cell.status is CellStatus.DUG for cell in game.board.cells)
@@ -48,17 +47,15 @@ def ranking(flow: Flow, current: CurrentGame) -> None:
     session = current.session
     is_named_in_bar = daily.day_of(session.record) and session.unranked == {Unranked.SEEDED}
     if (note := session.ranking_note) and not is_named_in_bar:
-        flow.paragraph(note, SMALL, flow.canvas.theme.muted)
+        flow.note(note, SMALL)
 
 
 def to_beat(flow: Flow, current: CurrentGame) -> None:
-    if not current.earlier_games:
+    if not current.earlier_games or flow.canvas.awaits(current.earlier_games):
         return
-    if not current.earlier_games.done():
-        flow.canvas.again_in(0.1)
     if (earlier := result_of(current.earlier_games)) and earlier.best:
         row = flow.row(20, gap=8)
-        flow.canvas.text("Time to beat", row, PROSE, flow.canvas.theme.muted)
+        flow.canvas.text("Time to beat", row, BODY, flow.canvas.theme.muted)
         best = display.time_text(earlier.best[0].result.seconds)
         flow.canvas.text(best, row, STRONG, align="right")
 
@@ -68,18 +65,16 @@ def tip(flow: Flow, name: str, left_click_chords: bool) -> None:
     text = display.TIPS[name].format(click=click, hint=flow.canvas.keymap.reworded("H"))
     flow.y += 4
     flow.rule()
-    flow.paragraph(text, PROSE, flow.canvas.theme.muted)
+    flow.note(text)
 
 
 def odds(flow: Flow, risks: display.Risks) -> None:
     flow.heading("The chance of a mine", "percent", flow.canvas.theme.accent)
     if any(risks.percents[cell] for cell in risks.best):
-        flow.paragraph(
-            "Nothing is certainly safe. The framed yellow cell is the best guess.", PROSE
-        )
+        flow.paragraph("Nothing is certainly safe. The framed yellow cell is the best guess.")
     else:
-        flow.paragraph("Dig a ticked cell: it is certainly safe.", PROSE)
-    flow.paragraph(risks.note, PROSE, flow.canvas.theme.warning)
+        flow.paragraph("Dig a ticked cell: it is certainly safe.")
+    flow.paragraph(risks.note, BODY, flow.canvas.theme.warning)
 
 
 def fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
@@ -88,21 +83,25 @@ def fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
         f"Part {fault.part} failed" if fault.part else "The file failed", "warning", theme.bad
     )
     where = (fault.file, fault.function, fault.line and f"line {fault.line}")
-    flow.paragraph(", ".join(it for it in where if it), SMALL, theme.muted)
+    flow.note(", ".join(it for it in where if it), SMALL)
     if fault.line:
         lines = source.decode("utf-8-sig", "replace").split("\n")
         code(flow, "".join(lines[fault.line - 1 : fault.line]).strip()[:200])
-    flow.paragraph(fault.cause[:1].upper() + fault.cause[1:], PROSE)
-    flow.paragraph(
-        "The board is unchanged. Mend the file and save it, then dig again.", PROSE, theme.muted
-    )
+    flow.paragraph(fault.cause[:1].upper() + fault.cause[1:])
+    flow.note("The board is unchanged. Mend the file and save it, then dig again.")
 
 
 def code(flow: Flow, text: str) -> None:
-    if lines := flow.canvas.wrap(text, CODE, flow.box.width - 16):
-        box = flow.row(len(lines) * CODE.leading + 12, gap=8)
+    listing(flow, flow.canvas.wrap(text[:MAX_PARAGRAPH], CODE, flow.box.width - 16), CODE)
+
+
+def listing(flow: Flow, lines: Sequence[str], font: Font) -> None:
+    if lines:
+        box = flow.row(len(lines) * font.leading + 12, gap=8)
         flow.canvas.fill(box, flow.canvas.theme.control, 6)
-        Flow(flow.canvas, box.inset(8, 6)).paragraph(text, CODE)
+        inner = Flow(flow.canvas, box.inset(8, 6))
+        for line in lines:
+            flow.canvas.text(line, inner.row(font.leading), font)
 
 
 def win(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
@@ -113,7 +112,7 @@ def win(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
     canvas.text(title, flow.row(26), HEADING, theme.good, "centre")
     canvas.text(display.time_text(session.seconds), flow.row(60), DISPLAY, align="centre")
     if text := display.against_best(session.seconds, outcome.previous_best, outcome.personal_best):
-        font, colour = (STRONG, theme.gold) if outcome.personal_best else (PROSE, theme.muted)
+        font, colour = (STRONG, theme.gold) if outcome.personal_best else (BODY, theme.muted)
         canvas.text(text, flow.row(20, gap=14), font, colour, "centre")
 
 
@@ -122,9 +121,8 @@ def figures(flow: Flow, current: CurrentGame) -> None:
     canvas, result = flow.canvas, current.session.ending.result
     if result:
         parts.figures(flow, result)
-    if current.review and not current.review.done():
-        canvas.again_in(0.1)
-        flow.paragraph("Looking over your moves…", PROSE, canvas.theme.muted)
+    if current.review and canvas.awaits(current.review):
+        flow.note("Looking over your moves…")
     elif current.review and (review := result_of(current.review)):
         parts.accuracy(flow, review.accuracy, review.summary)
     elif current.review:
@@ -135,7 +133,7 @@ def figures(flow: Flow, current: CurrentGame) -> None:
 
 def daily_result(flow: Flow, standing: streak.DailyStanding) -> None:
     flow.heading(f"Streak: {standing.streak}", "star", flow.canvas.theme.gold)
-    flow.paragraph(f"First attempt: {standing.first.outcome}.", SMALL, flow.canvas.theme.muted)
+    flow.note(f"First attempt: {standing.first.outcome}.", SMALL)
 
 
 def best_times(flow: Flow, times: BestTimes) -> None:
@@ -154,13 +152,13 @@ def best_times(flow: Flow, times: BestTimes) -> None:
         place, row = row.cut_left(18)
         day, row = row.cut_right(72)
         time, name = row.cut_right(62, 4)
-        canvas.text(str(rank), place, PROSE, theme.muted)
-        canvas.text(win.name, name, PROSE.bold if rank == own else PROSE)
-        canvas.text(win.time, time.inset(4, 0), PROSE.bold, align="right")
+        canvas.text(str(rank), place, BODY, theme.muted)
+        canvas.text(win.name, name, STRONG if rank == own else BODY)
+        canvas.text(win.time, time.inset(4, 0), STRONG, align="right")
         canvas.text(win.date, day, SMALL, theme.muted, "right")
     flow.y += 6
     if not times.rows:
-        flow.paragraph("None to show.", PROSE, theme.muted)
+        flow.note("None to show.")
 
 
 def course(flow: Flow, watcher: LogicWatcher, explain: Callable[[int], object]) -> None:
@@ -173,7 +171,7 @@ def course(flow: Flow, watcher: LogicWatcher, explain: Callable[[int], object]) 
     canvas.text(total, row, STRONG, align="right")
     widgets.meter(canvas, flow.row(6, gap=8), report.total / report.max, theme.good)
     advice = "Checking…" if watcher.is_busy else "Saving reloads it. Click a part for details."
-    flow.paragraph(advice, SMALL, theme.muted, gap=6)
+    flow.note(advice, SMALL, gap=6)
     for part in report.parts:
         _draw_part(flow, part, partial(explain, part.part))
     for note in report.notes:

@@ -49,7 +49,7 @@ class CurrentGame:
     earlier_games: Future[Statistics] | None  # on this type of board
 
     def __init__(self, ui: UI, logic: Logic, name: str | None, default_name: str) -> None:
-        self._ui = ui
+        self.ui = ui
         self.logic = logic
         self.store = GameStore(logic)
         self.given_name = name  # by --name
@@ -63,7 +63,7 @@ class CurrentGame:
 
     @property
     def name(self) -> str:
-        return self.given_name or self._ui.preferences.name or self.default_name
+        return self.given_name or self.ui.preferences.name or self.default_name
 
     @property
     def runs_own_logic(self) -> bool:
@@ -72,11 +72,11 @@ class CurrentGame:
     @property
     def asks_name(self) -> bool:
         is_best = self.summary is not None and self.summary.personal_best
-        return is_best and self.name == DEFAULT_NAME and self._ui.preferences.asks_name
+        return is_best and self.name == DEFAULT_NAME and self.ui.preferences.asks_name
 
     def take_name(self, name: str) -> None:
         """The answer to `asks_name`, which may be empty. It goes on the games so far, too."""
-        self._ui.prefer(name=name, asks_name=False)
+        self.ui.prefer(name=name, asks_name=False)
         if name:
             self.given_name, self.session.name = None, name
             self.store.history.rename(DEFAULT_NAME, name)
@@ -100,13 +100,13 @@ class CurrentGame:
     def next_board(self) -> Settings:
         """A fresh one like this, or after the daily board the usual one."""
         is_daily = daily.day_of(self.session.record)
-        board = self._ui.preferences.board if is_daily else self.game.settings
+        board = self.ui.preferences.board if is_daily else self.game.settings
         return replace(board, seed=None, **self._variant)
 
     def choose_variant(self, no_guess: bool, level: Level | None = None) -> None:
         """It holds from the next game on, whatever the size of the board."""
         self._variant = {"no_guess": no_guess, "level": level}
-        self._ui.prefer(board=replace(self._ui.preferences.board, **self._variant))
+        self.ui.prefer(board=replace(self.ui.preferences.board, **self._variant))
         self.apply_rules()
 
     def deal(
@@ -120,7 +120,7 @@ class CurrentGame:
 
     def deal_daily(self, day: date | None = None) -> None:
         """An attempt that was left, and does not count yet, goes on."""
-        day, clock = day or date.today(), self._ui.clock
+        day, clock = day or date.today(), self.ui.clock
         if left := self.store.left_daily(day):
             self.go_back(left)
         else:
@@ -137,7 +137,7 @@ class CurrentGame:
         self.store.leave(self.game)
 
     def go_back(self, left: LeftGame) -> None:
-        session = Session.from_record(left.record, logic=self.logic, clock=self._ui.clock)
+        session = Session.from_record(left.record, logic=self.logic, clock=self.ui.clock)
         if session.game.over:
             raise InputError("that game cannot go on under the rules as they are now")
         self._leave()
@@ -155,7 +155,7 @@ class CurrentGame:
     def _dealt(
         self, board: Settings, mines: frozenset[int] | None = None, start: int | None = None
     ) -> Session:
-        settings, clock = self._ui.preferences.with_rules(board), self._ui.clock
+        settings, clock = self.ui.preferences.with_rules(board), self.ui.clock
         return Session(
             settings, name=self.name, mines=mines, start=start, logic=self.logic, clock=clock
         )
@@ -164,11 +164,11 @@ class CurrentGame:
         """Offer the game that was left unfinished, if there is one."""
         if record := self.store.resume_unfinished():
             try:
-                self._show(Session.from_record(record, logic=self.logic, clock=self._ui.clock))
+                self._show(Session.from_record(record, logic=self.logic, clock=self.ui.clock))
                 self.is_offered = self.session.paused
             except MinesweeperError as error:
                 self.store.release()
-                self._ui.complain(f"Your unfinished game is kept for later. {error}")
+                self.ui.complain(f"Your unfinished game is kept for later. {error}")
             if self.game.over:  # under other rules than it was played by
                 self.store.release()
                 self.deal(record.settings)
@@ -186,9 +186,7 @@ class CurrentGame:
         self.fault = None
         if self.game.status is Status.PLAYING:
             try:
-                session = Session.from_record(
-                    self.session.record, logic=logic, clock=self._ui.clock
-                )
+                session = Session.from_record(self.session.record, logic=logic, clock=self.ui.clock)
             except LogicFault as fault:
                 self.show_fault(fault)
                 return
@@ -234,7 +232,7 @@ class CurrentGame:
 
     def retire_tips(self) -> None:
         """A tip stops once it has been followed, or a game has been won without it."""
-        known, moves = self._ui.preferences.known_tips, self.session.moves
+        known, moves = self.ui.preferences.known_tips, self.session.moves
         shown = {
             display.next_tip(known) if self.game.status is Status.WON else None,
             "hint" if self.session.step else None,
@@ -245,7 +243,7 @@ class CurrentGame:
             shown.add("chord")
         elif len(moves) > NUMBERS_TIP_MOVES:
             shown.add("numbers")
-        self._ui.prefer(known_tips=tuple(tip for tip in display.TIPS if tip in (*known, *shown)))
+        self.ui.prefer(known_tips=tuple(tip for tip in display.TIPS if tip in (*known, *shown)))
 
     def save(self) -> None:
         if not self.game.over:
@@ -302,12 +300,12 @@ class CurrentGame:
         error = reading.exception() if reading and reading.done() else None
         if error:
             self.earlier_games = None
-            self._ui.complain(str(error))
+            self.ui.complain(str(error))
         return error is not None
 
     def _pass_on_problems(self) -> None:
         for problem in self.store.problems():
-            self._ui.complain(problem)
+            self.ui.complain(problem)
 
 
 class Win(NamedTuple):

@@ -11,7 +11,7 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
+from gui.paint.fonts import HEADING, SMALL, STRONG, TITLE
 from gui.screens import parts
 from gui.screens.current import CurrentGame
 from gui.ui import UI, Screen
@@ -101,14 +101,6 @@ class Dialog(Screen):
 
     def fill_pinned(self, flow: Flow) -> None: ...
 
-    @property
-    def keys(self) -> dict[str, Command]:
-        return {"escape": self.ui.close}
-
-    def close_and(self, command: Command) -> None:
-        self.ui.close()
-        command()
-
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         if not self._box.holds(point):
             self.ui.close()
@@ -178,7 +170,7 @@ class MenuDialog(Dialog):
 
     def fill(self, flow: Flow) -> None:
         for name, (icon, command) in self._commands.items():
-            option(flow, name, icon, name, partial(self.close_and, command))
+            option(flow, name, icon, name, partial(self.ui.close_and, command))
 
 
 class StreakDialog(Dialog):
@@ -193,7 +185,7 @@ class StreakDialog(Dialog):
         rule = "Only a first attempt counts, won without a hint, the odds or a copy of the board."
         flow.paragraph(rule, gap=18)
         yes, no = flow.row(40).columns(2)
-        widgets.button(flow.canvas, yes, "Go ahead", partial(self.close_and, self._go_ahead))
+        widgets.button(flow.canvas, yes, "Go ahead", partial(self.ui.close_and, self._go_ahead))
         widgets.button(flow.canvas, no, "Keep trying", self.ui.close, key="Esc", look="primary")
 
 
@@ -217,7 +209,7 @@ class BoardsDialog(Dialog):
     @property
     def keys(self) -> dict[str, Command]:
         presets = {str(n): partial(self._start, it) for n, it in enumerate(PRESETS.values(), 1)}
-        return super().keys | presets | {"enter": self._start_custom, "ctrl+v": self._paste}
+        return presets | {"enter": self._start_custom}
 
     def fill(self, flow: Flow) -> None:
         canvas, theme = flow.canvas, flow.canvas.theme
@@ -299,11 +291,11 @@ class HelpDialog(Dialog):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return super().keys | {"f1": self.ui.close}
+        return {"f1": self.ui.close}
 
     def fill(self, flow: Flow) -> None:
         flow.paragraph(GOAL, HEADING, gap=6)
-        flow.paragraph(RULES, BODY, gap=12)
+        flow.paragraph(RULES, gap=12)
         chord = "Click the number" if self.ui.preferences.left_click_chords else "Middle click"
         flow.shortcut("Dig", "Click")
         flow.shortcut("Flag a mine", "Right-click")
@@ -313,11 +305,11 @@ class HelpDialog(Dialog):
         flow.y += 16
         button = partial(widgets.button, flow.canvas)
         learn, controls = flow.row(40, gap=8).columns(2)
-        lessons = partial(self.close_and, self._show_lessons)
+        lessons = partial(self.ui.close_and, self._show_lessons)
         button(learn, "Teach me", lessons, icon="book", look="primary")
         every = partial(self.ui.open, ControlsDialog(self.ui))
-        button(controls, "All the controls", partial(self.close_and, every))
-        step = partial(self.close_and, self._show_stepping)
+        button(controls, "All the controls", partial(self.ui.close_and, every))
+        step = partial(self.ui.close_and, self._show_stepping)
         button(flow.row(28), "Step through game_logic.py", step, icon="next", look="bare")
 
 
@@ -327,7 +319,7 @@ class ControlsDialog(Dialog):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return super().keys | {"f1": self.ui.close}
+        return {"f1": self.ui.close}
 
     def fill(self, flow: Flow) -> None:
         boxes = flow.row(0).columns(max(int(flow.box.width // COLUMN), 1), 28)

@@ -3,46 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.field import Field
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import SMALL
-from gui.screens import cards, parts
-from gui.screens.current import CurrentGame
-from gui.screens.parts import PROSE
-from gui.ui import UI
+from gui.paint.fonts import SMALL, STRONG
+from gui.screens import cards, parts, sharing
 from minesweeper.play import display
 from minesweeper.play.game import Status
 from minesweeper.play.pages import Pager
 from minesweeper.play.record import MAX_NAME
+
+if TYPE_CHECKING:
+    from gui.screens.play import PlayScreen
 
 WIDE = 440  # from this width on, the buttons stand beside the words
 BUTTONS = 190  # their width there
 PADDING = 16
 
 
-@dataclass(frozen=True)
-class PanelCommands:
-    turn_page: Callable[[int], None]
-    do_hint: Command
-    put_help_away: Command
-    go_back: Command
-    show_lessons: Command
-    learn_from_loss: Command
-    play_without_guessing: Command
-    save: Command
-    copy_code: Command
-    copy_result: Command
-
-
 class Panel:
-    def __init__(self, ui: UI, current: CurrentGame, commands: PanelCommands) -> None:
-        self._ui, self._current, self._do = ui, current, commands
+    def __init__(self, screen: PlayScreen) -> None:
+        self._ui, self._current, self._do = screen.ui, screen.current, screen
         self.name = Field("Your name", "", MAX_NAME)
         self.refusal = ""  # why the help that was asked for cannot be given
         self.is_brief = False  # beside the board alone, it has only what cannot wait
@@ -121,7 +107,7 @@ class Panel:
         elif self._is_idle and not self.refusal:
             cards.progress(flow, current)
         if self.refusal:
-            flow.paragraph(self.refusal, PROSE.bold)
+            flow.paragraph(self.refusal, STRONG)
         if not self.is_brief or current.game.over:
             cards.ranking(flow, current)
         for problem in current.summary.problems if current.summary else ():
@@ -146,11 +132,12 @@ class Panel:
                 self._ask_name(flow)
             if current.summary.daily:
                 cards.daily_result(flow, current.summary.daily)
-                button("Copy result", do.copy_result, "copy", "Ctrl+Y")
+                copy = partial(sharing.copy_result, self._ui, current.summary.daily.line)
+                button("Copy result", copy, "copy", "Ctrl+Y")
         if current.store.left and (current.summary or not self.is_brief):
             button("Back to your other game", do.go_back, "again", "Ctrl+Z")
         if self._offers_lessons:
-            flow.paragraph("New to Minesweeper?", PROSE.bold, gap=6)
+            flow.paragraph("New to Minesweeper?", STRONG, gap=6)
             yes, no = flow.row(32, gap=6).columns(2)
             widgets.button(canvas, yes, "Teach me", do.show_lessons, icon="book", look="primary")
             widgets.button(canvas, no, "No thanks", partial(self._ui.prefer, offers_lessons=False))
@@ -161,7 +148,7 @@ class Panel:
             widgets.button(canvas, row, name, self.toggle_figures, icon=icon, key="I", look="bare")
 
     def _ask_name(self, flow: Flow) -> None:
-        flow.paragraph("Whose best time is this?", PROSE, gap=4)
+        flow.paragraph("Whose best time is this?", gap=4)
         place, field = flow.row(34, gap=6).cut_right(64, 6)
         self.name.draw(flow.canvas, field, "Your name")
         widgets.button(flow.canvas, place, "Keep" if self.name.text else "Skip", self.keep_name)

@@ -5,9 +5,9 @@ from functools import partial
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Command
+from gui.paint.canvas import Canvas
 from gui.paint.flow import Flow
-from gui.paint.fonts import BODY, CODE, SMALL, STRONG
+from gui.paint.fonts import CODE, SMALL, STRONG
 from gui.screens import cards
 from gui.screens.current import LogicWatcher
 from gui.screens.dialogs import Dialog
@@ -37,10 +37,6 @@ class PartDialog(Dialog):
         assert self._course.report
         return self._course.report.parts[self._number - 1]
 
-    @property
-    def keys(self) -> dict[str, Command]:
-        return super().keys | ({"c": self._step_through} if self._step_through else {})
-
     def fill(self, flow: Flow) -> None:
         part, theme = self._part, flow.canvas.theme
         marks = "No mark" if part.state is State.HELD else f"{part.score:g} of {part.max:g} marks"
@@ -58,18 +54,16 @@ class PartDialog(Dialog):
         if part.failures:
             _explain(flow, part.failures[0])
         for note in part.notes:
-            flow.paragraph(note, BODY, theme.muted)
+            flow.note(note)
         if len(part.failures) > 1:
-            flow.paragraph(
-                "There is more to mend after this: pytest shows it all.", BODY, theme.muted
-            )
+            flow.note("There is more to mend after this: pytest shows it all.")
 
 
 def _explain(flow: Flow, failure: Failure) -> None:
     flow.label("The check")
-    flow.paragraph(failure.check, BODY)
+    flow.paragraph(failure.check)
     flow.label("What happened")
-    flow.paragraph(failure.happened, BODY)
+    flow.paragraph(failure.happened)
     if failure.line:
         cards.code(flow, f"line {failure.line}:  {failure.code}")
     if failure.suspects:
@@ -79,9 +73,9 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.rule()
     flow.label("Likely cause")
     flow.paragraph(failure.mistake.title, STRONG, gap=2)
-    flow.paragraph(failure.mistake.explanation, BODY)
+    flow.paragraph(failure.mistake.explanation)
     flow.label("What to try")
-    flow.paragraph(failure.mistake.next_step, BODY)
+    flow.paragraph(failure.mistake.next_step)
     _listing(flow, "What your code printed", failure.printed.splitlines())
     _listing(flow, "The calls", list(failure.calls))
 
@@ -90,12 +84,7 @@ def _listing(flow: Flow, title: str, lines: list[str]) -> None:
     """In smaller type if need be, since wrapping would spoil its columns."""
     if lines:
         flow.label(title)
-        font = CODE._replace(size=min(CODE.size, (flow.box.width - 16) / 48))
-        box = flow.row(len(lines) * font.leading + 12, gap=8)
-        flow.canvas.fill(box, flow.canvas.theme.control, 6)
-        inner = Flow(flow.canvas, box.inset(8, 6))
-        for line in lines:
-            flow.canvas.text(line, inner.row(font.leading), font)
+        cards.listing(flow, lines, CODE._replace(size=min(CODE.size, (flow.box.width - 16) / 48)))
 
 
 def _picture(flow: Flow, picture: Diagram) -> None:
@@ -106,7 +95,7 @@ def _picture(flow: Flow, picture: Diagram) -> None:
         for place, panel in enumerate(picture.panels[first : first + abreast]):
             _panel(flow.canvas, Box(row.x + place * width, row.y, width, height), picture, panel)
     legend = f"{picture.legend} Add a cell's two labels to get its index."
-    flow.paragraph(legend, SMALL, flow.canvas.theme.muted)
+    flow.note(legend, SMALL)
 
 
 def _panel(canvas: Canvas, box: Box, picture: Diagram, panel: Panel) -> None:

@@ -26,7 +26,6 @@ from minesweeper.play.record import Record, Result
 if TYPE_CHECKING:
     from minesweeper.play.clicks import ClickComparison
 
-PROSE = BODY
 BANNER = 76  # its least height
 
 PAGE_BUTTONS = 34
@@ -73,8 +72,8 @@ def figures(flow: Flow, result: Result) -> None:
 
 def accuracy(flow: Flow, percent: int, mistakes: str = "") -> None:
     top = flow.row(0)
-    flow.paragraph(f"Accuracy {percent}%" + (f". {mistakes}" if mistakes else ""), PROSE, gap=6)
-    _explain(flow.canvas, top._replace(height=PROSE.leading), "Accuracy")
+    flow.paragraph(f"Accuracy {percent}%" + (f". {mistakes}" if mistakes else ""), gap=6)
+    _explain(flow.canvas, top._replace(height=BODY.leading), "Accuracy")
 
 
 def _explain(canvas: Canvas, place: Box, figure: str) -> None:
@@ -95,15 +94,15 @@ def banner(
     """A wide card that says one thing, and may offer one thing to do."""
     canvas, button = flow.canvas, 120 if action else 0
     width = flow.box.width - 92 - button
-    titles, lines = canvas.wrap(title, HEADING, width), canvas.wrap(text, PROSE, width)
-    height = len(titles) * HEADING.leading + len(lines) * PROSE.leading
+    titles, lines = canvas.wrap(title, HEADING, width), canvas.wrap(text, BODY, width)
+    height = len(titles) * HEADING.leading + len(lines) * BODY.leading
     box = flow.row(max(height + 24, BANNER), GAP)
     widgets.card(canvas, box)
     picture, rest = box.inset(16, 0).cut_left(32, 14)
     canvas.icon(icon, picture.centre, 30, colour)
     words = Flow(canvas, Box(rest.x, box.centre[1] - height / 2, width, height))
     words.paragraph(title, HEADING, gap=0)
-    words.paragraph(text, PROSE, canvas.theme.muted)
+    words.note(text)
     if action:
         place = Box.around(rest.cut_right(button)[0].centre, button, 40)
         widgets.button(canvas, place, *action, look="primary")
@@ -197,12 +196,11 @@ def count_clicks(record: Record, status: Status) -> Future[ClickComparison] | No
 
 def clicks(flow: Flow, search: Future[ClickComparison] | None, wasted: int = 0) -> None:
     """A won game's clicks beside the fewest."""
-    if search and not search.done():
-        flow.canvas.again_in(0.1)
-        flow.paragraph("Counting the clicks…", PROSE, flow.canvas.theme.muted, gap=6)
+    if search and flow.canvas.awaits(search):
+        flow.note("Counting the clicks…", gap=6)
     elif search:
         found = result_of(search)
         text = found.text if found else "The search for the fewest clicks failed."
-        flow.paragraph(text, PROSE, gap=6)
+        flow.paragraph(text, gap=6)
         if found and wasted:
-            flow.paragraph(found.savings(wasted), PROSE, flow.canvas.theme.muted, gap=6)
+            flow.note(found.savings(wasted), gap=6)

@@ -22,8 +22,8 @@ from gui.screens import cards, parts, sharing
 from gui.screens.current import CurrentGame, LogicWatcher
 from gui.screens.dialogs import BoardsDialog, HelpDialog, MenuDialog, StreakDialog
 from gui.screens.layout import BoardOnlyLayout, ScreenLayout, is_small, natural_size
-from gui.screens.panel import Panel, PanelCommands
-from gui.screens.sections.section import Navigation
+from gui.screens.panel import Panel
+from gui.screens.sections.section import draw_tabs
 from gui.screens.settings import SettingsDialog
 from gui.ui import DOUBLE_CLICK, UI
 from minesweeper.engine.errors import InputError
@@ -51,33 +51,10 @@ class PlayScreen(BoardScreen):
         self.ui = ui
         self.current = current
         self.watcher = LogicWatcher(current.logic)
-        self.navigation = Navigation(
-            ui,
-            show_lessons=self.show_lessons,
-            show_daily=self.show_daily,
-            show_progress=self.show_progress,
-            show_statistics=partial(self.show_progress, "Statistics"),
-            show_analysis=self.show_analysis,
-            show_help=self.show_help,
-            show_settings=self.show_settings,
-            choose_replay=self.choose_replay,
-        )
         self._paused_for_dialog = False
         # The second half of a double click or a double tap must not throw the verdict away.
         self._ended_at = self._tapped_at = -math.inf
-        commands = PanelCommands(
-            turn_page=self.turn_page,
-            do_hint=self.do_hint,
-            put_help_away=self.put_help_away,
-            go_back=self.go_back,
-            show_lessons=self.show_lessons,
-            learn_from_loss=self.learn_from_loss,
-            play_without_guessing=self.play_without_guessing,
-            save=self.save,
-            copy_code=self.copy_code,
-            copy_result=self.copy_result,
-        )
-        self.panel = Panel(ui, current, commands)
+        self.panel = Panel(self)
         self._course = Scroller("Scroll the parts")
         self._surroundings: list[Layer] = []  # all but the board, as last drawn
         self._laid_out: ScreenLayout | BoardOnlyLayout
@@ -123,9 +100,22 @@ class PlayScreen(BoardScreen):
         return keys
 
     @property
+    def section_keys(self) -> dict[str, Command]:
+        """These work in every section too."""
+        return {
+            "f1": self.show_help,
+            "comma": self.show_settings,
+            "l": self.show_lessons,
+            "y": self.show_daily,
+            "a": self.show_analysis,
+            "s": partial(self.show_progress, "Statistics"),
+            "ctrl+o": self.choose_replay,
+        }
+
+    @property
     def _game_keys(self) -> dict[str, Command]:
         keys: dict[str, Command] = {
-            **self.navigation.keys,
+            **self.section_keys,
             "f2": self.new_game,
             "f3": self.same_board,
             "b": self.show_boards,
@@ -154,8 +144,8 @@ class PlayScreen(BoardScreen):
                 "i": self.panel.toggle_figures,
                 "h": partial(self.turn_page, 1),
             }
-            if self.current.summary and self.current.summary.daily:
-                keys["ctrl+y"] = self.copy_result
+            if self.current.summary and (standing := self.current.summary.daily):
+                keys["ctrl+y"] = partial(sharing.copy_result, self.ui, standing.line)
             return keys | ({"r": self.retry} if session.game.exploded else {})
         keys["space"] = self._dig_by_key
         if session.can_do_hint:
@@ -369,10 +359,6 @@ class PlayScreen(BoardScreen):
     def copy_code(self) -> None:
         self._asking_first(lambda: sharing.copy_code(self.ui, self.current.shared_record()))
 
-    def copy_result(self) -> None:
-        assert self.current.summary and self.current.summary.daily
-        sharing.copy_result(self.ui, self.current.summary.daily.line)
-
     # The other screens. Those that need the solver or the checks are imported when asked for.
 
     def show_boards(self) -> None:
@@ -414,7 +400,7 @@ class PlayScreen(BoardScreen):
         from gui.screens.sections.learn import LearnScreen
 
         self.ui.prefer(offers_lessons=False)
-        self.ui.switch_to(LearnScreen(self.ui, self.navigation))
+        self.ui.switch_to(LearnScreen(self))
 
     def learn_from_loss(self) -> None:
         from gui.screens.practice import ExerciseScreen, LessonSeries
@@ -425,12 +411,12 @@ class PlayScreen(BoardScreen):
     def show_daily(self) -> None:
         from gui.screens.sections.daily import DailyScreen
 
-        self.ui.switch_to(DailyScreen(self.ui, self.navigation, self.current, self.play_daily))
+        self.ui.switch_to(DailyScreen(self))
 
     def show_progress(self, tab: str = "Best times") -> None:
         from gui.screens.sections.progress import ProgressScreen
 
-        self.ui.switch_to(ProgressScreen(self.ui, self.navigation, self.current, self.watch, tab))
+        self.ui.switch_to(ProgressScreen(self, tab))
 
     def choose_replay(self) -> None:
         from gui.screens.sections.history import ReplaysDialog
@@ -442,7 +428,7 @@ class PlayScreen(BoardScreen):
         """It is kept, so that what was drawn is still there after a game."""
         from gui.screens.analysis import AnalysisScreen
 
-        return AnalysisScreen(self.ui, self.navigation, self.paste, self.play_known_board)
+        return AnalysisScreen(self)
 
     def show_analysis(self) -> None:
         self._analysis.blur()  # it may have been left in the middle of a stroke
@@ -459,9 +445,7 @@ class PlayScreen(BoardScreen):
     def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
         from gui.screens.replay import ReplayScreen
 
-        self.ui.open(
-            ReplayScreen(self.ui, record, self.current.logic, self.take_over, self.analyse, grading)
-        )
+        self.ui.open(ReplayScreen(self, record, grading))
 
     def watch_imported(self, record: Record) -> None:
         self.watch(record)
@@ -594,7 +578,7 @@ class PlayScreen(BoardScreen):
     def _bar(self, canvas: Canvas, bar: Box) -> Box:
         """Returns the room that is left."""
         (title, shape), theme = self._title, canvas.theme
-        bar = self.navigation.draw(canvas, bar, "Play")
+        bar = draw_tabs(canvas, bar, self, "Play")
         if self.watcher.report:
             bar = widgets.tool(
                 canvas, bar, "Step through your code", "next", "C", self.show_stepping
@@ -604,9 +588,8 @@ class PlayScreen(BoardScreen):
         width = max(canvas.width(title, HEADING), canvas.width(shape, SMALL))
         has_logo = bar.width >= width + 74
         box, bar = bar.cut_left(min(width + (74 if has_logo else 28), bar.width))
-        control = Control(
-            "Choose a board", box.inset(-4, 5), self.show_boards, tip="Choose a board (B)"
-        )
+        name = "Choose a board"
+        control = Control(name, box.inset(-4, 5), self.show_boards, tip=name, key="B")
         widgets.surface(canvas, control, None)
         arrow, words = (parts.logo(canvas, box) if has_logo else box).cut_right(16)
         upper, lower = words.inset(0, 9).cut_top(22)

@@ -7,6 +7,7 @@ from functools import partial
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
+from gui.paint.fonts import STRONG
 
 FRAME = 1 / 30  # seconds
 
@@ -44,31 +45,21 @@ class Playback:
     @property
     def keys(self) -> dict[str, Command]:
         return {
-            "space": self.toggle,
-            "left": self.step_back,
-            "right": self.step_forward,
-            "home": self.go_to_start,
+            "left": lambda: self.go_to(self.step - 1),
+            "right": lambda: self.go_to(self.step + 1),
+            "home": partial(self.go_to, 0),
             "end": self.go_to_end,
         }
 
     def toggle(self) -> None:
         if self.at_end:
-            self.go_to_start()
+            self.go_to(0)
         self.is_playing, self._last_frame = not self.is_playing, self._clock()
 
     def go_to(self, step: int) -> None:
         self.is_playing = False
         self.step = min(max(step, 0), len(self._times))
         self.time = self._times[self.step - 1] if self.step else 0
-
-    def step_back(self) -> None:
-        self.go_to(self.step - 1)
-
-    def step_forward(self) -> None:
-        self.go_to(self.step + 1)
-
-    def go_to_start(self) -> None:
-        self.go_to(0)
 
     def go_to_end(self) -> None:
         self.go_to(len(self._times))
@@ -95,17 +86,17 @@ class Playback:
 
     def draw_buttons(self, canvas: Canvas, box: Box) -> None:
         start, back, play, forward, end = box.columns(5, 0)
-        button = partial(widgets.button, canvas, look="bare", labelled=False)
-        button(start, "To the start", self.go_to_start, icon="previous", key="Home")
-        button(back, "Step back", self.step_back, icon="back", key="Left")
+        keys, button = self.keys, partial(widgets.button, canvas, look="bare", labelled=False)
+        button(start, "To the start", keys["home"], icon="previous", key="Home")
+        button(back, "Step back", keys["left"], icon="back", key="Left")
         self.draw_play_button(canvas, play)
-        button(forward, "Step forward", self.step_forward, icon="forward", key="Right")
+        button(forward, "Step forward", keys["right"], icon="forward", key="Right")
         button(end, "To the end", self.go_to_end, icon="next", key="End")
 
-    def draw_speed(self, canvas: Canvas, box: Box, unit: str, tip: str) -> None:
-        control = Control("Speed", box, self.cycle_speed, tip=tip)
+    def draw_speed(self, canvas: Canvas, box: Box, unit: str, tip: str, key: str) -> None:
+        control = Control("Speed", box, self.cycle_speed, tip=tip, key=key)
         widgets.surface(canvas, control, canvas.theme.control)
-        canvas.text(f"{self.speed:g}{unit}", box, widgets.LABEL, align="centre")
+        canvas.text(f"{self.speed:g}{unit}", box, STRONG, align="centre")
 
     def draw_timeline(self, canvas: Canvas, track: Box, rail: Box) -> None:
         """`track` takes the drags. It holds the rail, and any marks that the screen adds."""

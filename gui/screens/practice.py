@@ -123,10 +123,9 @@ class ExerciseScreen(BoardScreen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        keys: dict[str, Command] = {"escape": self.ui.close, "g": partial(self._turn, -1)}
-        keys |= self.view.keys
+        keys = self.view.keys
         if self.exercise.solved:
-            return keys | {"enter": self._go_on}
+            return keys
         if self._mood != "task":
             keys["escape"] = self._show_task
         keys["h"] = partial(self._turn, 1) if self._pager.has_next else self._hint
@@ -189,15 +188,12 @@ class ExerciseScreen(BoardScreen):
         canvas.fill(viewport.seen.inset(3 - FRAME), theme.background, 15)
         self.view.draw(canvas, area, self.input.pressed, is_won=self._is_cleared)
         canvas.fill(layout.card, mix(theme.card, colour, 0.12 if is_judged else 0), 12)
-        self._draw_card(canvas, layout.card.inset(0, 12), icon, colour)
+        with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
+            parts.explanation(flow, self._pager, icon, colour)
+            flow.paragraph(self._outcome, STRONG, colour, gap=0)
         self._draw_counter(canvas, layout.counter)
         self._draw_actions(canvas, layout.actions)
         self._draw_bar(canvas, layout.bar)
-
-    def _draw_card(self, canvas: Canvas, box: Box, icon: str, colour: str) -> None:
-        with self._card.flow(canvas, box) as flow:
-            parts.explanation(flow, self._pager, icon, colour)
-            flow.paragraph(self._outcome, STRONG, colour, gap=0)
 
     def _draw_counter(self, canvas: Canvas, box: Box) -> None:
         widgets.card(canvas, box)

@@ -1,6 +1,5 @@
 """Plays a game back and explains the move that it stops at, or plays its shortest solution."""
 
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
@@ -14,16 +13,15 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import SMALL
+from gui.paint.fonts import BODY, SMALL, STRONG
 from gui.screens import parts, sharing
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
-from gui.screens.parts import PROSE
+from gui.screens.play import PlayScreen
 from gui.screens.playback import Playback
 from gui.theme import Theme
 from gui.ui import UI, Screen
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic
-from minesweeper.engine.position import Position
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted, date_text
 from minesweeper.play.display import View, clock_text, player_text
@@ -98,13 +96,8 @@ class PlaybackScreen(Screen):
     @property
     def keys(self) -> dict[str, Command]:
         playback = self.playback
-        own: dict[str, Command] = {
-            "escape": self.ui.close,
-            "p": playback.toggle,
-            "up": partial(playback.change_speed, 1),
-            "down": partial(playback.change_speed, -1),
-        }
-        return self.view.keys | playback.keys | own
+        up, down = (partial(playback.change_speed, by) for by in (1, -1))
+        return self.view.keys | playback.keys | {"p": playback.toggle, "up": up, "down": down}
 
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
         self.view.wheel(point, across, down, keys)
@@ -123,7 +116,7 @@ class PlaybackScreen(Screen):
         button, box = box.inset(5).cut_left(36, 14)
         speed, box = box.cut_right(46, 6)
         playback.draw_play_button(canvas, button)
-        playback.draw_speed(canvas, speed, "×", "Speed (Up, Down)")
+        playback.draw_speed(canvas, speed, "×", "Speed", "Up, Down")
         counters = [("flag", theme.gold, str(self.timeline.mines_left))]
         if box.width > 300:
             counters.append(("clock", theme.accent, clock_text(playback.time)))
@@ -131,7 +124,7 @@ class PlaybackScreen(Screen):
             place, box = box.cut_right(62 if icon == "clock" else 52, 4)
             picture, words = place.cut_left(16, 4)
             canvas.icon(icon, picture.centre, 16, colour)
-            canvas.text(text, words, widgets.LABEL)
+            canvas.text(text, words, STRONG)
         track = box.cut_right(12)[1]
         playback.draw_timeline(canvas, track, Box(track.x, track.bottom - 12, track.width, 6))
         marked = [review.steps[it] for it in review.marks[:MAX_MARKS]] if review else []
@@ -141,18 +134,10 @@ class PlaybackScreen(Screen):
 
 
 class ReplayScreen(PlaybackScreen):
-    def __init__(
-        self,
-        ui: UI,
-        record: Record,
-        logic: Logic,
-        take_over: Callable[[Session], None],
-        analyse: Callable[[Position], None],
-        grading: Future[Review] | None = None,
-    ) -> None:
-        super().__init__(ui, record, logic)
-        self.grading = grading or in_background(partial(review, record, logic))
-        self._logic, self._hand_over, self._analyse = logic, take_over, analyse
+    def __init__(self, home: PlayScreen, record: Record, grading: Future[Review] | None) -> None:
+        self._home, self._logic = home, home.current.logic
+        super().__init__(home.ui, record, self._logic)
+        self.grading = grading or in_background(partial(review, record, self._logic))
         self._why: Pager | None = None  # of the next move, while playback is stopped
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
@@ -165,22 +150,7 @@ class ReplayScreen(PlaybackScreen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return super().keys | {
-            "g": self._back,
-            "h": self._next,
-            "w": self._show_waste,
-            "s": self._play_solution,
-            "enter": self._take_over,
-            "a": self._show_analysis,
-            "ctrl+c": self._copy_code,
-            "ctrl+s": self._save,
-        }
-
-    def _back(self) -> None:
-        self._step(-1)
-
-    def _next(self) -> None:
-        self._step(1)
+        return super().keys | {"w": self._show_waste, "s": self._play_solution}
 
     def _step(self, by: int) -> None:
         """Through the pages of an explanation, and from there to the next move that is marked.
@@ -217,17 +187,11 @@ class ReplayScreen(PlaybackScreen):
         timeline = self.timeline
         record = replace(self._record, moves=self._record.moves[: timeline.made - timeline.over])
         session = Session.from_record(record, logic=self._logic, clock=self.ui.clock)
-        self._hand_over(session.rewound(len(record.moves)))
-
-    def _copy_code(self) -> None:
-        sharing.copy_code(self.ui, self._record)
-
-    def _save(self) -> None:
-        sharing.save(self.ui, self._record)
+        self._home.take_over(session.rewound(len(record.moves)))
 
     def _show_analysis(self) -> None:
         self.playback.is_playing = False
-        self._analyse(self.timeline.position)
+        self._home.analyse(self.timeline.position)
 
     def _follow(self) -> None:
         playback, review = self.playback, self.review
@@ -276,12 +240,12 @@ class ReplayScreen(PlaybackScreen):
             if self._why:
                 parts.explanation(flow, self._why, *move_look(step, theme))
             else:
-                flow.paragraph(step.text, PROSE)
+                flow.paragraph(step.text)
         flow.y -= 8  # the last gap needs no scroll bar
 
     def _draw_game(self, flow: Flow, review: Review, is_tall: bool) -> None:
         parts.figures(flow, review.result)
-        flow.paragraph(f"Accuracy {review.accuracy}%. {review.summary}.", PROSE, gap=4)
+        flow.paragraph(f"Accuracy {review.accuracy}%. {review.summary}.", gap=4)
         if self._clicks and not self._why:
             wasted = len(review.wasted)
             parts.clicks(flow, self._clicks, wasted if is_tall else 0)
@@ -292,20 +256,18 @@ class ReplayScreen(PlaybackScreen):
             button(right, "Short solution", play, key="S")
 
     def draw(self, canvas: Canvas) -> None:
-        is_graded = self.grading.done()
+        is_grading = canvas.awaits(self.grading)
         self.playback.advance(canvas)
         self._follow()
-        if not is_graded:
-            canvas.again_in(0.1)
         layout = self._draw_board(canvas, self.review)
         self._draw_steps(canvas, layout.buttons)
         with self._card.flow(canvas, layout.card.inset(0, 8)) as flow:
             if review := self.review:
                 self._draw_review(flow, review, layout.card.height >= TALL_CARD)
-            elif not self.grading.done():
-                flow.paragraph("Grading the moves…", PROSE, canvas.theme.muted)
+            elif is_grading:
+                flow.note("Grading the moves…")
             elif isinstance(error := self.grading.exception(), MinesweeperError):
-                flow.paragraph(f"The moves cannot be graded: {error}", PROSE, canvas.theme.warning)
+                flow.paragraph(f"The moves cannot be graded: {error}", BODY, canvas.theme.warning)
             else:
                 self.grading.result()
         self._draw_bar(canvas, layout.bar)
@@ -316,14 +278,17 @@ class ReplayScreen(PlaybackScreen):
         has_next = self._waste or not self.playback.at_end
         left, right = box.cut_left(box.width * 0.42, 6)
         button = partial(widgets.button, canvas)
-        button(left, "Back", self._back if has_back else None, key="G", look="raised")
+        button(left, "Back", partial(self._step, -1) if has_back else None, key="G", look="raised")
         look: widgets.Look = "primary" if has_next else "raised"
-        button(right, "Next", self._next if has_next else None, key="H", look=look)
+        button(right, "Next", partial(self._step, 1) if has_next else None, key="H", look=look)
 
     def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
         record, is_roomy = self._record, bar.width > 700
-        bar = widgets.tool(canvas, bar, "Save the game", "save", "Ctrl+S", self._save)
-        bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", self._copy_code)
+        save, copy = (
+            partial(share, self.ui, record) for share in (sharing.save, sharing.copy_code)
+        )
+        bar = widgets.tool(canvas, bar, "Save the game", "save", "Ctrl+S", save)
+        bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", copy)
         bar = widgets.tool(canvas, bar, "Analyse", "percent", "A", self._show_analysis)
         place, bar = bar.cut_right(4)[1].cut_right(192 if is_roomy else 36, 4)
         widgets.button(
@@ -371,9 +336,9 @@ class SolutionScreen(PlaybackScreen):
     def _describe(self, flow: Flow) -> None:
         actions = [move.action for move in self._record.moves]
         digs, flags, chords = (counted(actions.count(it), it) for it in Action)
-        flow.paragraph(f"{digs}, {flags} and {chords} clear this board.", PROSE)
+        flow.paragraph(f"{digs}, {flags} and {chords} clear this board.")
         text = "It knows where the mines are, so it digs cells that you could not have proved safe."
-        flow.paragraph(text, PROSE, flow.canvas.theme.muted)
+        flow.note(text)
 
 
 def assessment_look(assessment: Assessment, theme: Theme) -> tuple[str, str]:
@@ -400,5 +365,5 @@ def _move_heading(flow: Flow, review: Review, index: int, is_to_come: bool) -> N
     title = f"{'Next: move' if is_to_come else 'Move'} {index + 1:,} of {len(review.steps):,}"
     what = f"{step.move.action.capitalize()}, after {step.pause:.1f} s"
     row = flow.row(20, gap=8)
-    flow.canvas.text(title, row, PROSE.bold)
+    flow.canvas.text(title, row, STRONG)
     flow.canvas.text(what, row, SMALL, flow.canvas.theme.muted, "right")

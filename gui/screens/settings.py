@@ -9,10 +9,10 @@ from gui.paint import widgets
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.flow import Flow
+from gui.paint.fonts import BODY
 from gui.preferences import CELL_SIZES, FITTED, TEXT_SIZES
 from gui.screens.current import CurrentGame
 from gui.screens.dialogs import COMMANDS, Dialog
-from gui.screens.parts import PROSE
 from gui.theme import THEMES
 from gui.ui import UI
 from minesweeper.engine.errors import InputError
@@ -43,7 +43,7 @@ class SettingsDialog(Dialog):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return super().keys | {"enter": self.ui.close}
+        return {"enter": self.ui.close}
 
     def edited(self) -> None:
         self._current.given_name = None
@@ -177,7 +177,7 @@ class KeysTab:
         widgets.button(canvas, place, "Reset keys", None if is_standard else self._reset)
         colour = canvas.theme.warning if self._clash else canvas.theme.text
         text = self._news or "Click a command to change its key."
-        Flow(canvas, words).paragraph(text, PROSE, colour)
+        Flow(canvas, words).paragraph(text, BODY, colour)
 
     def fill(self, flow: Flow) -> None:
         canvas = flow.canvas
@@ -188,7 +188,7 @@ class KeysTab:
                 row, is_waiting = flow.row(28), standard == self._waiting
                 control = Control(name, row.inset(-8, 0), partial(self.wait_for, standard))
                 widgets.surface(canvas, control, canvas.theme.line if is_waiting else None)
-                canvas.text(name, row, PROSE)
+                canvas.text(name, row, BODY)
                 widgets.keycap(canvas, row, "Press a key" if is_waiting else key_label(standard))
 
     def _reset(self) -> None:

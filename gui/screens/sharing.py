@@ -9,15 +9,8 @@ from minesweeper.play.record import Record, SharedBoard
 from minesweeper.records import codes
 
 
-def copy_code(ui: UI, record: Record) -> None:
-    _copy_code(ui, codes.encode(record))
-
-
-def copy_board(ui: UI, board: SharedBoard) -> None:
-    _copy_code(ui, codes.encode_board(board))
-
-
-def _copy_code(ui: UI, code: str) -> None:
+def copy_code(ui: UI, board: Record | SharedBoard) -> None:
+    code = codes.encode(board) if isinstance(board, Record) else codes.encode_board(board)
     ui.host.set_clipboard_text(code)
     ui.tell("Board code copied: Ctrl+V in any Minesweeper window plays it")
 

@@ -10,7 +10,7 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import BODY, CODE, SMALL, STRONG, Font
+from gui.paint.fonts import CODE, SMALL, STRONG, Font
 from gui.screens import parts
 from gui.screens.current import LogicWatcher
 from gui.screens.playback import Playback
@@ -18,6 +18,7 @@ from gui.theme import Theme, mix
 from gui.ui import UI, Screen
 from minesweeper.course.stepping.inputs import describe, examples, failing_input
 from minesweeper.course.stepping.moments import UNKEPT, Moment, Walkthrough, walk_through
+from minesweeper.course.stepping.recording import RECORDED_PARTS
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
 from minesweeper.engine.wording import counted
 
@@ -43,16 +44,8 @@ class SteppingScreen(Screen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return self.playback.keys | {
-            "escape": self.ui.close,
-            "up": partial(self._next_cell, -1),
-            "down": partial(self._next_cell, 1),
-            "w": self._go_to_trouble,
-            "s": self.playback.cycle_speed,
-            "n": self._next_input,
-            "1": partial(self._choose_part, 1),
-            "3": partial(self._choose_part, 3),
-        }
+        keys = {str(part): partial(self._choose_part, part) for part in RECORDED_PARTS}
+        return keys | {"up": partial(self._next_cell, -1)}
 
     # What is recorded
 
@@ -107,8 +100,8 @@ class SteppingScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self._keep_recording()
-        if self._recording:
-            canvas.again_in(0.05)
+        if self._recording and not canvas.awaits(self._recording):
+            canvas.again_in(0)
         walk = self.walk
         self.playback.advance(canvas)
         moment = walk.moments[self.playback.step] if walk and walk.moments else None
@@ -128,7 +121,7 @@ class SteppingScreen(Screen):
             if walk and moment:
                 self._explain(flow, walk, moment)
             else:
-                flow.paragraph(walk.ending if walk else "Running your code…", BODY)
+                flow.paragraph(walk.ending if walk else "Running your code…")
         if walk and moment:
             _draw_code(canvas, code.inset(8), walk.source, moment)
             _draw_legend(canvas, legend, walk, moment)
@@ -137,7 +130,7 @@ class SteppingScreen(Screen):
 
     def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
         place, bar = bar.cut_right(124, 8)
-        choices = {"Part 1": 1, "Part 3": 3}
+        choices = {f"Part {part}": part for part in RECORDED_PARTS}
         widgets.choice(canvas, place.inset(0, 10), choices, self._part, self._choose_part)
         place, bar = bar.cut_right(108, 8)
         another = partial(widgets.button, canvas, key="N", look="raised")
@@ -184,7 +177,7 @@ class SteppingScreen(Screen):
         canvas.text(where, flow.row(18, gap=6), SMALL, theme.muted)
         if trouble_step == step:
             flow.paragraph(remark, STRONG, theme.bad, gap=4)
-        flow.paragraph(moment.text, BODY, gap=4)
+        flow.paragraph(moment.text, gap=4)
         if step == len(walk.moments) - 1:
             flow.paragraph(walk.ending, STRONG, gap=4)
         flow.rule()
@@ -208,7 +201,7 @@ class SteppingScreen(Screen):
         name = "Next bomb" if self._part == 1 else "Next cell"
         widgets.button(canvas, place, name, partial(self._next_cell, 1), key="Down")
         speed, track = box.cut_right(52, 16)
-        playback.draw_speed(canvas, speed, "/s", "Steps a second (S)")
+        playback.draw_speed(canvas, speed, "/s", "Steps a second", "S")
         if not walk or len(walk.moments) < 2:
             return
         last = len(walk.moments) - 1
@@ -221,8 +214,8 @@ class SteppingScreen(Screen):
         if walk.trouble:
             mark = playback.x_of(walk.trouble[0], track), track.y + 8
             canvas.icon("warning", mark, 16, theme.bad)
-            spot, tip = Box.around(mark, 20, 20), "Go to the trouble (W)"
-            canvas.control(Control("Trouble", spot, self._go_to_trouble, tip=tip))
+            spot, tip = Box.around(mark, 20, 20), "Go to the trouble"
+            canvas.control(Control("Trouble", spot, self._go_to_trouble, tip=tip, key="W"))
 
 
 def _draw_cell(canvas: Canvas, box: Box, ground: str, roles: list[str], part: int) -> None:

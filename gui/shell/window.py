@@ -16,6 +16,7 @@ from pyglet.window import key
 
 from gui.board.mouse import Button
 from gui.paint.box import Point
+from gui.paint.canvas import Canvas
 from gui.paint.tiles import logo_art
 from gui.shell.renderer import Renderer
 from gui.ui import SMALLEST, UI
@@ -35,6 +36,7 @@ _BUTTONS = {
 }
 _ICON_SIDES = (256,) if sys.platform == "darwin" else (32, 64)  # only the Dock needs a large one
 _TASK_BAR = 40
+_POLL = 0.01  # seconds between looks at work in the background
 _NEVER = 24 * 3600  # seconds between the frames that arcade would draw unasked
 
 # These come as text motions, which repeat while the key is held.
@@ -113,6 +115,13 @@ class Window(arcade.Window, _TakesFiles):
             self._renderer.draw(canvas)
             self.flip()
             self.redraw(max(canvas.lasts - (time.monotonic() - started), 0.001))
+            pyglet.clock.unschedule(self._await)
+            if canvas.awaited:
+                pyglet.clock.schedule_interval(self._await, _POLL, canvas)
+
+    def _await(self, dt: float, canvas: Canvas) -> None:
+        if any(work.done() for work in canvas.awaited):
+            self.redraw()
 
     def _fit(self, size: Point) -> None:
         """Take this size, unless the player is choosing another."""

@@ -9,9 +9,8 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import CAPITALS, Font
+from gui.paint.fonts import BODY, CAPITALS, STRONG, Font
 from gui.screens import parts
-from gui.screens.parts import PROSE
 from gui.screens.practice import DrillSeries, ExerciseScreen, LessonSeries
 from gui.ui import UI
 from minesweeper.learning.coach import Advice, TechniqueLine
@@ -65,8 +64,8 @@ class CoachPage:
         start = ("Start", self._drill) if self._drills else None
         parts.banner(flow, *look, "Today's drills", self._drills_note, start)
 
-        if self._studying:
-            canvas.again_in(0.1)
+        if self._studying and not canvas.awaits(self._studying):
+            canvas.again_in(0)
         if not advice.lines:
             return
         box = flow.row(ROW * len(advice.lines) + 50)
@@ -83,7 +82,7 @@ class CoachPage:
         widgets.surface(canvas, Control(lesson.title, row.inset(-8, 0), practise), None)
         time = display.NOTHING if seconds is None else f"{seconds:.1f} s"
         texts = [lesson.title, f"{met:,}", f"{missed:,} ({display.share_text(missed / met)})", time]
-        font, colour = (PROSE.bold, theme.warning) if is_focus else (PROSE, theme.text)
+        font, colour = (STRONG, theme.warning) if is_focus else (BODY, theme.text)
         spare = _row(canvas, row, texts, font, colour)
         if spare.width > 60:
             bar = Box.around(spare.centre, spare.width, 8)

@@ -1,6 +1,5 @@
 """Today's board, the earlier ones, and the streak."""
 
-from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
@@ -10,10 +9,8 @@ from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, FIGURE, SMALL, STRONG
 from gui.screens import parts, sharing
-from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP
-from gui.screens.sections.section import Navigation, Section
-from gui.ui import UI
+from gui.screens.sections.section import Section
 from minesweeper.engine.wording import counted, date_text
 from minesweeper.play import daily, display
 from minesweeper.play.game import Status
@@ -25,13 +22,7 @@ WEEK = 90  # the height of its row
 
 class DailyScreen(Section):
     title = "Daily"
-
-    def __init__(
-        self, ui: UI, navigation: Navigation, current: CurrentGame, play: Callable[[date], None]
-    ) -> None:
-        self._current, self._deal = current, play
-        self._today = self._chosen = date.today()
-        super().__init__(ui, navigation)
+    _today = _chosen = date.min  # until the first `load`
 
     def load(self) -> None:
         if date.today() != self._today:
@@ -44,7 +35,7 @@ class DailyScreen(Section):
         self._first: streak.DailyAttempt | None = None  # of today
         self._streak = 0
         self._streak_days: set[date] = set()
-        log = streak.DailyLog(self._current.store.history)
+        log = streak.DailyLog(self.home.current.store.history)
         for day in self._week:
             first = log.first_attempt(day)
             if first and first.extends_streak:
@@ -65,18 +56,13 @@ class DailyScreen(Section):
     def _play(self) -> None:
         """After midnight, show the new day's board before spending an attempt on it."""
         if date.today() == self._today:
-            self._deal(self._chosen)
+            self.home.play_daily(self._chosen)
         else:
             self.reload()
 
     @property
     def keys(self) -> dict[str, Command]:
-        keys = super().keys
-        keys |= {
-            "enter": self._play,
-            "left": partial(self._move, -1),
-            "right": partial(self._move, 1),
-        }
+        keys = super().keys | {"left": partial(self._move, -1), "right": partial(self._move, 1)}
         if self._first and not self._first.is_under_way:
             keys["ctrl+y"] = partial(self._copy_result, self._first)
         return keys
@@ -104,7 +90,7 @@ class DailyScreen(Section):
 
     def _offer(self) -> tuple[str, str]:
         """The button's name, and the note under it."""
-        current, day, attempt = self._current, self._chosen, self._week[self._chosen]
+        current, day, attempt = self.home.current, self._chosen, self._week[self._chosen]
         is_on_show = not current.game.over and daily.day_of(current.session.record) == day
         if attempt and attempt.is_under_way and not is_on_show:
             return "Carry on", "If it is open in another window, only that attempt counts."

@@ -18,7 +18,6 @@ from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, CAPITALS, SMALL
 from gui.screens.dialogs import Dialog, OptionsDialog, option
 from gui.screens.layout import GAP
-from gui.screens.parts import PROSE
 from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.wording import date_text
@@ -113,14 +112,12 @@ class HistoryPage:
         self._saving = in_background(partial(save_csv, self._history, self.ids))
 
     def follow_saving(self, canvas: Canvas) -> None:
-        if self._saving and self._saving.done():
+        if self._saving and not canvas.awaits(self._saving):
             saving, self._saving = self._saving, None
             try:
                 self._ui.tell(f"Saved as {saving.result()}")
             except MinesweeperError as error:
                 self._ui.complain(str(error))
-        elif self._saving:
-            canvas.again_in(0.1)
 
     def draw(self, flow: Flow) -> None:
         canvas, is_wide = flow.canvas, flow.box.width > WIDE
@@ -157,7 +154,7 @@ class HistoryPage:
             widgets.surface(canvas, control, ground)
             arrow, words = place.inset(10 if place.width > 115 else 4, 0).cut_right(10)
             text = self._filters[field].get(chosen, str(chosen))  # midnight moves the periods
-            canvas.text(text, words, PROSE if place.width > 115 else SMALL, ink)
+            canvas.text(text, words, BODY if place.width > 115 else SMALL, ink)
             canvas.icon("down", arrow.centre, 12, ink)
 
     def _draw_header(self, canvas: Canvas, cells: dict[str, Box]) -> None:
@@ -215,7 +212,7 @@ def _draw_game(
     }
     for name, box in _cells(row, columns).items():
         ink = theme.muted if name in ("Played", "Notes") else None
-        canvas.text(texts[name], box, PROSE if is_wide else SMALL, ink)
+        canvas.text(texts[name], box, BODY if is_wide else SMALL, ink)
     canvas.icon("play", (row.right - 8, row.centre[1]), 15, theme.accent)
 
 
@@ -231,7 +228,7 @@ class ReplaysDialog(Dialog):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return super().keys | {"enter": self._open_typed, "backspace": self._go_up}
+        return {"enter": self._open_typed, "backspace": self._go_up}
 
     def _enter(self, folder: Path) -> None:
         self._folders, self._replays = browse(folder)
@@ -263,8 +260,8 @@ class ReplaysDialog(Dialog):
         flow.y += 8
         if max(len(self._folders), len(self._replays)) > MAX_LISTED:
             note = "There are more. Type a name above, or drop the file on the window."
-            flow.paragraph(note, PROSE, canvas.theme.muted)
+            flow.note(note)
         elif not self._replays:
             note = f"No replays here. Their names end in {', '.join(SUFFIXES)}."
-            flow.paragraph(note, PROSE, canvas.theme.muted)
+            flow.note(note)
         flow.y = max(flow.y, top + LEAST_HEIGHT)

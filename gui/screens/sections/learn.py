@@ -50,7 +50,7 @@ class LearnScreen(Section):
                 self._card(canvas, place, lesson, lessons.index(lesson) + 1)
         if not has_analysis_tab(canvas):
             about = "Draw or paste any position, and see its odds, its best move and why."
-            show = "Open", self._navigation.show_analysis
+            show = "Open", self.home.show_analysis
             parts.banner(flow, "percent", canvas.theme.accent, "Analysis board", about, show)
         flow.y -= GAP
 
@@ -67,7 +67,7 @@ class LearnScreen(Section):
         lines = canvas.wrap(lesson.summary, SMALL, words.width)
         flow = Flow(canvas, Box.around(words.centre, words.width, 22 + len(lines) * SMALL.leading))
         canvas.text(f"{number}. {lesson.title}", flow.row(20, gap=2), STRONG)
-        flow.paragraph(lesson.summary, SMALL, theme.muted)
+        flow.note(lesson.summary, SMALL)
         if lesson.name in self._done:
             corner = picture.x + 8, picture.y + 8
             canvas.icon("disc", corner, 28, ground)

@@ -1,6 +1,5 @@
 """Best times, the coach, statistics for each type of board, and the list of every game."""
 
-from collections.abc import Callable
 from functools import partial
 
 from gui.paint import widgets
@@ -8,17 +7,15 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.flow import Flow
 from gui.paint.fonts import HEADING, SMALL
-from gui.screens.current import CurrentGame
 from gui.screens.layout import GAP, MARGIN
+from gui.screens.play import PlayScreen
 from gui.screens.sections import best_times as best_page
 from gui.screens.sections.coach import CoachPage
 from gui.screens.sections.history import HistoryPage
-from gui.screens.sections.section import Navigation, Section
+from gui.screens.sections.section import Section
 from gui.screens.sections.statistics import Overview
-from gui.ui import UI
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted
-from minesweeper.play.record import Record
 from minesweeper.records.history import Entry
 from minesweeper.records.statistics import Statistics, best_times, statistics
 
@@ -30,25 +27,18 @@ TABS_WIDTH = 360
 class ProgressScreen(Section):
     title = "Progress"
 
-    def __init__(
-        self,
-        ui: UI,
-        navigation: Navigation,
-        current: CurrentGame,
-        watch: Callable[[Record], None],
-        tab: str,
-    ) -> None:
-        self._history, self._watch, self._tab = current.store.history, watch, tab
-        self._coach = CoachPage(ui, self._history)
+    def __init__(self, home: PlayScreen, tab: str) -> None:
+        self._history, self._tab = home.current.store.history, tab
+        self._coach = CoachPage(home.ui, self._history)
         self._overview = Overview()
-        self._board = Settings.from_data(current.game.settings.type_data)
+        self._board = Settings.from_data(home.current.game.settings.type_data)
         self._boards = [self._board]
         self._games = HistoryPage(
-            ui, self._history, self._open, self._from_top, navigation.choose_replay
+            home.ui, self._history, self._open, self._from_top, home.choose_replay
         )
         self._statistics: Statistics | None = None
         self._best: dict[Settings, list[Entry]] = {}
-        super().__init__(ui, navigation)
+        super().__init__(home)
 
     @property
     def keys(self) -> dict[str, Command]:
@@ -91,7 +81,7 @@ class ProgressScreen(Section):
             self._scroller.offset = 0
 
     def _open(self, entry: Entry) -> None:
-        self._watch(self._history.record(entry.id))
+        self.home.watch(self._history.record(entry.id))
 
     def draw_head(self, canvas: Canvas, page: Box) -> Box:
         head, page = page.cut_top(38, GAP - 2)

@@ -1,18 +1,23 @@
 """What every section has: the top bar, a page that scrolls, and a place for a problem."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import BODY, HEADING
+from gui.paint.fonts import BODY, HEADING, STRONG
 from gui.screens import parts
 from gui.screens.layout import BAR, MARGIN, UNDER_BAR
-from gui.ui import UI, Screen
+from gui.ui import Screen
 from minesweeper.engine.errors import MinesweeperError
+
+if TYPE_CHECKING:
+    from gui.screens.play import PlayScreen
 
 ROOMY = 800  # a narrower bar has no icons on its tabs
 ROOM_FOR_THEME = 680  # Settings has it too
@@ -26,69 +31,43 @@ def has_analysis_tab(canvas: Canvas) -> bool:
     return canvas.box.width >= ROOM_FOR_ANALYSIS
 
 
-@dataclass(frozen=True)
-class Navigation:
-    """The commands that work in every section, and the right of the top bar that offers them."""
-
-    ui: UI
-    show_lessons: Command
-    show_daily: Command
-    show_progress: Command
-    show_statistics: Command
-    show_analysis: Command
-    show_help: Command
-    show_settings: Command
-    choose_replay: Command
-
-    @property
-    def keys(self) -> dict[str, Command]:
-        return {
-            "f1": self.show_help,
-            "comma": self.show_settings,
-            "l": self.show_lessons,
-            "y": self.show_daily,
-            "a": self.show_analysis,
-            "s": self.show_statistics,
-            "ctrl+o": self.choose_replay,
-        }
-
-    def draw(self, canvas: Canvas, bar: Box, shown: str) -> Box:
-        """Returns the room that is left."""
-        theme, is_roomy = canvas.theme, bar.width >= ROOMY
-        sections: dict[str, tuple[str, Command]] = {
-            "Play": ("flag", self.ui.close_all),
-            "Learn": ("book", self.show_lessons),
-            "Daily": ("star", self.show_daily),
-            "Progress": ("chart", self.show_progress),
-        }
-        if has_analysis_tab(canvas) or shown == "Analysis":
-            sections["Analysis"] = "percent", self.show_analysis
-        bar = widgets.tool(canvas, bar, "Help", "help", "F1", self.show_help)
-        bar = widgets.tool(canvas, bar, "Settings", "settings", "comma", self.show_settings)
-        if canvas.box.width >= ROOM_FOR_THEME:
-            other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
-            bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", self.ui.switch_theme)
-        padding = 48 if is_roomy else 16
-        widths = [round(canvas.width(it, widgets.LABEL)) + padding for it in sections]
-        tabs, bar = bar.cut_right(8 if is_roomy else 2)[1].cut_right(sum(widths) + 6, 6)
-        canvas.fill(tabs.inset(0, 9), theme.card, widgets.RADIUS + 2)
-        tabs = tabs.inset(3, 12)
-        for (name, (icon, show)), width in zip(sections.items(), widths, strict=True):
-            place, tabs = tabs.cut_left(width)
-            ground, ink = (theme.primary, theme.on_colour) if name == shown else (None, theme.text)
-            widgets.surface(canvas, Control(name, place, show), ground)
-            if is_roomy:
-                picture, place = place.inset(10, 0).cut_left(20, 2)
-                canvas.icon(icon, picture.centre, 17, ink if ground else theme.muted)
-            canvas.text(name, place, widgets.LABEL, ink, "centre")
-        return bar
+def draw_tabs(canvas: Canvas, bar: Box, home: PlayScreen, shown: str) -> Box:
+    """The right of the top bar, which leads to every section. Returns the room that is left."""
+    theme, is_roomy = canvas.theme, bar.width >= ROOMY
+    sections: dict[str, tuple[str, Command]] = {
+        "Play": ("flag", home.ui.close_all),
+        "Learn": ("book", home.show_lessons),
+        "Daily": ("star", home.show_daily),
+        "Progress": ("chart", home.show_progress),
+    }
+    if has_analysis_tab(canvas) or shown == "Analysis":
+        sections["Analysis"] = "percent", home.show_analysis
+    bar = widgets.tool(canvas, bar, "Help", "help", "F1", home.show_help)
+    bar = widgets.tool(canvas, bar, "Settings", "settings", "Comma", home.show_settings)
+    if canvas.box.width >= ROOM_FOR_THEME:
+        other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
+        bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", home.ui.switch_theme)
+    padding = 48 if is_roomy else 16
+    widths = [round(canvas.width(it, STRONG)) + padding for it in sections]
+    tabs, bar = bar.cut_right(8 if is_roomy else 2)[1].cut_right(sum(widths) + 6, 6)
+    canvas.fill(tabs.inset(0, 9), theme.card, widgets.RADIUS + 2)
+    tabs = tabs.inset(3, 12)
+    for (name, (icon, show)), width in zip(sections.items(), widths, strict=True):
+        place, tabs = tabs.cut_left(width)
+        ground, ink = (theme.primary, theme.on_colour) if name == shown else (None, theme.text)
+        widgets.surface(canvas, Control(name, place, show), ground)
+        if is_roomy:
+            picture, place = place.inset(10, 0).cut_left(20, 2)
+            canvas.icon(icon, picture.centre, 17, ink if ground else theme.muted)
+        canvas.text(name, place, STRONG, ink, "centre")
+    return bar
 
 
 class Section(Screen):
     title: str
 
-    def __init__(self, ui: UI, navigation: Navigation) -> None:
-        self.ui, self._navigation = ui, navigation
+    def __init__(self, home: PlayScreen) -> None:
+        self.ui, self.home = home.ui, home
         self._scroller = Scroller("Scroll the page")
         self._problem = ""
         self.reload()
@@ -103,7 +82,7 @@ class Section(Screen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        return self._navigation.keys | {"escape": self.ui.close}
+        return self.home.section_keys | {"escape": self.ui.close}
 
     def reload(self) -> None:
         self._problem = ""
@@ -122,7 +101,7 @@ class Section(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         bar, body = canvas.box.cut_top(BAR, UNDER_BAR - 2)
-        rest = self._navigation.draw(canvas, bar.inset(MARGIN, 0), self.title)
+        rest = draw_tabs(canvas, bar.inset(MARGIN, 0), self.home, self.title)
         canvas.text("Minesweeper", parts.logo(canvas, rest), HEADING)
         page = body.inset(max(body.width - WIDEST, 0) / 2, 0).cut_bottom(MARGIN - 4)[1]
         page = self.draw_head(canvas, page)

@@ -8,9 +8,8 @@ from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Control
 from gui.paint.flow import Flow
-from gui.paint.fonts import HEADING, SMALL, STRONG
+from gui.paint.fonts import BODY, HEADING, SMALL, STRONG
 from gui.screens.layout import GAP, SIDE
-from gui.screens.parts import PROSE
 from gui.screens.replay import assessment_look
 from minesweeper.engine.wording import counted, date_text, plural
 from minesweeper.play import display
@@ -34,7 +33,7 @@ class Overview:
         canvas, top = flow.canvas, flow.y
         if statistics.unranked:
             left_out = counted(statistics.unranked, "unranked game")
-            flow.paragraph(f"These figures leave out {left_out}.", PROSE, canvas.theme.muted)
+            flow.note(f"These figures leave out {left_out}.")
         _headlines(flow, statistics, 6 if flow.box.width > SIX_ACROSS else 3)
         has_chart, has_losses = len(statistics.progress) > 1, bool(statistics.losses)
         height = min(max(room - (flow.y - top), 300), 440)
@@ -46,9 +45,7 @@ class Overview:
         if has_chart:
             self._progress(canvas, progress, statistics)
         else:
-            canvas.text(
-                "Win twice to start a chart.", progress, PROSE, canvas.theme.muted, "centre"
-            )
+            canvas.text("Win twice to start a chart.", progress, BODY, canvas.theme.muted, "centre")
         if has_losses:
             _losses(
                 _card(canvas, losses._replace(height=LOSSES), "Why games were lost"), statistics
@@ -104,7 +101,7 @@ def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
     for box, (name, (figures, detail)) in zip(boxes, cards.items(), strict=True):
         widgets.card(canvas, box)
         label, rest = box.inset(12, 10).cut_top(18, 2)
-        canvas.text(name, label, PROSE.bold, canvas.theme.accent, "centre")
+        canvas.text(name, label, STRONG, canvas.theme.accent, "centre")
         if detail and detail not in figures:
             canvas.control(Control(name + " in detail", box, tip=detail))
         places = rest.inset(-8, 0).columns(len(figures), 0)
@@ -125,19 +122,19 @@ def _losses(flow: Flow, statistics: Statistics) -> None:
         name, row = row.cut_left(110)
         number, bar = row.cut_right(50, 8)
         canvas.icon(icon, picture.centre, 16, colour)
-        canvas.text(title, name, PROSE)
+        canvas.text(title, name, BODY)
         widgets.meter(canvas, Box.around(bar.centre, bar.width, 10), count / (total or 1), colour)
-        canvas.text(f"{count:,}", number, PROSE.bold, align="right")
+        canvas.text(f"{count:,}", number, STRONG, align="right")
 
 
 def _chart(canvas: Canvas, box: Box, progress: tuple[ProgressPoint, ...], measure: Measure) -> None:
     """A player's wins, with their dates and their trend."""
     theme, values = canvas.theme, measure.values(progress)
     if len(values) < 2:
-        canvas.text("Win twice to start the chart.", box, PROSE, theme.muted, "centre")
+        canvas.text("Win twice to start the chart.", box, BODY, theme.muted, "centre")
         return
     line, words = trend(progress, measure), Flow(canvas, box)
-    words.paragraph(line.sentence if line else "A trend shows after five wins.", PROSE, gap=14)
+    words.paragraph(line.sentence if line else "A trend shows after five wins.", gap=14)
     axis, plot = box.cut_top(words.y - box.y)[1].cut_left(44, 10)
     row, plot = plot.cut_bottom(16, 2)
     footer, plot = plot.cut_bottom(18, 6)
