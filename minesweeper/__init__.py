@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 if _archive := getattr(__spec__.loader, "archive", None):  # in a handout
     import_module("minesweeper.engine.archive").keep_bytecode(_archive)
 
-__version__ = "1.0.0"  # pyproject.toml reads it from here
+__version__ = "2.0.0"  # pyproject.toml reads it from here
 
 __all__ = [
     "Game",

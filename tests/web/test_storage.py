@@ -41,7 +41,7 @@ def restore(engine, version):
             connection.exec_driver_sql(statement)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_database_of_each_version_opens(player_of, empty, version):
     address, engine = empty
     restore(engine, version)
