@@ -142,7 +142,7 @@ class ReplayScreen(PlaybackScreen):
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
         self._waste: Pager | None = None  # on show, over the finished board
-        self._clicks = parts.count_clicks(record, self.timeline.last_status)
+        self._clicks = parts.count_clicks(record, self.timeline.end.status)
 
     @property
     def review(self) -> Review | None:

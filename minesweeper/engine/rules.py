@@ -4,8 +4,8 @@ There is no second numbering, flood fill or win check here: a mistake in game_lo
 on the board.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain, product
 
 from minesweeper.engine.answers import Answers, Grid
 from minesweeper.engine.contract import BOMB, CELLS, SIDE
@@ -39,7 +39,7 @@ class Rules:
         return numbers
 
     def opened_by(
-        self, digs: Sequence[int], numbers: Sequence[int], closed: Collection[int]
+        self, digs: Sequence[int], numbers: Sequence[int], closed: Iterable[int]
     ) -> list[int]:
         """The cells that these digs open. Openings stop at `closed` cells: flags and open ones."""
         zeros = [cell for cell in digs if numbers[cell] == 0]
@@ -56,20 +56,24 @@ class Rules:
         unfinished = sum(not opening <= dug for opening in openings)
         return unfinished + len(set(safe).difference(dug, *openings))
 
-    def is_won(self, dug: Collection[int]) -> bool:
+    def is_won(self, dug: Set[int], opened: Sequence[int]) -> bool:
+        """Once a move has `opened` these too. Where it was made, there is usually more to dig."""
         if 4 in self._answers.absent:
             return False
         size = self._rows * self._cols
-        for start in range(0, size, CELLS):
-            cells = range(start, start + CELLS)
-            pressed = [cell in dug or cell >= size for cell in cells]
+        starts, first = range(0, size, CELLS), opened[0] // CELLS
+        for start in chain(starts[first:], starts[:first]):
+            cells = range(start, min(start + CELLS, size))
+            pressed = [cell in dug for cell in cells] + [True] * (CELLS - len(cells))
+            for cell in filter(cells.__contains__, opened):
+                pressed[cell - start] = True
             bombs = {cell - start for cell in self._mines.intersection(cells)}
             if not self._answers.is_won(pressed, bombs):
                 return False
         return True
 
     def _openings(
-        self, numbers: Sequence[int], closed: Collection[int], starts: Iterable[int]
+        self, numbers: Sequence[int], closed: Iterable[int], starts: Iterable[int]
     ) -> Iterable[set[int]]:
         if 2 in self._answers.absent or 3 in self._answers.absent:
             return ()
@@ -88,14 +92,14 @@ class Openings:
         cols: int,
         numbers: Sequence[int],
         mines: Iterable[int],
-        closed: Collection[int],
+        closed: Iterable[int],
     ) -> None:
         self._answers = answers
         self._rows, self._cols = len(numbers) // cols, cols
         self._around = neighbour_table(self._rows, cols)
-        self._closed = closed
+        self._closed = set(closed)
         self._values: Grid = list(numbers)
-        for cell in closed:
+        for cell in self._closed:
             self._values[cell] = WALL
         for cell in mines:
             self._values[cell] = BOMB
@@ -119,7 +123,7 @@ class Openings:
             opening |= reached
             seeds += [cell for cell in reached - self._spread if self._is_seed(cell, blanks)]
         self._spread |= opening
-        return {cell for cell in opening if cell not in self._closed}
+        return opening - self._closed
 
     def _blanks(self, seed: int) -> set[int]:
         row, col = divmod(seed, self._cols)

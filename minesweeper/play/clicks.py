@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from minesweeper.engine.geometry import neighbour_table
-from minesweeper.engine.logic import Logic
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
 from minesweeper.play.game import Action, Move, Status
 from minesweeper.play.pages import Page
-from minesweeper.play.record import Record, Unranked, counted_clicks
+from minesweeper.play.record import Record, Timeline, Unranked, counted_clicks
 from minesweeper.solver.clicks import short_solution
 from minesweeper.solver.frames import Mark
 
@@ -80,11 +79,11 @@ def compare_clicks(record: Record) -> ClickComparison:
     return ClickComparison(len(counted_clicks(record.moves)), solution, found.exact)
 
 
-def wasted_clicks(record: Record, logic: Logic | None = None) -> dict[int, Waste]:
+def wasted_clicks(record: Record, timeline: Timeline) -> dict[int, Waste]:
     """Moves of a comparable game, by index, such that it still wins with all of them left out."""
-    game, moves, mines = record.new_game(logic), record.moves, record.mines or frozenset()
+    game, moves, mines = timeline.end, record.moves, record.mines or frozenset()
     around = neighbour_table(record.settings.rows, record.settings.cols)
-    changes = [move.apply(game) for move in moves]
+    changes = timeline.changes
     wasted = {index: Waste.IDLE for index, changed in enumerate(changes) if not changed}
     digs = [n for n, it in enumerate(moves) if n not in wasted and it.action is not Action.FLAG]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum, StrEnum
+from itertools import chain
 from operator import index as as_integer
 from typing import NamedTuple
 
@@ -162,9 +163,9 @@ class Game:
         mines = self.mines or deal_through(answers, self.settings, digs[0])
         rules = Rules(answers, self.board.rows, self.board.cols, mines)
         numbers = self._numbers or rules.numbers()
-        opened = rules.opened_by(digs, numbers, closed=self._dug | self._flags)
+        opened = rules.opened_by(digs, numbers, closed=chain(self._dug, self._flags))
         exploded = tuple(index for index in opened if index in mines)
-        won = not exploded and rules.is_won(self._dug.union(opened))
+        won = not exploded and rules.is_won(self._dug, opened)
 
         # Every call to game_logic.py has returned, so the move can no longer fail half-way.
         if self.status is Status.READY:

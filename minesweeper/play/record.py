@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from minesweeper.engine.board import Board, Cell, CellStatus
+from minesweeper.engine.board import Board, Cell, CellStatus, CellType
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
@@ -124,59 +124,66 @@ def move_to_data(move: Move, cols: int) -> dict[str, Any]:
     return {"action": move.action.value, "row": row, "col": col, "seconds": move.seconds}
 
 
-# The board of a recorded game at any of its moves.
-
-
-class _Change(NamedTuple):
-    cell: int
-    before: CellStatus
-    after: CellStatus
-
-
 class Timeline:
-    """Plays the game once, and from then on only turns cells over. It is drawn like a `Game`."""
+    """A recorded game's board at any of its moves. It is drawn like a `Game`.
+
+    The game is played once, and from then on cells are only turned over.
+    """
+
+    absent_parts = frozenset[int]()
 
     def __init__(self, record: Record, logic: Logic | None = None) -> None:
-        self.settings = record.settings
-        self.mines = record.mines
-        self.absent_parts = frozenset[int]()
+        self.settings, self._moves = record.settings, record.moves
         self.made = 0  # how many of the moves the board shows
-        self._changes: list[list[_Change]] = []
-        self._states = [(Status.READY, self.settings.mines)]
-
-        game = record.new_game(logic)
-        shown = [CellStatus.UNKNOWN] * self.settings.cells
+        self.end = game = record.new_game(logic)  # after every move
+        self.changes: list[list[int]] = []  # the cells that each move changed
+        self._statuses = [game.status]
         for move in record.moves:
-            changes = [_Change(i, shown[i], game.board[i].status) for i in move.apply(game)]
-            for change in changes:
-                shown[change.cell] = change.after
-            self._changes.append(changes)
-            self._states.append((game.status, game.mines_left))
-        self.last_status = game.status
-        self._exploded = game.exploded
+            self.changes.append(move.apply(game))
+            self._statuses.append(game.status)
         self.board = Board(self.settings.rows, self.settings.cols)
         self.board.cells = [Cell(cell.type, value=cell.value) for cell in game.board.cells]
+        self._numbers: list[int | None] = [None] * self.settings.cells
+        self._flags: set[int] = set()
 
     def seek(self, made: int) -> list[int]:
         """Show the board after this many moves, or the nearest end. Returns the cells changed."""
-        made = max(0, min(made, len(self._changes)))
-        if made >= self.made:
-            turned = {it.cell: it.after for move in self._changes[self.made : made] for it in move}
+        made, turned = max(0, min(made, len(self.changes))), list[int]()
+        while self.made != made:
+            is_back = made < self.made
+            index = self.made - is_back
+            for cell in self.changes[index]:
+                self._turn(cell, is_flag=self._moves[index].action is Action.FLAG)
+            turned += self.changes[index]
+            self.made += -1 if is_back else 1
+        return list(dict.fromkeys(turned))
+
+    def aimed_at(self, move: Move) -> list[int]:
+        """The cell that this move would dig or flag now, or the cells that its chord would dig."""
+        if move.action is Action.CHORD:
+            return self.board.neighbours(move.cell, CellStatus.UNKNOWN)
+        return [move.cell]
+
+    def _turn(self, index: int, is_flag: bool) -> None:
+        """Every change is to or from a hidden cell, so making it again undoes it."""
+        cell = self.board.cells[index]
+        if cell.status is not CellStatus.UNKNOWN:
+            cell.status, self._numbers[index] = CellStatus.UNKNOWN, None
+            self._flags.discard(index)
+        elif is_flag or self.end.board.cells[index].status is CellStatus.FLAG:  # a win flags too
+            cell.status = CellStatus.FLAG
+            self._flags.add(index)
         else:
-            undone = reversed(self._changes[made : self.made])
-            turned = {it.cell: it.before for move in undone for it in move}
-        for cell, status in turned.items():
-            self.board.cells[cell].status = status
-        self.made = made
-        return list(turned)
+            cell.status = CellStatus.DUG
+            self._numbers[index] = None if cell.type is CellType.MINE else cell.value
 
     @property
     def status(self) -> Status:
-        return self._states[self.made][0]
+        return self._statuses[self.made]
 
     @property
     def mines_left(self) -> int:
-        return self._states[self.made][1]
+        return self.settings.mines - len(self._flags)
 
     @property
     def over(self) -> bool:
@@ -184,14 +191,8 @@ class Timeline:
 
     @property
     def exploded(self) -> tuple[int, ...]:
-        return self._exploded if self.over else ()
+        return self.end.exploded if self.over else ()
 
     @property
     def position(self) -> Position:
-        cells, exploded = self.board.cells, self.exploded
-        numbers = tuple(
-            cell.value if cell.status is CellStatus.DUG and index not in exploded else None
-            for index, cell in enumerate(cells)
-        )
-        flags = frozenset(i for i, cell in enumerate(cells) if cell.status is CellStatus.FLAG)
-        return Position(*self.settings.shape, numbers, flags)
+        return Position(*self.settings.shape, tuple(self._numbers), frozenset(self._flags))

@@ -17,7 +17,7 @@ from minesweeper.engine.wording import counted
 from minesweeper.play.clicks import Waste, is_comparable, waste_pages, wasted_clicks
 from minesweeper.play.game import Action, Game, Move, Status
 from minesweeper.play.pages import Page, pages_of
-from minesweeper.play.record import Record, Result, move_to_data
+from minesweeper.play.record import Record, Result, Timeline, move_to_data
 from minesweeper.solver.frames import Mark, listing, percent
 from minesweeper.solver.grading import Assessment, Judgement, Verdict, grade, verdict
 from minesweeper.solver.hints import Explainer
@@ -192,26 +192,28 @@ class Review:
 
 
 def review(record: Record, logic: Logic | None = None) -> Review:
-    game = record.new_game(logic)
+    clock, deadline = 0.0, time.thread_time() + TIME_LIMIT
+    timeline = Timeline(record, logic)
     proven: set[int] = set()
     steps = []
-    clock, deadline = 0.0, time.thread_time() + TIME_LIMIT
-    for move in record.moves:
+    for move, changed in zip(record.moves, timeline.changes, strict=True):
         if time.thread_time() > deadline:
             raise InputError(f"this game is too tangled to review in {TIME_LIMIT} seconds")
-        cells = _cells_dug_by(move, game)
-        judgement = _judge(game, cells, proven) if cells else None
+        digs = changed and move.action is not Action.FLAG
+        judgement = _judge(timeline, move, proven) if digs else None
         assessment = judgement.assessment if judgement else None
-        pause, is_idle = round(move.seconds - clock, 3), not move.apply(game)
-        steps.append(ReviewedMove(move, judgement, pause, assessment, is_idle))
+        pause = round(move.seconds - clock, 3)
+        steps.append(ReviewedMove(move, judgement, pause, assessment, is_idle=not changed))
+        timeline.seek(len(steps))
         clock = move.seconds
+    game = timeline.end
     flag = _wrong_flag(game, record.moves[-1]) if game.exploded else None
     if flag is not None and steps[-1].assessment is not Assessment.FIFTY_FIFTY:
         placed = max(n for n, it in enumerate(record.moves) if it[:2] == (Action.FLAG, flag))
         steps[placed] = replace(steps[placed], assessment=Assessment.WRONG_FLAG)
         steps[-1] = replace(steps[-1], assessment=None)
     if is_comparable(record, game.status):
-        for index, waste in wasted_clicks(record, logic).items():
+        for index, waste in wasted_clicks(record, timeline).items():
             steps[index] = replace(steps[index], waste=waste)
     result = Result.of(game, record.moves, record.seconds)
     return Review(record, game.status, result, tuple(steps), game.exploded)
@@ -227,24 +229,18 @@ def _wrong_flag(game: Game, last: Move) -> int | None:
     return next((it for it in flags if it not in (game.mines or ())), None)
 
 
-def _cells_dug_by(move: Move, game: Game) -> list[int]:
-    if move.action is Action.CHORD:
-        return game.chord_targets(move.cell)
-    is_hidden = game.board[move.cell].status is CellStatus.UNKNOWN
-    return [move.cell] if move.action is Action.DIG and is_hidden and not game.over else []
-
-
-def _judge(game: Game, cells: list[int], proven: set[int]) -> Judgement:
+def _judge(timeline: Timeline, move: Move, proven: set[int]) -> Judgement:
     """A cell that was once `proven` safe stays so, which spares most moves an analysis."""
-    if proven.issuperset(cells) or _is_protected(game, cells[0]):
+    cells = timeline.aimed_at(move)
+    if proven.issuperset(cells) or _is_protected(timeline, cells[0]):
         return Judgement(Assessment.SAFE, cells[0], 0.0, 0.0, exact=True)
-    position = game.position
+    position = timeline.position
     analysis = analyse(position)
     proven.update(analysis.safe)
     return grade(position, cells, analysis)
 
 
-def _is_protected(game: Game, cell: int) -> bool:
+def _is_protected(timeline: Timeline, cell: int) -> bool:
     """The rules promise a clear first dig. Only a fixed layout can break that promise."""
-    is_first = game.status is Status.READY
-    return is_first and protected_cells(game.settings, cell).isdisjoint(game.mines or ())
+    is_first, mines = timeline.status is Status.READY, timeline.end.mines or ()
+    return is_first and protected_cells(timeline.settings, cell).isdisjoint(mines)

@@ -190,4 +190,6 @@ class Explainer:
 
 
 def lowest_risk(position: Position, analysis: Analysis) -> float:
+    if analysis.safe:
+        return 0.0
     return min(map(analysis.risk.__getitem__, position.hidden), default=0.0)

@@ -32,7 +32,7 @@ def careless_win(seed):
 def test_a_game_still_wins_without_its_wasted_clicks():
     kinds = set()
     for record in map(careless_win, range(40)):
-        wasted = wasted_clicks(record)
+        wasted = wasted_clicks(record, Timeline(record))
         kept = tuple(move for index, move in enumerate(record.moves) if index not in wasted)
         assert replace(record, moves=kept).played_out().status is Status.WON
         kinds.update(wasted.values())
