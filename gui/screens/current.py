@@ -394,7 +394,7 @@ class LogicWatcher:
 
 def _check(path: Path) -> Report:
     from minesweeper.course.checker import check_file
-    from minesweeper.course.rubric_file import project_rubric
+    from minesweeper.course.rubric import project_rubric
 
     return check_file(path, rubric=project_rubric())
 

@@ -16,8 +16,15 @@ from gui.screens.current import LogicWatcher
 from gui.screens.playback import Playback
 from gui.theme import Theme, mix
 from gui.ui import UI, Screen
-from minesweeper.course.stepping.inputs import describe, examples, failing_input
-from minesweeper.course.stepping.moments import UNKEPT, Moment, Walkthrough, walk_through
+from minesweeper.course.stepping.moments import (
+    UNKEPT,
+    Moment,
+    Walkthrough,
+    describe,
+    examples,
+    failing_input,
+    walk_through,
+)
 from minesweeper.course.stepping.recording import RECORDED_PARTS
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
 from minesweeper.engine.wording import counted

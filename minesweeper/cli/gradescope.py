@@ -5,13 +5,12 @@ from pathlib import Path
 
 from minesweeper.cli.extras import SANDBOX
 from minesweeper.cli.mark import add_marker_options, chosen_reference, chosen_rubric
-from minesweeper.course.files import writing
 from minesweeper.course.marking.gradescope import autograder_zip
 from minesweeper.course.marking.marker import Marker
 from minesweeper.course.reference import reference_cases
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.paths import SHIPPED_LOGIC
+from minesweeper.engine.paths import SHIPPED_LOGIC, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

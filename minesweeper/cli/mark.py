@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minesweeper.course.marking.gradebooks import read_gradebook
-from minesweeper.course.rubric import Rubric
-from minesweeper.course.rubric_file import read_rubric
+from minesweeper.course.rubric import Rubric, read_rubric
 from minesweeper.course.text import why_held
 from minesweeper.engine.errors import InputError
 

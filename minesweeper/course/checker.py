@@ -26,7 +26,7 @@ from minesweeper.course.results import (
 )
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import Batch, CallError, Connection, Held, Runner
-from minesweeper.course.stepping.listing import with_calls
+from minesweeper.course.stepping.recording import with_calls
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
 from minesweeper.engine.runner.pieces import decoded
 

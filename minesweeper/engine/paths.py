@@ -1,5 +1,7 @@
 """Files: where the project's own are, in a checkout, wheel or handout, and how each is read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from zipimport import zipimporter
 
@@ -34,3 +36,21 @@ def read_at_most(path: Path, most: int, too_long: str) -> bytes:
     if len(content) > most:
         raise InputError(too_long)
     return content
+
+
+def read_text(path: Path, max_bytes: int, saved_as: str) -> str:
+    """`saved_as` names the choice in the Save dialog that gives a file we can read."""
+    content = read_at_most(path, max_bytes, f"{path} is larger than {max_bytes:,} bytes")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text: save it again as {saved_as}") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write at or under `path` into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {error.filename or path}: {error.strerror}") from None

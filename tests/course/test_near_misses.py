@@ -3,8 +3,7 @@
 import pytest
 
 from minesweeper.course.results import Edit, State
-from minesweeper.course.rubric import Rubric
-from minesweeper.course.rubric_file import read_rubric
+from minesweeper.course.rubric import Rubric, read_rubric
 from minesweeper.course.worker import edits
 from minesweeper.engine.errors import InputError
 from tests.course.gallery import BASE, FAULTY

@@ -4,8 +4,7 @@ import pytest
 
 from minesweeper.course.cases import public_cases
 from minesweeper.course.checker import check_file
-from minesweeper.course.stepping.inputs import examples
-from minesweeper.course.stepping.moments import walk_through
+from minesweeper.course.stepping.moments import examples, walk_through
 from minesweeper.course.worker.tracer import brief
 from tests.course.gallery import BASE, CORRECT, FAULTY, solution
 
@@ -155,7 +154,7 @@ def define_bomb_positions(found, number, cells):
 
 
 def test_a_correct_file_is_not_recorded(tmp_path, monkeypatch):
-    monkeypatch.setattr("minesweeper.course.stepping.listing.record", pytest.fail)
+    monkeypatch.setattr("minesweeper.course.stepping.recording.record", pytest.fail)
     path = tmp_path / "game_logic.py"
     path.write_text(solution(), "utf-8")
     assert check_file(path).total == 60

@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
-from minesweeper.course.files import writing
-from minesweeper.course.rubric import DEFAULT_RUBRIC, RECURSION_CAPS, Rubric
-from minesweeper.course.rubric_file import RUBRIC_FILE, read_rubric
+from minesweeper.course.rubric import (
+    DEFAULT_RUBRIC,
+    RECURSION_CAPS,
+    RUBRIC_FILE,
+    Rubric,
+    read_rubric,
+)
 from minesweeper.engine.contract import BOMB, CELLS, LOGIC_FILE, PARTS, SCORES_FILE, SIDE
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.paths import ARCHIVE, PROJECT_FILES
+from minesweeper.engine.paths import ARCHIVE, PROJECT_FILES, writing
 from minesweeper.engine.wording import plural
 
 OWN_FILES = Path(__file__).with_name("files")

@@ -6,8 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import NO_RETURN, PRINTED, Check, Finding, quoted, unusable
-from minesweeper.course.judges.score_file import ScoreFileJudge
-from minesweeper.course.judges.writing import fields_of, lines_of
+from minesweeper.course.judges.writing import ScoreFileJudge, fields_of, lines_of
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import CallResult, show
 from minesweeper.engine.runner.worker import items_of

@@ -1,4 +1,4 @@
-"""Part 5: write_score."""
+"""Part 5: write_score, and what Part 6 shares with it: how the score file is named and read."""
 
 import csv
 import re
@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
-from minesweeper.course.judges.base import Check, Finding, quoted
-from minesweeper.course.judges.score_file import ScoreFileJudge
+from minesweeper.course.judges.base import Check, Finding, Judge, quoted
 from minesweeper.course.results import Mistake
 from minesweeper.course.runner import CallResult
 from minesweeper.engine.contract import SCORES_FILE
@@ -62,6 +61,27 @@ ROW = Mistake(
     "comma and no space between them.",
     "Compare the two lines character by character.",
 )
+FULL_PATH = Mistake(
+    "full-path",
+    "The score file is named by a full path",
+    "That folder is on one computer only, so the game would fail on any other.",
+    f"Leave out the folder: {SCORES_FILE} sits beside game_logic.py.",
+)
+
+
+class ScoreFileJudge(Judge):
+    def judge_together(self, check: str, outcomes: list[CallResult]) -> Iterator[Finding]:
+        if path := next((outcome.full_path for outcome in outcomes if outcome.full_path), ""):
+            yield Finding(f"It opens {path}.", FULL_PATH, cost=1)
+
+    def notes(self, outcomes: list[CallResult]) -> Iterator[str]:
+        if any(outcome.full_path for outcome in outcomes):
+            yield f"Its full path to the score file was read as plain {SCORES_FILE}."
+        if name := next((outcome.other_case for outcome in outcomes if outcome.other_case), ""):
+            yield (
+                f"{name} was read as {SCORES_FILE}. That works on Windows and macOS, "
+                "but on Linux they are two files, so write it in small letters."
+            )
 
 
 class WritingJudge(ScoreFileJudge):

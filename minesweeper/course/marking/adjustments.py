@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from minesweeper.course.files import read_text
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION
 from minesweeper.course.marking.gradebooks import SEPARATORS, key
 from minesweeper.course.marking.marker import Marked
@@ -21,6 +20,7 @@ from minesweeper.course.results import Adjustment, Mistake
 from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import read_text
 from minesweeper.engine.spreadsheet import as_csv
 
 FILE_NAME = "adjustments.csv"

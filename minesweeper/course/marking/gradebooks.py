@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from minesweeper.course.files import read_text
 from minesweeper.course.results import Report
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import read_text
 from minesweeper.engine.spreadsheet import as_csv, inert
 
 Row = list[str]

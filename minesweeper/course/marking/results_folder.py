@@ -11,10 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from minesweeper.course.files import writing
 from minesweeper.course.marking import adjustments, reports, stored_class, viva
 from minesweeper.course.marking.summary import FEEDBACK
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import writing
 
 PREVIOUS = "previous"
 RUNS_KEPT = 5  # under PREVIOUS

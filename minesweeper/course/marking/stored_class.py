@@ -13,7 +13,6 @@ from cattrs.preconf.json import JsonConverter, make_converter
 
 import minesweeper
 from minesweeper.course.cases import Cases
-from minesweeper.course.files import read_text
 from minesweeper.course.marking.intake.layouts import Label
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile
@@ -24,6 +23,7 @@ from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
 from minesweeper.course.text import spelt
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.paths import read_text
 
 FILE_NAME = "class.json"
 VERSION = 2  # version 1 lacks only fields that have defaults

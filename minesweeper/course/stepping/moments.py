@@ -1,4 +1,4 @@
-"""Turns a recording into what the board shows at each step.
+"""The inputs that a student can step through, and what the board shows at each step.
 
 What a variable is for is told from how it behaves, so its name never matters.
 """
@@ -8,10 +8,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from minesweeper.course.cases import public_cases
+from minesweeper.course.results import Report
 from minesweeper.course.runner import Connection, Held, Runner
 from minesweeper.course.stepping.recording import Recording, record, trouble
-from minesweeper.engine.contract import CELLS, SIDE
+from minesweeper.engine.contract import BOMB, CELLS, SIDE
 from minesweeper.engine.runner.pieces import decoded
+from minesweeper.engine.wording import counted
 
 MOST_CALLERS = 3
 UNKEPT = "not in a variable"
@@ -250,3 +253,24 @@ def _ending(run: Recording) -> str:
     if run.error:
         return f"It crashed with {run.error.kind}."
     return f"It returned {run.calls[0].get('result', ['nothing'])[0]}."
+
+
+def failing_input(report: Report | None, part: int) -> dict[str, Any] | None:
+    failures = report.parts[part - 1].failures if report else ()
+    return next((failure.given for failure in failures if failure.given), None)
+
+
+def examples(part: int) -> list[dict[str, Any]]:
+    """For Part 3, the dealt boards among the public cases: they come already numbered."""
+    if part == 1:
+        return [{"number": 5}, {"number": 40}]
+    cases = sorted(public_cases().of(3, "boards"), key=lambda case: len(case.expected))
+    boards = {case.given["grid"]: case.given for case in cases}  # each with its largest patch
+    return [given for grid, given in boards.items() if grid.count(BOMB) == 40]
+
+
+def describe(given: dict[str, Any], is_failing: bool) -> str:
+    source = "The failing input: " if is_failing else ""
+    if "number" in given:
+        return f"{source}{counted(given['number'], 'bomb')} wanted."
+    return f"{source or 'Starting '}from cell {given['start']}. Click any blank to start there."

@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from minesweeper.course.rubric import Rubric
-from minesweeper.course.rubric_file import read_rubric
+from minesweeper.course.rubric import Rubric, read_rubric
 from tests.course.gallery import BASE, solution
 from tests.course.marking.builders import write
 from tests.course.marking.test_mark_command import mark

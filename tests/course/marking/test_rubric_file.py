@@ -1,7 +1,6 @@
 import pytest
 
-from minesweeper.course.rubric import Rubric
-from minesweeper.course.rubric_file import read_rubric
+from minesweeper.course.rubric import Rubric, read_rubric
 from minesweeper.engine.errors import InputError
 
 
