@@ -1,16 +1,22 @@
 """The player's choices, kept from one run to the next. No trouble with the file stops play."""
 
 import json
-from dataclasses import dataclass, fields, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from gui.keymap import KeyMap
 from gui.theme import THEMES
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import CLASSIC, FirstClick, Settings
 from minesweeper.play.record import checked_name
 from minesweeper.records.home import data_folder, write_whole
+
+_NAME = re.compile(r"[a-z0-9_+()-]{1,24}")
+# These work dialogs and fields, or stand for the numbers on a board.
+_FIXED = re.compile(r"\d|f1|escape|enter|tab|backspace|delete|page(up|down)|home|end|.*shift\+.*")
+_WORD = re.compile(r"[^\s()]+")
 
 VERSION = 1
 MAX_BYTES = 10_000
@@ -18,7 +24,45 @@ CELL_SIZES = 0, 16, 20, 24, 32, 40, 48  # pixels; 0 fills the window
 TEXT_SIZES = 100, 115, 130, 150  # percent
 FITTED = 0, 0  # in place of a window's size: whatever suits the board
 MAX_WINDOW = 20_000
-STANDARD_KEYS = KeyMap()
+
+
+def key_label(key: str) -> str:
+    return "Esc" if key == "escape" else key.title()
+
+
+@dataclass(frozen=True)
+class KeyMap:
+    """The player's own keys. Screens know only the standard ones, by names such as "ctrl+s".
+
+    Keys only ever trade places, so on no screen can a command lose its key or share one.
+    """
+
+    moved: Mapping[str, str] = field(default_factory=dict)  # standard key: the key in force
+
+    def __post_init__(self) -> None:
+        for key in self.moved.values():
+            if not isinstance(key, str) or not _NAME.fullmatch(key):
+                raise InputError(f"there is no key called {key!r:.40}")
+            if _FIXED.fullmatch(key):
+                raise InputError(f"{key_label(key)} always keeps its meaning")
+        if sorted(self.moved) != sorted(self.moved.values()):
+            raise InputError("two commands have the same key")
+
+    def key_for(self, standard: str) -> str:
+        return self.moved.get(standard, standard)
+
+    def standard(self, pressed: str) -> str:
+        return next((it for it, key in self.moved.items() if key == pressed), pressed)
+
+    def rebound(self, standard: str, pressed: str) -> "KeyMap":
+        """Whatever had `pressed` gets the key that is given up."""
+        moved = {**self.moved, self.standard(pressed): self.key_for(standard), standard: pressed}
+        return KeyMap({it: key for it, key in moved.items() if it != key})
+
+    def reworded(self, labels: str) -> str:
+        """Such as "Space or Enter", with the keys in force."""
+        moved = {key_label(it): key_label(key) for it, key in self.moved.items()}
+        return _WORD.sub(lambda word: moved.get(word[0], word[0]), labels)
 
 
 @dataclass(frozen=True)
@@ -32,7 +76,7 @@ class Preferences:
     flag_win: bool = False
     board: Settings = CLASSIC  # the type that was last chosen in the window
     offers_lessons: bool = True  # until the offer is taken or dismissed
-    keys: KeyMap = STANDARD_KEYS
+    keys: KeyMap = KeyMap()  # it is frozen
     left_click_chords: bool = True
     digs_on_press: bool = False
     question_marks: bool = False
@@ -46,9 +90,9 @@ class Preferences:
     known_tips: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if type(getattr(self, field.name)) is not type(field.default):
-                raise InputError(f"{field.name} has a value of the wrong kind")
+        for choice in fields(self):
+            if type(getattr(self, choice.name)) is not type(choice.default):
+                raise InputError(f"{choice.name} has a value of the wrong kind")
         for theme in self.theme, self.light_theme:
             if theme not in THEMES:
                 raise InputError(f"there is no theme called {theme!r:.40}")

@@ -5,18 +5,17 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Protocol
 
-from gui.board.mouse import Button
-from gui.keymap import key_label
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, ControlState
 from gui.paint.field import Clipboard, Field
-from gui.paint.flow import Flow
 from gui.paint.fonts import BODY
-from gui.preferences import FITTED, Preferences, PreferencesFile
+from gui.paint.widgets import Flow
+from gui.preferences import FITTED, Preferences, PreferencesFile, key_label
 from gui.theme import THEMES, Theme
 from minesweeper.engine.errors import MinesweeperError
 
@@ -27,6 +26,12 @@ SMALLEST = 520, 500
 DOUBLE_CLICK = 0.35  # seconds
 _FOCUS_STEPS = {"tab": 1, "down": 1, "right": 1, "shift+tab": -1, "up": -1, "left": -1}
 _PAGES = {"pageup": 4, "pagedown": -4}
+
+
+class Button(Enum):
+    LEFT = auto()
+    MIDDLE = auto()
+    RIGHT = auto()
 
 
 class Screen:

@@ -1,34 +1,76 @@
 """Turns the mouse and the keyboard into moves on a board, and answers them with effects."""
 
-from collections.abc import Callable
 from functools import partial
 
-from gui.board.mouse import Button, Gesture, Mouse
 from gui.board.view import BoardView, Effect, Pulse, Uncover
 from gui.paint.box import Point
 from gui.paint.canvas import Command
-from gui.preferences import Preferences
-from gui.ui import UI, Screen
+from gui.ui import UI, Button, Screen
 from minesweeper.engine.geometry import neighbour_table
-from minesweeper.play.display import Face
+from minesweeper.play.display import Face, View
 from minesweeper.play.game import Action
+
+Gesture = tuple[Action, int]
 
 # These sounds come with arcade.
 DIG_SOUND, FLAG_SOUND = "hit3", "coin1"
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
-class BoardInput:
-    def __init__(
-        self,
-        view: BoardView,
-        play: Callable[[Action, int], None],
-        is_over: Callable[[], bool],
-        preferences: Callable[[], Preferences] = Preferences,
-    ) -> None:
-        self._view, self._play, self._is_over = view, play, is_over
-        self._preferences = preferences
-        rows, cols = view.viewport.rows, view.viewport.cols
+class Mouse:
+    """A press arms a dig or a chord, and the next release fires it where the pointer then is.
+
+    A cell of None means that the pointer is off the board.
+    """
+
+    def __init__(self) -> None:
+        self.armed: Action | None = None
+        self._held: set[Button] = set()
+        self._idle: Gesture | None = None  # a right press on an open cell, unless a chord follows
+
+    def press(
+        self, button: Button, cell: int | None, is_open: bool = False, digs_now: bool = False
+    ) -> Gesture | None:
+        self._held.add(button)
+        if self._held == {Button.LEFT} and digs_now and cell is not None:
+            return Action.DIG, cell
+        if self._held == {Button.RIGHT} and is_open and cell is not None:
+            self._idle = Action.FLAG, cell
+            return None
+        if self._held == {Button.RIGHT}:
+            return None if cell is None else (Action.FLAG, cell)
+        self.armed = Action.DIG if self._held == {Button.LEFT} else Action.CHORD
+        return None
+
+    def release(self, button: Button, cell: int | None) -> Gesture | None:
+        if button not in self._held:
+            return None
+        self._held.remove(button)
+        action, self.armed = self.armed, None
+        idle, self._idle = self._idle, None
+        return idle if action is None else None if cell is None else (action, cell)
+
+    def reset(self) -> None:
+        """Forget the buttons: a window that loses the focus never hears of their release."""
+        self.armed = self._idle = None
+        self._held.clear()
+
+
+class BoardScreen(Screen):
+    """A screen whose pointer and keys play on a board."""
+
+    ui: UI
+
+    @property
+    def is_over(self) -> bool:
+        raise NotImplementedError
+
+    def play(self, action: Action, cell: int) -> None:
+        raise NotImplementedError
+
+    def lay_board(self, view: View) -> None:
+        self.view = BoardView(view)
+        rows, cols = self.view.viewport.rows, self.view.viewport.cols
         self._mouse = Mouse()
         # The engine shares this table, so making it now also takes it off the first dig.
         self._around = neighbour_table(rows, cols)
@@ -38,33 +80,33 @@ class BoardInput:
     @property
     def pressed(self) -> list[int]:
         """The cells that a release now would act on."""
-        cell = self._view.hovered
+        cell = self.view.hovered
         if cell is None or self._mouse.armed is None:
             return []
         cells = [cell]
         if self._meaning(self._mouse.armed, cell) is Action.CHORD:
             cells += self._around[cell]
-        return [it for it in cells if self._view.unmarked_faces[it] == Face.HIDDEN]
+        return [it for it in cells if self.view.unmarked_faces[it] == Face.HIDDEN]
 
     # The mouse
 
     def point(self, point: Point | None) -> bool:
-        if self._view.drag(point):
+        if self.view.drag(point):
             return True
-        cell = self._view.viewport.cell_at(point) if point and not self._is_over() else None
-        before, self._view.hovered = self._view.hovered, cell
-        lit = (self._view.faces[it] for it in (before, cell) if it is not None)
+        cell = self.view.viewport.cell_at(point) if point and not self.is_over else None
+        before, self.view.hovered = self.view.hovered, cell
+        lit = (self.view.faces[it] for it in (before, cell) if it is not None)
         return cell != before and (bool(self._mouse.armed) or any(it >= Face.HIDDEN for it in lit))
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
-        self._view.cursor = None
+        self.view.cursor = None
         if button is Button.LEFT:
-            if "shift" in keys and self._view.viewport.overflows:
-                self._view.dragged_from = point
+            if "shift" in keys and self.view.viewport.overflows:
+                self.view.dragged_from = point
                 return
             button = self._left_is = Button.RIGHT if "ctrl" in keys else Button.LEFT
         self.point(point)
-        cell, chosen = self._view.hovered, self._preferences()
+        cell, chosen = self.view.hovered, self.ui.preferences
         is_open = cell is not None and self._is_open(cell)
         # A number that this button cannot chord waits, since the other button may follow.
         digs_now = chosen.digs_on_press and (chosen.left_click_chords or not is_open)
@@ -72,30 +114,34 @@ class BoardInput:
 
     def release(self, point: Point, button: Button) -> None:
         if button is Button.LEFT:
-            button, self._view.dragged_from = self._left_is, None
+            button, self.view.dragged_from = self._left_is, None
         self.point(point)
-        self._make(self._mouse.release(button, self._view.hovered))
+        self._make(self._mouse.release(button, self.view.hovered))
 
-    def let_go(self) -> None:
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        self.view.wheel(point, across, down, keys)
+        self.point(point)
+
+    def blur(self) -> None:
         self._mouse.reset()
-        self._view.dragged_from = self._view.hovered = None
+        self.view.dragged_from = self.view.hovered = None
 
     # The keyboard
 
     @property
-    def keys(self) -> dict[str, Command]:
+    def board_keys(self) -> dict[str, Command]:
         keys: dict[str, Command] = {key: partial(self._step, *it) for key, it in _STEPS.items()}
         dig, flag = partial(self.act, Action.DIG), partial(self.act, Action.FLAG)
-        return keys | {"space": dig, "enter": dig, "f": flag}
+        return self.view.keys | keys | {"space": dig, "enter": dig, "f": flag}
 
     def rest_on(self, cell: int) -> None:
         """Have the keyboard's cursor go on from here."""
         self._resting = cell
-        if self._view.cursor is not None:
-            self._view.cursor = cell
+        if self.view.cursor is not None:
+            self.view.cursor = cell
 
     def _step(self, down: int, across: int) -> None:
-        board = self._view.viewport
+        board = self.view.viewport
         row, col = divmod(self._resting, board.cols)
         row, col = row + down, col + across
         if 0 <= row < board.rows and 0 <= col < board.cols:
@@ -104,65 +150,43 @@ class BoardInput:
 
     def act(self, action: Action) -> None:
         """At the cursor, or under the pointer while no cursor shows."""
-        if self._view.cursor is None and self._view.hovered is not None:
-            self._make((action, self._view.hovered), by_key=True)
+        if self.view.cursor is None and self.view.hovered is not None:
+            self._make((action, self.view.hovered), by_key=True)
         else:
             self._show_cursor()
             self._make((action, self._resting), by_key=True)
 
     def _show_cursor(self) -> None:
-        self._view.cursor = self._resting
-        self._view.viewport.bring_into_view(self._resting)
+        self.view.cursor = self._resting
+        self.view.viewport.bring_into_view(self._resting)
 
     def _make(self, gesture: Gesture | None, by_key: bool = False) -> None:
         if gesture:
             action, cell = gesture
             self.rest_on(cell)
-            if action is Action.FLAG and self._preferences().question_marks and not self._is_over():
+            if action is Action.FLAG and self.ui.preferences.question_marks and not self.is_over:
                 self._cycle_mark(cell)
             else:
-                self._play(self._meaning(action, cell, by_key), cell)
+                self.play(self._meaning(action, cell, by_key), cell)
 
     def _cycle_mark(self, cell: int) -> None:
         """A flag, a question mark, nothing. The game hears only of the flag."""
-        if cell in self._view.questions:
-            self._view.questions.remove(cell)
+        if cell in self.view.questions:
+            self.view.questions.remove(cell)
             return
-        if self._view.unmarked_faces[cell] == Face.FLAG:
-            self._view.questions.add(cell)
-        self._play(Action.FLAG, cell)
+        if self.view.unmarked_faces[cell] == Face.FLAG:
+            self.view.questions.add(cell)
+        self.play(Action.FLAG, cell)
 
     def _meaning(self, action: Action, cell: int, by_key: bool = False) -> Action:
         """To dig a number is to dig around it."""
-        chords = self._is_open(cell) and (by_key or self._preferences().left_click_chords)
+        chords = self._is_open(cell) and (by_key or self.ui.preferences.left_click_chords)
         return Action.CHORD if action is Action.DIG and chords else action
 
     def _is_open(self, cell: int) -> bool:
-        return self._view.unmarked_faces[cell] < Face.HIDDEN
+        return self.view.unmarked_faces[cell] < Face.HIDDEN
 
-
-class BoardScreen(Screen):
-    """A screen whose pointer plays on a board."""
-
-    ui: UI
-    view: BoardView
-    input: BoardInput
-
-    def point(self, point: Point | None) -> bool:
-        return self.input.point(point)
-
-    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
-        self.input.press(point, button, keys)
-
-    def release(self, point: Point, button: Button) -> None:
-        self.input.release(point, button)
-
-    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
-        self.view.wheel(point, across, down, keys)
-        self.point(point)
-
-    def blur(self) -> None:
-        self.input.let_go()
+    # Answers
 
     def answer_move(self, move: Gesture, changed: list[int], sound: str | None = None) -> None:
         action, cell = move

@@ -13,9 +13,9 @@ from gui.board.viewport import COMFORTABLE, Viewport
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
-from gui.paint.flow import WHEEL_STEP, scrollbar
 from gui.paint.fonts import CAPITALS, STRONG
 from gui.paint.tiles import AS_WON, Tile, tile_art, tiles_of
+from gui.paint.widgets import WHEEL_STEP, scrollbar
 from minesweeper.play.display import Face, View
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark

@@ -6,21 +6,20 @@ from dataclasses import replace
 from functools import partial
 
 from gui.background import in_background
-from gui.board.mouse import Button
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.field import Field
-from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, SMALL, STRONG
 from gui.paint.tiles import tile_art
+from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts, sharing
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
 from gui.screens.play import PlayScreen
-from gui.screens.sections.section import draw_tabs
+from gui.screens.section import draw_tabs
 from gui.theme import mix
-from gui.ui import Screen
+from gui.ui import Button, Screen
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position

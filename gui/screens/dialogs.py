@@ -4,17 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from gui.board.mouse import Button
-from gui.keymap import key_label
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
-from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import HEADING, SMALL, STRONG, TITLE
+from gui.paint.widgets import Flow, Scroller
+from gui.preferences import key_label
 from gui.screens import parts
 from gui.screens.current import CurrentGame
-from gui.ui import UI, Screen
+from gui.ui import UI, Button, Screen
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import LEVELS, PRESETS, Level, Settings
 from minesweeper.play.display import GOAL, LEVELS_MEAN, TIPS

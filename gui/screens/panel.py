@@ -6,17 +6,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from gui.background import result_of
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command
 from gui.paint.field import Field
-from gui.paint.flow import Flow, Scroller
-from gui.paint.fonts import SMALL, STRONG
-from gui.screens import cards, parts, sharing
-from minesweeper.play import display
+from gui.paint.fonts import BODY, DISPLAY, HEADING, SMALL, STRONG
+from gui.paint.widgets import Flow, Scroller
+from gui.screens import parts, sharing
+from gui.screens.current import BestTimes, CurrentGame
+from gui.theme import mix
+from minesweeper.engine.board import CellStatus
+from minesweeper.engine.logic import LogicFault
+from minesweeper.play import daily, display
 from minesweeper.play.game import Status
 from minesweeper.play.pages import Pager
-from minesweeper.play.record import MAX_NAME
+from minesweeper.play.record import MAX_NAME, Unranked
+from minesweeper.records import streak
+from minesweeper.records.store import GameSummary
 
 if TYPE_CHECKING:
     from gui.screens.play import PlayScreen
@@ -96,20 +103,20 @@ class Panel:
     def _news(self, flow: Flow) -> None:
         current, session, theme = self._current, self._current.session, flow.canvas.theme
         if current.fault:
-            cards.fault(flow, current.fault, current.logic.source)
+            _fault(flow, current.fault, current.logic.source)
         if pager := self._pager:
             look = ("mine", theme.bad) if current.game.over else ("bulb", theme.gold)
             parts.explanation(flow, pager, *look, self._do.put_help_away if session.step else None)
         elif current.summary:
-            cards.win(flow, current, current.summary)
+            _win(flow, current, current.summary)
         elif self._is_idle and session.risks:
-            cards.odds(flow, session.risks)
+            _odds(flow, session.risks)
         elif self._is_idle and not self.refusal:
-            cards.progress(flow, current)
+            _progress(flow, current)
         if self.refusal:
             flow.paragraph(self.refusal, STRONG)
         if not self.is_brief or current.game.over:
-            cards.ranking(flow, current)
+            _ranking(flow, current)
         for problem in current.summary.problems if current.summary else ():
             flow.paragraph(problem, SMALL, theme.warning)
 
@@ -131,7 +138,7 @@ class Panel:
             if current.asks_name:
                 self._ask_name(flow)
             if current.summary.daily:
-                cards.daily_result(flow, current.summary.daily)
+                _daily_result(flow, current.summary.daily)
                 copy = partial(sharing.copy_result, self._ui, current.summary.daily.line)
                 button("Copy result", copy, "copy", "Ctrl+Y")
         if current.store.left and (current.summary or not self.is_brief):
@@ -157,16 +164,137 @@ class Panel:
         current, preferences = self._current, self._ui.preferences
         if current.summary:
             if preferences.shows_figures:
-                cards.figures(flow, current)
+                _figures(flow, current)
                 save, copy = flow.row(32, gap=8).columns(2)
                 button = partial(widgets.button, flow.canvas)
                 button(save, "Save", self._do.save, icon="save", key="Ctrl+S")
                 button(copy, "Copy code", self._do.copy_code, icon="copy", key="Ctrl+C")
             if current.best_times and (preferences.shows_figures or not self.is_brief):
-                cards.best_times(flow, current.best_times)
+                _best_times(flow, current.best_times)
         elif self._is_idle and not self.is_brief and not current.session.risks:
-            cards.to_beat(flow, current)
+            _to_beat(flow, current)
             if tip := display.next_tip(preferences.known_tips):
-                cards.tip(flow, tip, preferences.left_click_chords)
+                _tip(flow, tip, preferences.left_click_chords)
         if self.course:
             self.course(flow)
+
+
+def _progress(flow: Flow, current: CurrentGame) -> None:
+    canvas, theme, game = flow.canvas, flow.canvas.theme, current.game
+    if game.status is Status.READY:
+        is_fixed = game.mines is not None
+        flow.paragraph(display.GOAL, STRONG, gap=4)
+        advice = "Even the first dig can lose here." if is_fixed else "Start anywhere: it is safe."
+        flow.note(advice)
+    else:
+        safe = game.settings.cells - game.settings.mines
+        cleared = sum(cell.status is CellStatus.DUG for cell in game.board.cells)
+        flow.heading(
+            f"{cleared * 100 // safe}% cleared", "mine", theme.accent, f"{safe - cleared:,} to go"
+        )
+        widgets.meter(canvas, flow.row(12, gap=12).inset(0, 3), cleared / safe, theme.accent)
+
+
+def _ranking(flow: Flow, current: CurrentGame) -> None:
+    session = current.session
+    is_named_in_bar = daily.day_of(session.record) and session.unranked == {Unranked.SEEDED}
+    if (note := session.ranking_note) and not is_named_in_bar:
+        flow.note(note, SMALL)
+
+
+def _to_beat(flow: Flow, current: CurrentGame) -> None:
+    if not current.earlier_games or flow.canvas.awaits(current.earlier_games):
+        return
+    if (earlier := result_of(current.earlier_games)) and earlier.best:
+        row = flow.row(20, gap=8)
+        flow.canvas.text("Time to beat", row, BODY, flow.canvas.theme.muted)
+        best = display.time_text(earlier.best[0].result.seconds)
+        flow.canvas.text(best, row, STRONG, align="right")
+
+
+def _tip(flow: Flow, name: str, left_click_chords: bool) -> None:
+    click = "click" if left_click_chords else "middle-click"
+    text = display.TIPS[name].format(click=click, hint=flow.canvas.keymap.reworded("H"))
+    flow.y += 4
+    flow.rule()
+    flow.note(text)
+
+
+def _odds(flow: Flow, risks: display.Risks) -> None:
+    flow.heading("The chance of a mine", "percent", flow.canvas.theme.accent)
+    if any(risks.percents[cell] for cell in risks.best):
+        flow.paragraph("Nothing is certainly safe. The framed yellow cell is the best guess.")
+    else:
+        flow.paragraph("Dig a ticked cell: it is certainly safe.")
+    flow.paragraph(risks.note, BODY, flow.canvas.theme.warning)
+
+
+def _fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
+    theme = flow.canvas.theme
+    flow.heading(
+        f"Part {fault.part} failed" if fault.part else "The file failed", "warning", theme.bad
+    )
+    where = (fault.file, fault.function, fault.line and f"line {fault.line}")
+    flow.note(", ".join(it for it in where if it), SMALL)
+    if fault.line:
+        lines = source.decode("utf-8-sig", "replace").split("\n")
+        flow.code("".join(lines[fault.line - 1 : fault.line]).strip()[:200])
+    flow.paragraph(fault.cause[:1].upper() + fault.cause[1:])
+    flow.note("The board is unchanged. Mend the file and save it, then dig again.")
+
+
+def _win(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
+    canvas, theme, session = flow.canvas, flow.canvas.theme, current.session
+    title = session.ending.pager.page.title
+    if outcome.streak > 1 and not session.unranked:
+        title += f" {outcome.streak} in a row"
+    canvas.text(title, flow.row(26), HEADING, theme.good, "centre")
+    canvas.text(display.time_text(session.seconds), flow.row(60), DISPLAY, align="centre")
+    if text := display.against_best(session.seconds, outcome.previous_best, outcome.personal_best):
+        font, colour = (STRONG, theme.gold) if outcome.personal_best else (BODY, theme.muted)
+        canvas.text(text, flow.row(20, gap=14), font, colour, "centre")
+
+
+def _figures(flow: Flow, current: CurrentGame) -> None:
+    """The figures and the criticism, for those who ask."""
+    canvas, result = flow.canvas, current.session.ending.result
+    if result:
+        parts.figures(flow, result)
+    if current.review and canvas.awaits(current.review):
+        flow.note("Looking over your moves…")
+    elif current.review and (review := result_of(current.review)):
+        parts.accuracy(flow, review.accuracy, review.summary)
+    elif current.review:
+        problem = f"The moves cannot be graded: {current.review.exception()}"
+        flow.paragraph(problem, SMALL, canvas.theme.warning)
+    parts.clicks(flow, current.clicks)
+
+
+def _daily_result(flow: Flow, standing: streak.DailyStanding) -> None:
+    flow.heading(f"Streak: {standing.streak}", "star", flow.canvas.theme.gold)
+    flow.note(f"First attempt: {standing.first.outcome}.", SMALL)
+
+
+def _best_times(flow: Flow, times: BestTimes) -> None:
+    canvas, theme = flow.canvas, flow.canvas.theme
+    flow.rule()
+    flow.label(times.title)
+    # Of equal rows, the newest is listed last.
+    own = max((rank for rank, it in enumerate(times.rows, 1) if it == times.own), default=0)
+    for rank, win in enumerate(times.rows, 1):
+        row = flow.row(20)
+        if isinstance(win, str):
+            canvas.text(win[:200], row, SMALL)
+            continue
+        if rank == own:
+            canvas.fill(row.inset(-6, 0), mix(theme.card, theme.flag, 0.2), 6)
+        place, row = row.cut_left(18)
+        day, row = row.cut_right(72)
+        time, name = row.cut_right(62, 4)
+        canvas.text(str(rank), place, BODY, theme.muted)
+        canvas.text(win.name, name, STRONG if rank == own else BODY)
+        canvas.text(win.time, time.inset(4, 0), STRONG, align="right")
+        canvas.text(win.date, day, SMALL, theme.muted, "right")
+    flow.y += 6
+    if not times.rows:
+        flow.note("None to show.")

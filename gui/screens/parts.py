@@ -12,9 +12,9 @@ from gui.background import in_child_process, result_of
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Art, Canvas, Command, Control
-from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, FIGURE, HEADING, SMALL, STRONG, TITLE, Font, largest_fitting
 from gui.paint.tiles import logo_art
+from gui.paint.widgets import Flow
 from gui.screens.layout import GAP
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted

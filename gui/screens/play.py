@@ -10,22 +10,21 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gui.board.input import BoardInput, BoardScreen
-from gui.board.mouse import Button
-from gui.board.view import BoardView, Confetti, Pulse, Shine, Uncover
+from gui.board.input import BoardScreen
+from gui.board.view import Confetti, Pulse, Shine, Uncover
 from gui.paint import classic, widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control, Layer
-from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
-from gui.screens import cards, parts, sharing
+from gui.paint.widgets import Flow, Scroller
+from gui.screens import parts, sharing
 from gui.screens.current import CurrentGame, LogicWatcher
 from gui.screens.dialogs import BoardsDialog, HelpDialog, MenuDialog, StreakDialog
 from gui.screens.layout import BoardOnlyLayout, ScreenLayout, is_small, natural_size
 from gui.screens.panel import Panel
-from gui.screens.sections.section import draw_tabs
+from gui.screens.section import draw_tabs
 from gui.screens.settings import SettingsDialog
-from gui.ui import DOUBLE_CLICK, UI
+from gui.ui import DOUBLE_CLICK, UI, Button
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.engine.textboard import Layout
@@ -59,7 +58,7 @@ class PlayScreen(BoardScreen):
         self._surroundings: list[Layer] = []  # all but the board, as last drawn
         self._laid_out: ScreenLayout | BoardOnlyLayout
         self._is_hurried = False
-        self._lay_board()
+        self.lay_board(self.current.session.view)
 
     @property
     def natural_size(self) -> Point:
@@ -135,7 +134,7 @@ class PlayScreen(BoardScreen):
             keys[str(number)] = partial(self.choose_board, board)
         if self.current.session.paused:
             return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
-        keys |= self.view.keys | self.input.keys | {"g": partial(self.turn_page, -1)}
+        keys |= self.board_keys | {"g": partial(self.turn_page, -1)}
         session = self.current.session
         if session.game.over:
             keys |= {
@@ -153,7 +152,7 @@ class PlayScreen(BoardScreen):
         return keys | {"h": self.hint, "o": self.toggle_odds, "escape": self.put_help_away}
 
     def point(self, point: Point | None) -> bool:
-        return not self.current.session.paused and self.input.point(point)
+        return not self.current.session.paused and super().point(point)
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         session = self.current.session
@@ -165,10 +164,10 @@ class PlayScreen(BoardScreen):
             ):
                 self._restart_after(self._ended_at)
         elif not session.paused:
-            self.input.press(point, button, keys)
+            super().press(point, button, keys)
 
     def _dig_by_key(self) -> None:
-        self.input.act(Action.DIG)
+        self.act(Action.DIG)
         self._tapped_at = self.ui.clock()
 
     def _restart_after(self, last_input: float) -> None:
@@ -188,7 +187,11 @@ class PlayScreen(BoardScreen):
 
     # Moves
 
-    def _play(self, action: Action, cell: int) -> None:
+    @property
+    def is_over(self) -> bool:
+        return self.current.game.over
+
+    def play(self, action: Action, cell: int) -> None:
         current = self.current
         changed, self.panel.refusal = current.play(action, cell), ""
         # A verdict takes time to work out, so the end of a game shows without it first.
@@ -223,17 +226,11 @@ class PlayScreen(BoardScreen):
             self.view.look_at(cell)
         self._ended_at = self.ui.clock()
 
-    def _lay_board(self) -> None:
-        self.view = BoardView(self.current.session.view)
-        self.input = BoardInput(
-            self.view, self._play, lambda: self.current.game.over, lambda: self.ui.preferences
-        )
-
     def _refresh(self) -> None:
         """Show the current game. A board of the same size keeps its zoom."""
         game, viewport = self.current.game, self.view.viewport
         if (game.board.rows, game.board.cols) != (viewport.rows, viewport.cols):
-            self._lay_board()
+            self.lay_board(self.current.session.view)
         self.view.show(self.current.session.view)
         if self.fields and self.panel.name.text and not self.current.summary:
             self.panel.keep_name()  # it was typed, and then another game was begun
@@ -292,9 +289,9 @@ class PlayScreen(BoardScreen):
         self.ui.close_all()
         self._refresh()
         self.view.settle()
-        self.input.let_go()
+        super().blur()
         if (start := self.current.session.start) is not None:
-            self.input.rest_on(start)
+            self.rest_on(start)
             self.view.look_at(start)
 
     # Pause and help
@@ -345,7 +342,7 @@ class PlayScreen(BoardScreen):
 
     def do_hint(self) -> None:
         for action, cell in self.current.session.hinted_moves():
-            self._play(action, cell)
+            self.play(action, cell)
 
     def put_help_away(self) -> None:
         self.current.session.put_help_away()
@@ -387,7 +384,7 @@ class PlayScreen(BoardScreen):
         self.ui.open(MenuDialog(self.ui, commands))
 
     def show_part(self, part: int) -> None:
-        from gui.screens.part_dialog import PartDialog
+        from gui.screens.course import PartDialog
 
         self.ui.open(PartDialog(self.ui, self.watcher, part, self.show_stepping))
 
@@ -397,29 +394,29 @@ class PlayScreen(BoardScreen):
         self.ui.open(SteppingScreen(self.ui, self.watcher, part))
 
     def show_lessons(self) -> None:
-        from gui.screens.sections.learn import LearnScreen
+        from gui.screens.learn import LearnScreen
 
         self.ui.prefer(offers_lessons=False)
         self.ui.switch_to(LearnScreen(self))
 
     def learn_from_loss(self) -> None:
-        from gui.screens.practice import ExerciseScreen, LessonSeries
+        from gui.screens.learn import ExerciseScreen, LessonSeries
         from minesweeper.learning.losses import lesson_after
 
         self.ui.open(ExerciseScreen(self.ui, LessonSeries(lesson_after(self.current.game))))
 
     def show_daily(self) -> None:
-        from gui.screens.sections.daily import DailyScreen
+        from gui.screens.daily import DailyScreen
 
         self.ui.switch_to(DailyScreen(self))
 
     def show_progress(self, tab: str = "Best times") -> None:
-        from gui.screens.sections.progress import ProgressScreen
+        from gui.screens.progress import ProgressScreen
 
         self.ui.switch_to(ProgressScreen(self, tab))
 
     def choose_replay(self) -> None:
-        from gui.screens.sections.history import ReplaysDialog
+        from gui.screens.history import ReplaysDialog
 
         self.ui.open(ReplaysDialog(self.ui))
 
@@ -485,7 +482,7 @@ class PlayScreen(BoardScreen):
             if len(self.ui.screens) == 1:
                 self._pause_card(canvas, view.viewport.seen)
         else:
-            view.draw(canvas, layout.board, self.input.pressed, game.status is Status.WON)
+            view.draw(canvas, layout.board, self.pressed, game.status is Status.WON)
             if game.status is Status.PLAYING:
                 canvas.again_in(1.001 - session.seconds % 1)
         first = len(canvas.layers)
@@ -535,12 +532,14 @@ class PlayScreen(BoardScreen):
         self.view.draw_zoom_buttons(canvas, self._bar(canvas, layout.bar))
 
     def _fill_course(self, flow: Flow) -> None:
-        cards.course(flow, self.watcher, self.show_part)
+        from gui.screens.course import fill_card
+
+        fill_card(flow, self.watcher, self.show_part)
 
     def _counters(self, canvas: Canvas, box: Box, with_restart: bool) -> None:
         game, seconds = self.current.game, self.current.session.seconds
         if canvas.theme.is_bevelled:
-            is_pressed = bool(self.input.pressed)
+            is_pressed = bool(self.pressed)
             classic.strip(
                 canvas, box, game.mines_left, seconds, game.status, is_pressed, self.new_game
             )

@@ -12,8 +12,8 @@ from gui.board.viewport import COMFORTABLE, LARGEST
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command
-from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, SMALL, STRONG
+from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts, sharing
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
 from gui.screens.play import PlayScreen

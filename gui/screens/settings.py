@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from functools import partial
 
 from gui.board.input import FLAG_SOUND
-from gui.keymap import KeyMap, key_label
 from gui.paint import widgets
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
-from gui.paint.flow import Flow
 from gui.paint.fonts import BODY
-from gui.preferences import CELL_SIZES, FITTED, TEXT_SIZES
+from gui.paint.widgets import Flow
+from gui.preferences import CELL_SIZES, FITTED, TEXT_SIZES, KeyMap, key_label
 from gui.screens.current import CurrentGame
 from gui.screens.dialogs import COMMANDS, Dialog
 from gui.theme import THEMES

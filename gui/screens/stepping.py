@@ -9,8 +9,8 @@ from gui.background import in_background
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
-from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import CODE, SMALL, STRONG, Font
+from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
 from gui.screens.current import LogicWatcher
 from gui.screens.playback import Playback

@@ -12,8 +12,7 @@ from pyglet import gl
 from pyglet.math import Mat4
 
 from gui.paint.box import Box
-from gui.paint.canvas import Art, Canvas, Stamp, TileGrid
-from gui.paint.damage import damage
+from gui.paint.canvas import Art, Canvas, Stamp, TileGrid, damage
 from gui.paint.tiles import TILES, tile_art
 from gui.theme import Theme, rgb
 

@@ -14,12 +14,11 @@ from PIL import Image
 from pyglet.display.base import Screen
 from pyglet.window import key
 
-from gui.board.mouse import Button
 from gui.paint.box import Point
 from gui.paint.canvas import Canvas
 from gui.paint.tiles import logo_art
 from gui.shell.renderer import Renderer
-from gui.ui import SMALLEST, UI
+from gui.ui import SMALLEST, UI, Button
 
 if sys.platform == "win32":
     from gui.shell import win32 as system

@@ -1,9 +1,8 @@
 import pytest
 
-from gui.board.mouse import Button
 from gui.screens.current import CurrentGame
 from gui.screens.play import PlayScreen
-from gui.ui import UI
+from gui.ui import UI, Button
 from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout

@@ -70,7 +70,7 @@ def test_the_history_lists_marks_and_opens_a_replay(loser):
 
 
 def test_a_long_history_has_pages(start_window, monkeypatch):
-    monkeypatch.setattr("gui.screens.sections.history.PAGE", 2)
+    monkeypatch.setattr("gui.screens.history.PAGE", 2)
     player = start_window("*.*")
     for _ in range(3):
         player.now += 1

@@ -1,4 +1,4 @@
-from gui.board.mouse import Button
+from gui.ui import Button
 from minesweeper.solver.frames import Mark
 from tests.records.games import CORNERS
 

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from gui.board.mouse import Button
-from gui.keymap import KeyMap
-from gui.preferences import Preferences, PreferencesFile
+from gui.preferences import KeyMap, Preferences, PreferencesFile
 from gui.screens.dialogs import COMMANDS
 from gui.theme import GREY
-from gui.ui import SMALLEST
+from gui.ui import SMALLEST, Button
 from minesweeper.engine.settings import PRESETS
 from minesweeper.play.game import Status
 from tests.gui.desktop import Desktop, Program

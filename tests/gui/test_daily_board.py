@@ -76,7 +76,7 @@ def test_a_page_left_open_past_midnight_shows_the_new_day_before_dealing_it(
 
     player = start_window()
     with monkeypatch.context() as patches:
-        patches.setattr("gui.screens.sections.daily.date", Yesterday)
+        patches.setattr("gui.screens.daily.date", Yesterday)
         player.click("Daily")
     player.click("Play today's board")
     assert (

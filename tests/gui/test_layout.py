@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gui.board.viewport import Viewport
 from gui.paint.box import Box
 from gui.screens.layout import ScreenLayout, natural_size
-from gui.screens.sections.statistics import ticks
+from gui.screens.statistics import ticks
 from gui.ui import SMALLEST
 from minesweeper.engine.settings import PRESETS
 

@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 from gui.paint.box import Box
-from gui.screens.practice import DrillSeries, ExerciseScreen
+from gui.screens.learn import DrillSeries, ExerciseScreen
 from gui.ui import SMALLEST
 from minesweeper import Settings, Status
 from minesweeper.learning.coach import FEWEST_GAMES, Advice, TechniqueLine
@@ -172,7 +172,7 @@ def test_the_coach_asks_for_no_more_games_until_it_has_seen_those_there_are(
     start_window, monkeypatch
 ):
     study = Future()
-    monkeypatch.setattr("gui.screens.sections.coach.in_background", lambda _: study)
+    monkeypatch.setattr("gui.screens.progress.in_background", lambda _: study)
     player = start_window()
     player.click("Progress", "Coach")
     assert "Looking over your games" in player.words and "more games" not in player.words

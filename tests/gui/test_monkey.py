@@ -5,10 +5,9 @@ import random
 import pytest
 from PIL import Image, ImageChops
 
-from gui.board.mouse import Button
 from gui.paint.box import Box
-from gui.paint.damage import damage
-from gui.ui import SMALLEST
+from gui.paint.canvas import damage
+from gui.ui import SMALLEST, Button
 from minesweeper import Settings
 
 KEYS = """f1 f2 f3 1 a b s l y w g comma p h h h o r v n t f space space enter escape escape

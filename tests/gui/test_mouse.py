@@ -2,7 +2,8 @@ from itertools import permutations, product
 
 import pytest
 
-from gui.board.mouse import Button, Mouse
+from gui.board.input import Mouse
+from gui.ui import Button
 from minesweeper.play.game import Action
 
 LEFT, MIDDLE, RIGHT = Button

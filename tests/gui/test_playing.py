@@ -3,8 +3,8 @@ from itertools import permutations, product
 
 import pytest
 
-from gui.board.mouse import Button
 from gui.paint.tiles import Tile
+from gui.ui import Button
 from minesweeper import Settings, Status
 from minesweeper.play.display import Face
 from tests.gui.conftest import NO_KEYS

@@ -9,7 +9,7 @@ import pytest
 from Xlib import X
 
 from gui.board.viewport import Viewport
-from gui.screens.practice import FRAME, ExerciseLayout
+from gui.screens.learn import FRAME, ExerciseLayout
 from gui.theme import DARK, LIGHT
 from minesweeper import Game, Status
 from minesweeper.learning.lessons import LESSONS

@@ -6,11 +6,11 @@ from functools import partial
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
-from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, FIGURE, SMALL, STRONG
+from gui.paint.widgets import Flow
 from gui.screens import parts, sharing
 from gui.screens.layout import GAP
-from gui.screens.sections.section import Section
+from gui.screens.section import Section
 from minesweeper.engine.wording import counted, date_text
 from minesweeper.play import daily, display
 from minesweeper.play.game import Status

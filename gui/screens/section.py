@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
-from gui.paint.flow import Flow, Scroller
 from gui.paint.fonts import BODY, HEADING, STRONG
+from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
 from gui.screens.layout import BAR, MARGIN, UNDER_BAR
 from gui.ui import Screen

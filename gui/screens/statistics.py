@@ -7,8 +7,8 @@ from statistics import median
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Control
-from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, HEADING, SMALL, STRONG
+from gui.paint.widgets import Flow
 from gui.screens.layout import GAP, SIDE
 from gui.screens.replay import assessment_look
 from minesweeper.engine.wording import counted, date_text, plural

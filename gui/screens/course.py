@@ -1,16 +1,17 @@
-"""One part of game_logic.py: its first failure in full, with the piece of the grid at fault."""
+"""How game_logic.py is doing: a card for the six parts, and a dialog for each."""
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas
-from gui.paint.flow import Flow
+from gui.paint.canvas import Canvas, Control
 from gui.paint.fonts import CODE, SMALL, STRONG
-from gui.screens import cards
+from gui.paint.widgets import Flow
 from gui.screens.current import LogicWatcher
 from gui.screens.dialogs import Dialog
+from gui.theme import Theme
 from gui.ui import UI
 from minesweeper.course.results import Diagram, Failure, Panel, PartResult, State
 from minesweeper.course.stepping.recording import RECORDED_PARTS
@@ -20,7 +21,63 @@ CELL = 24
 GUTTER = 28  # for the labels of the rows
 
 
+def fill_card(flow: Flow, watcher: LogicWatcher, explain: Callable[[int], object]) -> None:
+    report = watcher.report
+    assert report
+    canvas, theme = flow.canvas, flow.canvas.theme
+    row = flow.row(24, gap=6)
+    canvas.text(watcher.logic.path.name, row.cut_right(70)[1], STRONG)
+    total = "held" if report.held else f"{report.total:g} / {report.max:g}"
+    canvas.text(total, row, STRONG, align="right")
+    widgets.meter(canvas, flow.row(6, gap=8), report.total / report.max, theme.good)
+    advice = "Checking…" if watcher.is_busy else "Saving reloads it. Click a part for details."
+    flow.note(advice, SMALL, gap=6)
+    for part in report.parts:
+        _draw_part(flow, part, partial(explain, part.part))
+    for note in report.notes:
+        flow.paragraph(note, SMALL, theme.warning)
+
+
+def _state_look(part: PartResult, theme: Theme) -> tuple[str, str]:
+    """An icon and a colour."""
+    return {
+        "correct": ("tick", theme.good),
+        "partly right": ("half", theme.warning),
+        "wrong": ("cross", theme.bad),
+        "not started": ("dash", theme.muted),
+        "held": ("pause", theme.warning),
+    }[part.state.value]
+
+
+def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> None:
+    canvas, theme = flow.canvas, flow.canvas.theme
+    is_held = part.state is State.HELD
+    summary, happened = "", shorten(" ".join(part.notes), 85, placeholder="…") if is_held else ""
+    if part.failures:
+        first = part.failures[0]
+        summary = f"Line {first.line}: {first.mistake.title}" if first.line else first.mistake.title
+        happened = shorten(first.happened, 85, placeholder="…")
+    room = flow.box.width - 28
+    lines = canvas.wrap(summary, SMALL.bold, room) + canvas.wrap(happened, SMALL, room)
+    box = flow.row(50 + len(lines) * SMALL.leading, gap=2)
+    widgets.surface(canvas, Control(f"Part {part.part}", box.inset(-8, 0), explain), None)
+    icon, colour = _state_look(part, theme)
+    picture, words = box.inset(0, 6).cut_left(20, 8)
+    canvas.icon(icon, picture.cut_top(20)[0].centre, 18, colour)
+    inner = Flow(canvas, words)
+    title = inner.row(20)
+    canvas.text(f"Part {part.part}", title, STRONG)
+    canvas.text(part.state.value, title.cut_left(50)[1], SMALL, colour)
+    marks = "no mark" if is_held else f"{part.score:g} / {part.max:g}"
+    canvas.text(marks, title, SMALL, theme.muted, "right")
+    canvas.text(part.function, inner.row(18), CODE, theme.muted)
+    inner.paragraph(summary, SMALL.bold, gap=0)
+    inner.paragraph(happened, SMALL)
+
+
 class PartDialog(Dialog):
+    """A part's first failure in full, with the piece of the grid at fault."""
+
     width = 680
 
     def __init__(
@@ -40,7 +97,7 @@ class PartDialog(Dialog):
     def fill(self, flow: Flow) -> None:
         part, theme = self._part, flow.canvas.theme
         marks = "No mark" if part.state is State.HELD else f"{part.score:g} of {part.max:g} marks"
-        flow.heading(part.state.value.capitalize(), *cards.state_look(part, theme), marks)
+        flow.heading(part.state.value.capitalize(), *_state_look(part, theme), marks)
         if self._step_through:
             box, name = flow.row(36, gap=12), "Watch it run, step by step"
             box = box._replace(width=230)
@@ -65,7 +122,7 @@ def _explain(flow: Flow, failure: Failure) -> None:
     flow.label("What happened")
     flow.paragraph(failure.happened)
     if failure.line:
-        cards.code(flow, f"line {failure.line}:  {failure.code}")
+        flow.code(f"line {failure.line}:  {failure.code}")
     if failure.suspects:
         flow.paragraph(failure.where_to_look)
     if failure.picture:
@@ -84,7 +141,7 @@ def _listing(flow: Flow, title: str, lines: list[str]) -> None:
     """In smaller type if need be, since wrapping would spoil its columns."""
     if lines:
         flow.label(title)
-        cards.listing(flow, lines, CODE._replace(size=min(CODE.size, (flow.box.width - 16) / 48)))
+        flow.listing(lines, CODE._replace(size=min(CODE.size, (flow.box.width - 16) / 48)))
 
 
 def _picture(flow: Flow, picture: Diagram) -> None:

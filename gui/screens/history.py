@@ -14,8 +14,8 @@ from gui.paint import widgets
 from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
-from gui.paint.flow import Flow
 from gui.paint.fonts import BODY, CAPITALS, SMALL
+from gui.paint.widgets import Flow
 from gui.screens.dialogs import Dialog, OptionsDialog, option
 from gui.screens.layout import GAP
 from gui.ui import UI

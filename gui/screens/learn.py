@@ -1,32 +1,108 @@
-"""The screen that plays a series of exercises: a lesson's boards, or a day's drills."""
+"""The lessons' cards, and the screen that plays a lesson's boards or a day's drills."""
 
 from dataclasses import replace
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from random import randrange
 from typing import NamedTuple, Protocol
 
 from gui.background import in_background
-from gui.board.input import BoardInput, BoardScreen
-from gui.board.view import BoardView, Confetti, Pulse, Shine
+from gui.board.input import BoardScreen
+from gui.board.view import Confetti, Pulse, Shine
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Canvas, Command
-from gui.paint.flow import Scroller
+from gui.paint.canvas import Art, Canvas, Command, Control
 from gui.paint.fonts import FIGURE, SMALL, STRONG
+from gui.paint.tiles import tile_art
+from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body
+from gui.screens.section import Section, has_analysis_tab
 from gui.theme import mix
 from gui.ui import UI
 from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise, Mood
-from minesweeper.learning.lessons import BOARDS, Lesson
+from minesweeper.learning.lessons import BOARDS, LESSONS, Lesson
 from minesweeper.learning.progress import Progress
-from minesweeper.play.display import Face
+from minesweeper.play.display import Face, View
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Pager
 
+CARD = 280, 92  # at the least
+PICTURE = 84
+
 FRAME = 10  # around the board, in the colour of the mood
+
+
+class LearnScreen(Section):
+    title = "Learn"
+    _done: frozenset[str] = frozenset()
+    _next: Lesson | None = None
+
+    def load(self) -> None:
+        progress = Progress()
+        self._done, self._next = frozenset(progress.lessons_done()), progress.next_lesson()
+
+    def _start(self, lesson: Lesson) -> None:
+        self.ui.open(ExerciseScreen(self.ui, LessonSeries(lesson)))
+
+    def fill(self, flow: Flow, room: float) -> None:
+        canvas, lessons = flow.canvas, list(LESSONS.values())
+        done = len(self._done & LESSONS.keys())
+        title = f"Next: {self._next.title}" if self._next else "Lessons"
+        detail = f"{done} of {len(lessons)} lessons done"
+        verb = "Continue" if done else "Start"
+        start = (verb, partial(self._start, self._next)) if self._next else None
+        parts.banner(flow, "book", canvas.theme.accent, title, detail, start)
+        across = max(int(flow.box.width // CARD[0]), 1)
+        rows = range(0, len(lessons), across)
+        height = min(max((room - 2 * parts.BANNER - GAP) // len(rows) - GAP, CARD[1]), 120)
+        for first in rows:
+            places = flow.row(height, GAP).columns(across, GAP)
+            for place, lesson in zip(places, lessons[first:], strict=False):
+                self._card(canvas, place, lesson, lessons.index(lesson) + 1)
+        if not has_analysis_tab(canvas):
+            about = "Draw or paste any position, and see its odds, its best move and why."
+            show = "Open", self.home.show_analysis
+            parts.banner(flow, "percent", canvas.theme.accent, "Analysis board", about, show)
+        flow.y -= GAP
+
+    def _card(self, canvas: Canvas, box: Box, lesson: Lesson, number: int) -> None:
+        theme, ground = canvas.theme, canvas.theme.card
+        if lesson is self._next:
+            canvas.fill(box.inset(-2), theme.accent, 14)
+            ground = mix(ground, theme.accent, 0.12)
+        widgets.surface(
+            canvas, Control(lesson.title, box, partial(self._start, lesson)), ground, 12
+        )
+        picture, words = box.inset(10).cut_left(PICTURE, 12)
+        _draw_board(canvas, picture, _first_board(lesson))
+        lines = canvas.wrap(lesson.summary, SMALL, words.width)
+        flow = Flow(canvas, Box.around(words.centre, words.width, 22 + len(lines) * SMALL.leading))
+        canvas.text(f"{number}. {lesson.title}", flow.row(20, gap=2), STRONG)
+        flow.note(lesson.summary, SMALL)
+        if lesson.name in self._done:
+            corner = picture.x + 8, picture.y + 8
+            canvas.icon("disc", corner, 28, ground)
+            canvas.icon("disc", corner, 24, theme.safe)
+            canvas.icon("tick", corner, 16, theme.on_colour)
+
+
+@cache
+def _first_board(lesson: Lesson) -> View:
+    return lesson.exercise(0, 0).view
+
+
+def _draw_board(canvas: Canvas, box: Box, view: View) -> None:
+    rows = len(view.faces) // view.cols
+    pixels = int(min(box.width / view.cols, box.height / rows) * canvas.ratio)
+    side = pixels / canvas.ratio
+    board = Box.around(box.centre, side * view.cols, side * rows)
+    canvas.fill(board.inset(-2), canvas.theme.background, 5)
+    for cell, face in enumerate(view.faces):
+        row, col = divmod(cell, view.cols)
+        place = Box(board.x + col * side, board.y + row * side, side, side)
+        canvas.image(Art(tile_art, (face, pixels, canvas.theme)), place)
 
 
 class ExerciseLayout(NamedTuple):
@@ -102,10 +178,7 @@ class ExerciseScreen(BoardScreen):
     def _begin(self, number: int, exercise: Exercise) -> None:
         self._number, self.exercise, self._began = number, exercise, self.ui.clock()
         self._task, self._outcome = Pager([exercise.task]), ""
-        self.view = BoardView(exercise.view)
-        self.input = BoardInput(
-            self.view, self._play, lambda: exercise.solved, lambda: self.ui.preferences
-        )
+        self.lay_board(exercise.view)
         self._say(exercise.mood, exercise.pager)
         if not self._is_last:  # a fresh board can take a second to find
             self._following = in_background(partial(self._series.exercise, number + 1))
@@ -129,9 +202,13 @@ class ExerciseScreen(BoardScreen):
         if self._mood != "task":
             keys["escape"] = self._show_task
         keys["h"] = partial(self._turn, 1) if self._pager.has_next else self._hint
-        return keys | self.input.keys
+        return keys | self.board_keys
 
-    def _play(self, action: Action, cell: int) -> None:
+    @property
+    def is_over(self) -> bool:
+        return self.exercise.solved
+
+    def play(self, action: Action, cell: int) -> None:
         exercise, ui, view = self.exercise, self.ui, self.view
         before, said = exercise.view.faces, exercise.pager
         exercise.play(action, cell)
@@ -186,7 +263,7 @@ class ExerciseScreen(BoardScreen):
         viewport.place(area := layout.board.inset(FRAME), canvas.ratio)
         canvas.fill(viewport.seen.inset(-FRAME), colour if is_judged else theme.line, 18)
         canvas.fill(viewport.seen.inset(3 - FRAME), theme.background, 15)
-        self.view.draw(canvas, area, self.input.pressed, is_won=self._is_cleared)
+        self.view.draw(canvas, area, self.pressed, is_won=self._is_cleared)
         canvas.fill(layout.card, mix(theme.card, colour, 0.12 if is_judged else 0), 12)
         with self._card.flow(canvas, layout.card.inset(0, 12)) as flow:
             parts.explanation(flow, self._pager, icon, colour)

@@ -1,1 +1,0 @@
-"""Learn, Daily and Progress: the pages that the top bar offers beside Play."""
