@@ -10,7 +10,8 @@ from minesweeper.engine.textboard import Layout
 from minesweeper.solver.clicks import short_solution
 
 # Rows, columns, mines and boards.
-WORKLOADS = [(9, 9, 10, 2000), (16, 16, 40, 50), (16, 30, 99, 100), (100, 100, 2000, 1)]
+WORKLOADS = [(9, 9, 10, 2000), (16, 16, 40, 50), (16, 30, 99, 100), (100, 100, 2000, 3)]
+WORKLOADS += [(30, 30, 200, 10), (100, 100, 500, 3), (100, 100, 6000, 3)]
 FIRST_SEED = 1_000  # lower ones were used for tuning
 
 

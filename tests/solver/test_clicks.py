@@ -1,5 +1,6 @@
 from random import Random
 
+import ms_toollib
 import pytest
 
 from minesweeper import Game, InputError, Status, fewest_clicks
@@ -64,7 +65,7 @@ def test_beginner_is_exact_and_loses_nothing_by_its_short_cuts(monkeypatch):
     monkeypatch.setattr(
         "minesweeper.solver.clicks._worth_keeping", lambda table, states: iter(states)
     )
-    monkeypatch.setattr("minesweeper.solver.clicks.STEPS", 10**9)
+    monkeypatch.setattr("minesweeper.solver.clicks.PROOF_STEPS", 10**9)
     unpruned = [len(short_solution.__wrapped__(it).clicks) for it in layouts]
     assert [len(it.clicks) for it in found] == unpruned
 
@@ -73,6 +74,15 @@ def test_beginner_is_exact_and_loses_nothing_by_its_short_cuts(monkeypatch):
 def test_its_clicks_win_a_large_or_crowded_board(shape):
     layout = dealt(*shape, seed=1)
     assert_wins(layout, fewest_clicks(str(layout)))
+
+
+@pytest.mark.parametrize("shape", [(16, 30, 99), (50, 50, 500), (45, 30, 700), (60, 60, 150)])
+def test_its_strips_need_no_more_clicks_than_ms_toollib(shape):
+    layout = dealt(*shape, seed=2)
+    marked = [[-(mark == "*") for mark in row] for row in str(layout).splitlines()]
+    clicks = fewest_clicks(str(layout))
+    assert_wins(layout, clicks)
+    assert len(clicks) <= ms_toollib.cal_zini(ms_toollib.cal_board_numbers(marked))
 
 
 def test_it_does_not_call_a_cut_search_exact():
