@@ -1,7 +1,9 @@
 """What the player can see, and so all that the solver is given."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.settings import whole_number
 from minesweeper.engine.textboard import join_rows, parse_rows
 
@@ -33,6 +35,10 @@ class Position:
     def hidden(self) -> list[int]:
         """The cells that are not open, flagged or not."""
         return [cell for cell, number in enumerate(self.numbers) if number is None]
+
+    def around(self, cells: Iterable[int]) -> set[int]:
+        """Every cell that touches one of these."""
+        return set().union(*map(neighbour_table(self.rows, self.cols).__getitem__, cells))
 
     def __str__(self) -> str:
         symbols = (

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from math import sqrt
 from statistics import median
 from typing import Any, NamedTuple
 
+from minesweeper.engine.position import Position
 from minesweeper.engine.wording import counted
 from minesweeper.learning.lessons import LESSONS, Lesson, lesson_on
-from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, Puzzle
-from minesweeper.learning.reasons import Reason, deciding, easiest, with_evident_mines
-from minesweeper.play.game import Action, Move
-from minesweeper.play.record import Record
+from minesweeper.learning.reasons import Reason, deciding, easiest
+from minesweeper.play.game import Action, Status
+from minesweeper.play.record import Record, Timeline
+from minesweeper.solver.deduction import clues_at, evident_mines
 from minesweeper.solver.frames import Technique
 from minesweeper.solver.grading import Assessment, grade
 
@@ -23,7 +25,8 @@ AWAY_SECONDS = 60  # no longer pause is all thought
 class Decision(NamedTuple):
     """A move that took, or should have taken, a technique."""
 
-    puzzle: Puzzle  # just before it, with the mines that the player knew flagged
+    position: Position  # just before it, with a flag on each mine that was known or evident
+    mines: frozenset[int]
     cell: int  # that the technique decides; for a guess, the one dug
     reason: Reason
     is_missed: bool
@@ -73,51 +76,46 @@ def quick_seconds(technique: Technique) -> float:
 def decisions(record: Record) -> list[Decision]:
     """Slowness is judged beside the player's own pace in this game."""
     found = list(_decisions(record))
-    pace = max(median(it.seconds for it in found) if found else 0, 1)
-    return [
-        it._replace(is_slow=it.seconds > pace * quick_seconds(it.reason.technique)) for it in found
-    ]
+    pace = max(median(decision.seconds for decision in found) if found else 0, 1)
+    for index, decision in enumerate(found):
+        if decision.seconds > pace * quick_seconds(decision.reason.technique):
+            found[index] = decision._replace(is_slow=True)
+    return found
 
 
 def _decisions(record: Record) -> Iterator[Decision]:
-    game, clock = record.new_game(), 0.0
-    mines = record.mines or frozenset()
+    timeline, clock, mines = Timeline(record), 0.0, record.mines or frozenset()
     known: set[int] = set()  # the mines that the player has shown to have worked out
-    for move in record.moves:
-        position, seconds = game.position, min(move.seconds - clock, AWAY_SECONDS)
-        cells = game.chord_targets(move.cell) if move.action is Action.CHORD else [move.cell]
-        changed = move.apply(game)
+    evident: set[int] = set()
+    for made, (move, changed) in enumerate(zip(record.moves, timeline.changes, strict=True)):
         if not changed:
             continue
-        clock = move.seconds
-        if move.cell in position.flags or all(it is None for it in position.numbers):
+        turned = timeline.seek(made)  # only the numbers there have anything new to show
+        seconds, clock = min(move.seconds - clock, AWAY_SECONDS), move.seconds
+        seen, is_flag = timeline.position, move.action is Action.FLAG
+        evident |= evident_mines(clues_at(seen, seen.around(turned).union(turned)))
+        is_known_flag = is_flag and move.cell in known  # worked out with an earlier cell
+        if timeline.status is Status.READY or move.cell in seen.flags or is_known_flag:
             continue
-        symbols = (
-            OPEN if number is not None else FLAG if at in known else MINE if at in mines else HIDDEN
-            for at, number in enumerate(position.numbers)
-        )
-        puzzle = Puzzle(position.cols, "".join(symbols))
-        cell = min(cells, key=lambda it: it not in mines)  # a fatal chord is judged by its mine
-        if decision := _judged(puzzle, move._replace(cell=cell), seconds):
-            yield decision
+        position = replace(seen, flags=frozenset(known | evident))
+        cell = max(timeline.aimed_at(move), key=mines.__contains__)  # a fatal chord's is its mine
+        if judged := _judged(position, cell, is_flag):
+            yield (decision := Decision(position, mines, *judged, seconds))
             if not decision.is_missed:
                 known |= decision.reason.mines
 
 
-def _judged(puzzle: Puzzle, move: Move, seconds: float) -> Decision | None:
-    position, cell, is_flag = puzzle.position, move.cell, move.action is Action.FLAG
-    if is_flag and cell in position.flags:  # worked out with an earlier cell
-        return None
+def _judged(position: Position, cell: int, is_flag: bool) -> tuple[int, Reason, bool] | None:
+    """The cell to learn from, the reason that decides it, and whether that was missed."""
     if reason := deciding(position, cell):
-        return Decision(puzzle, cell, reason, is_flag != (cell in reason.mines), seconds)
+        return cell, reason, is_flag != (cell in reason.mines)
     if is_flag:
         return None
     assessment = grade(position, [cell]).assessment
     if assessment is not Assessment.NEEDLESS_GUESS:
-        guess = Reason(Technique.SAFEST, (), frozenset(), frozenset())
-        return Decision(puzzle, cell, guess, assessment.is_mistake, seconds)
-    overlooked = easiest(with_evident_mines(position))
-    return overlooked and Decision(puzzle, min(overlooked.cells), overlooked, True, seconds)
+        return cell, Reason(Technique.SAFEST, (), frozenset(), frozenset()), assessment.is_mistake
+    overlooked = easiest(position)
+    return overlooked and (min(overlooked.cells), overlooked, True)
 
 
 def tallies(of_game: Iterable[Decision]) -> dict[str, Tally]:

@@ -9,7 +9,6 @@ from minesweeper.learning.coach import Decision, quick_seconds
 from minesweeper.learning.exercise import Exercise, Goal
 from minesweeper.learning.lessons import lesson_on
 from minesweeper.learning.puzzle import (
-    FLAG,
     HIDDEN,
     MINE,
     MINE_GOAL,
@@ -20,7 +19,6 @@ from minesweeper.learning.puzzle import (
 from minesweeper.learning.reasons import deciding, with_evident_mines
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Technique
-from minesweeper.solver.grading import Assessment, grade
 from minesweeper.solver.odds import analyse
 
 INTERVALS = (1, 3, 7, 14, 30)  # days
@@ -62,7 +60,7 @@ class Drill:
             task = Page("From your games", "No cell is certain. Make a good guess.")
             return Exercise(puzzle, Goal.GUESS, task, lesson.summary)
         near = wanted.union(*map(puzzle.around, wanted))
-        reason = deciding(puzzle.position, min(wanted))
+        reason = deciding(with_evident_mines(puzzle.position), min(wanted))
         near = near.union(*map(puzzle.around, reason.clues if reason else ()))
         area = tuple(sorted(wanted | near & puzzle.where(HIDDEN, MINE)))
         text = "Find one certain move in the outline: a dig or a flag."
@@ -79,46 +77,39 @@ class Drill:
 
 def _smallest_crop(decision: Decision) -> Puzzle:
     """A cut changes the numbers along it, so each crop is solved again. At worst there is none."""
-    whole, cell, reason = decision.puzzle, decision.cell, decision.reason
-    whole = whole.with_cells(with_evident_mines(whole.position).flags - reason.cells, FLAG)
+    whole, reason = Puzzle.of(decision.position, decision.mines), decision.reason
+    if not reason.cells:  # a guess is judged by every risk on the board, and a cut changes them all
+        return whole
     whole = whole.with_cells(reason.safe, SAFE_GOAL).with_cells(reason.mines, MINE_GOAL)
-    needed = {cell, *reason.clues}
+    needed = {decision.cell, *reason.clues}
     if reason.technique is Technique.COUNTING:
         needed |= whole.where(HIDDEN, MINE, SAFE_GOAL, MINE_GOAL)
-    spans = (
-        {
-            range(max(min(line) - before, 0), min(max(line) + after + 1, side))
-            for before, after in product(MARGINS, repeat=2)
-        }
-        for line, side in (
-            ([it // whole.cols for it in needed], whole.rows),
-            ([it % whole.cols for it in needed], whole.cols),
-        )
-    )
-    for rows, cols in sorted(product(*spans), key=_size):
+    row, col = divmod(decision.cell, whole.cols)
+    downs = _spans([cell // whole.cols for cell in needed], whole.rows)
+    acrosses = _spans([cell % whole.cols for cell in needed], whole.cols)
+    for rows, cols in sorted(product(downs, acrosses), key=_size):
         crop = whole.cropped(rows, cols)
-        moved = rows.index(cell // whole.cols) * len(cols) + cols.index(cell % whole.cols)
-        if crop.could_arise and _is_same_problem(crop, moved, decision):
+        if _is_same_problem(crop, rows.index(row) * len(cols) + cols.index(col), reason.technique):
             return crop
     return whole
 
 
-def _size(box: tuple[range, ...]) -> tuple[int, ...]:
+def _is_same_problem(crop: Puzzle, cell: int, technique: Technique) -> bool:
+    position, goals = crop.position, crop.where(SAFE_GOAL, MINE_GOAL)
+    if not (crop.could_arise and position.flags <= analyse(position).mines):
+        return False
+    reason = deciding(with_evident_mines(position), cell)
+    return reason is not None and (reason.technique, reason.cells) == (technique, goals)
+
+
+def _spans(lines: list[int], side: int) -> set[range]:
+    """Rows or columns that take in these ones, with each pair of margins."""
+    return {
+        range(max(min(lines) - before, 0), min(max(lines) + after + 1, side))
+        for before, after in product(MARGINS, repeat=2)
+    }
+
+
+def _size(box: tuple[range, range]) -> tuple[int, ...]:
     rows, cols = box
     return len(rows) * len(cols), len(rows), rows.start, cols.start
-
-
-def _is_same_problem(crop: Puzzle, cell: int, decision: Decision) -> bool:
-    position = crop.position
-    analysis = analyse(position)
-    if not position.flags <= analysis.mines:
-        return False
-    if not decision.reason.cells:
-        return not analysis.safe and (
-            grade(position, [cell], analysis).assessment is Assessment.POOR_GUESS
-        )
-    reason = deciding(position, cell)
-    return reason is not None and (reason.technique, reason.cells) == (
-        decision.reason.technique,
-        crop.where(SAFE_GOAL, MINE_GOAL),
-    )

@@ -18,5 +18,6 @@ def lesson_after(game: Game) -> Lesson:
 
 @lru_cache(maxsize=32)  # the site asks each time that a lost game is fetched
 def _lesson_for(position: Position, mine: int) -> Lesson:
-    reason = deciding(position, mine) or easiest(with_evident_mines(position))
+    position = with_evident_mines(position)
+    reason = deciding(position, mine) or easiest(position)
     return lesson_on(reason.technique if reason else Technique.SAFEST)

@@ -26,6 +26,11 @@ class Puzzle:
         rows = parse_rows(text, "".join(SYMBOLS), " ".join(SYMBOLS))
         return cls(len(rows[0]), "".join(rows))
 
+    @classmethod
+    def of(cls, position: Position, mines: Iterable[int]) -> Puzzle:
+        cells = "".join(HIDDEN if number is None else OPEN for number in position.numbers)
+        return cls(position.cols, cells).with_cells(mines, MINE).with_cells(position.flags, FLAG)
+
     def __str__(self) -> str:
         return "/".join(self._lines)
 

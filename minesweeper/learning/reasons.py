@@ -1,6 +1,5 @@
 """Which technique a cell, a position or a whole puzzle needs. Here, flags are known mines."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
@@ -11,8 +10,9 @@ from minesweeper.engine.position import Position
 from minesweeper.learning.puzzle import FLAG, HIDDEN, Puzzle
 from minesweeper.solver.deduction import (
     Chain,
-    Clue,
     Deduction,
+    clues_at,
+    covered,
     evident_mines,
     from_the_other_end,
     read_clues,
@@ -22,6 +22,8 @@ from minesweeper.solver.frames import Technique
 from minesweeper.solver.hints import Explainer
 from minesweeper.solver.narrator import Narrator
 from minesweeper.solver.odds.budget import Budget, OverBudget
+
+PATTERN_LENGTH = 4  # numbers in the longest, the 1-2-2-1
 
 
 class Reason(NamedTuple):
@@ -49,8 +51,9 @@ class Reason(NamedTuple):
 def easiest(position: Position) -> Reason | None:
     """The easiest that decides any cell, or None if it is time to guess."""
     clues, count = read_clues(position, position.flags)
-    if found := next(_simple(position, clues), None):
-        return found
+    chain = Chain(clues, Budget(maxsize, seconds=inf))
+    if steps := [*chain.read()] or [*chain.compare()]:
+        return _easiest_of(position, steps, steps)
     with suppress(OverBudget):
         for steps in Chain(clues, Budget(1_000_000, seconds=1)).rounds(count):
             return Reason.of_step(Technique.COUNTING, steps[0])
@@ -60,11 +63,17 @@ def easiest(position: Position) -> Reason | None:
 
 
 def deciding(position: Position, cell: int) -> Reason | None:
-    """The easiest that decides this cell, if any does. Flags need not be on the evident mines."""
-    position = with_evident_mines(position, but=cell)
-    clues, _ = read_clues(position, position.flags)
-    if found := next((it for it in _simple(position, clues) if cell in it.cells), None):
-        return found
+    """The easiest that decides this cell, if any does, whether or not it has a flag."""
+    if cell in position.flags:
+        position = replace(position, flags=position.flags - {cell})
+    for rule, reach in (Chain.read, 1), (Chain.compare, PATTERN_LENGTH):
+        cells = frozenset({cell})
+        for _ in range(reach):  # most moves are settled without a look at the whole board
+            clues = clues_at(position, position.around(cells), position.flags)
+            cells = covered(clues)
+        steps = list(rule(Chain(clues, Budget(maxsize, seconds=inf))))
+        if useful := [step for step in steps if cell in step.decided]:
+            return _easiest_of(position, useful, steps)
     explainer = Explainer(position, cell)
     is_mine = cell in explainer.analysis.mines
     if not (is_mine or cell in explainer.analysis.safe):
@@ -72,9 +81,9 @@ def deciding(position: Position, cell: int) -> Reason | None:
     return Reason.of_proof(explainer.why([cell], is_mine))
 
 
-def with_evident_mines(position: Position, but: int | None = None) -> Position:
+def with_evident_mines(position: Position) -> Position:
     """Flags the mines that one number shows at a glance."""
-    return replace(position, flags=(position.flags | evident_mines(position)) - {but})
+    return replace(position, flags=position.flags | evident_mines(read_clues(position)[0]))
 
 
 def hardest_needed(puzzle: Puzzle) -> Technique | None:
@@ -88,15 +97,11 @@ def hardest_needed(puzzle: Puzzle) -> Technique | None:
     return hardest
 
 
-def _simple(position: Position, clues: list[Clue]) -> Iterator[Reason]:
-    """Every deduction from one number, then from two, the easiest first."""
-    chain = Chain(clues, Budget(maxsize, seconds=inf))  # one pass is cheap on any board
-    for rule in (chain.read, chain.compare):
-        steps = list(rule())
-        reasons = (Reason.of_step(_name(position, step, steps), step) for step in steps)
-        yield from sorted(reasons, key=lambda it: (it.technique.hardness(), it.clues[0]))
+def _easiest_of(position: Position, steps: list[Deduction], others: list[Deduction]) -> Reason:
+    """One of the `others` may make a step part of a longer pattern."""
 
+    def named(step: Deduction) -> Reason:
+        pattern = from_the_other_end(position, step, others)
+        return Reason.of_step(pattern[0] if pattern else technique_of(position, step), step)
 
-def _name(position: Position, step: Deduction, others: list[Deduction]) -> Technique:
-    pattern = from_the_other_end(position, step, others)
-    return pattern[0] if pattern else technique_of(position, step)
+    return min(map(named, steps), key=lambda reason: (reason.technique.hardness(), reason.clues[0]))

@@ -4,7 +4,7 @@ A clue says how many mines lie in a set of hidden cells.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
@@ -41,21 +41,27 @@ def denial(cell: int, mine: bool) -> Clue:
     return Clue((), frozenset({cell}), int(not mine))
 
 
+def clues_at(position: Position, cells: Iterable[int], mines: Container[int] = ()) -> list[Clue]:
+    """A clue for each of these that is a number beside a hidden cell, less known `mines`."""
+    around, numbers, clues = neighbour_table(position.rows, position.cols), position.numbers, []
+    for cell in sorted(cells):
+        if (number := numbers[cell]) is not None:
+            hidden = [other for other in around[cell] if numbers[other] is None]
+            if left := frozenset([other for other in hidden if other not in mines]):
+                clues.append(Clue((cell,), left, number - len(hidden) + len(left)))
+    return clues
+
+
 def read_clues(position: Position, mines: Collection[int] = ()) -> tuple[list[Clue], Clue]:
-    """A clue for each number beside a hidden cell, and one for the count, less known `mines`."""
-    around, known = neighbour_table(position.rows, position.cols), frozenset(mines)
-    hidden = frozenset(position.hidden) - known
-    clues = [
-        Clue((cell,), cells, number - len(known.intersection(around[cell])))
-        for cell, number in enumerate(position.numbers)
-        if number is not None and (cells := hidden.intersection(around[cell]))
-    ]
-    return clues, Clue((), hidden, position.mines - len(known))
+    """Every number's clue, and one for the count, less known `mines`."""
+    hidden = frozenset(position.hidden).difference(mines)
+    clues = clues_at(position, position.around(hidden) - hidden, mines)
+    return clues, Clue((), hidden, position.mines - len(mines))
 
 
-def evident_mines(position: Position) -> frozenset[int]:
+def evident_mines(clues: Iterable[Clue]) -> frozenset[int]:
     """Those that one number shows at a glance, because it has no hidden cell to spare."""
-    return covered(clue for clue in read_clues(position)[0] if clue.mines == len(clue.cells))
+    return covered(clue for clue in clues if clue.mines == len(clue.cells))
 
 
 def covered(clues: Iterable[Clue]) -> frozenset[int]:

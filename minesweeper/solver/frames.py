@@ -53,7 +53,10 @@ class Technique(StrEnum):
     WAY_ON = "The best way on"
 
     def hardness(self) -> int:
-        return list(Technique).index(self)
+        return _HARDNESS[self]
+
+
+_HARDNESS = {technique: rank for rank, technique in enumerate(Technique)}
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ class Explainer:
         if not (safe or flagging):
             return None
         if not flagging:  # such a player sees these at a glance
-            known |= dict.fromkeys(evident_mines(self.position), True)
+            known |= dict.fromkeys(evident_mines(read_clues(self.position)[0]), True)
         with suppress(OverBudget):
             chain = Chain(read_clues(self.position, known)[0], self._time.budget(3_000_000, 0.5))
             for steps in chain.rounds():

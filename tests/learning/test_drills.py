@@ -18,6 +18,7 @@ from minesweeper.solver.frames import Technique
 from tests.conftest import ROOT
 from tests.learning.players import history_of, played
 from tests.learning.test_lessons import Solver
+from tests.records.games import recorded
 
 TODAY = date(2026, 6, 1)
 ONE_ONE = Drill(Puzzle.from_text("######/#*S#*#/....../......"), Technique.ONE_ONE)
@@ -42,10 +43,18 @@ def test_a_crop_needs_the_same_depth_of_logic_as_the_game_did():
         assert len(goals) == len(decision.reason.cells)
         needed = max(depth(drill.puzzle, it) for it in goals)
         if expected < 2 and is_one_step:
-            assert len(drill.puzzle) < len(decision.puzzle)
+            assert len(drill.puzzle) < len(decision.position.numbers)
             assert needed == expected, drill
             depths.add(expected)
     assert depths >= {0, 1}
+
+
+def test_a_poor_guess_is_drilled_on_the_position_in_which_it_was_made():
+    record = recorded("*.*.*./....../*...*./....../..*.../.....*", "dig 1, dig 6")
+    (guess,) = coach.decisions(record)
+    assert guess.is_missed
+    exercise = Drill.of(guess).exercise()
+    assert sorted(exercise.position.numbers, key=str) == sorted(guess.position.numbers, key=str)
 
 
 def test_a_drill_is_turned_or_mirrored_and_solved_by_its_cell():
