@@ -18,6 +18,7 @@ _UNUSED_CODECS = (
     "pyglet.media.codecs.ffmpeg_lib",
     "pyglet.media.codecs.gstreamer",
 )
+_NO_OPENGL = "NoOpenGLException", "ContextException", "NoSuchConfigException", "GLXInfoException"
 _INSTEAD = 'To play in the terminal instead, use the "console" command.'
 
 
@@ -29,6 +30,8 @@ def run(ui: UI, tick: Callable[[], None]) -> None:
         gc.freeze()  # else a large move can pause while all of arcade is searched for garbage
     finally:
         gc.enable()
+    # A frame waits this long for a busy thread after each OpenGL call, and the default is 5 ms.
+    sys.setswitchinterval(0.0005)
     import pyglet
 
     def on_tick(_: float) -> None:
@@ -64,13 +67,10 @@ def _cause(error: Exception) -> str | None:
     kind = type(error).__name__
     if kind == "NoSuchDisplayException":
         return "there is no display"
-    if kind in (
-        "NoOpenGLException",
-        "ContextException",
-        "NoSuchConfigException",
-        "GLXInfoException",
-    ):
+    if kind in _NO_OPENGL:
         return "it needs OpenGL 3.3 or later, which a newer graphics driver may bring"
+    if isinstance(error, AttributeError) and error.name == "XRenderFindVisualFormat":
+        return "it needs the library libXrender (on Debian and Ubuntu, the package libxrender1)"
     if isinstance(error, ImportError):
         return f"it needs something that is not installed ({str(error).rstrip('.')})"
     return None
