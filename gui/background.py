@@ -4,11 +4,15 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from functools import partial
 from threading import Thread
-from typing import TypeVar
+from typing import Generic, TypeVar
+
+from gui.paint.canvas import Canvas
 
 T = TypeVar("T")
+_MOMENT = 0.015  # seconds: an answer that comes so soon is waited for, so that nothing flickers
 
 _CHILD = """import pickle, sys
 sys.path[:] = sys.argv[1:]
@@ -47,3 +51,19 @@ def in_child_process(work: Callable[[], T]) -> Future[T]:
         return result
 
     return in_background(run)
+
+
+class Latest(Generic[T]):
+    """Works on one question at a time, and drops an answer whose question has changed."""
+
+    _question: tuple[object, ...] = ()
+    _job: Future[T] | None = None
+
+    def answer(self, canvas: Canvas, work: Callable[..., T], *question: object) -> Future[T] | None:
+        """The finished work, or None and a later frame."""
+        if self._job and canvas.awaits(self._job):
+            return None
+        if not self._job or question != self._question:
+            self._question, self._job = question, in_background(partial(work, *question))
+            wait([self._job], _MOMENT)
+        return None if canvas.awaits(self._job) else self._job

@@ -107,11 +107,10 @@ class Notices:
             room = min(canvas.width(notice.text, BODY) + 12, canvas.box.width - 90, 640)
             height = len(canvas.wrap(notice.text, BODY, room)) * BODY.leading + 20
             box = Box(canvas.box.centre[0] - room / 2 - 28, top, room + 56, height)
-            colour = theme.gold if notice.is_problem else theme.good
+            icon, colour = ("warning", theme.gold) if notice.is_problem else ("tick", theme.good)
             canvas.fill(box.inset(-1), colour, 11)
             canvas.fill(box, theme.card, 10)
-            picture, words = box.inset(14, 10).cut_left(20, 8)
-            canvas.icon("warning" if notice.is_problem else "tick", picture.centre, 20, colour)
+            words = canvas.icon_before(box.inset(14, 10), icon, 20, colour)
             Flow(canvas, words._replace(width=room)).paragraph(notice.text)
             top = box.bottom + 8
 
@@ -251,10 +250,9 @@ class UI:
             canvas.wheels.clear()
         self.top.draw(canvas)
         self._notices.draw(canvas)
-        noticed = canvas.controls.get(
-            self.control_state.hovered or self.control_state.focused or ""
-        )
-        if noticed and noticed.tip and not self.control_state.held:
+        state = self.control_state
+        noticed = canvas.controls.get(state.hovered or state.focused or "")
+        if noticed and noticed.tip and not state.held:
             widgets.tooltip(canvas, noticed)
         self._canvas = canvas
         return canvas

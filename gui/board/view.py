@@ -12,7 +12,7 @@ from typing import Protocol
 from gui.board.viewport import COMFORTABLE, Viewport
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Art, Canvas, Command, Control
+from gui.paint.canvas import Art, Canvas, Command
 from gui.paint.fonts import CAPITALS, STRONG
 from gui.paint.tiles import AS_WON, Tile, tile_art, tiles_of
 from gui.paint.widgets import WHEEL_STEP, scrollbar
@@ -51,22 +51,14 @@ class BoardView:
         self._effects.clear()
         self.questions.clear()
 
-    def look_at(self, cell: int) -> None:
-        """Bring a cell into view, once the next frame has shown how large the view is."""
-        self._sights.append(cell)
-
-    def look_at_marks(self) -> None:
-        self._sights += self.marks
+    def look_at(self, *cells: int) -> None:
+        """Bring them into view, once the next frame has shown how large the view is."""
+        self._sights += cells
 
     @property
     def keys(self) -> dict[str, Command]:
-        return {"+": self.zoom_in, "-": self.zoom_out, "0": self.viewport.fit}
-
-    def zoom_in(self) -> None:
-        self.viewport.zoom(1)
-
-    def zoom_out(self) -> None:
-        self.viewport.zoom(-1)
+        zoom = self.viewport.zoom
+        return {"+": partial(zoom, 1), "-": partial(zoom, -1), "0": self.viewport.fit}
 
     def drag(self, point: Point | None) -> bool:
         """Returns whether the pointer is panning the board."""
@@ -110,9 +102,8 @@ class BoardView:
                 canvas.fill(box, theme.on_colour, viewport.side * 0.16, opacity=0.2)
             self._draw_effects(canvas)
             if self.cursor is not None:
-                canvas.icon(
-                    "cursor", viewport.box_of(self.cursor).centre, viewport.side, theme.text
-                )
+                centre = viewport.box_of(self.cursor).centre
+                canvas.icon("cursor", centre, viewport.side, theme.text)
         if viewport.overflows:
             self._draw_scrollbars(canvas)
 
@@ -126,9 +117,9 @@ class BoardView:
         """At the right end of `bar`, when they are of use and have room."""
         is_small = self.viewport.side < COMFORTABLE and not self.viewport.chosen_side
         if bar.width > 3 * 38 and (self.viewport.overflows or is_small):
-            bar = widgets.tool(canvas, bar, "Zoom in", "plus", "+", self.zoom_in)
+            bar = widgets.tool(canvas, bar, "Zoom in", "plus", "+", self.keys["+"])
             bar = widgets.tool(canvas, bar, "Whole board", "fit", "0", self.viewport.fit)
-            widgets.tool(canvas, bar, "Zoom out", "dash", "-", self.zoom_out)
+            widgets.tool(canvas, bar, "Zoom out", "dash", "-", self.keys["-"])
 
     def _draw_effects(self, canvas: Canvas) -> None:
         for effect, started in list(self._effects.items()):
@@ -144,17 +135,12 @@ class BoardView:
         board, area = self.viewport.box, self.viewport.area
         tracks = Box(area.x, area.bottom, area.width, 12), Box(area.right, area.y, 12, area.height)
         for axis, track in enumerate(tracks):
-            length, room = board[2 + axis], area[2 + axis]
-            if length > room + 1:
-                name = ("Scroll across", "Scroll down")[axis]
-                scrollbar(canvas, name, track, (area[axis] - board[axis]) / length, room / length)
-                canvas.control(Control(name, track, drag=partial(self._scroll_to, axis)))
+            if (length := board[2 + axis]) > area[2 + axis] + 1:
+                name, slide = ("Scroll across", "Scroll down")[axis], partial(self._slide, axis)
+                scrollbar(canvas, name, track, area[axis] - board[axis], length, slide)
 
-    def _scroll_to(self, axis: int, point: Point) -> None:
-        board, area = self.viewport.box, self.viewport.area
-        share = (point[axis] - area[axis]) / area[2 + axis]
-        slide = area.centre[axis] - board[axis] - share * board[2 + axis]
-        self.viewport.pan(*((0, slide) if axis else (slide, 0)))
+    def _slide(self, axis: int, by: float) -> None:
+        self.viewport.pan(*((0, -by) if axis else (-by, 0)))
 
 
 def draw_page(
@@ -171,8 +157,7 @@ def draw_page(
         is_meant = (
             page.dims and tiles[cell] == Face.HIDDEN and (cell in page.marks or cell in page.area)
         )
-        tile = Tile.MEANT if is_meant else tiles[cell]
-        canvas.image(Art(tile_art, (tile, round(side * canvas.ratio), theme)), box)
+        canvas.tile(Tile.MEANT if is_meant else tiles[cell], box)
         if cell in page.shapes and cell in page.marks:
             widgets.shape(canvas, box, page.shapes[cell])
         elif page.marks.get(cell) is Mark.DUG:

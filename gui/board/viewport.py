@@ -38,8 +38,7 @@ class Viewport:
 
     @property
     def _fitting_side(self) -> float:
-        largest = self.chosen_side or LARGEST
-        return min(self.area.width / self.cols, self.area.height / self.rows, largest)
+        return fitting_side(self.area, self.rows, self.cols, self.chosen_side or LARGEST)
 
     @property
     def seen(self) -> Box:
@@ -89,6 +88,10 @@ class Viewport:
         across = max(area.x - box.x, 0) + min(area.right - box.right, 0)
         down = max(area.y - box.y, 0) + min(area.bottom - box.bottom, 0)
         self.pan(across, down)
+
+
+def fitting_side(area: Box, rows: int, cols: int, largest: float = LARGEST) -> float:
+    return min(area.width / cols, area.height / rows, largest)
 
 
 def _within(middle: float, length: int, room: float) -> float:

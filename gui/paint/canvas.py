@@ -18,6 +18,7 @@ from PIL import Image
 from gui.paint import fonts, icons
 from gui.paint.box import Box, Point
 from gui.paint.fonts import BODY, Font
+from gui.paint.tiles import tile_art
 from gui.preferences import KeyMap
 from gui.theme import WHITE, Theme, rgb
 
@@ -96,6 +97,12 @@ class Canvas:
         self.lasts = math.inf  # seconds until this picture is out of date
         self.awaited: list[Future[Any]] = []  # it is also out of date once any of these is done
 
+    def blank(self) -> "Canvas":
+        """One like this that shows nothing, to measure on."""
+        blank = Canvas((0, 0), self.ratio, self.theme, self.control_state, self.now)
+        blank.keymap = self.keymap
+        return blank
+
     def again_in(self, seconds: float = 1 / 60) -> None:
         self.lasts = min(self.lasts, seconds)
 
@@ -119,6 +126,16 @@ class Canvas:
         self._clip = outer
         self.layers.append(Layer(self.pixels(outer)))
 
+    @contextmanager
+    def over(self, draw_ground: Command) -> Iterator[None]:
+        """The ground is drawn last, once its size is known, and lies under all the rest."""
+        first = len(self.layers)
+        with self.clipped(self._clip):
+            yield
+        upper, self.layers[first:] = self.layers[first:], []
+        draw_ground()
+        self.layers += upper
+
     # What can be clicked
 
     def control(self, control: Control) -> bool:
@@ -140,6 +157,9 @@ class Canvas:
     def image(self, art: Art, box: Box, colour: str = WHITE, opacity: float = 1) -> None:
         self._stamp(art, self.pixels(box), colour, opacity)
 
+    def tile(self, face: int, box: Box) -> None:
+        self.image(Art(tile_art, (face, round(box.width * self.ratio), self.theme)), box)
+
     def fill(self, box: Box, colour: str, radius: float = 0, opacity: float = 1) -> None:
         tint, radius = _tint(colour, opacity), 0 if self.theme.is_bevelled else radius
         self.layers[-1].stamps += _rounded(self.pixels(box), round(radius * self.ratio), tint)
@@ -148,6 +168,12 @@ class Canvas:
         side = max(round(size * self.ratio), 1)
         x, y = (round(v * self.ratio - side / 2) for v in centre)
         self._stamp(Art(icons.icon_art, (name, side)), (x, y, side, side), colour, opacity)
+
+    def icon_before(self, box: Box, name: str, size: float, colour: str, gap: float = 8) -> Box:
+        """At the left of `box`. Returns the rest."""
+        picture, rest = box.cut_left(size, gap)
+        self.icon(name, picture.centre, size, colour)
+        return rest
 
     def curve(self, box: Box, points: list[Point], colour: str, width: float = 2) -> None:
         x, y, *size = self.pixels(box.inset(-width))

@@ -76,9 +76,8 @@ def button(
     if not labelled:
         canvas.icon(icon, box.centre, ICON + 2, ink)
     elif icon:
-        picture, words = Box.around(box.centre, ICON + 6 + width, box.height).cut_left(ICON, 6)
-        canvas.icon(icon, picture.centre, ICON, ink)
-        canvas.text(name, words, STRONG, ink)
+        both = Box.around(box.centre, ICON + 6 + width, box.height)
+        canvas.text(name, canvas.icon_before(both, icon, ICON, ink, 6), STRONG, ink)
     else:
         canvas.text(name, box.inset(4, 0), STRONG, ink, "centre")
 
@@ -165,14 +164,26 @@ class Flow:
 
     def __init__(self, canvas: Canvas, box: Box) -> None:
         self.canvas = canvas
+        self.theme = canvas.theme
         self.box = box
         self.y = box.y
+
+    @property
+    def height(self) -> float:
+        return self.y - self.box.y
 
     def row(self, height: float, gap: float = 0) -> Box:
         """The next strip, with `gap` left under it."""
         box = Box(self.box.x, self.y, self.box.width, height)
         self.y += height + gap
         return box
+
+    def grid(
+        self, items: Sequence[T], across: int, height: float, gap: float
+    ) -> Iterator[tuple[Box, T]]:
+        """A place for each item, in as many rows as they need."""
+        for first in range(0, len(items), across):
+            yield from zip(self.row(height, gap).columns(across, gap), items[first:], strict=False)
 
     def paragraph(
         self, text: str, font: Font = BODY, colour: str | None = None, gap: float = 8
@@ -182,16 +193,15 @@ class Flow:
         self.y += gap
 
     def note(self, text: str, font: Font = BODY, gap: float = 8) -> None:
-        self.paragraph(text, font, self.canvas.theme.muted, gap)
+        self.paragraph(text, font, self.theme.muted, gap)
 
     def heading(self, text: str, icon: str, colour: str, aside: str = "") -> None:
-        picture, words = self.row(24, gap=8).cut_left(22, 8)
-        self.canvas.icon(icon, picture.centre, 22, colour)
+        words = self.canvas.icon_before(self.row(24, gap=8), icon, 22, colour)
         self.canvas.text(text, words, HEADING)
-        self.canvas.text(aside, words, SMALL, self.canvas.theme.muted, "right")
+        self.canvas.text(aside, words, SMALL, self.theme.muted, "right")
 
     def label(self, text: str) -> None:
-        self.canvas.text(text.upper(), self.row(16, gap=4), CAPITALS, self.canvas.theme.muted)
+        self.canvas.text(text.upper(), self.row(16, gap=4), CAPITALS, self.theme.muted)
 
     def code(self, text: str) -> None:
         self.listing(self.canvas.wrap(text[:MAX_PARAGRAPH], CODE, self.box.width - 16), CODE)
@@ -199,18 +209,18 @@ class Flow:
     def listing(self, lines: Sequence[str], font: Font) -> None:
         if lines:
             box = self.row(len(lines) * font.leading + 12, gap=8)
-            self.canvas.fill(box, self.canvas.theme.control, 6)
+            self.canvas.fill(box, self.theme.control, 6)
             inner = Flow(self.canvas, box.inset(8, 6))
             for line in lines:
                 self.canvas.text(line, inner.row(font.leading), font)
 
     def rule(self) -> None:
         self.y += 2
-        self.canvas.fill(self.row(1, gap=12), self.canvas.theme.control)
+        self.canvas.fill(self.row(1, gap=12), self.theme.control)
 
     def shortcut(self, what: str, key: str) -> None:
         row = self.row(25)
-        self.canvas.text(what, row, BODY, self.canvas.theme.muted)
+        self.canvas.text(what, row, BODY, self.theme.muted)
         keycap(self.canvas, row, key)
 
 
@@ -236,24 +246,36 @@ class Scroller:
         if canvas.focus_box and not outside and canvas.control_state.focused != self._followed:
             self._followed, focus = canvas.control_state.focused, canvas.focus_box.inset(-4)
             self.offset += max(focus.bottom - box.bottom, 0) - max(box.y - focus.y, 0)
-        before, self.height = self.height, flow.y - flow.box.y
-        if (self.height, self.offset) != (before, offset):  # this frame was laid out by old figures
+        self.height = flow.height
+        self.offset = min(self.offset, max(self.height - box.height, 0))
+        if self.offset != offset:  # this frame was laid out by old figures
             canvas.again_in(0)
         if self.height > box.height + 4:
             canvas.wheels.append((box, self.scroll))
-            track, _ = box.cut_right(12)
-            scrollbar(canvas, self.name, track, offset / self.height, box.height / self.height)
-            canvas.control(Control(self.name, track, drag=lambda to: self._drag(box, to)))
+            scrollbar(canvas, self.name, box.cut_right(12)[0], offset, self.height, self._slide)
 
-    def _drag(self, box: Box, to: Point) -> None:
-        self.offset = (to[1] - box.y) / box.height * self.height - box.height / 2
+    def _slide(self, by: float) -> None:
+        self.offset += by
 
 
-def scrollbar(canvas: Canvas, name: str, track: Box, start: float, share: float) -> None:
-    """The thumb for a view of `share` of something, `start` of the way along it."""
-    if track.height > track.width:
-        thumb = Box(track.centre[0] - 2, track.y + track.height * start, 4, track.height * share)
-    else:
-        thumb = Box(track.x + track.width * start, track.centre[1] - 2, track.width * share, 4)
+def scrollbar(
+    canvas: Canvas,
+    name: str,
+    track: Box,
+    offset: float,
+    length: float,
+    slide: Callable[[float], None],
+) -> None:
+    """For a view as long as `track`, `offset` along something of this `length`."""
+    axis = int(track.height > track.width)
+    room = track[2 + axis]
+    start, size = track[axis] + room * offset / length, room * room / length
+    x, y = track.centre
+    thumb = Box(x - 2, start, 4, size) if axis else Box(start, y - 2, size, 4)
     active = name in (canvas.control_state.hovered, canvas.control_state.held)
     canvas.fill(thumb.overlap(track), canvas.theme.muted, 2, opacity=1 if active else 0.55)
+
+    def centre_on(point: Point) -> None:
+        slide((point[axis] - start - size / 2) * length / room)
+
+    canvas.control(Control(name, track, drag=centre_on))

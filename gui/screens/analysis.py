@@ -1,20 +1,18 @@
 """The screen where a position is drawn and explained, or a layout is drawn and shared."""
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 
-from gui.background import in_background
+from gui.background import Latest
 from gui.board.view import BoardView
 from gui.paint import widgets
 from gui.paint.box import Box, Point
-from gui.paint.canvas import Art, Canvas, Command, Control
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.field import Field
 from gui.paint.fonts import BODY, SMALL, STRONG
-from gui.paint.tiles import tile_art
 from gui.paint.widgets import Flow, Scroller
-from gui.screens import parts, sharing
+from gui.screens import parts
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
 from gui.screens.play import PlayScreen
 from gui.screens.section import draw_tabs
@@ -42,7 +40,6 @@ LAYOUT_PALETTE: Palette = {Face.HIDDEN: ("No mine", "x"), Face.MINE: ("Mine", "m
 
 ROW = 34
 PALETTE = 48
-_MOMENT = 0.015  # seconds: an answer that comes so soon is waited for, so that nothing flickers
 _HOW_TO_DRAW = (
     "Pick a tile under the board and click or drag, or point at a cell and type its number. "
     "A right click flags. You can also paste a position, or drop its file here."
@@ -152,15 +149,12 @@ class Brush:
     def draw_palette(self, canvas: Canvas, box: Box) -> None:
         theme, count = canvas.theme, len(self._palette)
         side = min(box.height, box.width // count)
-        row = Box.around(box.centre, side * count, side)
-        for place, (face, (name, key)) in zip(
-            row.columns(count, 0), self._palette.items(), strict=True
-        ):
+        places = Box.around(box.centre, side * count, side).columns(count, 0)
+        for place, (face, (name, key)) in zip(places, self._palette.items(), strict=True):
             control = Control(name, place, partial(self._choose, face), tip=name, key=key.upper())
             widgets.surface(canvas, control, theme.gold if face == self._face else None)
-            pixels = round((side - 6) * canvas.ratio)
             shown = 0 if self._palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
-            canvas.image(Art(tile_art, (shown, pixels, theme)), place.inset(3))
+            canvas.tile(shown, place.inset(3))
 
 
 def _line(start: int, end: int, cols: int) -> Iterator[int]:
@@ -178,7 +172,7 @@ class AnalysisScreen(Screen):
         self._layout = Brush(Draft.blank(9, 9), LAYOUT_PALETTE, Face.MINE)
         self._brush = self._position
         self._card = Scroller("Scroll the card")
-        self._work: tuple[Draft, Future[Findings]] | None = None
+        self._solver = Latest[Findings]()
         self._findings: Findings | None = None  # of the position on show, and no earlier one
         self._pager = Pager(())
         self._typed_on: Draft | None = None  # the draft before the size was typed
@@ -256,8 +250,7 @@ class AnalysisScreen(Screen):
     def _turn(self, by: int) -> None:
         if self._findings:
             self._pager.turn(by)
-            for cell in (*self._pager.page.area, *self._pager.page.marks):
-                self.view.look_at(cell)
+            self.view.look_at(*self._pager.page.area, *self._pager.page.marks)
 
     def _copy(self, write: Callable[[Position], str], form: str) -> None:
         position = self._findings.position if self._findings else self.draft.counted_position()
@@ -276,22 +269,12 @@ class AnalysisScreen(Screen):
     # Keeping up with the edits
 
     def _follow_position(self, canvas: Canvas) -> None:
-        """One position is worked on at a time, and its answer is dropped if it has changed."""
-        draft = self.draft
-        if not self._work or (self._work[0] != draft and self._work[1].done()):
-            self._work, self._findings = (draft, in_background(partial(Findings.of, draft))), None
-            wait([self._work[1]], _MOMENT)
-        asked, answer = self._work
-        if canvas.awaits(answer):
-            self._findings = None
-        elif asked != draft:
-            self._findings = None
-            canvas.again_in(0)
-        elif not self._findings:
-            self._findings = answer.result()
+        is_asked = self._brush is self._position and not self.draft.is_blank
+        answer = self._solver.answer(canvas, Findings.of, self.draft) if is_asked else None
+        before, self._findings = self._findings, answer.result() if answer else None
+        if self._findings and self._findings is not before:
             self._pager, self._card.offset = Pager(self._findings.pages), 0
-            for cell in self._findings.at_fault:
-                self.view.look_at(cell)
+            self.view.look_at(*self._findings.at_fault)
 
     def _follow_fields(self, focused: str | None) -> None:
         if any(field.name == focused for field in self.fields):
@@ -307,10 +290,7 @@ class AnalysisScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self._follow_fields(self.ui.control_state.focused)
-        if self._brush is self._position and not self.draft.is_blank:
-            self._follow_position(canvas)
-        else:
-            self._findings = None
+        self._follow_position(canvas)
         bar, body = bar_and_body(canvas.box)
         if body.width < 2.4 * SIDE:
             strip, board = body.cut_bottom(max(4 * ROW + 34, body.height * 0.3), 4)
@@ -374,9 +354,8 @@ class AnalysisScreen(Screen):
                 look = ("warning", theme.bad) if is_impossible else ("bulb", theme.gold)
                 if self.draft.mines is None and not is_impossible:
                     assumed = counted(findings.position.mines, "mine")
-                    flow.paragraph(
-                        f"No mine count given: assuming {assumed}.", SMALL, theme.warning
-                    )
+                    caveat = f"No mine count given: assuming {assumed}."
+                    flow.paragraph(caveat, SMALL, theme.warning)
                 parts.explanation(flow, self._pager, *look)
                 if chance := findings.chance_of_winning(self._brush.target):
                     flow.paragraph(chance)
@@ -412,8 +391,8 @@ class AnalysisScreen(Screen):
         }
         if self._brush is self._layout:
             lower = {
-                "Copy code": ("Ctrl+C", lambda: sharing.copy_code(self.ui, self._playable.shared)),
-                "Save MBF": ("Ctrl+S", lambda: sharing.save_layout(self.ui, self._playable.layout)),
+                "Copy code": ("Ctrl+C", lambda: parts.copy_code(self.ui, self._playable.shared)),
+                "Save MBF": ("Ctrl+S", lambda: parts.save_layout(self.ui, self._playable.layout)),
                 "Play it": ("P", lambda: self._home.play_known_board(self._playable.layout)),
             }
         for row, buttons in zip(box.cut_top(ROW, 6), (upper, lower), strict=True):

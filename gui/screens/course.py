@@ -24,7 +24,7 @@ GUTTER = 28  # for the labels of the rows
 def fill_card(flow: Flow, watcher: LogicWatcher, explain: Callable[[int], object]) -> None:
     report = watcher.report
     assert report
-    canvas, theme = flow.canvas, flow.canvas.theme
+    canvas, theme = flow.canvas, flow.theme
     row = flow.row(24, gap=6)
     canvas.text(watcher.logic.path.name, row.cut_right(70)[1], STRONG)
     total = "held" if report.held else f"{report.total:g} / {report.max:g}"
@@ -50,7 +50,7 @@ def _state_look(part: PartResult, theme: Theme) -> tuple[str, str]:
 
 
 def _draw_part(flow: Flow, part: PartResult, explain: Callable[[], object]) -> None:
-    canvas, theme = flow.canvas, flow.canvas.theme
+    canvas, theme = flow.canvas, flow.theme
     is_held = part.state is State.HELD
     summary, happened = "", shorten(" ".join(part.notes), 85, placeholder="…") if is_held else ""
     if part.failures:
@@ -95,7 +95,7 @@ class PartDialog(Dialog):
         return self._course.report.parts[self._number - 1]
 
     def fill(self, flow: Flow) -> None:
-        part, theme = self._part, flow.canvas.theme
+        part, theme = self._part, flow.theme
         marks = "No mark" if part.state is State.HELD else f"{part.score:g} of {part.max:g} marks"
         flow.heading(part.state.value.capitalize(), *_state_look(part, theme), marks)
         if self._step_through:

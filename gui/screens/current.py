@@ -24,9 +24,9 @@ from minesweeper.play.game import Action, Game, Status
 from minesweeper.play.record import DEFAULT_NAME, Record, Unranked
 from minesweeper.play.session import Session
 from minesweeper.records import streak
-from minesweeper.records.history import History, HistoryError
-from minesweeper.records.scores import TopFive, counts_for_high_scores
-from minesweeper.records.statistics import Statistics, statistics
+from minesweeper.records.database import HistorySetAside
+from minesweeper.records.history import Entry, HistoryError
+from minesweeper.records.scores import counts_for_high_scores
 from minesweeper.records.store import GameStore, GameSummary, LeftGame
 
 if TYPE_CHECKING:  # the checks and the solver are imported only when they are needed
@@ -35,6 +35,7 @@ if TYPE_CHECKING:  # the checks and the solver are imported only when they are n
     from minesweeper.play.review import Review
 
 NUMBERS_TIP_MOVES = 10  # nobody survives so many without reading the numbers
+BEST_TIMES = 5
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
 
 
@@ -46,7 +47,7 @@ class CurrentGame:
     fault: LogicFault | None
     review: Future[Review] | None  # of the finished game
     clicks: Future[ClickComparison] | None
-    earlier_games: Future[Statistics] | None  # on this type of board
+    time_to_beat: float | None  # on this type of board
 
     def __init__(self, ui: UI, logic: Logic, name: str | None, default_name: str) -> None:
         self.ui = ui
@@ -137,7 +138,7 @@ class CurrentGame:
         self.store.leave(self.game)
 
     def go_back(self, left: LeftGame) -> None:
-        session = Session.from_record(left.record, logic=self.logic, clock=self.ui.clock)
+        session = self.resumed(left.record)
         if session.game.over:
             raise InputError("that game cannot go on under the rules as they are now")
         self._leave()
@@ -160,11 +161,14 @@ class CurrentGame:
             settings, name=self.name, mines=mines, start=start, logic=self.logic, clock=clock
         )
 
+    def resumed(self, record: Record) -> Session:
+        return Session.from_record(record, logic=self.logic, clock=self.ui.clock)
+
     def resume_unfinished(self) -> None:
         """Offer the game that was left unfinished, if there is one."""
         if record := self.store.resume_unfinished():
             try:
-                self._show(Session.from_record(record, logic=self.logic, clock=self.ui.clock))
+                self._show(self.resumed(record))
                 self.is_offered = self.session.paused
             except MinesweeperError as error:
                 self.store.release()
@@ -186,7 +190,7 @@ class CurrentGame:
         self.fault = None
         if self.game.status is Status.PLAYING:
             try:
-                session = Session.from_record(self.session.record, logic=logic, clock=self.ui.clock)
+                session = self.resumed(self.session.record)
             except LogicFault as fault:
                 self.show_fault(fault)
                 return
@@ -203,9 +207,16 @@ class CurrentGame:
         self.session = session
         self.is_offered = False
         self.summary = self.best_times = self.fault = self.review = self.clicks = None
-        self.earlier_games = in_background(
-            partial(statistics, self.store.history, session.game.settings)
-        )
+        self.time_to_beat = min((it.result.seconds for it in self._fastest()), default=None)
+
+    def _fastest(self) -> list[Entry]:
+        try:
+            return self.store.history.fastest(self.game.settings, BEST_TIMES)
+        except HistorySetAside as news:
+            self.ui.complain(str(news))
+        except HistoryError:
+            pass  # saving the game meets this too, and tells the player
+        return []
 
     # Playing
 
@@ -290,18 +301,14 @@ class CurrentGame:
         assert self.summary
         record, won = self.session.record, self.game.status is Status.WON
         if self.runs_own_logic and record.settings.key == CLASSIC.key:
-            self.best_times = BestTimes.of_scores(record, won, self.summary.top_five)
-        elif won:
-            self.best_times = BestTimes.of_history(record, self.store.history)
-
-    def check_earlier_games(self) -> bool:
-        """Whether reading them has just failed. A damaged history is set aside, so say it."""
-        reading = self.earlier_games
-        error = reading.exception() if reading and reading.done() else None
-        if error:
-            self.earlier_games = None
-            self.ui.complain(str(error))
-        return error is not None
+            rows = [_parsed(line) for line in self.summary.top_five.lines[:BEST_TIMES]]
+            own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
+            is_logged = won and counts_for_high_scores(record)
+            self.best_times = BestTimes("High scores, 16 × 16", rows, own if is_logged else None)
+        elif won and len(best := self._fastest()) > 1:  # else there is nothing to compare
+            rows = [_win(entry.name, entry.result.seconds, entry.played) for entry in best]
+            own = _win(record.name, record.seconds, record.started)
+            self.best_times = BestTimes("Your best times", rows, own)
 
     def _pass_on_problems(self) -> None:
         for problem in self.store.problems():
@@ -318,24 +325,6 @@ class BestTimes(NamedTuple):
     title: str
     rows: Sequence[Win | str]  # a student's Part 6 may word a line in any way
     own: Win | None  # the game that has just ended, as it would be listed
-
-    @classmethod
-    def of_scores(cls, record: Record, won: bool, scores: TopFive) -> BestTimes:
-        own = Win(record.name, f"{int(record.seconds)} s", date.today().isoformat())
-        rows = [_parsed(line) for line in scores.lines[:5]]
-        is_logged = won and counts_for_high_scores(record)
-        return cls("High scores, 16 × 16", rows, own if is_logged else None)
-
-    @classmethod
-    def of_history(cls, record: Record, history: History) -> BestTimes | None:
-        """None until there are two times to compare."""
-        try:
-            best = history.fastest(record.settings, 5)
-        except HistoryError:  # saving the game has met this already, and told the player
-            return None
-        rows = [_win(entry.name, entry.result.seconds, entry.played) for entry in best]
-        own = _win(record.name, record.seconds, record.started)
-        return cls("Your best times", rows, own) if len(rows) > 1 else None
 
 
 def _win(name: str, seconds: float, played: date) -> Win:

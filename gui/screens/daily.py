@@ -8,7 +8,7 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.fonts import BODY, FIGURE, SMALL, STRONG
 from gui.paint.widgets import Flow
-from gui.screens import parts, sharing
+from gui.screens import parts
 from gui.screens.layout import GAP
 from gui.screens.section import Section
 from minesweeper.engine.wording import counted, date_text
@@ -68,10 +68,10 @@ class DailyScreen(Section):
         return keys
 
     def _copy_result(self, attempt: streak.DailyAttempt) -> None:
-        sharing.copy_result(self.ui, streak.DailyStanding(attempt, self._streak).line)
+        parts.copy_result(self.ui, streak.DailyStanding(attempt, self._streak).line)
 
     def fill(self, flow: Flow, room: float) -> None:
-        canvas, theme, first = flow.canvas, flow.canvas.theme, self._first
+        canvas, theme, first = flow.canvas, flow.theme, self._first
         flow.box = flow.box.inset(max(flow.box.width - WIDEST, 0) / 2, 0)
         spare = room - WEEK - parts.BANNER - 3 * GAP  # the banner may wrap
         height = min(max(spare, 206), 300)

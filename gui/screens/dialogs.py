@@ -121,7 +121,9 @@ class Dialog(Screen):
         canvas.text(self.title, head.inset(MARGIN - 14, 0), TITLE)
 
     def _height(self, canvas: Canvas, width: float) -> float:
-        return parts.height_of(canvas, width - 2 * MARGIN, self.fill)
+        flow = Flow(canvas.blank(), Box(0, 0, width - 2 * MARGIN, 0))
+        self.fill(flow)
+        return flow.height
 
 
 class OptionsDialog(Dialog):
@@ -211,7 +213,7 @@ class BoardsDialog(Dialog):
         return presets | {"enter": self._start_custom}
 
     def fill(self, flow: Flow) -> None:
-        canvas, theme = flow.canvas, flow.canvas.theme
+        canvas, theme = flow.canvas, flow.theme
         for box, preset in zip(flow.row(128, gap=12).columns(3, 10), PRESETS.values(), strict=True):
             self._preset(canvas, box, preset)
         detail = "Only boards that logic alone can clear"
@@ -232,10 +234,8 @@ class BoardsDialog(Dialog):
             field.draw(canvas, box, "a quarter" if field.name == "Mines" else "1 to 100")
         try:
             custom = self._custom()
-            note, start = (
-                f"Mines on {custom.mines / custom.cells:.0%} of the cells",
-                self._start_custom,
-            )
+            start: Command | None = self._start_custom
+            note = f"Mines on {custom.mines / custom.cells:.0%} of the cells"
         except InputError as error:
             note, start = str(error).capitalize(), None
         widgets.button(canvas, boxes[3], "Start", start, look="primary" if start else "plain")

@@ -1,6 +1,6 @@
 """The history, one game to a row under its filters, and the dialog that opens a replay file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date, timedelta
@@ -18,12 +18,13 @@ from gui.paint.fonts import BODY, CAPITALS, SMALL
 from gui.paint.widgets import Flow
 from gui.screens.dialogs import Dialog, OptionsDialog, option
 from gui.screens.layout import GAP
+from gui.screens.section import Section, Tab
 from gui.ui import UI
 from minesweeper.engine.errors import MinesweeperError
-from minesweeper.engine.wording import date_text
+from minesweeper.engine.wording import counted, date_text
 from minesweeper.play import display
 from minesweeper.records.files import SUFFIXES, browse, records_folder
-from minesweeper.records.history import Entry, History, Outcome
+from minesweeper.records.history import Entry, Outcome
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 
 PAGE = 50
@@ -50,19 +51,11 @@ MAX_PATH = 1000
 LEAST_HEIGHT = 380  # so that the buttons keep still from folder to folder
 
 
-class HistoryPage:
-    def __init__(
-        self,
-        ui: UI,
-        history: History,
-        watch: Callable[[Entry], None],
-        reload: Command,
-        choose_replay: Command,
-    ) -> None:
-        self._ui, self._history, self._watch = ui, history, watch
-        self._reload, self._choose_replay = reload, choose_replay
+class HistoryPage(Tab):
+    def __init__(self, section: Section) -> None:
+        super().__init__(section)
         self._listing = Listing()
-        self.ids: list[int] = []
+        self._ids: list[int] = []
         self._first = 0
         self._entries: list[Entry] = []
         self._filters: dict[str, Mapping[Any, str]] = {}  # the options for each field of a Listing
@@ -70,31 +63,29 @@ class HistoryPage:
 
     def load(self) -> None:
         days = {date.today() - timedelta(days - 1): text for text, days in PERIODS.items()}
-        boards = {it: it.board_type for it in self._history.board_types()}
+        boards = {it: it.board_type for it in self.history.board_types()}
         self._filters = {
             "board": {None: "All boards", **boards},
             "outcome": {None: "All results", **{it: it.capitalize() for it in Outcome}},
             "ranked": {None: "All games", True: "Ranked", False: "Unranked"},
             "since": {None: "All time", **days},
         }
-        if len(names := self._history.names()) > 1:
-            self._filters["name"] = {
-                None: "All names",
-                **{it: display.player_text(it) for it in names},
-            }
-        self.ids = self._listing.ids(self._history)
+        if len(names := self.history.names()) > 1:
+            players = {name: display.player_text(name) for name in names}
+            self._filters["name"] = {None: "All names", **players}
+        self._ids = self._listing.ids(self.history)
         self.turn(0)
 
     def turn(self, step: int) -> None:
-        if 0 <= self._first + step * PAGE < len(self.ids):
+        if 0 <= self._first + step * PAGE < len(self._ids):
             self._first += step * PAGE
-        self._entries = list(entries(self._history, self.ids[self._first : self._first + PAGE]))
+        self._entries = list(entries(self.history, self._ids[self._first : self._first + PAGE]))
 
     @property
-    def page_text(self) -> str:
-        """Empty if one page holds every game."""
-        last = self._first + len(self._entries)
-        return f"{self._first + 1:,} to {last:,}" if len(self.ids) > PAGE else ""
+    def caption(self) -> tuple[str, str]:
+        """How many games there are, and which are on show if not all."""
+        shown = f"{self._first + 1:,} to {self._first + len(self._entries):,}"
+        return counted(len(self._ids), "game"), shown if len(self._ids) > PAGE else ""
 
     def _filter(self, field: str, value: Any) -> None:
         """The page is read again when the dialog closes."""
@@ -102,32 +93,32 @@ class HistoryPage:
 
     def _ask(self, field: str) -> None:
         chosen, choose = getattr(self._listing, field), partial(self._filter, field)
-        self._ui.open(OptionsDialog(self._ui, "Show", self._filters[field], chosen, choose))
+        self.ui.open(OptionsDialog(self.ui, "Show", self._filters[field], chosen, choose))
 
     def _sort(self, column: str) -> None:
         self._listing, self._first = self._listing.sorted_by(column), 0
-        self._reload()
+        self.section.from_top()
 
     def _save(self) -> None:
-        self._saving = in_background(partial(save_csv, self._history, self.ids))
+        self._saving = in_background(partial(save_csv, self.history, self._ids))
 
     def follow_saving(self, canvas: Canvas) -> None:
         if self._saving and not canvas.awaits(self._saving):
             saving, self._saving = self._saving, None
             try:
-                self._ui.tell(f"Saved as {saving.result()}")
+                self.ui.tell(f"Saved as {saving.result()}")
             except MinesweeperError as error:
-                self._ui.complain(str(error))
+                self.ui.complain(str(error))
 
-    def draw(self, flow: Flow) -> None:
+    def fill(self, flow: Flow, room: float) -> None:
         canvas, is_wide = flow.canvas, flow.box.width > WIDE
         row = flow.row(34, GAP)
         actions, filters = row.cut_right(290, 20) if is_wide else (flow.row(34, GAP), row)
         self._draw_filters(canvas, filters)
         left, right = actions.columns(2, 6)
         button = partial(widgets.button, canvas, look="raised")
-        button(left, "Open a replay", self._choose_replay, icon="folder", key="Ctrl+O")
-        save = self._save if self.ids and not self._saving else None
+        button(left, "Open a replay", self.section.home.choose_replay, icon="folder", key="Ctrl+O")
+        save = self._save if self._ids and not self._saving else None
         button(right, "Saving…" if self._saving else "Save as CSV", save, icon="save")
         box = flow.row(ROW * max(len(self._entries), 2) + 52)
         widgets.card(canvas, box)
@@ -135,7 +126,7 @@ class HistoryPage:
         columns = _columns(table.box.width, has_names="name" in self._filters)
         self._draw_header(canvas, _cells(table.row(30), columns))
         for entry in self._entries:
-            _draw_game(canvas, table.row(ROW), entry, columns, partial(self._watch, entry))
+            _draw_game(canvas, table.row(ROW), entry, columns, partial(self.watch, entry))
         if not self._entries:
             has_games = len(self._filters["board"]) > 1
             empty = (
@@ -249,19 +240,15 @@ class ReplaysDialog(Dialog):
         up, path = flow.row(38, gap=10).cut_left(38, 8)
         widgets.button(canvas, up, "Up one folder", self._go_up, icon="up", labelled=False)
         self.fields[0].draw(canvas, path)
-        for folder in self._folders[:MAX_LISTED]:
-            option(
-                flow, f"Folder {folder.name}", "folder", folder.name, partial(self._enter, folder)
-            )
-        for replay in self._replays[:MAX_LISTED]:
-            option(
-                flow, f"Replay {replay.name}", "play", replay.name, partial(self.ui.drop, replay)
-            )
+        for kind, icon, paths, take in (
+            ("Folder", "folder", self._folders, self._enter),
+            ("Replay", "play", self._replays, self.ui.drop),
+        ):
+            for entry in paths[:MAX_LISTED]:
+                option(flow, f"{kind} {entry.name}", icon, entry.name, partial(take, entry))
         flow.y += 8
         if max(len(self._folders), len(self._replays)) > MAX_LISTED:
-            note = "There are more. Type a name above, or drop the file on the window."
-            flow.note(note)
+            flow.note("There are more. Type a name above, or drop the file on the window.")
         elif not self._replays:
-            note = f"No replays here. Their names end in {', '.join(SUFFIXES)}."
-            flow.note(note)
+            flow.note(f"No replays here. Their names end in {', '.join(SUFFIXES)}.")
         flow.y = max(flow.y, top + LEAST_HEIGHT)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
-from gui.board.viewport import COMFORTABLE, LARGEST, LEGIBLE
+from gui.board.viewport import COMFORTABLE, LARGEST, LEGIBLE, fitting_side
 from gui.paint.box import Box, Point
 
 BAR = 56
@@ -32,68 +33,45 @@ class ScreenLayout:
 
     @classmethod
     def of(
-        cls,
-        window: Box,
-        rows: int,
-        cols: int,
-        with_course: bool = False,
-        footer: float = 0,
-        cell: float = 0,
+        cls, window: Box, rows: int, cols: int, with_course: bool = False, cell: float = 0
     ) -> "ScreenLayout":
         """In a window with room to spare, the board and its cards keep together in the middle.
 
-        `footer` is the height of anything that shares the board's box, below it.
         `cell` is the side that the player chose, if any.
         """
         largest = cell or LARGEST
-        spread = cls._spread(window, rows, cols, with_course, footer, largest)
-        room = spread.board
-        side = min(room.width / cols, (room.height - footer) / rows, largest)
-        if (
-            side < (cell or COMFORTABLE) or spread.card.y > room.bottom
-        ):  # zooming can use all the room
-            return spread
+        spread = cls._spread(window, rows, cols, with_course, largest)
+        room, side = spread.board, fitting_side(spread.board, rows, cols, largest)
+        if side < (cell or COMFORTABLE) or spread.card.y > room.bottom:
+            return spread  # zooming can use all the room
         least = natural_size(rows, cols, with_course, cell)
-        spare = room.width - cols * side, room.height - footer - rows * side
+        spare = room.width - cols * side, room.height - rows * side
         across, down = (max(min(spare[i], window[2 + i] - least[i]), 0) // 2 for i in (0, 1))
-        together = cls._spread(window.inset(across, down), rows, cols, with_course, footer, largest)
+        together = cls._spread(window.inset(across, down), rows, cols, with_course, largest)
         return replace(together, bar=spread.bar)
-
-    def with_actions_first(self) -> "ScreenLayout":
-        """Then a card of any height leaves no gap in its column."""
-        if self.actions.y < self.card.bottom:  # the card is beside them
-            return self
-        actions = self.actions._replace(y=self.card.y)
-        return replace(self, actions=actions, card=self.card._replace(y=actions.bottom + GAP))
 
     @classmethod
     def _spread(
-        cls, window: Box, rows: int, cols: int, with_course: bool, footer: float, largest: float
+        cls, window: Box, rows: int, cols: int, with_course: bool, largest: float
     ) -> "ScreenLayout":
         """The cards go beside the board, or under it if that makes the cells larger."""
         bar, body = bar_and_body(window)
         course = None
         if with_course and window.width >= ROOM_FOR_COURSE:
             course, body = body.cut_left(SIDE, MARGIN)
-        column, beside = body.cut_right(SIDE, MARGIN)
+        column, board = body.cut_right(SIDE, MARGIN)
         strip, above = body.cut_bottom(COUNTERS + GAP + ACTIONS, MARGIN)
-
-        def cell(area: Box) -> float:
-            return min(area.width / cols, area.height / rows, largest)
-
+        side_beside, side_above = (fitting_side(it, rows, cols, largest) for it in (board, above))
+        card = None
         # Only for a clear gain, since the card is cramped there.
-        if cell(above) > 1.3 * cell(beside) or beside.width < SIDE:
-            if cell(above) >= LEGIBLE:  # the card has the height that the board leaves
-                needed = max(rows * cell(above), LOWEST_BOARD) + footer
-                spare = max(above.height - needed, 0)
-                strip, above = body.cut_bottom(min(strip.height + spare, TALL_CARD), MARGIN)
+        if side_above > 1.3 * side_beside or board.width < SIDE:
+            spare = max(above.height - max(rows * side_above, LOWEST_BOARD), 0)
+            height = strip.height + (spare if side_above >= LEGIBLE else 0)
+            strip, board = body.cut_bottom(min(height, TALL_CARD), MARGIN)
             column, card = strip.cut_left(min(SIDE, strip.width * 0.48), GAP)
-            counters, column = column.cut_top(COUNTERS, GAP)
-            actions, _ = column.cut_top(ACTIONS)
-            return cls(bar, above, counters, card, actions, course)
         counters, column = column.cut_top(COUNTERS, GAP)
-        actions, card = column.cut_bottom(ACTIONS, GAP)
-        return cls(bar, beside, counters, card, actions, course)
+        actions, rest = column.cut_top(ACTIONS, GAP)
+        return cls(bar, board, counters, card or rest, actions, course)
 
 
 @dataclass(frozen=True)
@@ -112,10 +90,7 @@ class BoardOnlyLayout:
         strip, body = bar_and_body(window)
         if not card_height:
             return cls(strip, body, None)
-
-        def cell(area: Box) -> float:
-            return min(area.width / cols, area.height / rows, LARGEST)
-
+        cell = partial(fitting_side, rows=rows, cols=cols)
         if (margin := (body.width - cols * cell(body)) / 2) >= SIDE + MARGIN:
             return cls(strip, body, body.cut_right(margin - MARGIN)[0].cut_left(SIDE)[0])
         column, beside = body.cut_right(SIDE, MARGIN)

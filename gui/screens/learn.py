@@ -1,5 +1,6 @@
 """The lessons' cards, and the screen that plays a lesson's boards or a day's drills."""
 
+import math
 from dataclasses import replace
 from datetime import date
 from functools import cache, partial
@@ -11,9 +12,8 @@ from gui.board.input import BoardScreen
 from gui.board.view import Confetti, Pulse, Shine
 from gui.paint import widgets
 from gui.paint.box import Box
-from gui.paint.canvas import Art, Canvas, Command, Control
+from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.fonts import FIGURE, SMALL, STRONG
-from gui.paint.tiles import tile_art
 from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body
@@ -34,6 +34,10 @@ PICTURE = 84
 FRAME = 10  # around the board, in the colour of the mood
 
 
+def start_lesson(ui: UI, lesson: Lesson) -> None:
+    ui.open(ExerciseScreen(ui, LessonSeries(lesson)))
+
+
 class LearnScreen(Section):
     title = "Learn"
     _done: frozenset[str] = frozenset()
@@ -43,24 +47,19 @@ class LearnScreen(Section):
         progress = Progress()
         self._done, self._next = frozenset(progress.lessons_done()), progress.next_lesson()
 
-    def _start(self, lesson: Lesson) -> None:
-        self.ui.open(ExerciseScreen(self.ui, LessonSeries(lesson)))
-
     def fill(self, flow: Flow, room: float) -> None:
         canvas, lessons = flow.canvas, list(LESSONS.values())
         done = len(self._done & LESSONS.keys())
         title = f"Next: {self._next.title}" if self._next else "Lessons"
         detail = f"{done} of {len(lessons)} lessons done"
         verb = "Continue" if done else "Start"
-        start = (verb, partial(self._start, self._next)) if self._next else None
+        start = (verb, partial(start_lesson, self.ui, self._next)) if self._next else None
         parts.banner(flow, "book", canvas.theme.accent, title, detail, start)
         across = max(int(flow.box.width // CARD[0]), 1)
-        rows = range(0, len(lessons), across)
-        height = min(max((room - 2 * parts.BANNER - GAP) // len(rows) - GAP, CARD[1]), 120)
-        for first in rows:
-            places = flow.row(height, GAP).columns(across, GAP)
-            for place, lesson in zip(places, lessons[first:], strict=False):
-                self._card(canvas, place, lesson, lessons.index(lesson) + 1)
+        rows = math.ceil(len(lessons) / across)
+        height = min(max((room - 2 * parts.BANNER - GAP) // rows - GAP, CARD[1]), 120)
+        for number, (place, lesson) in enumerate(flow.grid(lessons, across, height, GAP), 1):
+            self._card(canvas, place, lesson, number)
         if not has_analysis_tab(canvas):
             about = "Draw or paste any position, and see its odds, its best move and why."
             show = "Open", self.home.show_analysis
@@ -72,9 +71,8 @@ class LearnScreen(Section):
         if lesson is self._next:
             canvas.fill(box.inset(-2), theme.accent, 14)
             ground = mix(ground, theme.accent, 0.12)
-        widgets.surface(
-            canvas, Control(lesson.title, box, partial(self._start, lesson)), ground, 12
-        )
+        start = partial(start_lesson, self.ui, lesson)
+        widgets.surface(canvas, Control(lesson.title, box, start), ground, 12)
         picture, words = box.inset(10).cut_left(PICTURE, 12)
         _draw_board(canvas, picture, _first_board(lesson))
         lines = canvas.wrap(lesson.summary, SMALL, words.width)
@@ -102,7 +100,7 @@ def _draw_board(canvas: Canvas, box: Box, view: View) -> None:
     for cell, face in enumerate(view.faces):
         row, col = divmod(cell, view.cols)
         place = Box(board.x + col * side, board.y + row * side, side, side)
-        canvas.image(Art(tile_art, (face, pixels, canvas.theme)), place)
+        canvas.tile(face, place)
 
 
 class ExerciseLayout(NamedTuple):
@@ -247,7 +245,7 @@ class ExerciseScreen(BoardScreen):
         self._mood: Mood = mood
         self._pager, self._card.offset = pager, 0
         self.view.show(replace(self.exercise.view, page=pager.page))
-        self.view.look_at_marks()
+        self.view.look_at(*self.view.marks)
 
     # Drawing
 
@@ -274,8 +272,7 @@ class ExerciseScreen(BoardScreen):
 
     def _draw_counter(self, canvas: Canvas, box: Box) -> None:
         widgets.card(canvas, box)
-        picture, words = box.inset(14, 0).cut_left(24, 8)
-        canvas.icon("flag", picture.centre, 24, canvas.theme.gold)
+        words = canvas.icon_before(box.inset(14, 0), "flag", 24, canvas.theme.gold)
         canvas.text("Mines left", words, SMALL, canvas.theme.muted)
         canvas.text(str(self.exercise.mines_left), words, FIGURE, align="right")
 

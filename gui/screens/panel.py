@@ -13,7 +13,8 @@ from gui.paint.canvas import Canvas, Command
 from gui.paint.field import Field
 from gui.paint.fonts import BODY, DISPLAY, HEADING, SMALL, STRONG
 from gui.paint.widgets import Flow, Scroller
-from gui.screens import parts, sharing
+from gui.preferences import Preferences
+from gui.screens import parts
 from gui.screens.current import BestTimes, CurrentGame
 from gui.theme import mix
 from minesweeper.engine.board import CellStatus
@@ -22,7 +23,6 @@ from minesweeper.play import daily, display
 from minesweeper.play.game import Status
 from minesweeper.play.pages import Pager
 from minesweeper.play.record import MAX_NAME, Unranked
-from minesweeper.records import streak
 from minesweeper.records.store import GameSummary
 
 if TYPE_CHECKING:
@@ -56,25 +56,32 @@ class Panel:
         self._current.take_name(self.name.text.strip())
 
     def height(self, canvas: Canvas, width: float) -> float:
-        if width < WIDE:
-            return parts.height_of(canvas, width - 2 * PADDING, self._fill) + 20
-        words = parts.height_of(canvas, width - BUTTONS - 3 * PADDING, self._fill_words)
-        return max(words, parts.height_of(canvas, BUTTONS, self._buttons)) + 20
+        """Found by drawing on a canvas that shows nothing."""
+        return self._draw_content(canvas.blank(), Box(0, 0, width, canvas.box.height), Scroller(""))
 
     def draw(self, canvas: Canvas, room: Box) -> None:
         """The card is only as tall as what it says."""
         topic = self._current.fault, self._current.session.page
         if topic != self._topic:
             self._topic, self._scroller.offset = topic, 0
-        box, _ = room.cut_top(min(self.height(canvas, room.width), room.height))
-        widgets.card(canvas, box)
-        box, fill = box.cut_top(12)[1].cut_bottom(6)[1], self._fill
-        if room.width >= WIDE:
-            buttons, box = box.cut_right(BUTTONS + PADDING)
-            self._buttons(Flow(canvas, Box(buttons.x, buttons.y + 2, BUTTONS, 0)))
-            fill = self._fill_words
-        with self._scroller.flow(canvas, box, PADDING) as flow:
-            fill(flow)
+        with canvas.over(lambda: widgets.card(canvas, box)):
+            box, _ = room.cut_top(
+                min(self._draw_content(canvas, room, self._scroller), room.height)
+            )
+
+    def _draw_content(self, canvas: Canvas, room: Box, scroller: Scroller) -> float:
+        """Returns the height that it needs."""
+        box, is_wide = room.cut_top(12)[1].cut_bottom(6)[1], room.width >= WIDE
+        column, box = box.cut_right(BUTTONS + PADDING if is_wide else 0)
+        beside = Flow(canvas, Box(column.x, column.y + 2, BUTTONS, 0))
+        if is_wide:
+            self._buttons(beside)
+        with scroller.flow(canvas, box, PADDING) as flow:
+            self._news(flow)
+            if not is_wide:
+                self._buttons(flow)
+            self._details(flow)
+        return max(flow.height, beside.height) + 20
 
     @property
     def _pager(self) -> Pager | None:
@@ -91,17 +98,8 @@ class Panel:
         is_busy = not self._is_idle or self._current.session.risks
         return self._ui.preferences.offers_lessons and not is_busy
 
-    def _fill(self, flow: Flow) -> None:
-        self._news(flow)
-        self._buttons(flow)
-        self._details(flow)
-
-    def _fill_words(self, flow: Flow) -> None:
-        self._news(flow)
-        self._details(flow)
-
     def _news(self, flow: Flow) -> None:
-        current, session, theme = self._current, self._current.session, flow.canvas.theme
+        current, session, theme = self._current, self._current.session, flow.theme
         if current.fault:
             _fault(flow, current.fault, current.logic.source)
         if pager := self._pager:
@@ -115,8 +113,9 @@ class Panel:
             _progress(flow, current)
         if self.refusal:
             flow.paragraph(self.refusal, STRONG)
-        if not self.is_brief or current.game.over:
-            _ranking(flow, current)
+        is_in_bar = daily.day_of(session.record) and session.unranked == {Unranked.SEEDED}
+        if session.ranking_note and not is_in_bar and (current.game.over or not self.is_brief):
+            flow.note(session.ranking_note, SMALL)
         for problem in current.summary.problems if current.summary else ():
             flow.paragraph(problem, SMALL, theme.warning)
 
@@ -137,9 +136,10 @@ class Panel:
                     button(advice.no_guess, do.play_without_guessing, "tick")
             if current.asks_name:
                 self._ask_name(flow)
-            if current.summary.daily:
-                _daily_result(flow, current.summary.daily)
-                copy = partial(sharing.copy_result, self._ui, current.summary.daily.line)
+            if standing := current.summary.daily:
+                flow.heading(f"Streak: {standing.streak}", "star", flow.theme.gold)
+                flow.note(f"First attempt: {standing.first.outcome}.", SMALL)
+                copy = partial(parts.copy_result, self._ui, standing.line)
                 button("Copy result", copy, "copy", "Ctrl+Y")
         if current.store.left and (current.summary or not self.is_brief):
             button("Back to your other game", do.go_back, "again", "Ctrl+Z")
@@ -172,15 +172,13 @@ class Panel:
             if current.best_times and (preferences.shows_figures or not self.is_brief):
                 _best_times(flow, current.best_times)
         elif self._is_idle and not self.is_brief and not current.session.risks:
-            _to_beat(flow, current)
-            if tip := display.next_tip(preferences.known_tips):
-                _tip(flow, tip, preferences.left_click_chords)
+            _advice(flow, current.time_to_beat, preferences)
         if self.course:
             self.course(flow)
 
 
 def _progress(flow: Flow, current: CurrentGame) -> None:
-    canvas, theme, game = flow.canvas, flow.canvas.theme, current.game
+    canvas, theme, game = flow.canvas, flow.theme, current.game
     if game.status is Status.READY:
         is_fixed = game.mines is not None
         flow.paragraph(display.GOAL, STRONG, gap=4)
@@ -195,45 +193,30 @@ def _progress(flow: Flow, current: CurrentGame) -> None:
         widgets.meter(canvas, flow.row(12, gap=12).inset(0, 3), cleared / safe, theme.accent)
 
 
-def _ranking(flow: Flow, current: CurrentGame) -> None:
-    session = current.session
-    is_named_in_bar = daily.day_of(session.record) and session.unranked == {Unranked.SEEDED}
-    if (note := session.ranking_note) and not is_named_in_bar:
-        flow.note(note, SMALL)
-
-
-def _to_beat(flow: Flow, current: CurrentGame) -> None:
-    if not current.earlier_games or flow.canvas.awaits(current.earlier_games):
-        return
-    if (earlier := result_of(current.earlier_games)) and earlier.best:
+def _advice(flow: Flow, time_to_beat: float | None, preferences: Preferences) -> None:
+    if time_to_beat is not None:
         row = flow.row(20, gap=8)
-        flow.canvas.text("Time to beat", row, BODY, flow.canvas.theme.muted)
-        best = display.time_text(earlier.best[0].result.seconds)
-        flow.canvas.text(best, row, STRONG, align="right")
-
-
-def _tip(flow: Flow, name: str, left_click_chords: bool) -> None:
-    click = "click" if left_click_chords else "middle-click"
-    text = display.TIPS[name].format(click=click, hint=flow.canvas.keymap.reworded("H"))
-    flow.y += 4
-    flow.rule()
-    flow.note(text)
+        flow.canvas.text("Time to beat", row, BODY, flow.theme.muted)
+        flow.canvas.text(display.time_text(time_to_beat), row, STRONG, align="right")
+    if tip := display.next_tip(preferences.known_tips):
+        click = "click" if preferences.left_click_chords else "middle-click"
+        flow.y += 4
+        flow.rule()
+        flow.note(display.TIPS[tip].format(click=click, hint=preferences.keys.reworded("H")))
 
 
 def _odds(flow: Flow, risks: display.Risks) -> None:
-    flow.heading("The chance of a mine", "percent", flow.canvas.theme.accent)
+    flow.heading("The chance of a mine", "percent", flow.theme.accent)
     if any(risks.percents[cell] for cell in risks.best):
         flow.paragraph("Nothing is certainly safe. The framed yellow cell is the best guess.")
     else:
         flow.paragraph("Dig a ticked cell: it is certainly safe.")
-    flow.paragraph(risks.note, BODY, flow.canvas.theme.warning)
+    flow.paragraph(risks.note, BODY, flow.theme.warning)
 
 
 def _fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
-    theme = flow.canvas.theme
-    flow.heading(
-        f"Part {fault.part} failed" if fault.part else "The file failed", "warning", theme.bad
-    )
+    culprit = f"Part {fault.part}" if fault.part else "The file"
+    flow.heading(f"{culprit} failed", "warning", flow.theme.bad)
     where = (fault.file, fault.function, fault.line and f"line {fault.line}")
     flow.note(", ".join(it for it in where if it), SMALL)
     if fault.line:
@@ -244,7 +227,7 @@ def _fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
 
 
 def _win(flow: Flow, current: CurrentGame, outcome: GameSummary) -> None:
-    canvas, theme, session = flow.canvas, flow.canvas.theme, current.session
+    canvas, theme, session = flow.canvas, flow.theme, current.session
     title = session.ending.pager.page.title
     if outcome.streak > 1 and not session.unranked:
         title += f" {outcome.streak} in a row"
@@ -263,20 +246,16 @@ def _figures(flow: Flow, current: CurrentGame) -> None:
     if current.review and canvas.awaits(current.review):
         flow.note("Looking over your moves…")
     elif current.review and (review := result_of(current.review)):
-        parts.accuracy(flow, review.accuracy, review.summary)
+        parts.explain(canvas, flow.row(0)._replace(height=BODY.leading), "Accuracy")
+        flow.paragraph(f"Accuracy {review.accuracy}%. {review.summary}", gap=6)
     elif current.review:
         problem = f"The moves cannot be graded: {current.review.exception()}"
         flow.paragraph(problem, SMALL, canvas.theme.warning)
     parts.clicks(flow, current.clicks)
 
 
-def _daily_result(flow: Flow, standing: streak.DailyStanding) -> None:
-    flow.heading(f"Streak: {standing.streak}", "star", flow.canvas.theme.gold)
-    flow.note(f"First attempt: {standing.first.outcome}.", SMALL)
-
-
 def _best_times(flow: Flow, times: BestTimes) -> None:
-    canvas, theme = flow.canvas, flow.canvas.theme
+    canvas, theme = flow.canvas, flow.theme
     flow.rule()
     flow.label(times.title)
     # Of equal rows, the newest is listed last.

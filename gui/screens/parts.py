@@ -1,4 +1,4 @@
-"""Pieces that several screens show: counters, figures, and the pages of an explanation."""
+"""What several screens have: counters, figures, an explanation's pages, and ways to share."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gui.background import in_child_process, result_of
@@ -16,12 +17,16 @@ from gui.paint.fonts import BODY, FIGURE, HEADING, SMALL, STRONG, TITLE, Font, l
 from gui.paint.tiles import logo_art
 from gui.paint.widgets import Flow
 from gui.screens.layout import GAP
+from gui.ui import UI
+from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
+from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
 from minesweeper.play import display
 from minesweeper.play.game import Status
 from minesweeper.play.pages import Badge, Page, Pager
-from minesweeper.play.record import Record, Result
+from minesweeper.play.record import Record, Result, SharedBoard
+from minesweeper.records import codes
 
 if TYPE_CHECKING:
     from minesweeper.play.clicks import ClickComparison
@@ -38,15 +43,6 @@ def shape_text(board: Settings) -> str:
     return f"{board.rows} × {board.cols}, {counted(board.mines, 'mine')}"
 
 
-def height_of(canvas: Canvas, width: float, fill: Callable[[Flow], None]) -> float:
-    """Found by filling a canvas that shows nothing."""
-    blank = Canvas((0, 0), canvas.ratio, canvas.theme, canvas.control_state, canvas.now)
-    blank.keymap = canvas.keymap
-    flow = Flow(blank, Box(0, 0, width, 0))
-    fill(flow)
-    return flow.y
-
-
 def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float, gap: float = GAP) -> None:
     theme = canvas.theme
     shown = (
@@ -55,8 +51,7 @@ def counters(canvas: Canvas, box: Box, mines_left: int, seconds: float, gap: flo
     )
     for place, (icon, colour, text) in zip(box.columns(2, gap), shown, strict=True):
         widgets.card(canvas, place)
-        picture, words = place.inset(14, 0).cut_left(26, 4)
-        canvas.icon(icon, picture.centre, 26, colour)
+        words = canvas.icon_before(place.inset(14, 0), icon, 26, colour, 4)
         font = largest_fitting(text, words.width, FIGURE if box.height > 50 else TITLE)
         canvas.text(text, words, font, align="right")
 
@@ -67,16 +62,11 @@ def figures(flow: Flow, result: Result) -> None:
     for place, (label, value) in zip(row.inset(-6, 0).columns(4, 0), shown.items(), strict=True):
         size = largest_fitting(value, place.width - 4, HEADING).size
         widgets.figure(flow.canvas, place, value, label, size)
-        _explain(flow.canvas, place, label)
+        explain(flow.canvas, place, label)
 
 
-def accuracy(flow: Flow, percent: int, mistakes: str = "") -> None:
-    top = flow.row(0)
-    flow.paragraph(f"Accuracy {percent}%" + (f". {mistakes}" if mistakes else ""), gap=6)
-    _explain(flow.canvas, top._replace(height=BODY.leading), "Accuracy")
-
-
-def _explain(canvas: Canvas, place: Box, figure: str) -> None:
+def explain(canvas: Canvas, place: Box, figure: str) -> None:
+    """In a tip."""
     if meaning := display.FIGURES_MEAN.get(figure):
         canvas.control(Control(figure, place, tip=f"{figure}: {meaning}"))
 
@@ -128,8 +118,7 @@ def explanation(
     count, row = row.cut_right(canvas.width(pager.count, SMALL) + 1, 4)
     canvas.text(pager.count, count, SMALL, canvas.theme.muted, "right")
     if canvas.width(page.title, HEADING) + 30 < row.width:
-        picture, row = row.cut_left(22, 8)
-        canvas.icon(icon, picture.centre, 22, colour)
+        row = canvas.icon_before(row, icon, 22, colour)
     fits = canvas.width(page.title, HEADING) < row.width
     canvas.text(page.title, row, HEADING if fits else STRONG)
 
@@ -204,3 +193,36 @@ def clicks(flow: Flow, search: Future[ClickComparison] | None, wasted: int = 0) 
         flow.paragraph(text, gap=6)
         if found and wasted:
             flow.note(found.savings(wasted), gap=6)
+
+
+def copy_code(ui: UI, board: Record | SharedBoard) -> None:
+    code = codes.encode(board) if isinstance(board, Record) else codes.encode_board(board)
+    ui.host.set_clipboard_text(code)
+    ui.tell("Board code copied: Ctrl+V in any Minesweeper window plays it")
+
+
+def copy_result(ui: UI, line: str) -> None:
+    ui.host.set_clipboard_text(line)
+    ui.tell("Result copied: it gives nothing away")
+
+
+def save(ui: UI, record: Record) -> None:
+    from minesweeper.records.files import save_record  # games start without the file readers
+
+    if record.mines is None:
+        raise InputError("there is nothing to save before the first dig")
+    _tell_saved(ui, save_record(record))
+
+
+def save_layout(ui: UI, layout: Layout) -> None:
+    from minesweeper.engine.notations import mbf_bytes
+    from minesweeper.records.files import records_folder, save_new
+
+    name = f"layout-{layout.rows}x{layout.cols}-{len(layout.mines)}.mbf"
+    _tell_saved(ui, save_new(records_folder() / name, mbf_bytes(layout), "the layout"))
+
+
+def _tell_saved(ui: UI, path: Path) -> None:
+    message = f"Saved as {path}"
+    print(message, flush=True)
+    ui.tell(message)

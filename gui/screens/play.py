@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
@@ -17,7 +16,7 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control, Layer
 from gui.paint.fonts import BODY, HEADING, SMALL, STRONG, TITLE
 from gui.paint.widgets import Flow, Scroller
-from gui.screens import parts, sharing
+from gui.screens import parts
 from gui.screens.current import CurrentGame, LogicWatcher
 from gui.screens.dialogs import BoardsDialog, HelpDialog, MenuDialog, StreakDialog
 from gui.screens.layout import BoardOnlyLayout, ScreenLayout, is_small, natural_size
@@ -39,7 +38,6 @@ from minesweeper.records.store import GameSummary
 if TYPE_CHECKING:
     from gui.screens.analysis import AnalysisScreen
     from minesweeper.engine.position import Position
-    from minesweeper.play.review import Review
     from minesweeper.records.incoming import Incoming
 
 WIN_SOUND, LOSS_SOUND = "upgrade1", "explosion2"  # these come with arcade
@@ -70,8 +68,6 @@ class PlayScreen(BoardScreen):
         session = self.current.session
         if session.game.status is Status.PLAYING and not session.paused:
             self.current.save()
-        if self.current.check_earlier_games():
-            self.ui.changed()
         if logic := self.watcher.reloaded():
             self.current.change_logic(logic)
             if not self.current.fault:  # the card tells of that
@@ -130,8 +126,7 @@ class PlayScreen(BoardScreen):
             keys["ctrl+z"] = self.go_back
         variant = self.current.next_board.variant
         for number, preset in enumerate(PRESETS.values(), 1):
-            board = replace(preset, **variant)
-            keys[str(number)] = partial(self.choose_board, board)
+            keys[str(number)] = partial(self.choose_board, replace(preset, **variant))
         if self.current.session.paused:
             return keys | dict.fromkeys(("space", "enter", "escape"), self.toggle_pause)
         keys |= self.board_keys | {"g": partial(self.turn_page, -1)}
@@ -144,7 +139,7 @@ class PlayScreen(BoardScreen):
                 "h": partial(self.turn_page, 1),
             }
             if self.current.summary and (standing := self.current.summary.daily):
-                keys["ctrl+y"] = partial(sharing.copy_result, self.ui, standing.line)
+                keys["ctrl+y"] = partial(parts.copy_result, self.ui, standing.line)
             return keys | ({"r": self.retry} if session.game.exploded else {})
         keys["space"] = self._dig_by_key
         if session.can_do_hint:
@@ -158,10 +153,8 @@ class PlayScreen(BoardScreen):
         session = self.current.session
         if session.game.exploded and button is Button.LEFT:
             # Only where the game was lost: a fast player's next clicks fall on other cells.
-            if self.view.viewport.cell_at(point) in (
-                *session.game.exploded,
-                session.moves[-1].cell,
-            ):
+            fatal = *session.game.exploded, session.moves[-1].cell
+            if self.view.viewport.cell_at(point) in fatal:
                 self._restart_after(self._ended_at)
         elif not session.paused:
             super().press(point, button, keys)
@@ -222,8 +215,7 @@ class PlayScreen(BoardScreen):
             self.animate(Confetti(160, 2.2) if summary.personal_best else Confetti(50, 1.4))
         if self.current.asks_name:
             self.ui.control_state.focused = self.panel.name.name
-        for cell in (*self.view.marks, *game.exploded[:1]):
-            self.view.look_at(cell)
+        self.view.look_at(*self.view.marks, *game.exploded[:1])
         self._ended_at = self.ui.clock()
 
     def _refresh(self) -> None:
@@ -332,13 +324,13 @@ class PlayScreen(BoardScreen):
         self.current.save()
         self.current.retire_tips()
         self._refresh()
-        self.view.look_at_marks()
+        self.view.look_at(*self.view.marks)
 
     def turn_page(self, by: int) -> None:
         if pager := self.current.session.pager:
             pager.turn(by)
             self._refresh()
-            self.view.look_at_marks()
+            self.view.look_at(*self.view.marks)
 
     def do_hint(self) -> None:
         for action, cell in self.current.session.hinted_moves():
@@ -351,10 +343,10 @@ class PlayScreen(BoardScreen):
     # Sharing
 
     def save(self) -> None:
-        self._asking_first(lambda: sharing.save(self.ui, self.current.shared_record()))
+        self._asking_first(lambda: parts.save(self.ui, self.current.shared_record()))
 
     def copy_code(self) -> None:
-        self._asking_first(lambda: sharing.copy_code(self.ui, self.current.shared_record()))
+        self._asking_first(lambda: parts.copy_code(self.ui, self.current.shared_record()))
 
     # The other screens. Those that need the solver or the checks are imported when asked for.
 
@@ -400,10 +392,10 @@ class PlayScreen(BoardScreen):
         self.ui.switch_to(LearnScreen(self))
 
     def learn_from_loss(self) -> None:
-        from gui.screens.learn import ExerciseScreen, LessonSeries
+        from gui.screens.learn import start_lesson
         from minesweeper.learning.losses import lesson_after
 
-        self.ui.open(ExerciseScreen(self.ui, LessonSeries(lesson_after(self.current.game))))
+        start_lesson(self.ui, lesson_after(self.current.game))
 
     def show_daily(self) -> None:
         from gui.screens.daily import DailyScreen
@@ -437,12 +429,15 @@ class PlayScreen(BoardScreen):
         self._analysis.take(position)
 
     def review(self) -> None:
-        self.watch(self.current.session.record, self.current.review)
-
-    def watch(self, record: Record, grading: Future[Review] | None = None) -> None:
         from gui.screens.replay import ReplayScreen
 
-        self.ui.open(ReplayScreen(self, record, grading))
+        current = self.current
+        self.ui.open(ReplayScreen(self, current.session.record, current.review, current.clicks))
+
+    def watch(self, record: Record) -> None:
+        from gui.screens.replay import ReplayScreen
+
+        self.ui.open(ReplayScreen(self, record))
 
     def watch_imported(self, record: Record) -> None:
         self.watch(record)
@@ -494,18 +489,17 @@ class PlayScreen(BoardScreen):
                 self._surroundings = canvas.layers[first:]
 
     def _layout(self, canvas: Canvas) -> ScreenLayout | BoardOnlyLayout:
-        board, panel, has_work = self.current.game.board, self.panel, self.watcher.has_work
+        rows, cols, _ = self.current.game.settings.shape
+        panel, has_work = self.panel, self.watcher.has_work
         if self._is_hurried:  # the surroundings are the last frame's, so the layout must be too
             return self._laid_out
         panel.is_brief = self.ui.preferences.board_only or (is_small(canvas.box) and not has_work)
         panel.course = None
         if panel.is_brief:
             card = partial(panel.height, canvas) if panel.has_news else None
-            self._laid_out = BoardOnlyLayout.of(canvas.box, board.rows, board.cols, card)
+            self._laid_out = BoardOnlyLayout.of(canvas.box, rows, cols, card)
         else:
-            self._laid_out = ScreenLayout.of(
-                canvas.box, board.rows, board.cols, has_work, cell=self.ui.cell_side
-            ).with_actions_first()
+            self._laid_out = ScreenLayout.of(canvas.box, rows, cols, has_work, self.ui.cell_side)
             if has_work and not self._laid_out.course:
                 panel.course = self._fill_course
         return self._laid_out

@@ -1,6 +1,6 @@
 """The Progress section, with two of its pages: the best times and the coach."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import date
 from functools import partial
@@ -14,29 +14,22 @@ from gui.paint.widgets import Flow
 from gui.screens import parts
 from gui.screens.history import HistoryPage
 from gui.screens.layout import GAP, MARGIN
-from gui.screens.learn import DrillSeries, ExerciseScreen, LessonSeries
+from gui.screens.learn import DrillSeries, ExerciseScreen, start_lesson
 from gui.screens.play import PlayScreen
-from gui.screens.section import Section
-from gui.screens.statistics import Overview
-from gui.ui import UI
-from minesweeper.engine.settings import Settings
-from minesweeper.engine.wording import counted, date_text
+from gui.screens.section import Section, Tab
+from gui.screens.statistics import StatisticsPage
+from minesweeper.engine.wording import date_text
 from minesweeper.learning.coach import Advice, TechniqueLine
-from minesweeper.learning.lessons import Lesson
 from minesweeper.learning.progress import Progress
 from minesweeper.play import display
-from minesweeper.play.display import time_text
-from minesweeper.records.history import Entry, History
-from minesweeper.records.statistics import Statistics, best_times, statistics
+from minesweeper.records.history import Entry
+from minesweeper.records.statistics import best_times
 
-TABS = "Best times", "Coach", "Statistics", "History"
-PAGED = "Statistics", "History"
 TABS_WIDTH = 360
 
 BEST_TIMES = 5  # wins on each board
 ACROSS = 3  # so that the presets fill the first row
 HEAD = 118  # the board's name and its best time
-
 ROW = 28
 
 
@@ -44,116 +37,83 @@ class ProgressScreen(Section):
     title = "Progress"
 
     def __init__(self, home: PlayScreen, tab: str) -> None:
-        self._history, self._tab = home.current.store.history, tab
-        self._coach = CoachPage(home.ui, self._history)
-        self._overview = Overview()
-        self._board = Settings.from_data(home.current.game.settings.type_data)
-        self._boards = [self._board]
-        self._games = HistoryPage(
-            home.ui, self._history, self._open, self._from_top, home.choose_replay
-        )
-        self._statistics: Statistics | None = None
-        self._best: dict[Settings, list[Entry]] = {}
+        self.ui, self.home, self._tab = home.ui, home, tab
+        self._coach, self._games = CoachPage(self), HistoryPage(self)
+        self._pages: dict[str, Tab] = {
+            "Best times": BestTimesPage(self),
+            "Coach": self._coach,
+            "Statistics": StatisticsPage(self),
+            "History": self._games,
+        }
         super().__init__(home)
+
+    @property
+    def _paged(self) -> StatisticsPage | HistoryPage | None:
+        page = self._pages[self._tab]
+        return page if isinstance(page, StatisticsPage | HistoryPage) else None
 
     @property
     def keys(self) -> dict[str, Command]:
         keys = super().keys
         keys["h"] = partial(self._show, "Statistics" if self._tab == "History" else "History")
-        if self._tab not in PAGED:
-            return keys
-        return keys | {
-            "s": self.ui.close,
-            "left": partial(self._turn, -1),
-            "right": partial(self._turn, 1),
-        }
+        return keys | ({"s": self.ui.close} if self._paged else {})
 
     def load(self) -> None:
-        if self._tab == "Coach":
-            self._coach.load()
-        elif self._tab == "History":
-            self._games.load()
-        elif self._tab == "Best times":
-            self._best = best_times(self._history, BEST_TIMES)
-        else:
-            self._boards = list(dict.fromkeys([*self._boards, *self._history.board_types()]))
-            self._statistics = statistics(self._history, self._board)
+        self._pages[self._tab].load()
 
     def _show(self, tab: str) -> None:
-        self._tab, self._scroller.offset = tab, 0
-        self.reload()
-
-    def _from_top(self) -> None:
-        self._show(self._tab)
-
-    def _turn(self, step: int) -> None:
-        """To the next type of board, or the next page of the list."""
-        if self._tab == "Statistics":
-            place = self._boards.index(self._board) + step
-            self._board = self._boards[place % len(self._boards)]
-            self._from_top()
-        else:
-            self._games.turn(step)
-            self._scroller.offset = 0
-
-    def _open(self, entry: Entry) -> None:
-        self.home.watch(self._history.record(entry.id))
+        self._tab = tab
+        self.from_top()
 
     def draw_head(self, canvas: Canvas, page: Box) -> Box:
         head, page = page.cut_top(38, GAP - 2)
         is_narrow = head.width < 2 * TABS_WIDTH
         width = head.width - 2 * MARGIN if is_narrow else TABS_WIDTH
         tabs, rest = head.inset(MARGIN, 1).cut_left(width, MARGIN)
-        widgets.choice(canvas, tabs, {it: it for it in TABS}, self._tab, self._show)
+        widgets.choice(canvas, tabs, {it: it for it in self._pages}, self._tab, self._show)
         self._games.follow_saving(canvas)
         if self._tab == "Coach":
             with self._showing_problems():
-                self._coach.follow_study()
-        elif self._tab in PAGED:
+                self._coach.follow_study(canvas)
+        elif self._paged:
             if is_narrow:
                 head, page = page.cut_top(34, 4)
                 rest = head.inset(MARGIN, 0)
-            self._pager(canvas, rest._replace(width=min(rest.width, width)))
+            self._draw_pager(canvas, rest._replace(width=min(rest.width, width)), self._paged)
         return page
 
     def fill(self, flow: Flow, room: float) -> None:
-        if self._tab == "Coach":
-            self._coach.draw(flow)
-        elif self._problem:
-            return
-        elif self._tab == "History":
-            self._games.draw(flow)
-        elif self._tab == "Best times":
-            _draw_best_times(flow, self._best, self._open)
-        elif self._statistics:
-            self._overview.draw(flow, self._statistics, room)
+        if self._tab == "Coach" or not self._problem:  # earlier advice still stands
+            self._pages[self._tab].fill(flow, room)
 
-    def _pager(self, canvas: Canvas, box: Box) -> None:
-        title, detail, more = self._board.board_type, "", len(self._boards) > 1
-        if self._tab == "History":
-            title, detail = counted(len(self._games.ids), "game"), self._games.page_text
-            more = bool(detail)
-        elif more:
-            detail = f"{self._boards.index(self._board) + 1} of {len(self._boards)}"
-        if more:
-            box = widgets.tool(canvas, box, "Next", "forward", "Right", partial(self._turn, 1))
-            box = widgets.tool(canvas, box, "Previous", "back", "Left", partial(self._turn, -1))
+    def _draw_pager(self, canvas: Canvas, box: Box, page: StatisticsPage | HistoryPage) -> None:
+        def turn(step: int) -> None:
+            page.turn(step)
+            self._scroller.offset = 0
+
+        title, detail = page.caption
+        if detail:
+            box = widgets.tool(canvas, box, "Next", "forward", "Right", partial(turn, 1))
+            box = widgets.tool(canvas, box, "Previous", "back", "Left", partial(turn, -1))
         if box.width - canvas.width(title, HEADING) > canvas.width(detail, SMALL) + 16:
             canvas.text(detail, box.inset(4, 0), SMALL, canvas.theme.muted, "right")
         canvas.text(title, box, HEADING)
 
 
-def _draw_best_times(
-    flow: Flow, best: Mapping[Settings, list[Entry]], watch: Callable[[Entry], None]
-) -> None:
-    boards = list(best)
-    for first in range(0, len(boards), ACROSS):
-        row = boards[first : first + ACROSS]
-        slower = max(len(best[board][1:]) for board in row)
-        places = flow.row(HEAD + ROW * slower + 12, GAP).columns(ACROSS, GAP)
-        for place, board in zip(places, row, strict=False):
-            _draw_wins(flow.canvas, place, board.board_type, best[board], watch)
-    flow.y -= GAP
+class BestTimesPage(Tab):
+    """The fastest wins on every type of board, a card for each."""
+
+    def load(self) -> None:
+        self._best = best_times(self.history, BEST_TIMES)
+
+    def fill(self, flow: Flow, room: float) -> None:
+        boards = list(self._best)
+        for first in range(0, len(boards), ACROSS):
+            row = boards[first : first + ACROSS]
+            slower = max(len(self._best[board][1:]) for board in row)
+            for place, board in flow.grid(row, ACROSS, HEAD + ROW * slower + 12, GAP):
+                _draw_wins(flow.canvas, place, board.board_type, self._best[board], self.watch)
+        flow.y -= GAP
 
 
 def _draw_wins(
@@ -169,7 +129,7 @@ def _draw_wins(
         row = flow.row(64, gap=8) if rank == 1 else flow.row(ROW)
         name, click = f"{title}, best {rank}", partial(watch, entry)
         widgets.surface(canvas, Control(name, row.inset(-6, 0), click, tip="Watch"), None)
-        time, day = time_text(entry.result.seconds), date_text(entry.played)
+        time, day = display.time_text(entry.result.seconds), date_text(entry.played)
         if rank == 1:
             upper, lower = row.inset(0, 4).cut_top(38)
             canvas.text(time, upper, FIGURE, theme.accent, "centre")
@@ -179,10 +139,13 @@ def _draw_wins(
             canvas.text(day, row, SMALL, theme.muted, "right")
 
 
-class CoachPage:
-    def __init__(self, ui: UI, history: History) -> None:
-        self._ui, self._progress = ui, Progress()
-        self._study = partial(self._progress.study, history)
+class CoachPage(Tab):
+    """What the coach advises, today's drills, and the table of techniques."""
+
+    def __init__(self, section: Section) -> None:
+        super().__init__(section)
+        self._progress = Progress()
+        self._study = partial(self._progress.study, self.history)
         self._studying: Future[int] | None = None
         self._advice: Advice | None = None
 
@@ -191,9 +154,9 @@ class CoachPage:
         self._studying = self._studying or in_background(self._study)
         self._read()
 
-    def follow_study(self) -> None:
+    def follow_study(self, canvas: Canvas) -> None:
         """Only a page on show asks for more, so that the study does not slow a game."""
-        if (batch := self._studying) and batch.done():
+        while (batch := self._studying) and not canvas.awaits(batch):
             self._studying = None
             is_unfinished = batch.result()
             self._studying = in_background(self._study) if is_unfinished else None
@@ -204,25 +167,20 @@ class CoachPage:
         self._drills_note = self._progress.drills_note(date.today())
         self._advice = self._progress.advice(self._studying is not None)
 
-    def _practise(self, lesson: Lesson) -> None:
-        self._ui.open(ExerciseScreen(self._ui, LessonSeries(lesson)))
-
     def _drill(self) -> None:
-        self._ui.open(ExerciseScreen(self._ui, DrillSeries(self._drills)))
+        self.ui.open(ExerciseScreen(self.ui, DrillSeries(self._drills)))
 
-    def draw(self, flow: Flow) -> None:
+    def fill(self, flow: Flow, room: float) -> None:
         if not (advice := self._advice):
             return
-        canvas, theme, focus = flow.canvas, flow.canvas.theme, advice.focus
+        canvas, theme, focus = flow.canvas, flow.theme, advice.focus
         title = f"Worth practising: {focus.title}" if focus else "Your coach"
-        practise = ("Practise", partial(self._practise, focus)) if focus else None
+        practise = ("Practise", partial(start_lesson, self.ui, focus)) if focus else None
         parts.banner(flow, "bulb", theme.gold, title, advice.text, practise)
         look = ("again", theme.accent) if self._drills else ("tick", theme.good)
         start = ("Start", self._drill) if self._drills else None
         parts.banner(flow, *look, "Today's drills", self._drills_note, start)
 
-        if self._studying and not canvas.awaits(self._studying):
-            canvas.again_in(0)
         if not advice.lines:
             return
         box = flow.row(ROW * len(advice.lines) + 50)
@@ -235,7 +193,7 @@ class CoachPage:
 
     def _draw_line(self, canvas: Canvas, row: Box, line: TechniqueLine, is_focus: bool) -> None:
         theme, (lesson, met, missed, seconds) = canvas.theme, line
-        practise = partial(self._practise, lesson)
+        practise = partial(start_lesson, self.ui, lesson)
         widgets.surface(canvas, Control(lesson.title, row.inset(-8, 0), practise), None)
         time = display.NOTHING if seconds is None else f"{seconds:.1f} s"
         texts = [lesson.title, f"{met:,}", f"{missed:,} ({display.share_text(missed / met)})", time]

@@ -14,7 +14,7 @@ from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command
 from gui.paint.fonts import BODY, SMALL, STRONG
 from gui.paint.widgets import Flow, Scroller
-from gui.screens import parts, sharing
+from gui.screens import parts
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
 from gui.screens.play import PlayScreen
 from gui.screens.playback import Playback
@@ -24,12 +24,12 @@ from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted, date_text
+from minesweeper.play.clicks import ClickComparison
 from minesweeper.play.display import View, clock_text, player_text
 from minesweeper.play.game import Action, Status
 from minesweeper.play.pages import Pager
 from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import Review, ReviewedMove, review
-from minesweeper.play.session import Session
 from minesweeper.solver.grading import Assessment
 
 SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 16
@@ -122,9 +122,7 @@ class PlaybackScreen(Screen):
             counters.append(("clock", theme.accent, clock_text(playback.time)))
         for icon, colour, text in counters:
             place, box = box.cut_right(62 if icon == "clock" else 52, 4)
-            picture, words = place.cut_left(16, 4)
-            canvas.icon(icon, picture.centre, 16, colour)
-            canvas.text(text, words, STRONG)
+            canvas.text(text, canvas.icon_before(place, icon, 16, colour, 4), STRONG)
         track = box.cut_right(12)[1]
         playback.draw_timeline(canvas, track, Box(track.x, track.bottom - 12, track.width, 6))
         marked = [review.steps[it] for it in review.marks[:MAX_MARKS]] if review else []
@@ -134,7 +132,13 @@ class PlaybackScreen(Screen):
 
 
 class ReplayScreen(PlaybackScreen):
-    def __init__(self, home: PlayScreen, record: Record, grading: Future[Review] | None) -> None:
+    def __init__(
+        self,
+        home: PlayScreen,
+        record: Record,
+        grading: Future[Review] | None = None,
+        clicks: Future[ClickComparison] | None = None,
+    ) -> None:
         self._home, self._logic = home, home.current.logic
         super().__init__(home.ui, record, self._logic)
         self.grading = grading or in_background(partial(review, record, self._logic))
@@ -142,7 +146,7 @@ class ReplayScreen(PlaybackScreen):
         self._shown = 0, False  # the moves made, and whether explained, that the view is of
         self._is_opening = True
         self._waste: Pager | None = None  # on show, over the finished board
-        self._clicks = parts.count_clicks(record, self.timeline.end.status)
+        self._clicks = clicks or parts.count_clicks(record, self.timeline.end.status)
 
     @property
     def review(self) -> Review | None:
@@ -186,8 +190,7 @@ class ReplayScreen(PlaybackScreen):
         """From here, or from just before the end."""
         timeline = self.timeline
         record = replace(self._record, moves=self._record.moves[: timeline.made - timeline.over])
-        session = Session.from_record(record, logic=self._logic, clock=self.ui.clock)
-        self._home.take_over(session.rewound(len(record.moves)))
+        self._home.take_over(self._home.current.resumed(record).rewound(len(record.moves)))
 
     def _show_analysis(self) -> None:
         self.playback.is_playing = False
@@ -222,11 +225,11 @@ class ReplayScreen(PlaybackScreen):
         self.view.cursor = None if self._waste or cell in self.view.marks else cell
         if cell is not None:
             self.view.look_at(cell)
-        self.view.look_at_marks()
+        self.view.look_at(*self.view.marks)
 
     def _draw_review(self, flow: Flow, review: Review, is_tall: bool) -> None:
         """A short card has room for the game or for one of its moves, but not for both."""
-        theme = flow.canvas.theme
+        theme = flow.theme
         if is_tall or not (self._waste or self._why):
             self._draw_game(flow, review, is_tall)
             if not is_tall:
@@ -284,21 +287,14 @@ class ReplayScreen(PlaybackScreen):
 
     def _draw_bar(self, canvas: Canvas, bar: Box) -> None:
         record, is_roomy = self._record, bar.width > 700
-        save, copy = (
-            partial(share, self.ui, record) for share in (sharing.save, sharing.copy_code)
-        )
+        save, copy = partial(parts.save, self.ui, record), partial(parts.copy_code, self.ui, record)
         bar = widgets.tool(canvas, bar, "Save the game", "save", "Ctrl+S", save)
         bar = widgets.tool(canvas, bar, "Copy the board's code", "copy", "Ctrl+C", copy)
         bar = widgets.tool(canvas, bar, "Analyse", "percent", "A", self._show_analysis)
         place, bar = bar.cut_right(4)[1].cut_right(192 if is_roomy else 36, 4)
+        name, place = "Take over from here", place.inset(0, 10)
         widgets.button(
-            canvas,
-            place.inset(0, 10),
-            "Take over from here",
-            self._take_over,
-            icon="flag",
-            key="Enter",
-            look="raised",
+            canvas, place, name, self._take_over, icon="flag", key="Enter", look="raised"
         )
         self.view.draw_zoom_buttons(canvas, bar)
         detail = f"{player_text(record.name)}, {date_text(record.started)}, {record.started:%H:%M}"
@@ -328,10 +324,8 @@ class SolutionScreen(PlaybackScreen):
         back = layout.buttons
         widgets.button(canvas, back, "Back to the review", self.ui.close, key="Esc", look="primary")
         self.view.draw_zoom_buttons(canvas, layout.bar)
-        bar = layout.bar.cut_right(114)[1]
-        parts.title_bar(
-            canvas, bar, "The short solution", record.settings.board_type, self.ui.close
-        )
+        bar, detail = layout.bar.cut_right(114)[1], record.settings.board_type
+        parts.title_bar(canvas, bar, "The short solution", detail, self.ui.close)
 
     def _describe(self, flow: Flow) -> None:
         actions = [move.action for move in self._record.moves]
@@ -366,4 +360,4 @@ def _move_heading(flow: Flow, review: Review, index: int, is_to_come: bool) -> N
     what = f"{step.move.action.capitalize()}, after {step.pause:.1f} s"
     row = flow.row(20, gap=8)
     flow.canvas.text(title, row, STRONG)
-    flow.canvas.text(what, row, SMALL, flow.canvas.theme.muted, "right")
+    flow.canvas.text(what, row, SMALL, flow.theme.muted, "right")

@@ -15,6 +15,7 @@ from gui.screens import parts
 from gui.screens.layout import BAR, MARGIN, UNDER_BAR
 from gui.ui import Screen
 from minesweeper.engine.errors import MinesweeperError
+from minesweeper.records.history import Entry
 
 if TYPE_CHECKING:
     from gui.screens.play import PlayScreen
@@ -89,6 +90,10 @@ class Section(Screen):
         with self._showing_problems():
             self.load()
 
+    def from_top(self) -> None:
+        self._scroller.offset = 0
+        self.reload()
+
     def uncover(self) -> None:
         self.reload()
 
@@ -108,8 +113,25 @@ class Section(Screen):
         with self._scroller.flow(canvas, page, MARGIN) as flow:
             if self._problem:
                 flow.paragraph(self._problem, BODY, canvas.theme.warning)
-            self.fill(flow, page.height - 4 - (flow.y - flow.box.y))
+            self.fill(flow, page.height - 4 - flow.height)
 
     def draw_head(self, canvas: Canvas, page: Box) -> Box:
         """Draw what does not scroll, and return the rest of the page."""
         return page
+
+
+class Tab:
+    """One page of a section that has several."""
+
+    def __init__(self, section: Section) -> None:
+        self.section, self.ui = section, section.ui
+        self.history = section.home.current.store.history
+
+    def load(self) -> None:
+        raise NotImplementedError
+
+    def fill(self, flow: Flow, room: float) -> None:
+        raise NotImplementedError
+
+    def watch(self, entry: Entry) -> None:
+        self.section.home.watch(self.history.record(entry.id))

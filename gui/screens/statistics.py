@@ -11,9 +11,11 @@ from gui.paint.fonts import BODY, HEADING, SMALL, STRONG
 from gui.paint.widgets import Flow
 from gui.screens.layout import GAP, SIDE
 from gui.screens.replay import assessment_look
+from gui.screens.section import Section, Tab
+from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted, date_text, plural
 from minesweeper.play import display
-from minesweeper.records.statistics import RECENT_GAMES, ProgressPoint, Statistics
+from minesweeper.records.statistics import RECENT_GAMES, ProgressPoint, Statistics, statistics
 from minesweeper.records.trend import MEASURES, Measure, trend
 from minesweeper.solver.grading import Assessment
 
@@ -25,12 +27,29 @@ DATE_WIDTH = 84
 HIGHEST = 3  # times the median, so that one slow game does not flatten the rest
 
 
-class Overview:
-    def __init__(self) -> None:
+class StatisticsPage(Tab):
+    def __init__(self, section: Section) -> None:
+        super().__init__(section)
         self._measure = MEASURES["Time"]
+        self._board = Settings.from_data(section.home.current.game.settings.type_data)
+        self._boards = [self._board]
 
-    def draw(self, flow: Flow, statistics: Statistics, room: float) -> None:
-        canvas, top = flow.canvas, flow.y
+    def load(self) -> None:
+        self._boards = list(dict.fromkeys([*self._boards, *self.history.board_types()]))
+        self._statistics = statistics(self.history, self._board)
+
+    def turn(self, step: int) -> None:
+        self._board = self._boards[(self._boards.index(self._board) + step) % len(self._boards)]
+        self.section.reload()
+
+    @property
+    def caption(self) -> tuple[str, str]:
+        """The board, and its place if there are others."""
+        place, count = self._boards.index(self._board) + 1, len(self._boards)
+        return self._board.board_type, f"{place} of {count}" if count > 1 else ""
+
+    def fill(self, flow: Flow, room: float) -> None:
+        canvas, top, statistics = flow.canvas, flow.y, self._statistics
         if statistics.unranked:
             left_out = counted(statistics.unranked, "unranked game")
             flow.note(f"These figures leave out {left_out}.")
@@ -47,9 +66,7 @@ class Overview:
         else:
             canvas.text("Win twice to start a chart.", progress, BODY, canvas.theme.muted, "centre")
         if has_losses:
-            _losses(
-                _card(canvas, losses._replace(height=LOSSES), "Why games were lost"), statistics
-            )
+            _losses(canvas, losses._replace(height=LOSSES), statistics)
 
     def _progress(self, canvas: Canvas, box: Box, statistics: Statistics) -> None:
         _card(canvas, box, "Your wins")
@@ -79,14 +96,9 @@ def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
         }
 
     share, speed = display.share_text, display.speed_text
+    played = {plural(statistics.played, "game"): f"{statistics.played:,}"}
     cards = {
-        "Played": (
-            {
-                plural(statistics.played, "game"): f"{statistics.played:,}",
-                "won": f"{statistics.won:,}",
-            },
-            "",
-        ),
+        "Played": (played | {"won": f"{statistics.won:,}"}, ""),
         "Streak": ({"now": f"{statistics.streak:,}", "best": f"{statistics.best_streak:,}"}, ""),
     }
     for name, figure, text, detail in (
@@ -97,8 +109,7 @@ def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
     ):
         cards[name] = pair(figure, text, detail), detail
     canvas = flow.canvas
-    boxes = [box for _ in range(6 // across) for box in flow.row(82, GAP).columns(across, GAP)]
-    for box, (name, (figures, detail)) in zip(boxes, cards.items(), strict=True):
+    for box, (name, (figures, detail)) in flow.grid(list(cards.items()), across, 82, GAP):
         widgets.card(canvas, box)
         label, rest = box.inset(12, 10).cut_top(18, 2)
         canvas.text(name, label, STRONG, canvas.theme.accent, "centre")
@@ -109,8 +120,8 @@ def _headlines(flow: Flow, statistics: Statistics, across: int) -> None:
             widgets.figure(canvas, place, value, span, HEADING.size)
 
 
-def _losses(flow: Flow, statistics: Statistics) -> None:
-    canvas, total = flow.canvas, sum(statistics.losses.values())
+def _losses(canvas: Canvas, box: Box, statistics: Statistics) -> None:
+    flow, total = _card(canvas, box, "Why games were lost"), sum(statistics.losses.values())
     groups: dict[str, list[Assessment]] = {}
     for kind in reversed(Assessment):
         if kind is not Assessment.SAFE or kind in statistics.losses:

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from gui.background import in_background
+from gui.background import Latest
 from gui.paint import widgets
 from gui.paint.box import Box, Point
 from gui.paint.canvas import Canvas, Command, Control
@@ -39,9 +39,8 @@ class SteppingScreen(Screen):
         self.ui, self._watcher = ui, watcher
         self.walk: Walkthrough | None = None
         self.playback = Playback(ui.clock, SPEEDS, speed=SPEEDS[0])
-        self._recording: Future[Walkthrough] | None = None
-        self._recorded: object = None  # what the latest recording is of
-        self._failed = False
+        self._recorder = Latest[Walkthrough]()
+        self._recording: Future[Walkthrough] | None = None  # the one on show
         self._card = Scroller("Scroll the step")
         self._choose_part(part)
 
@@ -67,7 +66,7 @@ class SteppingScreen(Screen):
         self._choose(given if given is self._failing else given | {"seed": random.getrandbits(30)})
 
     def _choose(self, given: dict[str, Any]) -> None:
-        self.given = given
+        self.given, self._recording = given, None
         self._show(None)
 
     def _show(self, walk: Walkthrough | None) -> None:
@@ -76,19 +75,16 @@ class SteppingScreen(Screen):
         steps = range(1, len(walk.moments) if walk else 0)
         self.playback.load(steps, len(steps))
 
-    def _keep_recording(self) -> None:
-        """One recording at a time, and a new one whenever the input or the file has changed."""
-        wanted = self._watcher.logic.source, self._part, self.given
-        if self._recording and self._recording.done():
-            if isinstance(error := self._recording.exception(), OSError):
-                self._failed = True  # so it is not tried again until something changes
+    def _follow_recording(self, canvas: Canvas) -> None:
+        """There is a new one whenever the input or the file has changed."""
+        source = self._watcher.logic.source
+        latest = self._recorder.answer(canvas, walk_through, source, self._part, self.given)
+        if latest and latest is not self._recording:
+            self._recording = latest
+            try:
+                self._show(latest.result())
+            except OSError as error:
                 self.ui.complain(str(error))
-            elif wanted == self._recorded:
-                self._show(self._recording.result())
-            self._recording = None
-        if not self._recording and (wanted != self._recorded or not (self.walk or self._failed)):
-            self._recorded, self._failed = wanted, False
-            self._recording = in_background(partial(walk_through, *wanted))
 
     # Moving about
 
@@ -106,9 +102,7 @@ class SteppingScreen(Screen):
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        self._keep_recording()
-        if self._recording and not canvas.awaits(self._recording):
-            canvas.again_in(0)
+        self._follow_recording(canvas)
         walk = self.walk
         self.playback.advance(canvas)
         moment = walk.moments[self.playback.step] if walk and walk.moments else None
@@ -174,7 +168,7 @@ class SteppingScreen(Screen):
                 canvas.text("S" if is_blank else grid[cell], place, font, ink, "centre")
 
     def _explain(self, flow: Flow, walk: Walkthrough, moment: Moment) -> None:
-        canvas, theme, step = flow.canvas, flow.canvas.theme, self.playback.step
+        canvas, theme, step = flow.canvas, flow.theme, self.playback.step
         trouble_step, remark = walk.trouble or (None, "")
         if remark and flow.box.width > 400:
             box, name = flow.box.cut_top(32)[0].cut_right(160)[0], "Go to the trouble"

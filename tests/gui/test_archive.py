@@ -128,7 +128,6 @@ def test_a_replay_is_chosen_from_the_folders_or_typed(loser, home):
 
 def test_a_damaged_history_is_reported_in_place_of_the_figures(start_window, home):
     player = start_window()
-    player.current.earlier_games.result()
     (home / "history.sqlite3").write_bytes(b"not a database" * 100)
     player.keys("s")
     assert "damaged" in player.words and "Win rate" not in player.words

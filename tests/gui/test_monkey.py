@@ -82,7 +82,6 @@ def test_nothing_crashes_and_every_change_lies_in_the_damage(start_window, seed,
 def test_a_flag_damages_only_its_cell_and_the_counter(start_window):
     player = start_window()
     player.ui.prefer(animations=False)
-    player.current.earlier_games.result()
     player.flag(100)  # the first one changes the tip too
     player.move(17)
     player.draw()

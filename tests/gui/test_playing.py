@@ -141,8 +141,6 @@ def test_a_double_click_on_a_paused_board_resumes_and_digs_nothing(start_window)
 
 def test_nothing_is_drawn_again_until_the_clock_turns(start_window):
     player = start_window(CORNERS)
-    player.current.earlier_games.result()
-    player.draw()  # the first frame measures the card
     assert player.draw().lasts == float("inf")
     player.click(1)
     assert player.draw().lasts < 0.02
