@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from minesweeper import Settings, analyse
 from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import default_logic
-from minesweeper.learning.progress import Progress
+from minesweeper.learning.progress import LATEST_GAMES, Progress
 from minesweeper.play.game import Action
 from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import review
@@ -30,9 +30,9 @@ from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
 from minesweeper.records.statistics import statistics
 from minesweeper.records.store import GameStore
 from minesweeper.records.trend import MEASURES, trend
+from minesweeper.solver.grading import Assessment
 
 GAMES = 50_000
-REVIEWS = 20
 START_UP = """
 import time
 from minesweeper.engine.logic import default_logic
@@ -149,13 +149,16 @@ def measure_reviews(records: list[Record]) -> None:
     ours, peer = ([milliseconds(job, it) for it in records] for job in (review, Timeline))
     show("An Expert review", median(ours), "playing it ungraded", median(peer))
     print(f"The slowest of {len(records)} reviews: {max(ours):.0f} ms")
-    largest = cleared(Settings(100, 100, 2000, seed=0))
-    ours_once, peer_once = milliseconds(review, largest), milliseconds(Timeline, largest)
-    show("A 100x100 review", ours_once, "playing it ungraded", peer_once)
+    for mines in (2000, 2800):
+        largest = cleared(Settings(100, 100, mines, seed=0))
+        ours_once, peer_once = milliseconds(review, largest), milliseconds(Timeline, largest)
+        guesses = len(largest.moves) - review(largest).assessments[Assessment.SAFE]
+        what = f"A 100x100 review with {mines:,} mines and {guesses} guesses"
+        show(what, ours_once, "playing it ungraded", peer_once)
 
 
 def main() -> None:
-    records = [cleared(Settings(16, 30, 99, seed=seed)) for seed in range(REVIEWS)]
+    records = [cleared(Settings(16, 30, 99, seed=seed)) for seed in range(LATEST_GAMES)]
     with TemporaryDirectory() as scratch:
         os.environ["MINESWEEPER_HOME"] = scratch
         measure_reviews(records)

@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from math import inf
-from sys import maxsize
 from typing import NamedTuple
 
 from minesweeper.engine.position import Position
@@ -11,8 +9,7 @@ from minesweeper.learning.puzzle import FLAG, HIDDEN, Puzzle
 from minesweeper.solver.deduction import (
     Chain,
     Deduction,
-    clues_at,
-    covered,
+    clues_near,
     evident_mines,
     from_the_other_end,
     read_clues,
@@ -51,7 +48,7 @@ class Reason(NamedTuple):
 def easiest(position: Position) -> Reason | None:
     """The easiest that decides any cell, or None if it is time to guess."""
     clues, count = read_clues(position, position.flags)
-    chain = Chain(clues, Budget(maxsize, seconds=inf))
+    chain = Chain(clues)
     if steps := [*chain.read()] or [*chain.compare()]:
         return _easiest_of(position, steps, steps)
     with suppress(OverBudget):
@@ -66,12 +63,8 @@ def deciding(position: Position, cell: int) -> Reason | None:
     """The easiest that decides this cell, if any does, whether or not it has a flag."""
     if cell in position.flags:
         position = replace(position, flags=position.flags - {cell})
-    for rule, reach in (Chain.read, 1), (Chain.compare, PATTERN_LENGTH):
-        cells = frozenset({cell})
-        for _ in range(reach):  # most moves are settled without a look at the whole board
-            clues = clues_at(position, position.around(cells), position.flags)
-            cells = covered(clues)
-        steps = list(rule(Chain(clues, Budget(maxsize, seconds=inf))))
+    for rule, rings in (Chain.read, 1), (Chain.compare, PATTERN_LENGTH):
+        steps = list(rule(Chain(clues_near(position, [cell], rings))))
         if useful := [step for step in steps if cell in step.decided]:
             return _easiest_of(position, useful, steps)
     explainer = Explainer(position, cell)

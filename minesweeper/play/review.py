@@ -18,12 +18,14 @@ from minesweeper.play.clicks import Waste, is_comparable, waste_pages, wasted_cl
 from minesweeper.play.game import Action, Game, Move, Status
 from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import Record, Result, Timeline, move_to_data
+from minesweeper.solver.deduction import Chain, clues_near
 from minesweeper.solver.frames import Mark, listing, percent
 from minesweeper.solver.grading import Assessment, Judgement, Verdict, grade, verdict
 from minesweeper.solver.hints import Explainer
 from minesweeper.solver.odds import analyse
 
 TIME_LIMIT = 60  # seconds of work; only thousands of guesses on a huge board come near it
+RINGS = 4  # of numbers around the latest moves, from which to reason before analysing the board
 HESITATIONS = 5
 HESITATION_SECONDS = 1.0  # a shorter pause is the hand moving, not the head thinking
 
@@ -194,13 +196,12 @@ class Review:
 def review(record: Record, logic: Logic | None = None) -> Review:
     clock, deadline = 0.0, time.thread_time() + TIME_LIMIT
     timeline = Timeline(record, logic)
-    proven: set[int] = set()
-    steps = []
+    judge, steps = _Judge(timeline), list[ReviewedMove]()
     for move, changed in zip(record.moves, timeline.changes, strict=True):
         if time.thread_time() > deadline:
             raise InputError(f"this game is too tangled to review in {TIME_LIMIT} seconds")
         digs = changed and move.action is not Action.FLAG
-        judgement = _judge(timeline, move, proven) if digs else None
+        judgement = judge.judge(move, changed) if digs else None
         assessment = judgement.assessment if judgement else None
         pause = round(move.seconds - clock, 3)
         steps.append(ReviewedMove(move, judgement, pause, assessment, is_idle=not changed))
@@ -229,15 +230,36 @@ def _wrong_flag(game: Game, last: Move) -> int | None:
     return next((it for it in flags if it not in (game.mines or ())), None)
 
 
-def _judge(timeline: Timeline, move: Move, proven: set[int]) -> Judgement:
-    """A cell that was once `proven` safe stays so, which spares most moves an analysis."""
-    cells = timeline.aimed_at(move)
-    if proven.issuperset(cells) or _is_protected(timeline, cells[0]):
-        return Judgement(Assessment.SAFE, cells[0], 0.0, 0.0, exact=True)
-    position = timeline.position
-    analysis = analyse(position)
-    proven.update(analysis.safe)
-    return grade(position, cells, analysis)
+class _Judge:
+    """What was once proven stays so. That spares most safe moves an analysis of the board."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._safe: set[int] = set()
+        self._mines: set[int] = set()
+        self._opened: list[int] = []  # since the numbers were last looked at
+
+    def judge(self, move: Move, opens: list[int]) -> Judgement:
+        """Of the timeline's next move."""
+        cells = self._timeline.aimed_at(move)
+        if not self._safe.issuperset(cells):
+            self._follow_new_numbers()
+        if self._safe.issuperset(cells) or _is_protected(self._timeline, cells[0]):
+            self._opened += opens
+            return Judgement(Assessment.SAFE, cells[0], 0.0, 0.0, exact=True)
+        position = self._timeline.position
+        analysis = analyse(position)
+        self._safe |= analysis.safe
+        self._mines |= analysis.mines
+        self._opened = list(opens)
+        return grade(position, cells, analysis)
+
+    def _follow_new_numbers(self) -> None:
+        position = replace(self._timeline.position, flags=frozenset(self._mines))
+        for steps in Chain(clues_near(position, position.around(self._opened), RINGS)).rounds():
+            self._safe.update(*(step.safe for step in steps))
+            self._mines.update(*(step.mines for step in steps))
+        self._opened = []
 
 
 def _is_protected(timeline: Timeline, cell: int) -> bool:

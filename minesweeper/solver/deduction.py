@@ -9,6 +9,8 @@ from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
+from math import inf
+from sys import maxsize
 from typing import NamedTuple
 
 from minesweeper.engine.geometry import neighbour_table
@@ -49,6 +51,17 @@ def clues_at(position: Position, cells: Iterable[int], mines: Container[int] = (
             hidden = [other for other in around[cell] if numbers[other] is None]
             if left := frozenset([other for other in hidden if other not in mines]):
                 clues.append(Clue((cell,), left, number - len(hidden) + len(left)))
+    return clues
+
+
+def clues_near(position: Position, cells: Iterable[int], rings: int) -> list[Clue]:
+    """The clues that touch these cells, then those that share a cell with them, and so on.
+
+    Flags count as known mines.
+    """
+    for _ in range(rings):
+        clues = clues_at(position, position.around(cells), position.flags)
+        cells = covered(clues)
     return clues
 
 
@@ -172,10 +185,10 @@ MAX_PACKINGS = 12
 
 
 class Chain:
-    def __init__(self, clues: Collection[Clue], budget: Budget) -> None:
+    def __init__(self, clues: Collection[Clue], budget: Budget | None = None) -> None:
         self.known: dict[int, bool] = {}
         self._left = {clue: clue for clue in clues}  # each clue, given what is known
-        self._budget = budget
+        self._budget = budget or Budget(maxsize, seconds=inf)
         self._touching = by_cell(clues)
         self._unread = dict.fromkeys(clues)  # dicts, as sets that keep their order
         self._uncompared = dict.fromkeys(clues)

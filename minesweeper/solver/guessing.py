@@ -178,7 +178,8 @@ def win_chances(position: Position, analysis: Analysis, cells: Iterable[int]) ->
 
     The best dig comes last, unless it is among them. What the budget does not cover is left out.
     """
-    if not (analysis.exact and is_endgame(position)):
+    undecided = position.numbers.count(None) - len(analysis.mines)
+    if not (analysis.exact and undecided <= _MOST_CELLS and is_endgame(position)):
         return {}
     chances: dict[int, float] = {}
     budget = Budget(SEARCH_STEPS, seconds=1)
