@@ -22,6 +22,7 @@ DEBIAN_PACKAGES = {
     "firefox-esr": "firefox-esr",
     "WebKitWebDriver": "webkit2gtk-driver",
     "initdb": "postgresql",
+    "bash": "bash",
     "curl": "curl",
     "git": "git",
 }

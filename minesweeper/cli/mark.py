@@ -55,7 +55,8 @@ def run(args: argparse.Namespace) -> int:
     from rich.progress import MofNCompleteColumn, Progress
 
     from minesweeper.course.marking.job import Job
-    from minesweeper.course.marking.reports import CLASS_PAGE
+    from minesweeper.course.marking.marks_folder import UPLOADS
+    from minesweeper.course.marking.pages import CLASS_PAGE
 
     if absent := [path for path in (*args.paths, *args.against) if not path.exists()]:
         raise InputError(f"there is no file or folder {absent[0]}")
@@ -75,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     )
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
-        summary, uploads = job.run(
+        summary = job.run(
             lambda each, total: bar.track(each, total, description="Marking"), console.print
         )
 
@@ -83,14 +84,14 @@ def run(args: argparse.Namespace) -> int:
     if gradebook:
         console.print(f"Filled in:    {gradebook.description}")
     console.print(f"Class report: {args.out / CLASS_PAGE}")
-    for name in uploads:
-        console.print(f"To upload:    {args.out / name}")
+    for path in filter(Path.exists, (args.out / name for name in UPLOADS)):
+        console.print(f"To upload:    {path}")
     return 0
 
 
 def _account(summary: "Summary") -> str:
     lines = [("held", f"{each.name}: {why_held(each.report)}") for each in summary.held]
-    lines += [(each.status.value, f"{each.name}: {each.remark}") for each in summary.irregular]
+    lines += [(each.status, f"{each.name}: {each.remark}") for each in summary.irregular]
     lines += [("check", f"{each.name}: likely a wrong upload.") for each in summary.wrong_uploads]
     for group in summary.groups:
         *names, final = (file.name for file in group.files)

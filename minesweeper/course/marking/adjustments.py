@@ -21,7 +21,6 @@ from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import read_text
-from minesweeper.engine.spreadsheet import as_csv
 
 FILE_NAME = "adjustments.csv"
 NEEDED = ("name", "part", "marks", "reason")
@@ -154,13 +153,6 @@ def read_adjustments(path: Path, names: Mapping[str, str], rubric: Rubric) -> De
         if doubt := _doubt(name or "the group", new, has_plus="+" in typed["marks"][:2]):
             found.warnings.append(f"{path.name}, line {row.line}, {doubt}.")
     return found
-
-
-def row_for(part: int, marks: float, mistake: Mistake) -> str:
-    """The row that gives these marks to everyone whose only fault it is."""
-    return (
-        as_csv([("", part, f"{marks:g}", mistake.title, mistake.key)]).decode("utf-8-sig").strip()
-    )
 
 
 def _keys_of(typed: str) -> set[str]:

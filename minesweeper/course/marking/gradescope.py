@@ -3,6 +3,7 @@
 The zip carries the checks and the expected results, but no solution.
 """
 
+import ast
 import io
 import json
 import shlex
@@ -35,7 +36,7 @@ CARRIED = (
     "course/**/*.py",
     "course/*.json",
 )
-LEFT_OUT = {"handout", "reports.py", "summary.py", "gradebooks.py", "viva.py"}
+LEFT_OUT = {"handout", "pages.py", "summary.py", "gradebooks.py", "viva.py"}
 UNIX = 3  # the zip format's number for the system whose permission bits a member has
 
 _START = """\
@@ -62,19 +63,14 @@ exec "$python" -m minesweeper.course.marking.gradescope "$root"
 """,
 }
 CASES_FILE = "cases.json"
-RUBRIC_FILE = "rubric.json"
+RUBRIC_FILE = "rubric.txt"
 
 
 def autograder_zip(marker: Marker, packages: list[str]) -> bytes:
     """`packages` are those that the sandbox needs."""
-    rubric = {
-        "marks": list(marker.rubric.marks.items()),
-        "caps": list(marker.rubric.caps.items()),
-        "near_misses": marker.rubric.near_misses,
-    }
     members: dict[str, str | bytes] = {
         **{name: text.replace("PACKAGES", shlex.join(packages)) for name, text in SCRIPTS.items()},
-        RUBRIC_FILE: json.dumps(rubric),
+        RUBRIC_FILE: repr(vars(marker.rubric)),
         CASES_FILE: marker.cases.to_json(),
         **{path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in _sources()},
     }
@@ -95,8 +91,7 @@ def _sources() -> Iterator[Path]:
 
 def grade(root: Path) -> None:
     """results.json must have a score, so the only way to give no mark is to write none."""
-    tables = json.loads((root / "source" / RUBRIC_FILE).read_bytes())
-    rubric = Rubric(dict(tables["marks"]), dict(tables["caps"]), tuple(tables["near_misses"]))
+    rubric = Rubric(**ast.literal_eval((root / "source" / RUBRIC_FILE).read_text(encoding="utf-8")))
     cases = Cases.from_json((root / "source" / CASES_FILE).read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as scratch, closing(Sandbox(Path(scratch))) as host:
         submission = one_submission(root / "submission", Path(scratch))

@@ -1,27 +1,29 @@
 """One run of `mark`, from the submissions to the folder of results."""
 
+import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock
 
 from minesweeper.course.hosts import WorkerHost, remove_folder
-from minesweeper.course.marking import adjustments, reports, results_folder, stored_class
+from minesweeper.course.marking import adjustments, marks_folder, viva
 from minesweeper.course.marking.gradebooks import Gradebook
 from minesweeper.course.marking.intake.identity import Roll
 from minesweeper.course.marking.intake.submissions import Submission, find_submissions
-from minesweeper.course.marking.marker import Marked, Marker, is_started, text_of, why_unmarked
-from minesweeper.course.marking.similarity import SimilarPair, similar_pairs
-from minesweeper.course.marking.stored_class import DamagedClass, EarlierWork, StoredClass
-from minesweeper.course.marking.summary import Summary
-from minesweeper.course.marking.viva import Examiner
+from minesweeper.course.marking.marker import Marked, Marker, is_started, why_unmarked
+from minesweeper.course.marking.marks_folder import DamagedClass, EarlierWork, Findings, StoredClass
+from minesweeper.course.marking.pages import pages
+from minesweeper.course.marking.similarity import Padding, SimilarPair, similar_pairs
+from minesweeper.course.marking.summary import Summary, marks_csv, marks_json
 from minesweeper.course.reference import reference_cases
-from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
+from minesweeper.course.rubric import Rubric
 from minesweeper.course.sandbox import Sandbox
 from minesweeper.engine.contract import PARTS
 from minesweeper.engine.errors import InputError
@@ -29,6 +31,7 @@ from minesweeper.engine.paths import SHIPPED_LOGIC
 from minesweeper.engine.spreadsheet import as_csv
 
 Track = Callable[[Iterable[Marked], int], Iterable[Marked]]
+MAX_WORKERS = 8
 SCRATCH_PREFIX = "minesweeper-marking-"
 
 
@@ -43,74 +46,82 @@ class Job:
     against: Sequence[Path]
     sandboxed: bool
 
-    def run(self, track: Track, say: Callable[[str], object]) -> tuple[Summary, list[str]]:
-        """Also returns the files to upload. `track` shows the progress through so many."""
-        with (
-            results_folder.owned(self.out),
-            _scratch_folder() as scratch,
-            closing(Sandbox(scratch, say))
-            if self.sandboxed
-            else nullcontext(WorkerHost(scratch)) as host,
-        ):
-            return self._run(track, host, lambda: Path(tempfile.mkdtemp(dir=scratch)))
+    def run(self, track: Track, say: Callable[[str], object]) -> Summary:
+        """`track` shows the progress through so many."""
+        with marks_folder.owned(self.out), _scratch_folder() as scratch:
+            if not self.sandboxed:
+                return self._run(track, WorkerHost(scratch), scratch)
+            with closing(Sandbox(scratch, say)) as sandbox:
+                return self._run(track, sandbox, scratch)
 
-    def _run(
-        self, track: Track, host: WorkerHost, scratch: Callable[[], Path]
-    ) -> tuple[Summary, list[str]]:
-        out, before = self.out, self._class_before(scratch())
-        rubric = self.rubric or (before.rubric if self.adds else DEFAULT_RUBRIC)
-        own_reference = self.reference or (before.reference if self.adds else None)
-        reference, carried = own_reference or SHIPPED_LOGIC, before.carried if self.adds else {}
-        if carried and any(rubric.max(it) != before.rubric.max(it) for it in PARTS):
+    def _run(self, track: Track, host: WorkerHost, scratch: Path) -> Summary:
+        out, book, before = self.out, self.gradebook, self._class_before(scratch)
+        kept = before if self.adds else StoredClass()
+        now = StoredClass(
+            rubric=self.rubric or kept.rubric,
+            reference=self.reference or kept.reference,
+            carried=kept.carried,
+            earlier=kept.earlier,
+            uploaded=before.uploaded,
+        )
+        if now.carried and any(now.rubric.max(part) != kept.rubric.max(part) for part in PARTS):
             raise InputError(f"{out} has marks without their code, so its rubric cannot change")
-        rules = stored_class.rules_of(rubric, reference, self.sandboxed)
-        marker = before.marker(rules) or Marker(rubric, reference_cases(reference))
-        marker = replace(marker, known=marker.known | carried, host=host)
+        reference = now.reference or SHIPPED_LOGIC
+        now.rules = marks_folder.rules_of(now.rubric, reference, self.sandboxed)
+        found = before.findings_under(now.rules) or Findings(reference_cases(reference))
+        found.reports.update(now.carried)
+        marker = Marker(now.rubric, found.cases, found.reports, host)
 
-        known = {key for old in before.submissions if self.adds for key in old.keys}
-        if book := self.gradebook:
-            known |= {f"{book.system}/{row.id}" for row in book.students}
-        intake = find_submissions(self.paths, scratch(), results_folder.paths_in(out), known)
-        submissions, notes = self._whole_class(intake.submissions, before, marker)
-        decided = _adjustments(out / adjustments.FILE_NAME, submissions, rubric)
-        earlier = dict(before.earlier) if self.adds else {}
-        for path in self.against:
-            earlier |= _work_in(path, scratch())
-        results_folder.prepare(out)
-
-        examiner = Examiner(host, before.known_vivas(rules))
-        marked = track(marker.mark_all(submissions, examiner.prepare), len(submissions))
-        results = decided.applied_to(sorted(marked, key=lambda it: (it.name.casefold(), it.name)))
-        bases = {it.name: before.basis_of(it, decided.by_name.get(it.name, ())) for it in results}
-        warnings = decided.warnings + intake.doubts + notes + stored_class.stale_adjustments(bases)
-        feedback = {it.name: reports.feedback_page(it) for it in results}
-        uploads = reports.moodle_feedback(results, feedback)
-        uploaded = dict(before.uploaded)
+        known = {key for old in kept.submissions for key in old.keys}
+        known |= {f"{book.system}/{row.id}" for row in book.students} if book else set()
+        intake = find_submissions(self.paths, scratch, marks_folder.paths_in(out), known)
+        _refuse_if_nothing_to_mark(intake.submissions, self.paths)
+        everyone = [*kept.submissions, *intake.submissions]
+        roll = Roll(everyone, lambda submission: is_started(marker.mark(submission).report))
         if book:
-            uploads[book.file_name], more = _upload(book, results, uploaded)
+            roll.match(book)
+        now.submissions = roll.students()
+        decided = _adjustments(out / adjustments.FILE_NAME, now.submissions, now.rubric)
+        for path in self.against:
+            now.earlier |= _work_in(path, scratch)
+        marks_folder.prepare(out)
+
+        vivas = {}
+
+        def mark(submission: Submission) -> Marked:
+            marked = marker.mark(submission)
+            vivas[marked.name] = viva.examine(marked, host, found.vivas)
+            return marked
+
+        with _threads() as pool:
+            checked = list(track(pool.map(mark, now.submissions), len(now.submissions)))
+        results = decided.applied_to(checked)
+        now.findings = found.of(results)
+        for marked in results:
+            now.bases[marked.name] = before.basis_of(marked, decided.by_name.get(marked.name, ()))
+        warnings = [*decided.warnings, *intake.doubts, *roll.notes, *self._losses(before, now)]
+        warnings += now.stale_adjustments()
+        files = {}
+        if book:
+            files[book.file_name], more = _upload(book, results, now.uploaded)
             warnings += more
-        similar = _similar(results, earlier, reference.read_text("utf-8-sig", "replace"))
-        changes = list(before.changes(bases, rules))
-        layout = " ".join(dict.fromkeys(intake.layouts))
+        similar = _similar(results, now.earlier, reference, found.padding)
+        changes, layout = list(now.changes_since(before)), " ".join(dict.fromkeys(intake.layouts))
         summary = Summary(
             results, intake.skipped, warnings, similar, changes, layout, decided.reached
         )
 
-        now = StoredClass(
-            submissions, bases, rubric, own_reference, carried, earlier, uploaded, rules
-        )
-        kept = {stored_class.FILE_NAME: stored_class.to_bytes(now, marker, examiner.found)}
-        vivas = reports.viva_pages(summary, examiner)
-        files = chain(reports.files(summary, feedback), vivas, (uploads | kept).items())
-        results_folder.replace_results(out, files)
+        files[marks_folder.CLASS_FILE] = now.to_bytes()
+        files |= {"marks.json": marks_json(summary), "marks.csv": marks_csv(summary)}
+        marks_folder.replace_results(out, chain(files.items(), pages(summary, vivas)))
         with suppress(OSError), (out / adjustments.FILE_NAME).open("xb") as blank:
             blank.write(as_csv([adjustments.COLUMNS]))
-        return summary, list(uploads)
+        return summary
 
     def _class_before(self, scratch: Path) -> StoredClass:
-        results_folder.finish_replacing(self.out)
+        marks_folder.finish_replacing(self.out)
         try:
-            before = stored_class.read(self.out, scratch)
+            before = marks_folder.read_class(self.out, scratch)
         except DamagedClass:
             if self.adds:
                 raise
@@ -119,27 +130,28 @@ class Job:
             raise InputError(f"there is no marked class in {self.out} to add to")
         return before
 
-    def _whole_class(
-        self, batch: list[Submission], before: StoredClass, marker: Marker
-    ) -> tuple[list[Submission], list[str]]:
-        """Everyone who gets a row, and warnings."""
-        _refuse_if_nothing_to_mark(batch, self.paths)
-        everyone = [*before.submissions, *batch] if self.adds else batch
-        roll = Roll(everyone, lambda submission: is_started(marker.mark(submission).report))
-        if self.gradebook:
-            roll.match(self.gradebook)
-        submissions, warnings = roll.students(), roll.notes
-        present = {key for student in submissions if student.versions for key in student.keys}
-        gone = [
-            old.name for old in before.submissions if old.versions and present.isdisjoint(old.keys)
-        ]
+    def _losses(self, before: StoredClass, now: StoredClass) -> Iterator[str]:
+        present = {key for student in now.submissions if student.versions for key in student.keys}
+        gone = [old for old in before.submissions if old.versions and present.isdisjoint(old.keys)]
         if gone and not self.adds:
-            warnings.append(
-                f"This run lacks the work of {len(gone)} from the run before, such as {gone[0]}."
-                f" Those results are kept in {results_folder.next_previous(self.out)}. To join"
-                " a batch to that class, copy them back and use --add."
+            yield (
+                f"This run lacks the work of {len(gone)} from the run before, such as"
+                f" {gone[0].name}. Those results are kept in"
+                f" {marks_folder.next_previous(self.out)}. To join a batch to that class, copy"
+                " them back and use --add."
             )
-        return submissions, warnings
+
+
+@contextmanager
+def _threads() -> Iterator[ThreadPoolExecutor]:
+    """Each waits on a child process. The spare one covers for a child that sleeps."""
+    # A shared server may grant only some of its cores.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    pool = ThreadPoolExecutor(min((cores or 1) + 1, MAX_WORKERS))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl+C does not wait for the whole class
 
 
 @contextmanager
@@ -204,25 +216,29 @@ def _upload(
 
 
 def _similar(
-    results: list[Marked], earlier: dict[str, EarlierWork], reference: str
+    results: list[Marked],
+    earlier: dict[str, EarlierWork],
+    reference: Path,
+    parsed: dict[str, Padding],
 ) -> list[SimilarPair]:
     """A group's one file is compared once, and nobody with their own earlier work."""
     files = {(result.location, result.source): result for result in reversed(results)}
     sources = {result.name: result.source for result in files.values() if result.source}
     keys = {result.name: set(result.submission.keys) for result in results}
     keys |= {name: set(work.keys) for name, work in earlier.items()}
-    pairs = similar_pairs(sources, {name: work.code for name, work in earlier.items()}, reference)
+    former = {name: work.code for name, work in earlier.items()}
+    pairs = similar_pairs(sources, former, reference.read_text("utf-8-sig", "replace"), parsed)
     return [pair for pair in pairs if keys[pair.names[0]].isdisjoint(keys.get(pair.names[1], ()))]
 
 
 def _work_in(path: Path, scratch: Path) -> dict[str, EarlierWork]:
     """An earlier class, as it was handed in or as its results keep it."""
-    if (path / stored_class.FILE_NAME).is_file():
-        submissions = stored_class.read(path, scratch).submissions
+    if (path / marks_folder.CLASS_FILE).is_file():
+        submissions = marks_folder.read_class(path, scratch).submissions
     else:
         submissions = Roll(find_submissions([path], scratch).submissions, bool).students()
     found = {
-        f"{each.name} ({path.resolve().name})": EarlierWork(each.keys, text_of(each.versions[0]))
+        f"{each.name} ({path.resolve().name})": EarlierWork(each.keys, each.versions[0].text)
         for each in submissions
         if each.versions
     }

@@ -1,10 +1,7 @@
-"""Runs the checks on submissions, several at a time."""
+"""Runs the checks on a submission, and chooses the version that counts."""
 
-import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum
 
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
@@ -17,7 +14,6 @@ from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 MAX_VERSIONS_CHECKED = 5
-MAX_WORKERS = 8
 MAX_FILES_NAMED = 5
 REMEDIES = {
     NOTEBOOK: f"Copy its functions into {LOGIC_FILE} with a code editor, and hand in that file.",
@@ -30,19 +26,12 @@ REMEDIES = {
 Totals = Mapping[SubmittedFile, float | None]  # None for a version that was not checked, or is held
 
 
-class MarkingStatus(Enum):
-    MARKED = "marked"
-    DUPLICATE = "duplicate"  # marked too, but the instructor should see that the right file counts
-    MISSING = "missing"
-    UNREADABLE = "unreadable"
-
-
 @dataclass(frozen=True)
 class Marked:
     submission: Submission
-    status: MarkingStatus
+    status: str  # "marked", "duplicate" (marked, from several versions), "missing" or "unreadable"
     report: Report
-    remark: str = ""  # the reason for any status but MARKED
+    remark: str = ""  # the reason for any status but "marked"
     counted: SubmittedFile | None = None
     uncounted: Totals = field(default_factory=dict)
     source: str = ""  # of the counted file
@@ -60,7 +49,16 @@ class Marked:
     @property
     def standing(self) -> str:
         """The status to show. It is "held" only until adjustments settle those parts."""
-        return "held" if self.report.held else self.status.value
+        return "held" if self.report.held else self.status
+
+    @property
+    def fingerprint(self) -> str:
+        return self.counted.fingerprint if self.counted else ""
+
+    @property
+    def is_wrong_upload(self) -> bool:
+        """A file with no part started, such as the untouched starter or an empty one."""
+        return bool(self.counted) and not is_started(self.report)
 
     @property
     def location(self) -> str:
@@ -78,23 +76,6 @@ class Marker:
     def max(self) -> float:
         return sum(map(self.rubric.max, FUNCTIONS))
 
-    def mark_all(
-        self, submissions: Sequence[Submission], then: Callable[[Marked], object] = bool
-    ) -> Iterator[Marked]:
-        """Yield each result as it is ready. `then` is given it first, in the same thread."""
-
-        def work(submission: Submission) -> Marked:
-            then(marked := self.mark(submission))
-            return marked
-
-        # Each thread waits on a child process. The spare one covers for a child that sleeps.
-        pool = ThreadPoolExecutor(min(_cores() + 1, MAX_WORKERS))
-        try:
-            for future in as_completed([pool.submit(work, each) for each in submissions]):
-                yield future.result()
-        finally:
-            pool.shutdown(cancel_futures=True)  # so that Ctrl+C does not wait for the whole class
-
     def mark(self, submission: Submission) -> Marked:
         reports = {
             version: report
@@ -103,9 +84,8 @@ class Marker:
         }
         if not reports:
             status, remark = why_unmarked(submission)
-            return Marked(
-                submission, status, Report(self._all(State.NOT_STARTED), (remark,)), remark
-            )
+            report = Report(self._all(State.NOT_STARTED), (remark,))
+            return Marked(submission, status, report, remark)
         # An untouched starter file does not hide the real work beside it.
         counted = min(reports, key=lambda version: not is_started(reports[version]))
         checked = {version: report.mark for version, report in reports.items()}
@@ -114,16 +94,16 @@ class Marker:
         notes = (*_notes_on_files(submission, counted), *reports[counted].notes)
         return Marked(
             submission,
-            MarkingStatus.DUPLICATE if remark else MarkingStatus.MARKED,
+            "duplicate" if remark else "marked",
             replace(reports[counted], notes=notes),
             remark,
             counted,
             {version: total for version, total in totals.items() if version != counted},
-            text_of(counted),
+            counted.text,
         )
 
     def _check(self, version: SubmittedFile) -> Report | None:
-        code, file = version.entry.code, version.entry.fingerprint.hex()
+        code, file = version.entry.code, version.fingerprint
         if code and file not in self.known:
             try:
                 self.known[file] = check_file(
@@ -143,28 +123,22 @@ class Marker:
         )
 
 
-def text_of(version: SubmittedFile) -> str:
-    code = version.entry.code
-    return code.read_text(encoding="utf-8-sig", errors="replace") if code else ""
-
-
 def is_started(report: Report) -> bool:
     """A held part counts, since it may be the real work."""
     return any(part.state is not State.NOT_STARTED for part in report.parts)
 
 
-def why_unmarked(submission: Submission) -> tuple[MarkingStatus, str]:
+def why_unmarked(submission: Submission) -> tuple[str, str]:
     if submission.unmarked_as:
-        status, remark = submission.unmarked_as
-        return MarkingStatus(status), remark
+        return submission.unmarked_as
     if problems := _problems(submission.versions) or _problems(submission.others):
         met = {file.entry.problem for file in submission.versions + submission.others}
         remedies = [remedy for problem, remedy in REMEDIES.items() if problem in met]
-        return MarkingStatus.UNREADABLE, " ".join(problems + remedies)
+        return "unreadable", " ".join(problems + remedies)
     if not submission.others:
-        return MarkingStatus.MISSING, "Nothing was handed in."
+        return "missing", "Nothing was handed in."
     found = _some([version.shown for version in submission.others])
-    return MarkingStatus.MISSING, f"No {LOGIC_FILE} was handed in, only {found}."
+    return "missing", f"No {LOGIC_FILE} was handed in, only {found}."
 
 
 def _notes_on_files(submission: Submission, counted: SubmittedFile) -> Iterator[str]:
@@ -197,9 +171,3 @@ def _problems(versions: Sequence[SubmittedFile]) -> list[str]:
 def _some(items: Sequence[str]) -> str:
     more = len(items) - MAX_FILES_NAMED
     return ", ".join(items[:MAX_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):  # a shared server may grant only some of its cores
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -6,12 +6,13 @@ against a pair is the phrases that they share, each weighed by how few others wr
 
 import ast
 import builtins
+import hashlib
 import keyword
 import re
 import warnings
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, islice
@@ -52,14 +53,27 @@ _TOKEN = re.compile(
 )
 _ANNOTATION = re.compile(r"(?m)^([ \t]*+(?!else|try|finally|except)\w++)(:[\w\[\], .|]++)(?==)")
 _HARMLESS_CALLS = vars(builtins).keys() - {"open", "next", "exec", "eval", "setattr"}
+_LEAVES = {ast.Constant, ast.Load, type(None), str, int, bool}
+_MAY_HAVE_EFFECT = {ast.Call, ast.Subscript, ast.Attribute, ast.Yield, ast.YieldFrom}
+
+# An unused statement: its first line and column, its last, and whether it is a whole function.
+Padding = list[tuple[int, int, int, int, bool]]
 
 
 class CodeFile:
-    def __init__(self, name: str, text: str, origin: str = "", tidy: bool = True) -> None:
+    def __init__(
+        self,
+        name: str,
+        text: str,
+        origin: str = "",
+        padding: Callable[[str], Padding] | None = None,
+    ) -> None:
         self.name = name
         self.origin = origin  # empty for a student of this class
         self.text = re.sub(r"\r\n?", "\n", text[:MAX_CHARACTERS]).lstrip("\ufeff")
-        self._code, called = _without_padding(self.text) if tidy else (self.text, self.text)
+        unused = (padding or padding_in)(self.text)
+        self._code = _blanked(self.text, [span for span in unused if not span[-1]])
+        called = _blanked(self.text, unused)
         self.phrases = _phrases_of(self._code)
         # A function that is never called is evidence, but does not make this a different file.
         core = self.phrases if called == self._code else _phrases_of(called) & self.phrases
@@ -109,11 +123,24 @@ class SimilarGroup:
 
 
 def similar_pairs(
-    class_: Mapping[str, str], earlier: Mapping[str, str], reference: str
+    class_: Mapping[str, str],
+    earlier: Mapping[str, str],
+    reference: str,
+    parsed: dict[str, Padding] | None = None,
 ) -> list[SimilarPair]:
-    """Enough pairs to join up each group, most alike first. Each mapping is from name to text."""
-    students = [CodeFile(*each) for each in sorted(class_.items())]
-    former = [CodeFile(*each, "an earlier class") for each in sorted(earlier.items())]
+    """Enough pairs to join up each group, most alike first. Each mapping is from name to text.
+
+    Parsing is half of the work, so what it finds is added to `parsed`, for the next run.
+    """
+    known = {} if parsed is None else parsed
+
+    def padding(text: str) -> Padding:
+        if (key := hashlib.sha256(text.encode(errors="replace")).hexdigest()) not in known:
+            known[key] = padding_in(text)
+        return known[key]
+
+    students = [CodeFile(*each, "", padding) for each in sorted(class_.items())]
+    former = [CodeFile(*each, "an earlier class", padding) for each in sorted(earlier.items())]
     answers = [CodeFile(REFERENCE, reference, "used for marking")]
     for path in (*sorted(PUBLISHED.glob("*.txt")), SHIPPED_LOGIC):
         origin = path.name if path == SHIPPED_LOGIC else f"release {path.stem}"
@@ -127,8 +154,10 @@ def similar_pairs(
     for file in students:
         sources = list(_published_sources(file, answers, weights))
         # What came from a published source is no evidence that two students worked together.
-        own = file.phrases.difference(*(source.phrases for source in sources))
-        pairs += [SimilarPair((file, it)) for it in (*sources, *classmates.join(file, own))]
+        own = file.phrases
+        for source in sources:
+            own = own - source.phrases
+        pairs += [SimilarPair((file, other)) for other in (*sources, *classmates.join(file, own))]
     return sorted(pairs, key=lambda pair: -pair.score)
 
 
@@ -158,7 +187,7 @@ def _same_file(one: set[int], other: set[int]) -> bool:
 
 
 def _weights(files: Sequence[CodeFile]) -> dict[int, float]:
-    """For each phrase that is evidence: 1 if two families at most wrote it, and less for more."""
+    """For each phrase in several files: 1 if two families at most wrote it, and less for more."""
     writers: Counter[int] = Counter()
     families: dict[tuple[int, ...], tuple[set[int], set[int]]] = {}  # its first file, and all
     for file in files:
@@ -171,12 +200,12 @@ def _weights(files: Sequence[CodeFile]) -> dict[int, float]:
         writers.update(file.phrases - family[1])
         family[1].update(file.phrases)
         families.update(dict.fromkeys(keys, family))
-    usual = _usual_phrases()
-    return {
-        phrase: USUAL_WEIGHT if phrase in usual else min(1, 2 / count) ** 0.5
-        for phrase, count in writers.items()
-        if count <= MAX_WRITERS
-    }
+    usual, holders = _usual_phrases(), Counter(chain(*(file.phrases for file in files)))
+    weights = {}
+    for phrase in (phrase for phrase, count in holders.items() if count > 1):
+        weight = USUAL_WEIGHT if phrase in usual else min(1, 2 / writers[phrase]) ** 0.5
+        weights[phrase] = weight if writers[phrase] <= MAX_WRITERS else 0
+    return weights
 
 
 def _sketch(phrases: set[int]) -> list[tuple[int, ...]]:
@@ -193,13 +222,15 @@ def _published_sources(
     phrases, usual = file.phrases, _usual_phrases()
     for answer in sorted(answers, key=lambda each: -len(phrases & each.phrases)):
         shared = phrases & answer.phrases
-        weight = sum(max(weights.get(each, 0), PUBLISHED_WEIGHT) for each in shared - usual)
+        weight = sum(max(weights.get(each, 1), PUBLISHED_WEIGHT) for each in shared - usual)
         if weight >= ENOUGH or _same_file(phrases & file.core, answer.core):
             yield answer
             phrases = phrases - shared
     holders = _handout_phrases()
-    counts = Counter(chain(*(holders[each] for each in holders.keys() & phrases)))
-    yield from (it for it, count in counts.most_common(1) if count >= ENOUGH * PUBLISHED_WEIGHT)
+    counts = Counter(chain(*filter(None, map(holders.get, phrases))))
+    for source, count in counts.most_common(1):
+        if count >= ENOUGH * PUBLISHED_WEIGHT:
+            yield source
 
 
 class _Classmates:
@@ -207,25 +238,26 @@ class _Classmates:
 
     def __init__(self, weights: dict[int, float]) -> None:
         self._weights = weights
+        self._evidence = {phrase for phrase, weight in weights.items() if weight}
         self._own: dict[CodeFile, set[int]] = {}
         self._holders: defaultdict[object, list[CodeFile]] = defaultdict(list)
         self._groups: dict[CodeFile, set[CodeFile]] = {}
 
-    def _keys(self, file: CodeFile, own: set[int]) -> list[object]:
-        return [*_sketch(own & file.core), *sorted(self._weights.keys() & own)]
-
-    def add(self, file: CodeFile, own: set[int]) -> None:
+    def add(self, file: CodeFile, own: set[int]) -> Counter[CodeFile]:
+        """Returns the files that it has something in common with, and how much."""
         self._own[file], self._groups[file] = own, {file}
-        for key in self._keys(file, own):
-            if len(holders := self._holders[key]) < MAX_WRITERS:
+        met = []
+        for key in (*_sketch(own & file.core), *sorted(own & self._evidence)):
+            met += (holders := self._holders[key])
+            if len(holders) < MAX_WRITERS:
                 holders.append(file)
+        return Counter(met)
 
     def join(self, file: CodeFile, own: set[int]) -> Iterator[CodeFile]:
         """Add a file, and yield its closest match in each group that it joins."""
-        counts = Counter(chain(*(self._holders[key] for key in self._keys(file, own))))
-        self.add(file, own)
-        rare, core = self._weights.keys() & own, own & file.core
-        strangers = (it for it, _ in counts.most_common() if it not in self._groups[file])
+        met = self.add(file, own).most_common()
+        rare, core = own & self._evidence, own & file.core
+        strangers = (other for other, _ in met if other not in self._groups[file])
         for other in islice(strangers, MAX_WRITERS):
             weight = sum(map(self._weights.__getitem__, rare & self._own[other]))
             if weight >= ENOUGH or _same_file(core, self._own[other] & other.core):
@@ -243,7 +275,7 @@ def _usual_phrases() -> set[int]:
 def _handout_phrases() -> dict[int, list[CodeFile]]:
     holders = defaultdict(list)
     for path, text in shipped_code().items():
-        file = CodeFile(HANDOUT, text, path, tidy=False)
+        file = CodeFile(HANDOUT, text, path, padding=lambda _: [])
         for phrase in file.phrases - _usual_phrases():
             holders[phrase].append(file)
     return dict(holders)
@@ -286,27 +318,35 @@ def _phrases_of(text: str) -> set[int]:
     return set(chain(*(_phrases(tokens) for tokens, _ in _functions(text))))
 
 
-def _without_padding(text: str) -> tuple[str, str]:
-    """The text with unused statements blanked, and then with uncalled functions blanked too."""
+def padding_in(text: str) -> Padding:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of a student's escapes, say
             body = ast.parse(text).body
         unused = _Uses(body).unused()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return text, text
-    spare = {it for it in body if isinstance(it, ast.FunctionDef)}
-    return _blanked(text, unused - spare), _blanked(text, unused)
+        return []
+    functions = {node for node in body if isinstance(node, ast.FunctionDef)}
+    return [
+        (
+            node.lineno,
+            node.col_offset,
+            node.end_lineno or 0,
+            node.end_col_offset or 0,
+            node in functions,
+        )
+        for node in unused
+    ]
 
 
-def _blanked(text: str, statements: set[ast.stmt]) -> str:
-    lines = text.encode().split(b"\n")  # ast counts columns in bytes
-    for node in statements:
-        for number in range(node.lineno, (node.end_lineno or 0) + 1):
+def _blanked(text: str, padding: Padding) -> str:
+    lines = text.encode(errors="replace").split(b"\n")  # ast counts columns in bytes
+    for first, first_column, last, last_column, _ in padding:
+        for number in range(first, last + 1):
             line = lines[number - 1]
-            start = node.col_offset if number == node.lineno else 0
-            end = node.end_col_offset if number == node.end_lineno else len(line)
-            lines[number - 1] = line[:start].ljust(end or 0) + line[end:]
+            start = first_column if number == first else 0
+            end = last_column if number == last else len(line)
+            lines[number - 1] = line[:start].ljust(end) + line[end:]
     return b"\n".join(lines).decode()
 
 
@@ -321,32 +361,38 @@ class _Uses:
         for statement in body:
             self._visit(statement, "", "")
 
-    def unused(self) -> set[ast.stmt]:
+    def unused(self) -> list[ast.stmt]:
         wanted = ["", *FUNCTIONS.values()]
         for name in wanted:
             for statement in self._setters.pop(name, ()):
                 wanted += self._reads.pop(statement, ())
-        return set(self._reads)
+        return list(self._reads)
 
     def _visit(self, statement: ast.stmt, scope: str, function: str) -> set[str]:
         """Returns the names that it sets. `scope` is from the outermost function around it."""
         name = statement.name if isinstance(statement, ast.FunctionDef) else ""
         inner = scope or (name and f"{name}.")
         sets, reads = set[str](), set[str]()
-        nodes = list(ast.iter_child_nodes(statement))
+        # Not `ast.iter_child_nodes`, with which this walk takes longer than the parsing.
+        nodes = [getattr(statement, field) for field in statement._fields]
         for node in nodes:
-            if isinstance(node, ast.stmt):
-                sets |= self._visit(node, inner, name or function)
-            elif isinstance(node, ast.Name):
-                if isinstance(node.ctx, ast.Store):
-                    sets.add(scope + node.id)
-                else:
-                    reads |= {scope + node.id, node.id}
-            elif isinstance(node, ast.arg):
+            kind = type(node)
+            if kind in _LEAVES:
+                continue
+            if kind is list:
+                nodes += node
+            elif kind is ast.Name and type(node.ctx) is ast.Store:
+                sets.add(scope + node.id)
+            elif kind is ast.Name:
+                reads.update((scope + node.id, node.id))
+            elif kind is ast.arg:
                 self._parameters.add(inner + node.arg)
-            elif not isinstance(node, ast.Constant):
-                nodes += ast.iter_child_nodes(node)
-                if _has_effect(node):
+            elif isinstance(node, ast.stmt):
+                sets |= self._visit(node, inner, name or function)
+            else:
+                for field in node._fields:
+                    nodes.append(getattr(node, field))
+                if kind in _MAY_HAVE_EFFECT and _has_effect(node):
                     sets.add("")
         match statement:
             case ast.FunctionDef():
@@ -354,7 +400,7 @@ class _Uses:
             case ast.ClassDef():
                 sets, reads = {""}, sets  # its methods are all kept
             case ast.Global(names) | ast.Nonlocal(names):
-                sets, reads = {""}, {scope + it for it in names}
+                sets, reads = {""}, {scope + each for each in names}
             case ast.Return() | ast.Raise() | ast.Break() | ast.Continue():
                 sets.add("")
             case ast.AugAssign(ast.Name(target)) if scope + target in self._parameters:
@@ -373,7 +419,5 @@ class _Uses:
 def _has_effect(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):  # print(file=...) is one way to write a score
         is_harmless = getattr(node.func, "id", "") in _HARMLESS_CALLS
-        return not is_harmless or any(it.arg == "file" for it in node.keywords)
-    is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-    is_item = is_target and isinstance(node, ast.Subscript | ast.Attribute)
-    return is_item or isinstance(node, ast.Yield | ast.YieldFrom)
+        return not is_harmless or any(given.arg == "file" for given in node.keywords)
+    return not isinstance(getattr(node, "ctx", None), ast.Load)  # it sets an item, or yields

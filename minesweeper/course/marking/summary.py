@@ -1,5 +1,6 @@
-"""A marked class, and what can be said about it as a whole."""
+"""A marked class: what can be said about it as a whole, and its marks as data."""
 
+import json
 import math
 import re
 import statistics
@@ -10,32 +11,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from minesweeper.course.marking.marker import Marked, MarkingStatus, is_started
+from minesweeper.course.marking.marker import Marked, is_started
 from minesweeper.course.marking.similarity import SimilarGroup, SimilarPair, similar_groups
-from minesweeper.course.results import Mistake, PartResult, State
-from minesweeper.engine.contract import FUNCTIONS
+from minesweeper.course.results import Failure, Mistake, PartResult, Report, State
+from minesweeper.course.text import spelt
+from minesweeper.engine.contract import PARTS
+from minesweeper.engine.spreadsheet import as_csv, inert
 
-FEEDBACK = "feedback"
+VERSION = 1  # of marks.json
 MAX_BANDS = 13
 MAX_NAME_BYTES = 120
 UNEXPLAINED = Mistake("unexplained", "No cause is recorded", "", "")
-
-
-@dataclass(frozen=True)
-class Band:
-    """The totals from `low` up to the next band's. Full marks have a band of their own."""
-
-    low: float
-    count: int
-
-
-@dataclass(frozen=True)
-class PartFigures:
-    part: int
-    function: str
-    mean: float
-    max: float
-    states: Counter[State]
 
 
 @dataclass(frozen=True)
@@ -82,11 +68,8 @@ class Summary:
     @cached_property
     def marked(self) -> list[Marked]:
         """Those in the figures: work that was started, and whoever was given marks by hand."""
-        return [
-            each
-            for each in self.results
-            if each.has_mark and (each.report.total or not _is_wrong_upload(each))
-        ]
+        given = (each for each in self.results if each.has_mark)
+        return [each for each in given if each.report.total or not each.is_wrong_upload]
 
     @property
     def held(self) -> list[Marked]:
@@ -94,8 +77,7 @@ class Summary:
 
     @property
     def wrong_uploads(self) -> list[Marked]:
-        """Files with no part started, such as the untouched starter or an empty file."""
-        return list(filter(_is_wrong_upload, self.results))
+        return [each for each in self.results if each.is_wrong_upload]
 
     @property
     def zeros(self) -> list[Marked]:
@@ -104,7 +86,7 @@ class Summary:
             each
             for each in self.marked
             if is_started(each.report)
-            and not any(it.score or each.report.adjustment(it.part) for it in each.report.parts)
+            and not any(got.score or each.report.adjustment(got.part) for got in each.report.parts)
         ]
 
     @property
@@ -122,12 +104,8 @@ class Summary:
         return sorted(groups.values(), key=lambda group: (-len(group.parts), group.part))
 
     @property
-    def late(self) -> list[Marked]:
-        return [each for each in self.results if (label := each.submission.label) and label.late]
-
-    @property
     def irregular(self) -> list[Marked]:
-        return [result for result in self.results if result.status is not MarkingStatus.MARKED]
+        return [result for result in self.results if result.status != "marked"]
 
     @property
     def max(self) -> float:
@@ -142,26 +120,17 @@ class Summary:
         return statistics.median(result.report.total for result in self.marked)
 
     @property
-    def bands(self) -> list[Band]:
+    def bands(self) -> dict[float, int]:
+        """How many totals lie from each mark up to the next. Full marks are a band of their own."""
         widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
         width = next(width for width in widths if width * MAX_BANDS >= self.max)
         lows = [*range(0, math.ceil(self.max), width), self.max]
         counts = Counter(bisect_right(lows, result.report.total) - 1 for result in self.marked)
-        return [Band(low, counts[band]) for band, low in enumerate(lows)]
+        return {low: counts[band] for band, low in enumerate(lows)}
 
     @property
-    def parts(self) -> list[PartFigures]:
-        by_part = zip(*(result.report.parts for result in self.marked), strict=True)
-        return [
-            PartFigures(
-                part,
-                FUNCTIONS[part],
-                statistics.fmean(result.score for result in results),
-                results[0].max,
-                Counter(result.state for result in results),
-            )
-            for part, results in enumerate(by_part, start=1)
-        ]
+    def by_part(self) -> list[tuple[PartResult, ...]]:
+        return list(zip(*(result.report.parts for result in self.marked), strict=True))
 
     @property
     def mistakes(self) -> list[CommonMistake]:
@@ -183,7 +152,7 @@ class Summary:
         groups = defaultdict(list)
         for result in self.results:
             if result.counted and is_started(result.report):
-                groups[result.counted.entry.fingerprint].append(result)
+                groups[result.fingerprint].append(result)
         return [  # the members of a team share one file
             [result.name for result in group]
             for group in groups.values()
@@ -206,9 +175,89 @@ class Summary:
             repeat = uses[slug.casefold()]
             is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", slug.lower())  # on Windows
             suffix = f"~{repeat}" if repeat > 1 or is_device else ""
-            pages[result.name] = f"{FEEDBACK}/{slug}{suffix}.html"
+            pages[result.name] = f"feedback/{slug}{suffix}.html"
         return pages
 
 
-def _is_wrong_upload(result: Marked) -> bool:
-    return bool(result.counted) and not is_started(result.report)
+def marks_json(summary: Summary) -> bytes:
+    document = {
+        "version": VERSION,
+        "submissions": [_submission(each, summary.pages[each.name]) for each in summary.results],
+        "identical": summary.identical,
+        "similar": [{"names": pair.names, "score": pair.score} for pair in summary.similar],
+        "skipped": summary.skipped,
+    }
+    return f"{json.dumps(document, indent=2)}\n".encode()
+
+
+def marks_csv(summary: Summary) -> bytes:
+    header = ["name", "id", *(f"part {part}" for part in PARTS), "total", "max"]
+    header += ["status", "late", "notes", "late by", "adjustments"]
+    return as_csv([header, *map(_row, summary.results)])
+
+
+def _submission(marked: Marked, page: str) -> dict[str, object]:
+    label = marked.submission.label
+    return {
+        "name": marked.name,
+        "total": marked.report.mark,
+        "max": marked.report.max,
+        "status": marked.standing,
+        "remark": marked.remark,
+        "id": label.id if label else None,
+        "late": bool(label and label.late),
+        "file": marked.location or None,
+        "uncounted": [
+            {"file": version.entry.location, "total": total}
+            for version, total in marked.uncounted.items()
+        ],
+        "feedback": page,
+        "adjustments": list(map(vars, marked.report.adjustments)),
+        "parts": [_part(part, marked.report) for part in marked.report.parts],
+    }
+
+
+def _part(part: PartResult, report: Report) -> dict[str, object]:
+    faults = (f"{_fault(failure)}. {failure.happened}" for failure in part.failures)
+    return {
+        "part": part.part,
+        "score": report.mark_of(part),
+        "max": part.max,
+        "state": part.state.value,
+        "notes": [*faults, *part.notes, *report.notes],
+        "lines": part.lines,
+        "near_miss": list(map(vars, part.near_miss)),
+    }
+
+
+def _fault(failure: Failure) -> str:
+    return failure.mistake.title + (f" (line {failure.line})" if failure.line else "")
+
+
+def _row(marked: Marked) -> list[object]:
+    report, label = marked.report, marked.submission.label
+    scores = [*map(report.mark_of, report.parts), report.mark, report.max]
+    notes = list(dict.fromkeys(filter(None, (marked.remark, *report.notes))))
+    if marked.is_wrong_upload:
+        notes.append("No part is started: likely a wrong upload.")
+    elif marked.counted:
+        for part in report.parts:
+            faults = list(map(_fault, part.failures))
+            if part.state is State.NOT_STARTED:
+                faults.append("Not started")
+            if part.capped:
+                faults.append("Capped by the recursion rule")
+            if not faults and part.state is not State.CORRECT:  # held, or from release 1.0
+                faults = [note.rstrip(".") for note in part.notes]
+            notes += [f"Part {part.part}: {fault}." for fault in faults]
+            notes += [f"Part {part.part} near miss, {edit}." for edit in part.near_miss]
+    return [
+        inert(marked.name),
+        label.id if label else "",
+        *(spelt(score, held="") for score in scores),
+        marked.standing,
+        "late" if label and label.late else "",
+        inert(" ".join(notes)),
+        inert(label.late_by) if label else "",
+        inert("; ".join(map(str, report.adjustments))),
+    ]

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -22,7 +22,6 @@ from minesweeper.course.worker.tracer import MAX_PASSES
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
 from minesweeper.engine.runner.worker import items_of
 
-FOLDER = "viva"
 QUESTIONS, MOST_AT_ONCE, LINES_TRIED = 3, 2, 4
 TIMES = ("first", "second", "third", "fourth")
 # The parts, best first, and the calls and loop passes that are watched in each.
@@ -51,32 +50,23 @@ class Question:
     line: int = 0  # the one that it names, if any
 
 
-@dataclass(frozen=True)
-class Examiner:
-    host: WorkerHost
-    known: dict[str, list[Question]] = field(default_factory=dict)  # from the last run
-    found: dict[str, list[Question]] = field(default_factory=dict)  # both by `_key`
-
-    def prepare(self, marked: Marked) -> None:
-        key, left_out = _key(marked), (State.NOT_STARTED, State.HELD)
-        parts = [it.part for it in marked.report.parts if it.state not in left_out]
-        if key in self.known and not marked.report.held:  # more of that may run this time
-            self.found[key] = self.known[key]
-        elif marked.source and parts:
-            with suppress(Exception):  # no mark depends on it, and the next run tries again
-                self.found[key] = questions_on(marked.source, marked.name, parts, self.host)
-
-    def questions(self, marked: Marked) -> list[Question]:
-        return self.found.get(_key(marked), [])
+def examine(marked: Marked, host: WorkerHost, known: dict[str, list[Question]]) -> list[Question]:
+    """Those for a student's page. `known` has earlier runs', by `key_of`, and gains these."""
+    left_out, is_held = (State.NOT_STARTED, State.HELD), marked.report.held
+    parts = [part.part for part in marked.report.parts if part.state not in left_out]
+    if key_of(marked) in known or not (marked.source and parts):
+        return known.get(key_of(marked), [])
+    try:
+        questions = questions_on(marked.source, marked.name, parts, host)
+    except Exception:  # no mark depends on it, and the next run tries again
+        return []
+    if not is_held:  # more of that may run next time
+        known[key_of(marked)] = questions
+    return questions
 
 
-def page_of(feedback_page: str) -> str:
-    return f"{FOLDER}/{feedback_page.rpartition('/')[2]}"
-
-
-def _key(marked: Marked) -> str:
-    file = marked.counted.entry.fingerprint.hex() if marked.counted else ""
-    return f"{file} {'held' if marked.report.held else 'marked'} {marked.name}"
+def key_of(marked: Marked) -> str:
+    return f"{marked.fingerprint} {marked.name}"
 
 
 def questions_on(source: str, name: str, parts: list[int], host: WorkerHost) -> list[Question]:
@@ -84,12 +74,11 @@ def questions_on(source: str, name: str, parts: list[int], host: WorkerHost) -> 
     chosen: list[Question] = []
     with Connection(host) as worker:
         code = _Code(source, worker)
-        offers = [
-            code.questions(it, random.Random(f"{name} {it}")) for it in WATCHED if it in parts
-        ]
+        watched = (part for part in WATCHED if part in parts)
+        offers = [code.questions(part, random.Random(f"{name} {part}")) for part in watched]
         for offer in offers * 2:  # each runs the code only when it is drawn from
             chosen += islice(offer, min(MOST_AT_ONCE, QUESTIONS - len(chosen)))
-    return sorted(chosen, key=lambda it: it.scene.part)
+    return sorted(chosen, key=lambda question: question.scene.part)
 
 
 def scene_for(part: int, rng: random.Random) -> tuple[Scene, dict[str, Any]]:
@@ -127,9 +116,9 @@ def _patch(rng: random.Random) -> tuple[Scene, dict[str, Any]]:
     along, first = rng.choice((1, SIDE)), rng.choice((0, *range(2, 12)))
     zeros = [(first + n) * along for n in range(rng.randint(2, 3))]
     start, safe = rng.choice(zeros), set().union(*map(_around, zeros))
-    cells = tuple(str(len(_around(it) - safe)) if it in safe else BOMB for it in range(CELLS))
+    cells = tuple(str(len(_around(n) - safe)) if n in safe else BOMB for n in range(CELLS))
     drawn = set().union(*map(_around, safe))
-    rows, cols = sorted({it // SIDE for it in drawn}), sorted({it % SIDE for it in drawn})
+    rows, cols = sorted({n // SIDE for n in drawn}), sorted({n % SIDE for n in drawn})
     board = Diagram(tuple(rows), tuple(cols), (Panel("grid", cells),), frozenset([start]), "")
     text = f"`{FUNCTIONS[3]}(grid, {start})`, on this board. Every cell not drawn is a bomb."
     return Scene(3, text, board), {"grid": "".join(cells), "start": start}
@@ -137,7 +126,7 @@ def _patch(rng: random.Random) -> tuple[Scene, dict[str, Any]]:
 
 def _around(cell: int) -> set[int]:
     block = (cell + down + right for down in (-SIDE, 0, SIDE) for right in (-1, 0, 1))
-    return {it for it in block if 0 <= it < CELLS and abs(it % SIDE - cell % SIDE) < 2}
+    return {near for near in block if 0 <= near < CELLS and abs(near % SIDE - cell % SIDE) < 2}
 
 
 class _Code:
@@ -167,7 +156,7 @@ class _Code:
             lines[without - 1] = re.sub(r"\S.*", "pass", lines[without - 1])
         load = {"source": "\n".join(lines), "given": call["given"], "seed": 0, "skip": self.skip}
         problems = self.worker.ask("load_afresh", **load).get("problems", [])
-        tests = {it["line"] for it in problems if it["kind"] in ("test code", *STOPS)}
+        tests = {each["line"] for each in problems if each["kind"] in ("test code", *STOPS)}
         if tests and not self.skip:  # they may have left something in a global
             self.skip = sorted(tests)
             return self.run(part, call, without)
@@ -186,7 +175,7 @@ class _Code:
             for seed in 1, 2:
                 other = self.run(part, call | {"seed": seed}).trace
                 again = list(self._facts(scene, other["recording"], unsure)) if other else []
-                facts = [it for it in facts if it in again and it[0] != "after"]
+                facts = [fact for fact in facts if fact in again and fact[0] != "after"]
         rng.shuffle(facts)
         kinds = dict(facts)
         if kinds:
@@ -196,8 +185,8 @@ class _Code:
         is_whole = usual and not run["stopped"]
         # `pass` can stand in only for a simple statement.
         changing = r"return\b|continue|break|[\w.]+\(|[\w.]+(\[.*\])? *[-+|]?=[^=]"
-        lines = sorted({it["line"] for it in run["steps"]} & self.single) if is_whole else []
-        lines = [it for it in lines if re.match(changing, self.statements[it])]
+        lines = sorted({step["line"] for step in run["steps"]} & self.single) if is_whole else []
+        lines = [line for line in lines if re.match(changing, self.statements[line])]
         for line in rng.sample(lines, min(LINES_TRIED, len(lines))):
             answer = _outcome(part, self.run(part, call, line), unsure)
             if answer not in ("", usual):
@@ -212,9 +201,9 @@ class _Code:
         """The lines that may go through a set in order, or use chance. When in doubt, they do."""
         seen = [pair for step in run["steps"] for pair in step["shown"].items()]
         seen += [(call["function"], call.get("result", [""])[0]) for call in run["calls"]]
-        names = {name for name, it in seen if it[:1] == "{" and (part == 3 or "," in it)}
+        names = {name for name, shown in seen if shown[:1] == "{" and (part == 3 or "," in shown)}
         a_set = "|".join(
-            [r"\{.*(,|\bfor\b)|\b(frozen)?set\((?!\))", *(rf"\b{it}\b" for it in names)]
+            [r"\{.*(,|\bfor\b)|\b(frozen)?set\((?!\))", *(rf"\b{name}\b" for name in names)]
         )
         unsure = set()
         for line, text in self.statements.items() if part != 1 else ():
@@ -298,5 +287,5 @@ def _outcome(part: int, result: CallResult, unsure: set[int]) -> str:
         return f"The file holds `{result.file!r}`." if len(result.file or "") < 80 else ""
     if part == 2 or (isinstance(result.value, dict) and result.value["kind"] != "list"):
         return ""
-    is_short = len(items or ()) <= 8 and not any(isinstance(it, dict) for it in items or ())
+    is_short = len(items or ()) <= 8 and not any(isinstance(item, dict) for item in items or ())
     return f"It returns `{show(result.value) if items != [] else '[]'}`." if is_short else ""

@@ -5,7 +5,7 @@ import pytest
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION
 from minesweeper.course.marking.adjustments import read_adjustments
 from minesweeper.course.marking.intake.submissions import Submission
-from minesweeper.course.marking.marker import Marked, MarkingStatus
+from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Adjustment, Failure, Mistake, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.errors import InputError
@@ -142,7 +142,7 @@ SLIP = Mistake("a-slip", "A slip, of sorts", "", "")
 def student(name, *mistakes, capped=False):
     failures = tuple(Failure("", "", mistake) for mistake in mistakes)
     part = PartResult(1, "f", 3, 10, State.PARTLY_RIGHT, failures=failures, capped=capped)
-    return Marked(Submission(name, ""), MarkingStatus.MARKED, Report((part,)))
+    return Marked(Submission(name, ""), "marked", Report((part,)))
 
 
 def decide(folder, rows, *students):

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 from minesweeper.cli import main
 from minesweeper.cli.extras import SANDBOX, package_name
 from minesweeper.course.checker import check_file
+from tests import system
 from tests.course.marking.builders import CORRECT, NEEDS_A_LIBRARY, WRAPS_ROUND, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the autograder runs on Linux")
@@ -31,6 +32,7 @@ def archive(tmp_path_factory):
 @pytest.fixture
 def grade(archive, tmp_path):
     """GRADESCOPE_PYTHON can name a Python 3.10, which is what Gradescope has."""
+    system.require("bash")
     python = os.environ.get("GRADESCOPE_PYTHON", sys.executable)
     root = tmp_path / "autograder"
     # In place of setup.sh, which downloads and builds: this machine's packages and sandbox.
@@ -105,9 +107,13 @@ def test_a_held_part_or_a_broken_sandbox_gives_no_score(grade, tmp_path, capfd):
     assert "the sandbox cannot start" in capfd.readouterr().err
 
 
+def test_the_setup_script_is_valid_bash(archive):
+    system.require("bash")
+    subprocess.run(["bash", "-n"], input=archive.read("setup.sh"), check=True)
+
+
 def test_the_zip_suits_python_310_and_holds_no_solution(archive):
     assert {"setup.sh", "run_autograder"} <= set(archive.namelist())
-    subprocess.run(["bash", "-n"], input=archive.read("setup.sh"), check=True)
     for name in archive.namelist():
         assert b"def collect_blanks" not in archive.read(name)
         if name.endswith(".py"):

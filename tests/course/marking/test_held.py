@@ -88,7 +88,7 @@ def test_only_no_sandbox_lets_a_file_out_and_neither_run_keeps_the_others_marks(
         assert ("a classmate's marks" in str(notes)) == bool(options)
 
 
-def test_a_sandbox_that_cannot_start_stops_the_run(monkeypatch, capsys):
+def test_a_sandbox_that_cannot_start_stops_the_run(unshared, monkeypatch, capsys):
     monkeypatch.setattr(sandbox.metadata, "version", lambda name: __import__("not_installed"))
     assert main(["mark", "ada.py", "--out", "out"]) == 1
     assert "--no-sandbox" in capsys.readouterr().err
@@ -104,7 +104,9 @@ def test_a_line_that_stops_the_game_is_painted_and_listed():
     assert "ada The game cannot get past line 1." in text(OUT / "index.html")
 
 
-def test_the_next_run_removes_a_killed_runs_code_but_not_a_live_runs(tmp_path, monkeypatch):
+def test_the_next_run_removes_a_killed_runs_code_but_not_a_live_runs(
+    tmp_path, monkeypatch, unshared
+):
     temporary = write(tmp_path / "temporary", {})
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))

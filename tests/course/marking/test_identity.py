@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course.marking import marker, results_folder
+from minesweeper.course.marking import marker, marks_folder, viva
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import MARKS
 from tests.course.gallery import solution
@@ -45,6 +45,7 @@ def files_say_their_mark(monkeypatch, tmp_path):
         return Report(tuple(parts))
 
     monkeypatch.setattr(marker, "check_file", check)
+    monkeypatch.setattr(viva, "questions_on", lambda *_: [])
     monkeypatch.chdir(tmp_path)
 
 
@@ -159,7 +160,7 @@ def test_earlier_classes_are_remembered_and_nobody_matches_themselves():
 
 def test_a_second_run_is_refused_while_one_owns_the_folder(capsys):
     write(Path(), {"ada.py": worth(1)})
-    with results_folder.owned(OUT):
+    with marks_folder.owned(OUT):
         assert main(["mark", "ada.py", "--out", "out", "--no-sandbox"]) != 0
     assert "another" in capsys.readouterr().err.lower()
 

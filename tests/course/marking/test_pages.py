@@ -11,11 +11,11 @@ import pytest
 from minesweeper.cli.mark import _account
 from minesweeper.course.cases import public_cases
 from minesweeper.course.checker import check_file
-from minesweeper.course.marking import quoting, reports
+from minesweeper.course.marking import pages
 from minesweeper.course.marking.intake.submissions import find_submissions
 from minesweeper.course.marking.marker import Marker
 from minesweeper.course.marking.similarity import similar_pairs
-from minesweeper.course.marking.summary import Summary
+from minesweeper.course.marking.summary import Summary, marks_csv
 from minesweeper.course.results import Adjustment
 from minesweeper.course.rubric import Rubric
 from tests.course.gallery import BASE, FAULTY, solution
@@ -45,7 +45,7 @@ def results(tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("class"), CLASS)
     found = find_submissions([folder], tmp_path_factory.mktemp("scratch"), [])
     marker = Marker(Rubric(marks={2: 17}), public_cases())
-    marked = {each.name: each for each in marker.mark_all(found.submissions)}
+    marked = {each.name: each for each in map(marker.mark, found.submissions)}
     return dict(sorted(marked.items()))
 
 
@@ -64,11 +64,11 @@ def adjusted(marked):
 
 
 def page_of(marked):
-    return reports.feedback_page(marked).decode()
+    return pages.feedback_page(marked).decode()
 
 
 def class_page(summary):
-    return reports._render("class.html", summary=summary).decode()
+    return pages.render("class.html", summary=summary).decode()
 
 
 def queue(summary):
@@ -141,7 +141,7 @@ def test_a_notebook_or_utf16_file_is_told_how_to_hand_in(tmp_path, name, advice)
 
 def test_calls_lose_the_line_breaks_of_a_terminal():
     calls = ["head", "   1     1  f(9)", " " * 13 + "-> 2", " " * 12 + "^ It", " " * 14 + "ends."]
-    assert quoting.call_rows(calls) == [("1", "1", "f(9) -> 2"), ("", "", "^ It ends.")]
+    assert pages.call_rows(calls) == [("1", "1", "f(9) -> 2"), ("", "", "^ It ends.")]
 
 
 def test_only_the_instructor_sees_a_near_misses_edit(results, summary):
@@ -221,12 +221,12 @@ def test_a_mistake_counts_each_student_once_across_parts(summary):
 
 
 def test_the_axis_has_whole_numbers(summary):
-    assert [band.low for band in summary.bands] == [*range(0, 61, 5), 62]
-    assert (summary.bands[0].count, summary.bands[-2].count, summary.bands[-1].count) == (1, 0, 1)
+    assert list(summary.bands) == [*range(0, 61, 5), 62]
+    assert [summary.bands[low] for low in (0, 60, 62)] == [1, 0, 1]
 
 
 def test_marks_csv_names_every_fault_and_adjustment(results):
-    text = reports.marks_csv(Summary([adjusted(results["ada"]), results["cy"]])).decode("utf-8-sig")
+    text = marks_csv(Summary([adjusted(results["ada"]), results["cy"]])).decode("utf-8-sig")
     ada, cy = csv.DictReader(io.StringIO(text))
     assert list(ada)[8:] == ["total", "max", "status", "late", "notes", "late by", "adjustments"]
     for title in re.findall("Likely cause: (.*?)</h3>", page_of(results["ada"])):

@@ -11,7 +11,7 @@ from minesweeper.course.handout import _contents, shipped_code
 from minesweeper.course.marking import similarity
 from minesweeper.course.marking.gradescope import autograder_zip
 from minesweeper.course.marking.marker import Marker
-from minesweeper.course.marking.reports import _render
+from minesweeper.course.marking.pages import render
 from minesweeper.course.marking.similarity import (
     MAX_CHARACTERS,
     PUBLISHED,
@@ -50,7 +50,7 @@ def grouped(class_):
 def page_of(class_):
     (group,) = similar_groups(similar_pairs(class_, {}, REFERENCE))
     pages = {name: f"feedback/{n}.html" for n, name in enumerate(class_)}
-    return _render("similar.html", group=group, pages=pages).decode()
+    return render("similar.html", group=group, pages=pages).decode()
 
 
 def test_independent_solutions_pair_with_nobody():
@@ -95,7 +95,7 @@ def test_a_padded_copy_of_the_plainest_solution_is_found(padding):
 )
 def test_a_statement_with_an_effect_is_not_padding(statement):
     text = f"def find_blanks(a):\n    {statement}\n    return a[0] + a[1] + a[2]\n"
-    assert CodeFile("", text).phrases == CodeFile("", text, tidy=False).phrases
+    assert CodeFile("", text).phrases == CodeFile("", text, padding=lambda _: []).phrases
 
 
 def test_padding_does_not_make_honest_work_alike():
@@ -201,7 +201,7 @@ def test_the_page_shows_whole_files_as_text_and_marks_what_matches():
     assert "Likeness is not proof" in page
     assert "<script>" not in page and "<ada>" not in page
     assert re.findall(r'href="../(feedback.*?)"', page) == ["feedback/0.html", "feedback/1.html"]
-    listed = re.findall(r'<li( class="matched")?>(.*)</li>', page)
+    listed = re.findall(r'<li id=".*?"( class="lit")?>(.*)</li>', page)
     whole = [*ORIGINAL.rstrip().split("\n"), *copy.rstrip().split("\n")]
     assert [html.unescape(text) for _, text in listed] == whole
     matched = [html.unescape(text) for mark, text in listed if mark]

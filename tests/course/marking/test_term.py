@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course.marking import marker, results_folder
+from minesweeper.course.marking import marker, marks_folder
 from minesweeper.engine.errors import InputError
 from tests.course.marking.builders import CORRECT, NEVER_WINS, STUB, WRAPS_ROUND, write
 from tests.course.marking.test_gradebooks import MOODLE
@@ -168,8 +168,8 @@ def test_trouble_at_any_write_leaves_the_old_results_or_the_new(tmp_path, monkey
         with monkeypatch.context() as patched, suppress(InputError, KeyboardInterrupt):
             for name in ("write_bytes", "rename", "mkdir", "rmdir"):
                 patched.setattr(Path, name, failing(getattr(Path, name), calls, at))
-            results_folder.replace_results(out, new.items())
-        results_folder.finish_replacing(out)
+            marks_folder.replace_results(out, new.items())
+        marks_folder.finish_replacing(out)
         found = {path.as_posix(): content for path, content in snapshot(out).items()}
         assert found in (old, new | {f"previous/1/{name}": it for name, it in old.items()})
         outcomes.add(found == old)

@@ -7,7 +7,6 @@ import re
 import sys
 import zipfile
 from collections import Counter
-from contextlib import closing
 from copy import deepcopy
 from pathlib import Path
 
@@ -16,7 +15,7 @@ import pytest
 from minesweeper.cli import main
 from minesweeper.course.hosts import PLAIN
 from minesweeper.course.marking import viva
-from minesweeper.course.sandbox import Sandbox
+from minesweeper.course.marking.viva import questions_on
 from minesweeper.engine.contract import PARTS
 from tests.course import gallery
 from tests.course.marking.builders import CORRECT, NEEDS_A_LIBRARY, STUB, write
@@ -159,12 +158,6 @@ def folder(tmp_path, monkeypatch):
     sys.setrecursionlimit(limit)
 
 
-@pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    with closing(Sandbox(tmp_path_factory.mktemp("scratch"))) as sandbox:
-        yield sandbox
-
-
 # Files that the student's code leaves open are not ours to close.
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("part", PARTS)
@@ -177,7 +170,7 @@ def test_answers_on_a_lone_part_are_true(part, host):
         if not re.search(
             r"secrets|urandom|random\.(seed|Random)|Users|/home|\.\./|input\(", source
         ):
-            questions = viva.questions_on(source, f"student {number}", [part], host)
+            questions = questions_on(source, f"student {number}", [part], host)
             assert_true(source, questions)
             asked[bool(questions)] += 1
     assert asked[True] > 2 * asked[False]
@@ -186,15 +179,15 @@ def test_answers_on_a_lone_part_are_true(part, host):
 @pytest.mark.filterwarnings("ignore")
 def test_a_whole_file_gets_three_questions(host):
     for number, source in enumerate([CORRECT, *WHOLE]):
-        questions = viva.questions_on(source, f"student {number}", list(PARTS), host)
+        questions = questions_on(source, f"student {number}", list(PARTS), host)
         assert len({it.text for it in questions}) == 3
         assert_true(source, questions)
 
 
 def test_copies_get_different_questions_and_a_rerun_the_same(host):
-    papers = [tuple(viva.questions_on(CORRECT, name, list(PARTS), host)) for name in "ABCDEFGHA"]
+    papers = [tuple(questions_on(CORRECT, name, list(PARTS), host)) for name in "ABCDEFGHA"]
     assert len(set(papers)) == 8
-    assert papers[0] == papers[-1] == tuple(viva.questions_on(CORRECT, "A", list(PARTS), PLAIN))
+    assert papers[0] == papers[-1] == tuple(questions_on(CORRECT, "A", list(PARTS), PLAIN))
 
 
 @pytest.mark.parametrize(
@@ -207,7 +200,7 @@ def test_copies_get_different_questions_and_a_rerun_the_same(host):
     ],
 )
 def test_a_broken_part_leaves_the_others_to_ask_about(broken, host):
-    questions = viva.questions_on(gallery.solution(part3=broken), "Ada", list(PARTS), host)
+    questions = questions_on(gallery.solution(part3=broken), "Ada", list(PARTS), host)
     assert len(questions) == 3
 
 
@@ -231,8 +224,8 @@ def test_mark_writes_pages_for_the_instructor_alone(monkeypatch):
         with zipfile.ZipFile(packed) as archive:
             assert not any("viva" in name for name in archive.namelist())
 
-    run, questions_on = [], viva.questions_on
-    monkeypatch.setattr(viva, "questions_on", lambda *it: run.append(it[1]) or questions_on(*it))
+    run, ask = [], viva.questions_on
+    monkeypatch.setattr(viva, "questions_on", lambda *it: run.append(it[1]) or ask(*it))
     mark(work, out=out)
     assert {it: it.read_text("utf-8") for it in out.glob("viva/*")} == pages
     assert len(run) == 1  # the held one

@@ -21,6 +21,14 @@ class SubmittedFile:
     entry: FoundFile
     shown: str  # its path as the student knows it
 
+    @property
+    def fingerprint(self) -> str:
+        return self.entry.fingerprint.hex()
+
+    @property
+    def text(self) -> str:
+        return self.entry.code.read_text("utf-8-sig", "replace") if self.entry.code else ""
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -39,8 +47,8 @@ class Submission:
         return self.known_as or (self.label.keys if self.label else (f"/{self.name}",))
 
     @property
-    def files(self) -> set[bytes]:
-        return {version.entry.fingerprint for version in self.versions}
+    def files(self) -> set[str]:
+        return {version.fingerprint for version in self.versions}
 
 
 @dataclass

@@ -12,7 +12,6 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -60,7 +59,7 @@ class OnDisk:
         return self.path.open("rb")
 
 
-@dataclass
+@dataclass(eq=False)
 class InZip:
     """A member's name only ever labels it, so none can lead out of the scratch folder."""
 
@@ -100,6 +99,14 @@ class InZip:
         if self.member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Unreadable("is packed by a method other than zip's usual Deflate")
         return self.archive.open(self.member)
+
+
+def unpacked(code: bytes, scratch: Path) -> Path:
+    """Named after its content, so that what the whole class hands back is written once."""
+    path = scratch / f"{hashlib.sha256(code).hexdigest()}.py"
+    if not path.exists():
+        path.write_bytes(code)
+    return path
 
 
 def readable(name: str) -> str:
@@ -163,8 +170,7 @@ class TreeReader:
 
     def __init__(self, scratch: Path, leave_out: Collection[Path] = ()) -> None:
         self._scratch = scratch
-        self._leave_out = [OnDisk(path.resolve()) for path in leave_out]
-        self._numbers = count()
+        self._leave_out = {OnDisk(path.resolve()) for path in leave_out}
         self._open_zips: list[_ZipBudget] = []
 
     def read(self, path: Path) -> FoundFile:
@@ -245,12 +251,10 @@ class TreeReader:
         source = self._content(item, MAX_SOURCE_BYTES)
         if b"\0" in source:
             raise Unreadable(NOT_UTF8)
-        copy = self._scratch / f"{next(self._numbers)}.py"
-        copy.write_bytes(source)
         return FoundFile(
             name,
             location,
-            code=copy,
+            code=unpacked(source, self._scratch),
             defines_a_part=bool(_DEFINITION.search(source)),
             fingerprint=hashlib.sha256(source).digest(),
             modified=item.modified(),
