@@ -35,20 +35,22 @@ class KeptOpen(Sandbox):
 
 
 @pytest.fixture(scope="session")
-def host(tmp_path_factory):
-    shared = KeptOpen(tmp_path_factory.mktemp("sandbox"))
-    yield shared
-    Sandbox.close(shared)
+def shared_sandbox(tmp_path_factory):
+    """Call it to get the sandbox, which most modules never start."""
+    started = cache(lambda: KeptOpen(tmp_path_factory.mktemp("sandbox")))
+    yield started
+    if started.cache_info().currsize:
+        Sandbox.close(started())
 
 
 @pytest.fixture(scope="module", autouse=True)
-def work_is_shared(host):
+def work_is_shared(shared_sandbox):
     with pytest.MonkeyPatch.context() as patch:
         for module in job, gradescope:
             patch.setattr(module, "reference_cases", lambda path: solved_once(path.resolve()))
         patch.setattr(marker, "check_file", checked_once)
         patch.setattr(viva, "questions_on", asked_once)
-        patch.setattr(job, "Sandbox", lambda *_: host)
+        patch.setattr(job, "Sandbox", lambda *_: shared_sandbox())
         yield
 
 

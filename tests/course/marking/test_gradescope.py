@@ -68,6 +68,7 @@ def test_a_correct_file_earns_the_rubrics_full_marks(grade):
     ]
 
 
+@pytest.mark.slow
 def test_a_faulty_part_fails_alone_and_is_explained(grade):
     results = grade({"game_logic.py": WRAPS_ROUND})
     (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
@@ -82,6 +83,7 @@ def test_a_submission_without_the_file_is_told_so(grade):
     assert "No game_logic.py was handed in, only essay.pdf" in results["output"]
 
 
+@pytest.mark.slow
 def test_looking_the_answers_up_earns_nothing(grade, tmp_path):
     source = f"""
 import json
@@ -99,6 +101,7 @@ def check_win_condition(cells_pressed, bomb_positions):
     assert check_file(tmp_path / "autograder/submission/game_logic.py").total > 0  # unsandboxed
 
 
+@pytest.mark.slow
 def test_a_held_part_or_a_broken_sandbox_gives_no_score(grade, tmp_path, capfd):
     assert grade({"game_logic.py": NEEDS_A_LIBRARY}) is None
     assert "Part 3: It needs gridwise" in capfd.readouterr().err

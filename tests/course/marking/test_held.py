@@ -35,6 +35,7 @@ def grades():
     return [row["Grade"] for row in csv_rows(OUT / "moodle-upload.csv")]
 
 
+@pytest.mark.slow
 def test_a_held_part_gives_no_mark_until_it_is_adjusted(capsys):
     files = {f"{ADA}/game_logic.py": NEEDS_A_LIBRARY, f"{BO}/game_logic.py": CORRECT}
     write(OUT, {"adjustments.csv": HEADER + "Ada King,,-6,Late\n"})
@@ -80,6 +81,7 @@ def test_a_failure_of_the_marker_is_held_and_tried_again_under_add(monkeypatch, 
     assert "Ada King: held to 54; it was tried again." in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_only_no_sandbox_lets_a_file_out_and_neither_run_keeps_the_others_marks(tmp_path):
     reads = f"\ndef write_score(*game):\n    raise OSError(open({str(tmp_path / 'x')!r}).read())\n"
     write(tmp_path, {"x": "a classmate's marks", "ada.py": CORRECT + reads})
@@ -104,6 +106,7 @@ def test_a_line_that_stops_the_game_is_painted_and_listed():
     assert "ada The game cannot get past line 1." in text(OUT / "index.html")
 
 
+@pytest.mark.slow
 def test_the_next_run_removes_a_killed_runs_code_but_not_a_live_runs(
     tmp_path, monkeypatch, unshared
 ):
@@ -127,6 +130,7 @@ def test_the_next_run_removes_a_killed_runs_code_but_not_a_live_runs(
     assert not list(temporary.iterdir())
 
 
+@pytest.mark.slow
 def test_a_students_pytest_shows_a_held_part_without_a_mark(tmp_path):
     write(tmp_path, {"ada.py": NEEDS_A_LIBRARY})
     options = "tests/assignment", "-k", "part3", f"--logic={tmp_path / 'ada.py'}"

@@ -186,6 +186,7 @@ ENTRIES = {
 
 
 @pytest.mark.parametrize("seed", range(9))
+@pytest.mark.slow
 def test_any_order_of_runs_leaves_each_student_their_own_latest_file(seed):
     rng, entry = Random(seed), list(ENTRIES.values())[seed % 3]
     people = {1: "Wei Li", 2: "Li Wei", 3: "Wei Li", 4: "Ada King"}

@@ -377,6 +377,7 @@ file_names = st.sampled_from([LOGIC, "game_logic (1).py", "cy.py", "main.py", f"
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.sets(st.tuples(st.lists(folder_names, max_size=3).map(tuple), file_names), min_size=1))
+@pytest.mark.slow
 def test_no_answer_is_ever_dropped_or_given_to_two_students(tmp_path_factory, places):
     paths = sorted("/".join([*folders, name]) for folders, name in places)
     folder = write(tmp_path_factory.mktemp("class"), {"cs1.zip": dict.fromkeys(paths, A)})

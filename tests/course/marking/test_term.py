@@ -112,6 +112,7 @@ def test_a_late_batch_joins_the_class_and_only_its_files_are_run(out, capsys, fi
     assert {"cy", "reference"} in [set(pair["names"]) for pair in similar]
 
 
+@pytest.mark.slow
 def test_a_new_rubric_leaves_no_stale_file_and_holds_for_later_batches(out):
     write(Path(), {"rubric.toml": "[marks]\npart4 = 25\n", "cy.py": CORRECT})
     assert mark("class", "--rubric", "rubric.toml", out=out)["Ada King"]["max"] == 80

@@ -158,9 +158,15 @@ def folder(tmp_path, monkeypatch):
     sys.setrecursionlimit(limit)
 
 
+@pytest.fixture
+def host(shared_sandbox):
+    return shared_sandbox()
+
+
 # Files that the student's code leaves open are not ours to close.
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("part", PARTS)
+@pytest.mark.slow
 def test_answers_on_a_lone_part_are_true(part, host):
     entries = [it for it in gallery.CORRECT + gallery.FAULTY if it.part == part]
     sources = [it.source for it in entries] + WHOLE + [BY_SET_ORDER] * 5 * (part == 3)
@@ -177,6 +183,7 @@ def test_answers_on_a_lone_part_are_true(part, host):
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.slow
 def test_a_whole_file_gets_three_questions(host):
     for number, source in enumerate([CORRECT, *WHOLE]):
         questions = questions_on(source, f"student {number}", list(PARTS), host)
@@ -184,6 +191,7 @@ def test_a_whole_file_gets_three_questions(host):
         assert_true(source, questions)
 
 
+@pytest.mark.slow
 def test_copies_get_different_questions_and_a_rerun_the_same(host):
     papers = [tuple(questions_on(CORRECT, name, list(PARTS), host)) for name in "ABCDEFGHA"]
     assert len(set(papers)) == 8
