@@ -27,9 +27,8 @@ from minesweeper.records.database import transaction
 from minesweeper.records.format import to_json
 from minesweeper.records.history import Entry, History, Outcome, insert
 from minesweeper.records.listing import ORDERS, Listing, entries, save_csv
-from minesweeper.records.statistics import statistics
+from minesweeper.records.statistics import MEASURES, statistics, trend
 from minesweeper.records.store import GameStore
-from minesweeper.records.trend import MEASURES, trend
 from minesweeper.solver.grading import Assessment
 
 GAMES = 50_000

@@ -38,7 +38,7 @@ from minesweeper.records.store import GameSummary
 if TYPE_CHECKING:
     from gui.screens.analysis import AnalysisScreen
     from minesweeper.engine.position import Position
-    from minesweeper.records.incoming import Incoming
+    from minesweeper.records.files import Incoming
 
 WIN_SOUND, LOSS_SOUND = "upgrade1", "explosion2"  # these come with arcade
 
@@ -445,12 +445,12 @@ class PlayScreen(BoardScreen):
         self.current.save()
 
     def drop(self, path: Path) -> None:
-        from minesweeper.records.incoming import dropped
+        from minesweeper.records.files import dropped
 
         self._receive(dropped(path))
 
     def paste(self) -> None:
-        from minesweeper.records.incoming import pasted
+        from minesweeper.records.files import pasted
 
         self._receive(pasted(self.ui.host.get_clipboard_text()))
 

@@ -15,8 +15,15 @@ from gui.screens.section import Section, Tab
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted, date_text, plural
 from minesweeper.play import display
-from minesweeper.records.statistics import RECENT_GAMES, ProgressPoint, Statistics, statistics
-from minesweeper.records.trend import MEASURES, Measure, trend
+from minesweeper.records.statistics import (
+    MEASURES,
+    RECENT_GAMES,
+    Measure,
+    ProgressPoint,
+    Statistics,
+    statistics,
+    trend,
+)
 from minesweeper.solver.grading import Assessment
 
 TWO_COLUMNS = 760

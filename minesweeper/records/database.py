@@ -112,14 +112,12 @@ def as_history_error(path: Path) -> Iterator[None]:
 
 
 def connect_quick(path: Path) -> Connection | None:
-    """A connection on which each statement commits to a log, without waiting for the disk.
+    """A connection that commits to a log, without waiting for the disk.
 
     None unless the database is there, sound and of this version. `transaction` sees to that.
     """
     with suppress(sqlite3.Error):
-        database = sqlite3.connect(
-            path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
+        database = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
         with suppress(sqlite3.Error):
             if database.execute("PRAGMA user_version").fetchone() == (VERSION,):
                 database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")

@@ -1,18 +1,46 @@
-"""Records as files that people pass around."""
+"""What people pass around, as a file or pasted: a game, a board code, a layout or a position."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from os.path import getmtime, isdir, isfile
 from pathlib import Path
 
 from minesweeper.engine.errors import InputError
-from minesweeper.play.record import Record, Unranked
-from minesweeper.records import community
+from minesweeper.engine.notations import TypedPosition, read_file, read_text
+from minesweeper.engine.textboard import Layout, read_board_file
+from minesweeper.play.record import Record, SharedBoard, Unranked
+from minesweeper.records import codes, community
 from minesweeper.records.format import MAX_BYTES, from_json, to_json
 from minesweeper.records.home import chosen_folder, data_folder
 
 SUFFIXES = (".json", *community.SUFFIXES)
+
+Incoming = Record | SharedBoard | Layout | TypedPosition
+
+
+def pasted(text: str) -> Incoming:
+    if codes.is_in(text):
+        return codes.decode(text)
+    try:
+        return read_text(text)
+    except InputError as error:
+        raise InputError(f"this is not a board code, a layout or a position: {error}") from None
+
+
+def dropped(path: Path) -> Incoming:
+    text = ""
+    with suppress(InputError):  # it may not be text, and each reader says what else is wrong
+        text = read_board_file(path)
+    if path.suffix.lower() in SUFFIXES or text.lstrip().startswith("{"):
+        return open_record(path)
+    try:
+        return codes.decode(text) if codes.is_in(text) else read_file(path)
+    except InputError as error:
+        raise InputError(
+            str(error) if str(path) in str(error) else f"cannot open {path}: {error}"
+        ) from None
 
 
 def open_record(path: Path) -> Record:
@@ -54,13 +82,13 @@ def save_new(first: Path, content: bytes, what: str) -> Path:
 def browse(folder: Path) -> tuple[list[Path], list[Path]]:
     """The folders in it by name, and the replays in it, the newest first."""
     try:
-        shown = [it for it in folder.iterdir() if not it.name.startswith(".")]
+        shown = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError as error:
         raise InputError(f"cannot look in {folder}: {error.strerror}") from None
     # Unlike Path's methods, os.path's pass over an entry that may not be read.
-    replays = [it for it in filter(isfile, shown) if it.suffix.lower() in SUFFIXES]
+    replays = [path for path in filter(isfile, shown) if path.suffix.lower() in SUFFIXES]
     return (
-        sorted(filter(isdir, shown), key=lambda it: it.name.casefold()),
+        sorted(filter(isdir, shown), key=lambda path: path.name.casefold()),
         sorted(replays, key=getmtime, reverse=True),
     )
 

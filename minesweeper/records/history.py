@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zlib
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,10 +22,7 @@ from minesweeper.records.format import from_data, to_data
 from minesweeper.records.home import data_folder
 
 IS_RANKED = "board_type = :key AND unranked = ''"
-RANKED = f"games INDEXED BY games_in_order WHERE {IS_RANKED}"  # left alone, SQLite would sort
-# Help taken in a game that is then lost or left must not save the streak.
-ENDS_STREAK = f"ending != 'won' AND unranked IN ('', '{Unranked.ASSISTED}')"
-OF_TYPE = "games INDEXED BY games_in_order WHERE board_type = :key"
+IN_ORDER = "games INDEXED BY games_in_order"  # left alone, SQLite would sort
 
 _COLUMNS = """played, board_type, name, ending, unranked, verdict,
     seconds, bbbv, bbbv_done, clicks, used_flags"""
@@ -102,11 +100,6 @@ class History:
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or data_folder()) / FILE_NAME
 
-    def add(self, entry: Entry, record: Record) -> Standing:
-        """A deal that is already here keeps its first result."""
-        with transaction(self.path, writing=True) as database:
-            return add(database, entry, record)
-
     def board_types(self) -> list[Settings]:
         """The most recently played first."""
         # Hops from each type to the next in the index, where GROUP BY would visit every game.
@@ -140,12 +133,12 @@ class History:
         with transaction(self.path) as database:
             return read_entries(database, which, word=Unranked.SEEDED.value)
 
-    def record(self, id: int) -> Record:
+    def record(self, id: int, most_moves: int | None = None) -> Record:
         with transaction(self.path) as database:
             row = database.execute("SELECT json_zlib FROM records WHERE id = ?", (id,)).fetchone()
         if row is None:
             raise HistoryError("This game is no longer in the history.")
-        return _unpacked(row[0])
+        return _unpacked(row[0], most_moves)
 
     def rename(self, old: str, new: str) -> None:
         """In the lists, and only for games that were played here."""
@@ -159,14 +152,30 @@ class History:
 
 
 def add(database: Connection, entry: Entry, record: Record) -> Standing:
-    last_miss = f"SELECT id FROM {OF_TYPE} AND {ENDS_STREAK} ORDER BY id DESC LIMIT 1"
-    since = f"SELECT count(*) FROM {RANKED} AND id > ifnull(({last_miss}), 0)"
     before = fastest(database, entry.board, 1)
     insert(database, entry, record)
-    (streak,) = database.execute(since, {"key": entry.board.key}).fetchone()
+    streak = streaks(endings(database, entry.board))[-1]
     best = before[0].result.seconds if before else None
     is_faster = best is None or entry.result.seconds < best
     return Standing(entry.result.won and not entry.unranked and is_faster, best, streak)
+
+
+def endings(database: Connection, board: Settings) -> str:
+    """Each game as a letter, the oldest first: `w`on, `l`ost or `a`bandoned if it is ranked.
+
+    Of the others, `h` is one that had help and was still not won, and `u` is the rest.
+    """
+    query = f"""SELECT group_concat(letter, '') FROM (
+        SELECT CASE WHEN unranked = '' THEN substr(ending, 1, 1)
+            WHEN unranked = '{Unranked.ASSISTED}' AND ending != 'won' THEN 'h'
+            ELSE 'u' END AS letter
+        FROM {IN_ORDER} WHERE board_type = ? ORDER BY id)"""
+    return database.execute(query, (board.key,)).fetchone()[0] or ""
+
+
+def streaks(letters: str) -> list[int]:
+    """Help taken in a game that is then lost or left does not save the streak."""
+    return [run.count("w") for run in re.split("[lah]", letters)]
 
 
 def same_deal(database: Connection, record: Record) -> Record | None:
@@ -178,10 +187,11 @@ def same_deal(database: Connection, record: Record) -> Record | None:
     return None
 
 
-def _unpacked(packed: bytes) -> Record:
+def _unpacked(packed: bytes, most_moves: int | None = None) -> Record:
     try:
-        return from_data(json.loads(zlib.decompress(packed)))
-    except (zlib.error, ValueError, TypeError) as error:
+        data = json.loads(zlib.decompress(packed))
+        return from_data(data | {"moves": data["moves"][:most_moves]})
+    except (zlib.error, ValueError, TypeError, KeyError) as error:
         raise HistoryError(f"This game's moves cannot be read: {error}.") from error
 
 
@@ -221,7 +231,7 @@ def read_entries(database: Connection, which: str, **values: object) -> list[Ent
             board=board_of(key),
             name=str(name),
             outcome=Outcome(ending),
-            unranked=frozenset(Unranked(it) for it in str(unranked).split(",") if it),
+            unranked=frozenset(Unranked(word) for word in str(unranked).split(",") if word),
             verdict=verdict,
             result=_result(ending, *figures),
         )

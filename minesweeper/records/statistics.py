@@ -1,34 +1,38 @@
-"""What the ranked games on one type of board add up to.
+"""What the ranked games on one type of board add up to, and which way they are going.
 
 SQLite does the adding: fetching 50,000 rows into Python would take too long.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
-from math import inf
+from functools import lru_cache
+from itertools import combinations, pairwise
+from math import inf, sqrt
 from sqlite3 import Connection
+from statistics import median
 from typing import NamedTuple
 
 from minesweeper.engine.settings import PRESETS, Settings
+from minesweeper.engine.wording import date_text
 from minesweeper.records.database import in_memory, transaction
 from minesweeper.records.history import (
-    ENDS_STREAK,
+    IN_ORDER,
     IS_RANKED,
-    OF_TYPE,
-    RANKED,
     Entry,
     History,
-    Outcome,
+    endings,
     fastest,
     insert_entry,
-    read_entries,
+    streaks,
 )
 
 BEST_TIMES = 10
 MAX_POINTS = 100
 RECENT_GAMES = 100
+FEWEST_POINTS = 5
+NEWEST_POINTS = 50  # everyone improves at first, which says little about now
+CLEAR = 1.96  # standard deviations: luck alone goes further one time in twenty
 
 
 class ProgressPoint(NamedTuple):
@@ -79,7 +83,7 @@ class Statistics:
 class _Run(NamedTuple):
     """Totals over consecutive wins. A board that is won in one click has no speed."""
 
-    played: datetime
+    last_id: int
     wins: int
     seconds: float
     best_seconds: float
@@ -113,74 +117,116 @@ def statistics_of(entries: Sequence[Entry]) -> dict[Settings, Statistics]:
 
 
 def _statistics(database: Connection, board: Settings) -> Statistics:
-    this = {"key": board.key}
-    (games,) = database.execute(
-        "SELECT count(*) FROM games WHERE board_type = :key", this
-    ).fetchone()
-    in_order = f"""SELECT group_concat(ending, '') FROM (
-        SELECT CASE unranked WHEN '' THEN ending ELSE '/' END AS ending
-        FROM {OF_TYPE} AND (unranked = '' OR {ENDS_STREAK}) ORDER BY id)"""
-    endings = database.execute(in_order, this).fetchone()[0] or ""
-    won, lost, abandoned = (endings.count(ending) for ending in Outcome)
-    between_misses = endings.replace(Outcome.ABANDONED, "/").replace(Outcome.LOST, "/").split("/")
-    streaks = [len(wins) // len(Outcome.WON) for wins in between_misses]
+    letters = endings(database, board)
+    ranked, in_a_row = letters.replace("u", "").replace("h", ""), streaks(letters)
+    won, recent = ranked.count("w"), ranked[-RECENT_GAMES:]
+    runs: list[_Run] = []
+    ends = sorted({won * point // MAX_POINTS for point in range(MAX_POINTS + 1)})
+    for start, end in pairwise(ends):
+        runs.append(_run(database, board, end - start, after=runs[-1].last_id if runs else 0))
+    newest = _run(database, board, recent.count("w"), order="DESC")
     by_verdict = f"""SELECT verdict, count(*) FROM games WHERE {IS_RANKED} AND ending = 'lost'
         AND verdict NOTNULL GROUP BY verdict ORDER BY count(*) DESC"""
-    runs = list(_runs(database, board.key, won))
+    seconds, speed, efficiency = _means(*runs)
     return Statistics(
-        played=won + lost + abandoned,
+        played=len(ranked),
         won=won,
-        abandoned=abandoned,
-        unranked=games - won - lost - abandoned,
-        streak=streaks[-1],
-        best_streak=max(streaks),
+        abandoned=ranked.count("a"),
+        unranked=len(letters) - len(ranked),
+        streak=in_a_row[-1],
+        best_streak=max(in_a_row),
         best=tuple(fastest(database, board, BEST_TIMES)),
-        mean_seconds=_mean(sum(it.seconds for it in runs), won),
-        mean_speed=_mean(sum(it.speed for it in runs), sum(it.with_speed for it in runs)),
-        best_speed=max((it.best_speed for it in runs if it.with_speed), default=None),
-        mean_efficiency=_mean(sum(it.efficiency for it in runs), won),
-        best_efficiency=max((it.best_efficiency for it in runs), default=None),
-        losses=dict(database.execute(by_verdict, this)),
-        progress=tuple(_progress(runs)),
-        recent=_recent(database, board.key),
+        mean_seconds=seconds,
+        mean_speed=speed,
+        best_speed=max((run.best_speed for run in runs if run.with_speed), default=None),
+        mean_efficiency=efficiency,
+        best_efficiency=max((run.best_efficiency for run in runs), default=None),
+        losses=dict(database.execute(by_verdict, {"key": board.key})),
+        progress=tuple(_progress(database, runs)),
+        recent=RecentGames(_mean(newest.wins, len(recent)), *_means(newest)),
     )
 
 
-def _recent(database: Connection, key: str) -> RecentGames:
-    newest = f"WHERE id IN (SELECT id FROM {RANKED} ORDER BY id DESC LIMIT {RECENT_GAMES})"
-    games = read_entries(database, newest, key=key)
-    wins = [it.result for it in games if it.result.won]
-    speeds = [it.speed for it in wins if it.speed is not None]
-    return RecentGames(
-        win_rate=_mean(len(wins), len(games)),
-        mean_seconds=_mean(sum(it.seconds for it in wins), len(wins)),
-        mean_speed=_mean(sum(speeds), len(speeds)),
-        mean_efficiency=_mean(sum(it.efficiency for it in wins), len(wins)),
-    )
-
-
-def _runs(database: Connection, key: str, won: int) -> Iterator[_Run]:
+def _run(
+    database: Connection, board: Settings, wins: int, after: int = 0, order: str = "ASC"
+) -> _Run:
     query = f"""SELECT max(id), count(*), total(seconds), min(seconds),
             count(speed), total(speed), max(speed), total(efficiency), max(efficiency)
         FROM (SELECT id, seconds, bbbv / seconds AS speed, 1.0 * bbbv / clicks AS efficiency
-            FROM {RANKED} AND ending = 'won' AND id > :last ORDER BY id LIMIT :length)"""
-    last = 0
-    ends = sorted({won * point // MAX_POINTS for point in range(MAX_POINTS + 1)})
-    for start, end in pairwise(ends):
-        values = {"key": key, "last": last, "length": end - start}
-        last, *totals = database.execute(query, values).fetchone()
-        (played,) = database.execute("SELECT played FROM games WHERE id = ?", (last,)).fetchone()
-        yield _Run(datetime.fromisoformat(played), *totals)
+            FROM {IN_ORDER} WHERE {IS_RANKED} AND ending = 'won' AND id > :after
+            ORDER BY id {order} LIMIT :wins)"""
+    values = {"key": board.key, "after": after, "wins": wins}
+    return _Run(*database.execute(query, values).fetchone())
 
 
-def _progress(runs: list[_Run]) -> Iterator[ProgressPoint]:
+def _progress(database: Connection, runs: list[_Run]) -> Iterator[ProgressPoint]:
     wins, best = 0, inf
     for run in runs:
         wins, best = wins + run.wins, min(best, run.best_seconds)
-        speed = _mean(run.speed, run.with_speed)
+        query = "SELECT played FROM games WHERE id = ?"
+        played = datetime.fromisoformat(*database.execute(query, (run.last_id,)).fetchone())
         seconds, efficiency = run.seconds / run.wins, run.efficiency / run.wins
-        yield ProgressPoint(wins, seconds, speed, efficiency, best, run.played)
+        speed = _mean(run.speed, run.with_speed)
+        yield ProgressPoint(wins, seconds, speed, efficiency, best, played)
+
+
+def _means(*runs: _Run) -> tuple[float | None, float | None, float | None]:
+    wins = sum(run.wins for run in runs)
+    return (
+        _mean(sum(run.seconds for run in runs), wins),
+        _mean(sum(run.speed for run in runs), sum(run.with_speed for run in runs)),
+        _mean(sum(run.efficiency for run in runs), wins),
+    )
 
 
 def _mean(total: float, number: int) -> float | None:
     return total / number if number else None
+
+
+class Measure(NamedTuple):
+    field: str  # of a ProgressPoint
+    on_axis: str
+    in_words: str
+    rising: str
+    falling: str
+
+    def values(self, progress: Iterable[ProgressPoint]) -> dict[ProgressPoint, float]:
+        values = {point: getattr(point, self.field) for point in progress}
+        return {point: value for point, value in values.items() if value is not None}
+
+
+MEASURES = {
+    "Time": Measure("seconds", "{:g} s", "{:.1f} s", "slower", "faster"),
+    "3BV/s": Measure("speed", "{:g}", "{:.2f} 3BV/s", "faster", "slower"),
+    "Efficiency": Measure("efficiency", "{:.0%}", "{:.0%}", "more efficient", "less efficient"),
+}
+
+
+class Trend(NamedTuple):
+    start: tuple[int, float]  # a number of wins, and the line's value there
+    end: tuple[int, float]
+    sentence: str
+
+
+@lru_cache(maxsize=len(MEASURES))
+def trend(progress: tuple[ProgressPoint, ...], measure: Measure) -> Trend | None:
+    """The Theil-Sen line, which a few odd games cannot tilt, judged by the Mann-Kendall test."""
+    newest = measure.values(progress[-NEWEST_POINTS:])
+    points, n = [(point.wins, value) for point, value in newest.items()], len(newest)
+    if n < FEWEST_POINTS:
+        return None
+    slopes = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in combinations(points, 2)]
+    slope = median(slopes)
+    offset = median(y - slope * x for x, y in points)
+    start, end = ((x, max(offset + slope * x, 0)) for x, _ in (points[0], points[-1]))
+    lead = sum((rise > 0) - (rise < 0) for rise in slopes)
+    is_clear = abs(lead) > CLEAR * sqrt(n * (n - 1) * (2 * n + 5) / 18)
+    before, now = (measure.in_words.format(value) for _, value in (start, end))
+    since = date_text(next(iter(newest)).played)
+    if is_clear and before != now:
+        way = measure.rising if slope > 0 else measure.falling
+        sentence = f"Getting {way} since {since}: a typical win went from {before} to {now}."
+    else:
+        typical = measure.in_words.format(median(newest.values()))
+        sentence = f"No clear change since {since}: a typical win is {typical}."
+    return Trend(start, end, sentence)

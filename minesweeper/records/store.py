@@ -44,7 +44,7 @@ class LeftGame(NamedTuple):
 
     record: Record
     game: Game
-    saved: SavedGame | None
+    saved: SavedGame
 
 
 @dataclass
@@ -66,7 +66,6 @@ class GameStore:
         self.history = History()
         self.left: list[LeftGame] = []  # the latest first
         self._ended: list[_Ended] = []  # between calls, only those that the database refused
-        self._record: Record | None = None
         self._saved: SavedGame | None = None
         self._finished: Record | None = None
         self._saving_fails = False
@@ -85,17 +84,16 @@ class GameStore:
         self.release()
         self._store_ended()
         self._write_rows()  # whatever a crash left waiting
-        self._record, self._saved = self._claim(day) or (None, None)
-        return self._record
+        self._saved = self._claim(day)
+        return self._saved.record if self._saved else None
 
     def save(self, record: Record) -> None:
         """Call after each move, hint and pause, and now and then for the clock's sake."""
         self._abandon_unless_continued(record)
         if not record.moves or record == self._finished:
             return
-        self._record = record
+        self._saved = self._saved or SavedGame(self.history.path)
         try:
-            self._saved = self._saved or SavedGame(self.history.path)
             self._despite_damage(self._saved.save, record)
             self._saving_fails = False
         except HistoryError as error:
@@ -112,8 +110,7 @@ class GameStore:
         """Retry failed writes once more. All else is already stored, so a crash may skip this."""
         self.release()
         while self.left:
-            self.take_back(self.left[0])
-            self.release()
+            self.left.pop().saved.close()
         if trouble := self._store_ended():
             self._problems.append(f"Some games could not be kept. {trouble}")
         if trouble := self._write_rows():
@@ -122,46 +119,45 @@ class GameStore:
         return self.problems()
 
     def _take_saved(self) -> SavedGame | None:
-        saved, self._saved, self._record = self._saved, None, None
+        saved, self._saved = self._saved, None
         return saved
 
-    def _claim(self, day: date | None) -> tuple[Record, SavedGame] | None:
+    def _claim(self, day: date | None) -> SavedGame | None:
         path = self.history.path
         try:
             for id in unfinished.ids(path):
-                try:
-                    saved = SavedGame(path, id)
-                except HistoryError:
-                    continue  # a window is playing it
+                saved = SavedGame(path, id)
                 with ExitStack() as unless_claimed:
                     unless_claimed.callback(saved.close)
-                    record = self._read(saved)
-                    if record and day in (None, day_of(record)):
+                    if self._load(saved) and day in (None, day_of(saved.record)):
                         unless_claimed.pop_all()
-                        return record, saved
+                        return saved
         except HistoryError as error:
             self._problems.append(str(error))
         return None
 
-    def _read(self, saved: SavedGame) -> Record | None:
+    def _load(self, saved: SavedGame) -> bool:
         path = self.history.path
         try:
-            return saved.read()
+            saved.hold()
+        except HistoryError:
+            return False  # a window is playing it
+        try:
+            return saved.load()
         except ValueError:
             unfinished.set_aside(path, saved.id)
             self._problems.append(
                 f"A saved game was damaged, and cannot go on. It stays in {path}."
             )
-            return None
+            return False
 
     # Games that were left for another, and can still be had back
 
     def leave(self, game: Game) -> None:
         """Like `abandon`, but a game under way does not count until `abandon_left`."""
-        if self._record and game.status is Status.PLAYING:
-            if self._saved:
-                self._saved.disconnect()
-            self.left.insert(0, LeftGame(self._record, game, self._take_saved()))
+        if game.status is Status.PLAYING and (saved := self._take_saved()):
+            saved.disconnect()
+            self.left.insert(0, LeftGame(saved.record, game, saved))
         else:
             self.abandon(game)
 
@@ -170,11 +166,10 @@ class GameStore:
         for left in self.left:
             if day_of(left.record) == day:
                 return left
-        if not (claimed := self._claim(day)):
+        if not (saved := self._claim(day)):
             return None
-        record, saved = claimed
         try:
-            self.left.insert(0, LeftGame(record, record.played_out(self.logic), saved))
+            self.left.insert(0, LeftGame(saved.record, saved.record.played_out(self.logic), saved))
         except LogicFault:
             saved.close()
             return None
@@ -183,12 +178,11 @@ class GameStore:
     def take_back(self, left: LeftGame) -> None:
         """Make it the saved game again. Call after `leave`."""
         self.left.remove(left)
-        self._record, self._saved = left.record, left.saved
+        self._saved = left.saved
 
     def abandon_left(self, left: LeftGame) -> None:
         self.left.remove(left)
-        game = left.game if left.game.logic is self.logic else None
-        self._abandon(left.record, game, left.saved)
+        self._abandon(left.saved, left.game if left.game.logic is self.logic else None)
 
     # Games that have ended
 
@@ -215,16 +209,16 @@ class GameStore:
 
     def abandon(self, game: Game | None = None) -> None:
         """The player has left the saved game. Its board, `game`, spares playing it again."""
-        if self._record:
-            self._abandon(self._record, game, self._take_saved())
+        if saved := self._take_saved():
+            self._abandon(saved, game)
 
-    def _abandon(self, record: Record, game: Game | None, saved: SavedGame | None) -> None:
+    def _abandon(self, saved: SavedGame, game: Game | None) -> None:
         with suppress(LogicFault):  # rules that cannot play the game again cannot score it
-            game = game or history.replayed(record, self.logic)
+            game = game or history.replayed(saved.record, self.logic)
         if game and game.status is not Status.READY:
-            self._end(record, game, None, saved)
-        elif saved:
-            self._ended.append(_Ended(record, None, None, saved))
+            self._end(saved.record, game, None, saved)
+        else:
+            self._ended.append(_Ended(saved.record, None, None, saved))
             self._store_ended()
 
     def add_imported(self, record: Record) -> None:
@@ -236,7 +230,7 @@ class GameStore:
                 self._end(record, game, None, None)
 
     def _abandon_unless_continued(self, record: Record) -> None:
-        if self._record and not record.continues(self._record):
+        if self._saved and not record.continues(self._saved.record):
             self.abandon()
 
     def _end(

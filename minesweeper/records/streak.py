@@ -62,7 +62,7 @@ class DailyLog:
             if entry.board.level and Unranked.IMPORTED not in entry.unranked:
                 self._begun[entry.played.date()].append(entry)
         self._under_way = list(unfinished.records(history.path))
-        self._day_of = cache(lambda id: day_of(history.record(id)))
+        self._day_of = cache(lambda id: day_of(history.record(id, most_moves=1)))
 
     def ended(self, day: date) -> list[Entry]:
         """On that day's board, and begun on that day."""

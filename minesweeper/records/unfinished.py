@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -14,7 +15,8 @@ from minesweeper.play.record import Record, Unranked
 from minesweeper.records.database import HistoryError, as_history_error, connect_quick, transaction
 from minesweeper.records.format import from_data, to_data
 
-_ADD_STEP = "INSERT INTO steps (game, clock, action, cell, seconds) VALUES (?, ?, ?, ?, ?)"
+_ADD_CLOCK = "INSERT INTO steps (game, clock) VALUES (?, ?)"
+_NOT_IN_STEPS = attrgetter("mines", "name", "unranked")
 
 
 class SavedGame:
@@ -25,82 +27,75 @@ class SavedGame:
     the next start that the game went further than the database.
     """
 
+    record: Record  # the latest, whether or not the database has it
+
     def __init__(self, path: Path, id: str | None = None) -> None:
-        """Raises `HistoryError` if another window has the game."""
         self.id = id or new_id()
         self._path = path
         self._lock_file = path.parent / "playing" / self.id
-        self._saved: Record | None = None
+        self._lock: Connection | None = None
         self._database: Connection | None = None
-        with as_history_error(path):
-            self._lock_file.parent.mkdir(parents=True, exist_ok=True)
-            self._lock = sqlite3.connect(self._lock_file, timeout=0, check_same_thread=False)
-            try:
-                self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-            except sqlite3.Error:
-                self._lock.close()
-                raise
+        self._written: Record | None = None  # through that connection
 
-    def read(self) -> Record | None:
-        """None if the game has just ended. Raises `HistoryError`, or ValueError for damage."""
-        record = read(self._path, self.id)
+    def hold(self) -> None:
+        """Raises `HistoryError` if another window has the game."""
+        if self._lock:
+            return
+        with as_history_error(self._path):
+            self._lock_file.parent.mkdir(parents=True, exist_ok=True)
+            lock = sqlite3.connect(self._lock_file, timeout=0, check_same_thread=False)
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error:
+                lock.close()
+                raise
+        self._lock = lock
+
+    def load(self) -> bool:
+        """False if the game has just ended. Raises `HistoryError`, or ValueError for damage."""
+        if not (record := read(self._path, self.id)):
+            return False
+        self.record = record
         with suppress(OSError):
-            if record and not self._lock_file.stat().st_mtime:
-                # What it lacks may be a hint, or the fatal move.
-                return replace(record, unranked=record.unranked | {Unranked.REPEATED})
-        return record
+            if not self._lock_file.stat().st_mtime:  # it may lack a hint, or the fatal move
+                self.record = replace(record, unranked=record.unranked | {Unranked.REPEATED})
+        return True
 
     def save(self, record: Record) -> None:
         """Raises `HistoryError`."""
+        self.record, is_whole = record, self._written is None
         try:
-            if not self._add_step(record):
-                self._save_whole(record)
+            self.hold()
+            if not self._save_quickly():  # this makes the database, or says what is wrong with it
+                with transaction(self._path, writing=True) as database:
+                    write(database, self.id, record)
         except HistoryError:
             self.fall_behind()
             raise
-        self._saved = record
+        if is_whole:
+            with suppress(OSError):
+                os.utime(self._lock_file)
 
-    def _add_step(self, record: Record) -> bool:
-        """The usual save, of the clock and at most one move. False if that will not do."""
-        saved = self._saved
-        if not (saved and self._database):
+    def _save_quickly(self) -> bool:
+        record, written = self.record, self._written
+        self._database = self._database or connect_quick(self._path)
+        if not self._database:
             return False
-        if (saved.mines, saved.name, saved.unranked) != (
-            record.mines,
-            record.name,
-            record.unranked,
-        ):
-            return False
-        match record.moves[len(saved.moves) :]:
-            case () if record.seconds == saved.seconds:
-                return True
-            case ():
-                move: tuple[object, ...] = None, None, None
-            case ((action, cell, seconds),):
-                move = str(action), cell, seconds
-            case _:
-                return False
         try:
-            self._database.execute(_ADD_STEP, (self.id, record.seconds, *move))
+            with self._database as database:
+                if not written or _NOT_IN_STEPS(written) != _NOT_IN_STEPS(record):
+                    write(database, self.id, record)
+                elif moves := record.moves[len(written.moves) :]:
+                    for action, cell, seconds in moves:
+                        step = self.id, record.seconds, action.value, cell, seconds
+                        database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?)", step)
+                elif record.seconds != written.seconds:
+                    database.execute(_ADD_CLOCK, (self.id, record.seconds))
         except sqlite3.Error:
             self.disconnect()
-            return False  # the whole record is tried next, and its error says what is wrong
+            return False
+        self._written = record
         return True
-
-    def _save_whole(self, record: Record) -> None:
-        self._database = self._database or connect_quick(self._path)
-        if self._database:
-            try:
-                with self._database as database:
-                    database.execute("BEGIN IMMEDIATE")
-                    write(database, self.id, record)
-            except sqlite3.Error:
-                self.disconnect()
-        if not self._database:  # this makes the database, or says what is wrong with it
-            with transaction(self._path, writing=True) as database:
-                write(database, self.id, record)
-        with suppress(OSError):
-            os.utime(self._lock_file)
 
     def fall_behind(self) -> None:
         self.disconnect()
@@ -111,12 +106,13 @@ class SavedGame:
         """Windows cannot set a damaged database aside while it is open."""
         if self._database:
             self._database.close()
-        self._database = None
+        self._database = self._written = None
 
     def close(self) -> None:
         """Leave the game for the next start."""
         self.disconnect()
-        self._lock.close()
+        if self._lock:
+            self._lock.close()
 
     def discard(self) -> None:
         """Call once the game is out of the table."""
@@ -132,7 +128,7 @@ def new_id() -> str:
 def write(database: Connection, id: str, record: Record) -> None:
     delete(database, id)
     database.execute("INSERT INTO unfinished VALUES (?, ?)", (id, json.dumps(to_data(record))))
-    database.execute(_ADD_STEP, (id, record.seconds, None, None, None))  # makes it the latest
+    database.execute(_ADD_CLOCK, (id, record.seconds))  # makes it the latest
 
 
 def delete(database: Connection, id: str) -> None:

@@ -9,7 +9,8 @@ from minesweeper.learning.coach import quick_seconds
 from minesweeper.learning.lessons import lesson_on
 from minesweeper.play.game import Action, Move
 from minesweeper.play.session import Session
-from minesweeper.records.history import Entry, History
+from minesweeper.records.history import History
+from tests.records.games import store_all
 
 BOARD = Settings(9, 9, 16)
 SLIPS = 0.01
@@ -40,6 +41,5 @@ def played(seed, weak=None, misses=0.0, slowness=1.0, board=BOARD):
 
 def history_of(records, folder=None):
     history = History(folder)
-    for record in records:
-        history.add(Entry.of(record, record.played_out()), record)
+    store_all(history, records)
     return history

@@ -7,8 +7,8 @@ from minesweeper.play import daily
 from minesweeper.play.game import Action
 from minesweeper.play.session import Session
 from minesweeper.records import streak
-from minesweeper.records.history import Entry, History
-from tests.records.games import CORNERS, recorded
+from minesweeper.records.history import History
+from tests.records.games import CORNERS, recorded, store_all
 
 MONDAY, TUESDAY, WEDNESDAY = (date(2026, 12, 21) + timedelta(n) for n in range(3))
 
@@ -23,7 +23,7 @@ def attempt(history, day, *, wins=True, hint=False, on=None, hour=9):
     mines = session.game.mines
     for cell in set(range(session.game.settings.cells)) - mines if wins else mines:
         session.play(Action.DIG, cell)
-    history.add(Entry.of(session.record, session.game), session.record)
+    store_all(history, [session.record])
     return streak.standing(history, session.record)
 
 

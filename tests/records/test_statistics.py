@@ -8,8 +8,7 @@ from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.play.record import Unranked
 from minesweeper.play.session import Session
-from minesweeper.records.statistics import ProgressPoint, statistics
-from minesweeper.records.trend import MEASURES, trend
+from minesweeper.records.statistics import MEASURES, ProgressPoint, statistics, trend
 from tests.records.games import CORNERS, finish, loss, recorded, store_all, win
 
 BOARD = Settings(3, 3, 2)
