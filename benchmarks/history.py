@@ -16,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from minesweeper import Settings, analyse
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.logic import default_logic
 from minesweeper.learning.progress import LATEST_GAMES, Progress
 from minesweeper.play.game import Action
@@ -52,7 +52,7 @@ def cleared(settings: Settings) -> Record:
         hidden = [cell for cell, number in enumerate(position.numbers) if number is None]
         guess = random.choice([cell for cell in hidden if cell not in (game.mines or ())])
         for cell in sorted(analyse(position).safe) or [guess]:
-            if game.board[cell].status is CellStatus.UNKNOWN:
+            if game.board[cell] == Face.HIDDEN:
                 session.play(Action.DIG, cell)
     return replace(session.record, unranked=frozenset())
 

@@ -20,7 +20,7 @@ from typing import Any
 
 import psutil
 
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.play.game import Action, Game
 from minesweeper.play.session import Session
@@ -118,7 +118,7 @@ def large_game(player: Player, seed: int) -> str:
     session = Session(Settings(100, 100, 1_500, seed=seed), name="Large", clock=time)
     session.play(Action.DIG, 0)
     for cell in sorted(set(range(10_000)) - (session.game.mines or set())):
-        if session.game.board[cell].status is CellStatus.UNKNOWN:
+        if session.game.board[cell] == Face.HIDDEN:
             session.play(Action.DIG, cell)
     return player.store(session)
 

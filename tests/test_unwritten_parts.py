@@ -3,9 +3,9 @@
 import pytest
 
 from minesweeper import Game, InputError, LogicFault, Settings, Status
+from minesweeper.engine.board import Face
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.logic import load_logic
-from minesweeper.play.display import Face
 from minesweeper.play.game import Action
 from minesweeper.play.record import Unranked
 from minesweeper.play.session import Session

@@ -6,8 +6,9 @@ from gui.board.view import BoardView, Effect, Pulse, Uncover
 from gui.paint.box import Point
 from gui.paint.canvas import Command
 from gui.ui import UI, Button, Screen
+from minesweeper.engine.board import Face
 from minesweeper.engine.geometry import neighbour_table
-from minesweeper.play.display import Face, View
+from minesweeper.play.display import View
 from minesweeper.play.game import Action
 
 Gesture = tuple[Action, int]

@@ -16,7 +16,8 @@ from gui.paint.canvas import Art, Canvas, Command
 from gui.paint.fonts import CAPITALS, STRONG
 from gui.paint.tiles import AS_WON, Tile, tile_art, tiles_of
 from gui.paint.widgets import WHEEL_STEP, scrollbar
-from minesweeper.play.display import Face, View
+from minesweeper.engine.board import Face
+from minesweeper.play.display import View
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark
 

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 from gui.paint.fonts import Font, typeface
 from gui.paint.icons import Pen, icon_mask
 from gui.theme import DARK, WHITE, Theme, mix
-from minesweeper.play.display import Face, View
+from minesweeper.engine.board import Face
+from minesweeper.play.display import View
 from minesweeper.solver.frames import Mark
 
 

@@ -18,12 +18,13 @@ from gui.screens.play import PlayScreen
 from gui.screens.section import draw_tabs
 from gui.theme import mix
 from gui.ui import Button, Screen
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
-from minesweeper.play.display import Face, View
+from minesweeper.play.display import View
 from minesweeper.play.editor import Draft, DraftEditor, Findings
 from minesweeper.play.pages import Pager
 from minesweeper.play.record import SharedBoard

@@ -20,11 +20,12 @@ from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body
 from gui.screens.section import Section, has_analysis_tab
 from gui.theme import mix
 from gui.ui import UI
+from minesweeper.engine.board import Face
 from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise, Mood
 from minesweeper.learning.lessons import BOARDS, LESSONS, Lesson
 from minesweeper.learning.progress import Progress
-from minesweeper.play.display import Face, View
+from minesweeper.play.display import View
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Pager
 

@@ -17,7 +17,6 @@ from gui.preferences import Preferences
 from gui.screens import parts
 from gui.screens.current import BestTimes, CurrentGame
 from gui.theme import mix
-from minesweeper.engine.board import CellStatus
 from minesweeper.engine.logic import LogicFault
 from minesweeper.play import daily, display
 from minesweeper.play.game import Status
@@ -186,7 +185,7 @@ def _progress(flow: Flow, current: CurrentGame) -> None:
         flow.note(advice)
     else:
         safe = game.settings.cells - game.settings.mines
-        cleared = sum(cell.status is CellStatus.DUG for cell in game.board.cells)
+        cleared = game.board.cleared
         flow.heading(
             f"{cleared * 100 // safe}% cleared", "mine", theme.accent, f"{safe - cleared:,} to go"
         )

@@ -24,12 +24,13 @@ from gui.screens.panel import Panel
 from gui.screens.section import draw_tabs
 from gui.screens.settings import SettingsDialog
 from gui.ui import DOUBLE_CLICK, UI, Button
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import PRESETS, Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import date_text
 from minesweeper.play import daily
-from minesweeper.play.display import Face, View
+from minesweeper.play.display import View
 from minesweeper.play.game import Action, Status
 from minesweeper.play.record import Record, SharedBoard
 from minesweeper.play.session import Session

@@ -1,6 +1,7 @@
 """The board as text. Every state has its own symbol, so colour is only an aid."""
 
-from minesweeper.play.display import Face, View
+from minesweeper.engine.board import Face
+from minesweeper.play.display import View
 
 LOSS_KEY = "X is the mine that was dug, * another mine, ! a wrong flag."
 _SYMBOLS = {0: ".", Face.HIDDEN: "#", Face.FLAG: "F"}

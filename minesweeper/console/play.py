@@ -9,7 +9,7 @@ from datetime import date
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
 from minesweeper.console.prompts import HELP, QUIT, TypedMove, ask, parse, warn
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.play.clicks import compare_clicks, is_comparable
 from minesweeper.play.daily import day_of
@@ -91,20 +91,20 @@ class ConsoleGame:
 
     def _why_nothing_happened(self, move: TypedMove) -> str:
         board = self._session.game.board
-        cell = board[move.cell]
+        face = board[move.cell]
         if move.action is not Action.CHORD:
-            is_flag = cell.status is CellStatus.FLAG
+            is_flag = face == Face.FLAG
             return (
                 "That cell has a flag: take it off first."
                 if is_flag
                 else "That cell is already open."
             )
-        if cell.status is not CellStatus.DUG:
+        if face >= Face.HIDDEN:
             return "A chord starts from an open number."
-        if not board.neighbours(move.cell, CellStatus.UNKNOWN):
+        if not board.neighbours(move.cell, Face.HIDDEN):
             return "There is nothing left to dig around that cell."
-        flags = len(board.neighbours(move.cell, CellStatus.FLAG))
-        return f"That {cell.value} has {flags} flagged around it, and a chord needs {cell.value}."
+        flags = len(board.neighbours(move.cell, Face.FLAG))
+        return f"That {face} has {flags} flagged around it, and a chord needs {face}."
 
     def _hint(self) -> Pager:
         if not (self._session.step and (pager := self._session.pager)):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain, product
 
 from minesweeper.engine.answers import Answers, Grid
+from minesweeper.engine.board import IS_DUG, Board
 from minesweeper.engine.contract import BOMB, CELLS, SIDE
 from minesweeper.engine.geometry import neighbour_table
 
@@ -17,10 +18,10 @@ WALL = 1  # any value but 0 stops find_blanks
 class Rules:
     """The rules for the length of one move."""
 
-    def __init__(self, answers: Answers, rows: int, cols: int, mines: frozenset[int]) -> None:
+    def __init__(self, answers: Answers, board: Board, mines: frozenset[int]) -> None:
         self._answers = answers
-        self._rows = rows
-        self._cols = cols
+        self._board = board
+        self._rows, self._cols = board.rows, board.cols
         self._mines = mines
 
     def numbers(self) -> list[int]:
@@ -38,12 +39,10 @@ class Rules:
                 numbers[first : first + len(cols)] = counts[local : local + len(cols)]
         return numbers
 
-    def opened_by(
-        self, digs: Sequence[int], numbers: Sequence[int], closed: Iterable[int]
-    ) -> list[int]:
-        """The cells that these digs open. Openings stop at `closed` cells: flags and open ones."""
+    def opened_by(self, digs: Sequence[int], numbers: Sequence[int]) -> list[int]:
+        """The cells that these digs open. Openings stop at flags and at open cells."""
         zeros = [cell for cell in digs if numbers[cell] == 0]
-        openings = self._openings(numbers, closed, zeros) if zeros else ()
+        openings = self._openings(numbers, self._board.touched(), zeros) if zeros else ()
         return [*digs, *sorted(set[int]().union(*openings).difference(digs))]
 
     def bbbv(self, numbers: Sequence[int], dug: Set[int] = frozenset()) -> int:
@@ -56,15 +55,15 @@ class Rules:
         unfinished = sum(not opening <= dug for opening in openings)
         return unfinished + len(set(safe).difference(dug, *openings))
 
-    def is_won(self, dug: Set[int], opened: Sequence[int]) -> bool:
+    def is_won(self, opened: Sequence[int]) -> bool:
         """Once a move has `opened` these too. Where it was made, there is usually more to dig."""
         if 4 in self._answers.absent:
             return False
         size = self._rows * self._cols
         starts, first = range(0, size, CELLS), opened[0] // CELLS
         for start in chain(starts[first:], starts[:first]):
-            cells = range(start, min(start + CELLS, size))
-            pressed = [cell in dug for cell in cells] + [True] * (CELLS - len(cells))
+            cells, faces = range(start, start + CELLS), self._board.faces[start : start + CELLS]
+            pressed = [IS_DUG[face] for face in faces] + [True] * (CELLS - len(faces))
             for cell in filter(cells.__contains__, opened):
                 pressed[cell - start] = True
             bombs = {cell - start for cell in self._mines.intersection(cells)}

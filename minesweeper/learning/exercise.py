@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
+from minesweeper.engine.board import Face
 from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.learning.puzzle import (
@@ -18,7 +19,7 @@ from minesweeper.learning.puzzle import (
     Puzzle,
 )
 from minesweeper.learning.reasons import easiest
-from minesweeper.play.display import Face, View
+from minesweeper.play.display import View
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Page, Pager, pages_of
 from minesweeper.solver.frames import Mark, Technique, amount, percent

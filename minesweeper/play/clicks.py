@@ -94,7 +94,7 @@ def wasted_clicks(record: Record, timeline: Timeline) -> dict[int, Waste]:
         if opened <= opened_later:
             wasted[index] = Waste.EARLY
             continue
-        opened_later.update(opened, *(around[it] for it in opened if not game.board[it].value))
+        opened_later.update(opened, *(around[it] for it in opened if not game.board[it]))
         if action is Action.CHORD:
             opened_later.update(around[cell])
             opened_later.discard(cell)

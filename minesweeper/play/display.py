@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from minesweeper.engine.board import Cell, CellStatus, CellType
+from minesweeper.engine.board import Face
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.play.game import Action, Game, Status
@@ -50,16 +49,6 @@ _REASONS: dict[str, str] = {
     Unranked.IMPORTED: "imported or mistimed",
     Unranked.FAULTY_RULES: "rules not yet right",
 }
-
-
-class Face(IntEnum):
-    """What a cell shows. Faces 0 to 8 are dug cells with that number."""
-
-    HIDDEN = 9
-    FLAG = 10
-    WRONG_FLAG = 11
-    MINE = 12
-    BLAST = 13
 
 
 @dataclass(frozen=True)
@@ -181,7 +170,7 @@ class View:
     def of(
         cls, game: Game | Timeline, page: Page | None = None, risks: Risks | None = None
     ) -> View:
-        return cls(game.board.cols, _faces(game, game.board.cells), page, risks)
+        return cls(game.board.cols, _faces(game), page, risks)
 
     @property
     def marks(self) -> Mapping[int, Mark]:
@@ -190,8 +179,9 @@ class View:
 
 def faces_changed(game: Game | Timeline, cells: Iterable[int]) -> dict[int, int]:
     """The new faces after a move that changed these cells. A loss can change any cell's face."""
-    every = list(range(len(game.board.cells)) if _shows_mines(game) else cells)
-    return dict(zip(every, _faces(game, map(game.board.cells.__getitem__, every)), strict=True))
+    if _shows_mines(game):
+        return dict(enumerate(_faces(game)))
+    return {cell: game.board.faces[cell] for cell in cells}
 
 
 def _shows_mines(game: Game | Timeline) -> bool:
@@ -199,22 +189,14 @@ def _shows_mines(game: Game | Timeline) -> bool:
     return game.status is Status.LOST or (2 in game.absent_parts and game.status is Status.PLAYING)
 
 
-def _faces(game: Game | Timeline, cells: Iterable[Cell]) -> bytes:
-    if _shows_mines(game):
-        return bytes(map(_face_with_mines, cells))
-    dug, flag, hidden, flagged = CellStatus.DUG, CellStatus.FLAG, Face.HIDDEN, Face.FLAG
-    return bytes(
-        it.value if it.status is dug else flagged if it.status is flag else hidden for it in cells
-    )
-
-
-def _face_with_mines(cell: Cell) -> int:
-    is_mine = cell.type is CellType.MINE
-    if cell.status is CellStatus.DUG:
-        return Face.BLAST if is_mine else cell.value
-    if cell.status is CellStatus.FLAG:
-        return Face.FLAG if is_mine else Face.WRONG_FLAG
-    return Face.MINE if is_mine else Face.HIDDEN
+def _faces(game: Game | Timeline) -> bytes:
+    faces = game.board.faces.copy()
+    if _shows_mines(game) and (mines := game.mines):
+        for cell in game.board.flags - mines:
+            faces[cell] = Face.WRONG_FLAG
+        for cell in mines.difference(game.board.flags, game.exploded):
+            faces[cell] = Face.MINE
+    return bytes(faces)
 
 
 def whole_percent(risk: float) -> int:

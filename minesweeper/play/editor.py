@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from minesweeper.engine.board import NUMBER_ON, Face
 from minesweeper.engine.geometry import MAX_SIDE, neighbour_table
 from minesweeper.engine.notations import TypedPosition
 from minesweeper.engine.position import Position
 from minesweeper.engine.settings import PRESETS, Settings, whole_number
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import plural
-from minesweeper.play.display import Face, Risks, View
+from minesweeper.play.display import Risks, View
 from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
@@ -70,7 +71,7 @@ class Draft:
         return Draft(cols, b"".join(line[:cols].ljust(cols, hidden) for line in lines), mines)
 
     def position(self, mines: int) -> Position:
-        numbers = tuple(face if face < Face.HIDDEN else None for face in self.faces)
+        numbers = tuple(NUMBER_ON[face] for face in self.faces)
         return Position(self.rows, self.cols, mines, numbers, self._cells(Face.FLAG))
 
     def counted_position(self) -> Position:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from enum import Enum, StrEnum
-from itertools import chain
 from operator import index as as_integer
 from typing import NamedTuple
 
 from minesweeper.engine.answers import Answers
-from minesweeper.engine.board import Board, CellStatus, CellType
+from minesweeper.engine.board import Board, Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, default_logic
 from minesweeper.engine.position import Position
@@ -56,13 +55,11 @@ class Game:
         self.settings = settings
         self.logic = logic or default_logic()
         self.skips_unwritten = False  # otherwise a part that is not written is a `LogicFault`
-        self.board = Board(settings.rows, settings.cols)
+        self.board = Board(settings)
         self.status = Status.READY
         self.mines = None if mines is None else frozenset(mines)  # None until dealt
         self.exploded: tuple[int, ...] = ()  # the mines that the losing move dug
         self.used_flags = False
-        self._dug: set[int] = set()
-        self._flags: set[int] = set()
         self._last_opened: tuple[int, ...] = ()
         self._numbers: list[int] = []
         self._bbbv: int | None = None
@@ -87,8 +84,7 @@ class Game:
 
     @property
     def mines_left(self) -> int:
-        """Mines less flags; below zero when there are too many flags."""
-        return self.settings.mines - len(self._flags)
+        return self.board.mines_left
 
     @property
     def absent_parts(self) -> frozenset[int]:
@@ -98,7 +94,7 @@ class Game:
     @property
     def won_too_soon(self) -> bool:
         """Whether a faulty Part 4 granted the win with safe cells still hidden."""
-        hidden = self.settings.cells - self.settings.mines - len(self._dug)
+        hidden = self.settings.cells - self.settings.mines - self.board.cleared
         return self.status is Status.WON and hidden > 0 and not self.settings.flag_win
 
     @property
@@ -114,33 +110,33 @@ class Game:
         """How much of the 3BV the player has cleared."""
         if self.mines is None or not self._numbers:
             return 0
-        left = self._rules(self.mines).bbbv(self._numbers, self._dug)
+        dug = set(self.board.touched()) - self.board.flags
+        left = self._rules(self.mines).bbbv(self._numbers, dug)
         return max(0, (self.bbbv or 0) - left)
 
     @property
     def position(self) -> Position:
         """What the player sees."""
-        return self._position(hiding=self.exploded)
+        return self.board.position()
 
     @property
     def position_before_loss(self) -> Position:
         """What the player saw before the last dig or chord: a fatal chord opens safe cells too."""
-        return self._position(hiding=self._last_opened)
+        return self.board.position(hiding=self._last_opened)
 
     def dig(self, index: int) -> list[int]:
-        if self.board[index].status is not CellStatus.UNKNOWN or self.over:
+        if self.board[index] != Face.HIDDEN or self.over:
             return []
         return self._open([as_integer(index)])
 
     def flag(self, index: int) -> list[int]:
         """Put a flag on a hidden cell, or take it off."""
         index = as_integer(index)
-        cell = self.board[index]
-        if cell.status is CellStatus.DUG or self.over:
+        face = self.board[index]
+        if face < Face.HIDDEN or self.over:
             return []
-        self._flags ^= {index}
         self.used_flags = True
-        cell.status = CellStatus.FLAG if index in self._flags else CellStatus.UNKNOWN
+        self.board[index] = Face.FLAG if face == Face.HIDDEN else Face.HIDDEN
         self._grant_flag_win()
         return [index]
 
@@ -151,63 +147,38 @@ class Game:
 
     def chord_targets(self, index: int) -> list[int]:
         """The cells that a chord here would dig."""
-        cell = self.board[index]
-        if cell.status is not CellStatus.DUG or self.over:
+        if self.board[index] != len(self.board.neighbours(index, Face.FLAG)) or self.over:
             return []
-        if len(self.board.neighbours(index, CellStatus.FLAG)) != cell.value:
-            return []
-        return self.board.neighbours(index, CellStatus.UNKNOWN)
+        return self.board.neighbours(index, Face.HIDDEN)
 
     def _open(self, digs: list[int]) -> list[int]:
         answers = Answers(self.logic, self.absent_parts)
         mines = self.mines or deal_through(answers, self.settings, digs[0])
-        rules = Rules(answers, self.board.rows, self.board.cols, mines)
+        rules = Rules(answers, self.board, mines)
         numbers = self._numbers or rules.numbers()
-        opened = rules.opened_by(digs, numbers, closed=chain(self._dug, self._flags))
+        opened = rules.opened_by(digs, numbers)
         exploded = tuple(index for index in opened if index in mines)
-        won = not exploded and rules.is_won(self._dug, opened)
+        won = not exploded and rules.is_won(opened)
 
         # Every call to game_logic.py has returned, so the move can no longer fail half-way.
-        if self.status is Status.READY:
-            self._lay(mines, numbers)
-        self._dug.update(opened)
+        self.status, self.mines, self._numbers = Status.PLAYING, mines, numbers
         self._last_opened = tuple(opened)
         for index in opened:
-            self.board.cells[index].status = CellStatus.DUG
+            self.board[index] = Face.BLAST if index in mines else numbers[index]
         if exploded:
             self.status, self.exploded = Status.LOST, exploded
         elif won:
-            self.status = Status.WON
-            return opened + self._flag_all(mines)
+            self.status, unflagged = Status.WON, sorted(mines - self.board.flags)
+            for index in unflagged:
+                self.board[index] = Face.FLAG
+            return opened + unflagged
         self._grant_flag_win()
         return opened
 
-    def _lay(self, mines: frozenset[int], numbers: list[int]) -> None:
-        self.status, self.mines, self._numbers = Status.PLAYING, mines, numbers
-        for cell, number in zip(self.board.cells, numbers, strict=True):
-            cell.value = number
-        for index in mines:
-            self.board[index].type = CellType.MINE
-
-    def _flag_all(self, mines: frozenset[int]) -> list[int]:
-        unflagged = sorted(mines - self._flags)
-        self._flags.update(unflagged)
-        for index in unflagged:
-            self.board[index].status = CellStatus.FLAG
-        return unflagged
-
     def _grant_flag_win(self) -> None:
         may_win = self.settings.flag_win and self.status is Status.PLAYING
-        if may_win and frozenset(self._flags) == self.mines:
+        if may_win and frozenset(self.board.flags) == self.mines:
             self.status = Status.WON
 
-    def _position(self, hiding: Iterable[int]) -> Position:
-        numbers: list[int | None] = [None] * self.settings.cells
-        for index in self._dug.difference(hiding):
-            numbers[index] = self._numbers[index]
-        return Position(*self.settings.shape, tuple(numbers), frozenset(self._flags))
-
     def _rules(self, mines: frozenset[int]) -> Rules:
-        return Rules(
-            Answers(self.logic, self.absent_parts), self.board.rows, self.board.cols, mines
-        )
+        return Rules(Answers(self.logic, self.absent_parts), self.board, mines)

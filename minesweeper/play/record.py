@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from minesweeper.engine.board import Board, Cell, CellStatus, CellType
+from minesweeper.engine.board import Board, Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic
 from minesweeper.engine.position import Position
@@ -133,7 +133,8 @@ class Timeline:
     absent_parts = frozenset[int]()
 
     def __init__(self, record: Record, logic: Logic | None = None) -> None:
-        self.settings, self._moves = record.settings, record.moves
+        self.settings, self.mines, self._moves = record.settings, record.mines, record.moves
+        self.board = Board(record.settings)
         self.made = 0  # how many of the moves the board shows
         self.end = game = record.new_game(logic)  # after every move
         self.changes: list[list[int]] = []  # the cells that each move changed
@@ -141,10 +142,6 @@ class Timeline:
         for move in record.moves:
             self.changes.append(move.apply(game))
             self._statuses.append(game.status)
-        self.board = Board(self.settings.rows, self.settings.cols)
-        self.board.cells = [Cell(cell.type, value=cell.value) for cell in game.board.cells]
-        self._numbers: list[int | None] = [None] * self.settings.cells
-        self._flags: set[int] = set()
 
     def seek(self, made: int) -> list[int]:
         """Show the board after this many moves, or the nearest end. Returns the cells changed."""
@@ -161,21 +158,15 @@ class Timeline:
     def aimed_at(self, move: Move) -> list[int]:
         """The cell that this move would dig or flag now, or the cells that its chord would dig."""
         if move.action is Action.CHORD:
-            return self.board.neighbours(move.cell, CellStatus.UNKNOWN)
+            return self.board.neighbours(move.cell, Face.HIDDEN)
         return [move.cell]
 
-    def _turn(self, index: int, is_flag: bool) -> None:
+    def _turn(self, cell: int, is_flag: bool) -> None:
         """Every change is to or from a hidden cell, so making it again undoes it."""
-        cell = self.board.cells[index]
-        if cell.status is not CellStatus.UNKNOWN:
-            cell.status, self._numbers[index] = CellStatus.UNKNOWN, None
-            self._flags.discard(index)
-        elif is_flag or self.end.board.cells[index].status is CellStatus.FLAG:  # a win flags too
-            cell.status = CellStatus.FLAG
-            self._flags.add(index)
+        if self.board.faces[cell] != Face.HIDDEN:
+            self.board[cell] = Face.HIDDEN
         else:
-            cell.status = CellStatus.DUG
-            self._numbers[index] = None if cell.type is CellType.MINE else cell.value
+            self.board[cell] = Face.FLAG if is_flag else self.end.board.faces[cell]
 
     @property
     def status(self) -> Status:
@@ -183,7 +174,7 @@ class Timeline:
 
     @property
     def mines_left(self) -> int:
-        return self.settings.mines - len(self._flags)
+        return self.board.mines_left
 
     @property
     def over(self) -> bool:
@@ -195,4 +186,4 @@ class Timeline:
 
     @property
     def position(self) -> Position:
-        return Position(*self.settings.shape, tuple(self._numbers), frozenset(self._flags))
+        return self.board.position()

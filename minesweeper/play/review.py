@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.logic import Logic
@@ -226,7 +226,7 @@ def loss_verdict(game: Game, last: Move) -> Verdict | None:
 
 def _wrong_flag(game: Game, last: Move) -> int | None:
     """The flag that misled a fatal chord."""
-    flags = game.board.neighbours(last.cell, CellStatus.FLAG) if last.action is Action.CHORD else ()
+    flags = game.board.neighbours(last.cell, Face.FLAG) if last.action is Action.CHORD else ()
     return next((it for it in flags if it not in (game.mines or ())), None)
 
 
@@ -264,5 +264,5 @@ class _Judge:
 
 def _is_protected(timeline: Timeline, cell: int) -> bool:
     """The rules promise a clear first dig. Only a fixed layout can break that promise."""
-    is_first, mines = timeline.status is Status.READY, timeline.end.mines or ()
+    is_first, mines = timeline.status is Status.READY, timeline.mines or ()
     return is_first and protected_cells(timeline.settings, cell).isdisjoint(mines)

@@ -68,7 +68,9 @@ def clues_near(position: Position, cells: Iterable[int], rings: int) -> list[Clu
 def read_clues(position: Position, mines: Collection[int] = ()) -> tuple[list[Clue], Clue]:
     """Every number's clue, and one for the count, less known `mines`."""
     hidden = frozenset(position.hidden).difference(mines)
-    clues = clues_at(position, position.around(hidden) - hidden, mines)
+    cells = range(len(position.numbers))
+    is_early = 2 * len(hidden) > len(cells)  # start from the open cells or the hidden: the fewer
+    clues = clues_at(position, cells if is_early else position.around(hidden), mines)
     return clues, Clue((), hidden, position.mines - len(mines))
 
 

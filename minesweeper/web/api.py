@@ -13,7 +13,7 @@ from typing import Annotated, Any, TypeVar
 from anyio import to_thread
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.settings import Settings
 from minesweeper.learning.lessons import LESSONS, Lesson
@@ -317,7 +317,7 @@ async def _host(
 def _play(hosted: HostedGame, move: schemas.NewMove, deals: Deals) -> list[int]:
     board = hosted.session.game.board
     cell = board.index(move.row, move.col)
-    is_chord = move.or_chord and board[cell].status is CellStatus.DUG
+    is_chord = move.or_chord and board[cell] < Face.HIDDEN
     return hosted.play(Action.CHORD if is_chord else move.action, cell, move.key, deals)
 
 

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from minesweeper.engine.board import Board, CellStatus, CellType
+from minesweeper.engine.board import IS_DUG, Board, Face
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.position import Position
 from minesweeper.learning.exercise import Exercise
@@ -27,7 +27,7 @@ from minesweeper.web import schemas
 
 T = TypeVar("T")
 
-_FACE_NAMES = [*"012345678", *(face.name.lower() for face in display.Face)]
+_FACE_NAMES = [*"012345678", *(face.name.lower() for face in Face)]
 
 
 class Reviewed(NamedTuple):
@@ -188,10 +188,12 @@ def _faces(game: Game | Timeline, changed: Iterable[int]) -> dict[int, str]:
 def _cells(board: Board, indices: Iterable[int]) -> list[schemas.CellReply]:
     shown = []
     for index in indices:
-        cell, (row, col) = board[index], divmod(index, board.cols)
-        seen = schemas.CellReply(row=row, col=col, status=cell.status.value)
-        if cell.status is CellStatus.DUG:
-            seen["value"] = schemas.MINE if cell.type is CellType.MINE else cell.value
+        face, (row, col) = board[index], divmod(index, board.cols)
+        seen = schemas.CellReply(
+            row=row, col=col, status="flag" if face == Face.FLAG else "unknown"
+        )
+        if IS_DUG[face]:
+            seen["status"], seen["value"] = "dug", schemas.MINE if face == Face.BLAST else face
         shown.append(seen)
     return shown
 

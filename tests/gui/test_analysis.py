@@ -3,9 +3,9 @@ from threading import Event
 import pytest
 
 from gui.paint.tiles import Tile
+from minesweeper.engine.board import Face
 from minesweeper.engine.notations import read_file
 from minesweeper.engine.settings import Settings
-from minesweeper.play.display import Face
 from minesweeper.play.editor import Findings
 
 SAFE, MINE = Tile.PROVEN_SAFE, Tile.PROVEN_MINE

@@ -6,9 +6,9 @@ import pytest
 
 from gui.paint.tiles import Tile
 from minesweeper import Settings, Status
+from minesweeper.engine.board import Face
 from minesweeper.engine.settings import PRESETS
 from minesweeper.engine.wording import date_text
-from minesweeper.play.display import Face
 from minesweeper.play.game import Action
 from minesweeper.play.record import Unranked
 from minesweeper.play.session import Session

@@ -8,8 +8,9 @@ from gui.paint.box import Box
 from gui.paint.canvas import Canvas, ControlState
 from gui.paint.tiles import LIT, Tile
 from gui.theme import GREY
+from minesweeper.engine.board import Face
 from minesweeper.engine.settings import Settings
-from minesweeper.play.display import Face, View
+from minesweeper.play.display import View
 from minesweeper.play.game import Action, Status
 
 

@@ -5,8 +5,9 @@ import pytest
 from gui.board.view import label_place
 from gui.paint.tiles import BEST, Tile
 from minesweeper import Settings, Status
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError
-from minesweeper.play.display import Face, Mark
+from minesweeper.play.display import Mark
 
 # After a dig at 0 it shows 000/111/###: the mine is in the middle of the last row.
 ONE_ONE = ".../.../.*./*.*"

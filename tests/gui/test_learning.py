@@ -11,12 +11,12 @@ from gui.paint.box import Box
 from gui.screens.learn import DrillSeries, ExerciseScreen
 from gui.ui import SMALLEST
 from minesweeper import Settings, Status
+from minesweeper.engine.board import Face
 from minesweeper.learning.coach import FEWEST_GAMES, Advice, TechniqueLine
 from minesweeper.learning.drills import Drill
 from minesweeper.learning.lessons import BOARDS, LESSONS
 from minesweeper.learning.progress import Progress
 from minesweeper.learning.puzzle import HIDDEN, MINE, SAFE_GOAL, Puzzle
-from minesweeper.play.display import Face
 from minesweeper.solver.frames import Technique
 from minesweeper.solver.odds import analyse
 from tests.gui.desktop import ROOT

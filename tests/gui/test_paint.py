@@ -7,7 +7,8 @@ from PIL import Image, ImageChops, ImageFilter
 from gui.paint import fonts
 from gui.paint.tiles import Tile, risk_colour, tile_art
 from gui.theme import DARK, GREY, LIGHT, THEMES, rgb
-from minesweeper.play.display import Face, whole_percent
+from minesweeper.engine.board import Face
+from minesweeper.play.display import whole_percent
 
 themes = pytest.mark.parametrize("theme", THEMES.values(), ids=list(THEMES))
 

@@ -6,7 +6,7 @@ import pytest
 from gui.paint.tiles import Tile
 from gui.ui import Button
 from minesweeper import Settings, Status
-from minesweeper.play.display import Face
+from minesweeper.engine.board import Face
 from tests.gui.conftest import NO_KEYS
 
 CORNERS = "*../.../..*"

@@ -4,11 +4,11 @@ from itertools import combinations, product
 
 import pytest
 
+from minesweeper.engine.board import Face
 from minesweeper.engine.errors import NotInBoard
 from minesweeper.learning.exercise import Exercise, Goal
 from minesweeper.learning.lessons import BOARDS, LESSONS, lesson_on
 from minesweeper.learning.puzzle import ORIENTATIONS, Puzzle
-from minesweeper.play.display import Face
 from minesweeper.play.game import Action
 from minesweeper.play.pages import Page
 from minesweeper.solver.frames import Mark

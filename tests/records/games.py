@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.play.game import Action, Game, Move
@@ -49,7 +49,7 @@ def random_game(seed):
     moves[0].apply(game)
     while not game.over and len(moves) < 120:
         cell = random.randrange(rows * cols)
-        if game.board[cell].status is CellStatus.DUG:
+        if game.board[cell] < Face.HIDDEN:
             action = Action.CHORD
         else:
             is_careful = (cell in game.mines) == (random.random() < 0.95)

@@ -136,12 +136,12 @@ def test_the_timeline_shows_what_playing_that_far_shows(seed):
     record = random_game(seed)
     timeline = Timeline(record)
     for made in [len(record.moves), 0, *Random(seed).choices(range(len(record.moves)), k=6)]:
-        before = [cell.status for cell in timeline.board.cells]
+        before = bytes(timeline.board.faces)
         changed = timeline.seek(made)
         game = replace(record, moves=record.moves[:made]).played_out()
         for part in "position", "status", "exploded", "mines_left", "over":
             assert getattr(timeline, part) == getattr(game, part)
-        assert {i for i, was in enumerate(before) if game.board[i].status != was} <= set(changed)
+        assert {i for i, was in enumerate(before) if game.board[i] != was} <= set(changed)
 
 
 def test_the_timeline_stops_at_its_ends():

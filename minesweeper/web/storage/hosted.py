@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import RowMapping
 
-from minesweeper.engine.board import CellStatus
+from minesweeper.engine.board import Face
 from minesweeper.engine.settings import Settings
 from minesweeper.learning.losses import lesson_after
 from minesweeper.play.game import Action, Move, Status
@@ -59,7 +59,7 @@ class HostedGame:
 
     def play(self, action: Action, cell: int, key: str | None, deals: Deals) -> list[int]:
         session, game, epoch, zero = self.session, self.session.game, _epoch(), self._clock_zero
-        is_dig = action is Action.DIG and game.board[cell].status is CellStatus.UNKNOWN
+        is_dig = action is Action.DIG and game.board[cell] == Face.HIDDEN
         if is_dig and game.settings.no_guess and game.mines is None:
             if cell not in deals:
                 raise NotDealt(game.settings, cell)
