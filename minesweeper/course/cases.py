@@ -28,7 +28,7 @@ class Cases:
     all: tuple[Case, ...]
 
     def of(self, part: int, check: str) -> list[Case]:
-        chosen = [case for case in self.all if (case.part, case.check) == (part, check)]
+        chosen = [case for case in self.all if case.part == part and case.check == check]
         return sorted(chosen, key=lambda case: case.optional)
 
     def to_json(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -100,7 +101,7 @@ class CheckRun:
                 findings = []
                 self.excused = f"{judge.describe(case)}, it {crashes.what_it_did(outcome.error)}."
             else:
-                situation, sketch = judge.describe(case), judge.sketch(case)
+                situation, sketch = judge.describe(case), partial(judge.sketch, case)
                 cause = runner.cause_of(outcome.error, FUNCTIONS[case.part])
                 findings = [crashes.crash(situation, outcome.error, sketch, cause)]
             if findings:
@@ -131,7 +132,7 @@ class CheckRun:
             if number < len(rerun.batch.outcomes) and number not in rerun.findings:
                 happened = f"{finding.happened}\nThe same call is right when it is the first one."
                 cost = MARKS[self.batch.part] // 3
-                self.leak = Finding(happened, STATE_KEPT, finding.picture, cost=cost)
+                self.leak = Finding(happened, STATE_KEPT, finding.draw, cost=cost)
                 break
         self.findings, self.together, self.batch = rerun.findings, rerun.together, rerun.batch
 
@@ -319,7 +320,7 @@ def mark_part(
     found = [(checks[run.check].title, each) for run in runs for each in run.first_findings()]
     first_error = runs[0].batch.error
     missing = first_error is not None and first_error.kind == "missing"
-    if missing or (not earned and runner.outline.functions.get(function, {}).get("empty")):
+    if missing or (not earned and runner.outline.is_placeholder(function)):
         problem = runner.cause_of(CallError("missing"), function)
         cause = crashes.why_missing(function, runner.outline, problem)
         if not (cause and (missing or cause.mistake is crashes.SYNTAX)):
@@ -387,7 +388,7 @@ def _shares(runs: list[CheckRun]) -> list[float]:
     for run in runs:
         known = public_cases().of(run.batch.part, run.check)
         seen = [number for number, case in enumerate(run.cases) if case in known]
-        others = [number for number in range(len(run.cases)) if number not in seen]
+        others = sorted(set(range(len(run.cases))).difference(seen))
         public.append(run.share(seen or others))
         unseen.append(run.share(others or seen))
     return unseen if min(public) == 1 or sum(unseen) < sum(public) / 2 else public
@@ -455,7 +456,7 @@ def _failure(title: str, finding: Finding, part: int, runner: Runner, method: Me
         finding.mistake,
         finding.line,
         printable(code.strip()[:120]),
-        finding.picture,
+        finding.draw() if finding.draw else None,
         finding.given,
         printable(finding.printed),
         suspects=suspects(finding, part, runner, method)[:MAX_LINES],

@@ -6,6 +6,7 @@ So a call cannot hang the run, and high_scores.csv is a scratch file.
 import csv
 import datetime
 import io
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,12 @@ from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.judges.writing import fields_of, lines_of
 from minesweeper.course.runner import (
     EXAMPLE_SCORE,
-    STOPS,
-    CallError,
     CallResult,
     Connection,
     Held,
+    Runner,
 )
 from minesweeper.engine.contract import CELLS, FUNCTIONS
-from minesweeper.engine.logic import Logic
 from minesweeper.engine.runner.worker import items_of
 
 STEPS = 2_000_000  # more than any check allows
@@ -40,22 +39,14 @@ class StudentFile:
     """Read once, for all the tests of a run."""
 
     def __init__(self, path: Path, worker: Connection) -> None:
-        self.name, self.worker = path.name, worker
-        self._skip: list[int] = []
-        try:
-            self._source = read_source(path)
-        except ValueError:  # the checks say why
-            self._source = ""
-        self.unwritten = Logic(path, self._source.encode()).unwritten
+        self.path, self.name, self.worker = path, path.name, worker
 
-    def load(self, scores: str) -> None:
-        """Afresh and, as in the checks, without the test code at its top level."""
-        request = {"source": self._source, "given": {"file": scores}, "seed": 0}
-        reply = self.worker.ask("load_afresh", skip=self._skip, **request)
-        problems = (CallError(**problem) for problem in reply.get("problems", ()))
-        if lines := [each.line or 0 for each in problems if each.kind in ("test code", *STOPS)]:
-            self._skip += lines
-            self.worker.ask("load_afresh", skip=self._skip, **request)
+    @cached_property
+    def runner(self) -> Runner:
+        try:
+            return Runner(read_source(self.path), self.worker)
+        except ValueError:  # the checks say why
+            return Runner("", self.worker)
 
 
 class SixFunctions:
@@ -99,9 +90,10 @@ class SixFunctions:
 
     def _call(self, part: int, *arguments: Any) -> CallResult:
         function = FUNCTIONS[part]
-        if part in self._file.unwritten:
-            raise NotStarted(function)
+        self._file.worker.restart_clock()
         try:
+            if self._file.runner.outline.is_placeholder(function):
+                raise NotStarted(function)
             outcome = self._outcome(part, arguments)
         except Held as cause:
             raise NoAnswer(f"{function} gave no answer. {cause}") from None
@@ -116,9 +108,8 @@ class SixFunctions:
 
     def _outcome(self, part: int, arguments: tuple[Any, ...]) -> CallResult:
         worker, scores = self._file.worker, _text(self.score_rows)
-        worker.restart_clock()
         if not (self._is_loaded and worker.is_running):
-            self._file.load(scores)
+            self._file.runner.load({"file": scores}, 0)
             self._is_loaded = True
         if part <= 4:
             reply = worker.ask("call", function=FUNCTIONS[part], arguments=arguments, steps=STEPS)

@@ -12,7 +12,7 @@ from minesweeper.course.cases import Case, public_cases
 from minesweeper.course.judges import JUDGES
 from minesweeper.course.results import Edit
 from minesweeper.course.runner import CallResult, Connection
-from minesweeper.course.worker.edits import Change
+from minesweeper.course.worker.protocol import Change
 from minesweeper.engine.contract import FUNCTIONS
 
 MAX_CHARACTERS = 60_000

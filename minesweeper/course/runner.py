@@ -6,12 +6,13 @@ import os
 import re
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from minesweeper.course.cases import steps_for
 from minesweeper.course.hosts import ENDINGS, PLAIN, WorkerHost
-from minesweeper.course.worker.main import LAST_ERRORS
+from minesweeper.course.worker.protocol import LAST_ERRORS
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.runner.child import Child, Ended
 from minesweeper.engine.runner.worker import Reply, items_of
@@ -57,14 +58,13 @@ class CallError:
         return self.kind != "test code" and not self.lacking
 
 
-@dataclass(frozen=True)
-class CallResult:
+class CallResult(NamedTuple):
     """One call. Values are in the form of `worker.plain`."""
 
     value: Any = None
     argument: Any = None  # the first argument after the call
     file: str | None = None  # the score file after the call
-    others: list[str] = field(default_factory=list)  # other files that appeared beside it
+    others: Sequence[str] = ()  # other files that appeared beside it
     unflushed: bool = False  # some of `file` was still waiting in a file left open
     full_path: str = ""  # these two are what it called the score file, if not by its name
     other_case: str = ""
@@ -93,6 +93,9 @@ class Outline:
     seed_line: int | None = None
     table: int | None = None
     unknown_hints: list[str] = field(default_factory=list)
+
+    def is_placeholder(self, function: str) -> bool:
+        return bool(self.functions.get(function, {}).get("empty"))
 
 
 def show(value: Any, most: int = 8) -> str:
@@ -193,7 +196,7 @@ class Runner:
         worker.ask("renew")
         facts = worker.ask("outline", source=source)
         self.outline = Outline() if "error" in facts else Outline(**facts)
-        self.problems = self._load({"file": EXAMPLE_SCORE}, 0)  # the whole of it, as the game would
+        self.problems = self.load({"file": EXAMPLE_SCORE}, 0)  # the whole of it, as the game would
         skipped = ("test code", *STOPS)
         self._skip = [problem.line or 0 for problem in self.problems if problem.kind in skipped]
 
@@ -225,7 +228,7 @@ class Runner:
             for seed, given in enumerate(batch.inputs[done : done + count], batch.seed + done)
         ]
         if batch.fresh or not (self._is_loaded and self.worker.is_running):
-            problems = self._load(batch.inputs[done], batch.seed + done)
+            problems = self.load(batch.inputs[done], batch.seed + done)
             if not self.worker.is_running:
                 return [CallResult(error=problems[0])]
             calls[0]["seed"] = None  # so that a seed which the file sets for itself shows
@@ -234,7 +237,8 @@ class Runner:
         self._is_loaded = not (error and error.kind in STOPS)
         return outcomes
 
-    def _load(self, given: dict[str, Any], seed: int) -> list[CallError]:
+    def load(self, given: dict[str, Any], seed: int) -> list[CallError]:
+        """Afresh and, after the first time, without test code or what had to be stopped."""
         reply = self.worker.ask(
             "load_afresh", source=self.source, given=given, seed=seed, skip=self._skip
         )

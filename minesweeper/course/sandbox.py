@@ -18,15 +18,13 @@ from pathlib import Path
 
 from minesweeper.course.hosts import (
     ENDINGS,
-    FILE_BYTES,
-    MEMORY_BYTES,
     HostError,
     WorkerHost,
-    limit_resources,
     remove_folder,
 )
-from minesweeper.engine.runner.child import Child, Ended, serve
-from minesweeper.engine.runner.worker import request_for
+from minesweeper.course.worker.environment import FILE_BYTES, MEMORY_BYTES, limit_resources
+from minesweeper.engine.runner.child import Child, Ended
+from minesweeper.engine.runner.worker import request_for, serve
 
 PACKAGE = Path(__file__).resolve().parents[1]
 WORKER_FILES = (
@@ -58,6 +56,10 @@ for name in names:
 from minesweeper.course.worker.main import CheckWorker
 
 worker = CheckWorker(pathlib.Path({GUEST_FOLDER!r}))
+# Patterns and tables that are made on first use would be made again in every instance.
+sample = "def write_score(name):\\n    for n in range(9):\\n        log.add(name.ljust(n, 'x'))"
+worker.outline(sample)
+worker.edits(sample, "write_score", [1, 2, 3])
 gc.freeze()
 
 class WitWorld:
@@ -116,7 +118,7 @@ class Sandbox(WorkerHost):
             super().release(self._idle.pop())
 
     def _child_in(self, folder: Path) -> Child:
-        return Child(serve_instances, str(self._image), folder=folder)
+        return Child(f"{__name__}:serve_instances", str(self._image), folder=folder)
 
 
 def _sources() -> dict[str, bytes]:

@@ -199,10 +199,10 @@ class GuardedLogic(Logic):
             self._child.close()
 
     def _start(self) -> None:
-        from minesweeper.engine.runner.child import Child, Ended, serve_game
+        from minesweeper.engine.runner.child import GAME, Child, Ended
 
         try:
-            self._child = Child(serve_game, folder=self.path.parent)
+            self._child = Child(GAME, folder=self.path.parent)
         except (OSError, Ended) as error:
             cause = f"it could not be started, through no fault of its own: {error}"
             raise LogicFault(self.path.name, None, None, cause) from error

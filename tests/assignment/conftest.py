@@ -1,8 +1,6 @@
 """Gives the tests `logic` and `check`, and ends with the table of marks. No need to read on."""
 
-import os
 import re
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,7 +55,7 @@ def pytest_runtest_makereport(call):
 
 @pytest.fixture(scope="session")
 def check(request):
-    """Check the chosen parts side by side, so that endless loops are not waited for in turn."""
+    """The chosen parts are checked together, as `mark` checks them."""
     path = logic_file(request.config)
     try:
         chosen = request.config.getoption("rubric")
@@ -65,18 +63,12 @@ def check(request):
     except InputError as error:
         pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
     tests = [test for test in request.session.items if "check" in test.fixturenames]
-    parts = sorted(
-        {int(match[1]) for test in tests if (match := re.match(r"test_part([1-6])", test.name))}
-    )
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        try:
-            reports = list(
-                pool.map(lambda part: check_file(path, rubric=rubric, parts=[part]), parts)
-            )
-        except HostError as error:
-            pytest.exit(str(error), returncode=pytest.ExitCode.INTERNAL_ERROR)
-    results = {part: report.parts[0] for part, report in zip(parts, reports, strict=True)}
-    request.config.stash[REPORT] = Report(tuple(results.values()), reports[0].notes)
+    parts = [int(match[1]) for test in tests if (match := re.match(r"test_part([1-6])", test.name))]
+    try:
+        report = request.config.stash[REPORT] = check_file(path, rubric=rubric, parts=parts)
+    except HostError as error:
+        pytest.exit(str(error), returncode=pytest.ExitCode.INTERNAL_ERROR)
+    results = {result.part: result for result in report.parts}
 
     def check_part(part):
         result = results[part]

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -28,7 +28,7 @@ class Finding:
 
     happened: str
     mistake: Mistake
-    picture: Diagram | None = None
+    draw: Callable[[], Diagram | None] | None = None  # few findings are ever shown
     line: int | None = None
     cost: int = 0
     vague: bool = False  # not worth showing beside a finding that names a cause

@@ -8,7 +8,6 @@ from minesweeper.course.judges.base import Check, Finding, Judge, diagram, liste
 from minesweeper.course.judges.numbers import NEGATIVE_INDEX, ROWS_WRAP
 from minesweeper.course.results import Diagram, Mistake
 from minesweeper.course.runner import CallResult, show
-from minesweeper.course.worker.arguments import grid_from
 from minesweeper.engine.contract import CELLS, SIDE
 from minesweeper.engine.runner.worker import items_of
 
@@ -104,8 +103,7 @@ class BlanksJudge(Judge):
             return
         if outcome.value["kind"] not in COLLECTIONS:
             yield unusable(situation, outcome, "a list", cost=3)
-        after = items_of(outcome.argument) or []
-        if after != grid_from(grid):
+        if (after := items_of(outcome.argument)) is not None:  # sent only if it has changed
             changed = [i for i, value in enumerate(after[:CELLS]) if str(value) != grid[i]]
             change = f"cell {changed[0]} to {show(after[changed[0]])}" if changed else "the grid"
             yield Finding(f"{situation}, it changed {change}.", GRID_CHANGED, cost=5)
@@ -113,14 +111,11 @@ class BlanksJudge(Judge):
         if found == expected:
             return
         if set(cells) == {0} and len(cells) >= len(expected) - 1 and 0 not in expected:
-            yield Finding(
-                f"{situation}, it returned {show(outcome.value)}.", VALUES, self.sketch(case)
-            )
+            happened = f"{situation}, it returned {show(outcome.value)}."
+            yield Finding(happened, VALUES, lambda: self.sketch(case))
             return
-        extra, missed = (
-            _nearest_first(found - expected, start),
-            _nearest_first(expected - found, start),
-        )
+        extra = _nearest_first(found - expected, start)
+        missed = _nearest_first(expected - found, start)
         faults = [f"wrongly lists {listed(extra)}"] if extra else []
         faults += [f"misses {listed(missed)}"] if missed else []
         at_edge = case.check in ("sides", "ends")
@@ -133,27 +128,20 @@ class BlanksJudge(Judge):
         else:
             mistake = NOT_BEGUN if not cells and case.check == "patch" else STOPS_EARLY
         culprit = (extra or missed)[0] % CELLS
-        drawn = diagram(
-            {"expected": _panel(case, expected), "yours": _panel(case, found)},
-            [start, culprit] if len(expected) <= SIDE else [culprit],
-            LEGEND,
-            [cell % CELLS for cell in extra + missed],
-            margin=1 if at_edge else 2,
-        )
+
+        def draw() -> Diagram:
+            panels = {"expected": _panel(case, expected), "yours": _panel(case, found)}
+            around = [start, culprit] if len(expected) <= SIDE else [culprit]
+            wrong = [cell % CELLS for cell in extra + missed]
+            return diagram(panels, around, LEGEND, wrong, margin=1 if at_edge else 2)
+
         vague = mistake in VAGUE
         only_numbers = mistake is NUMBERED and not missed and all(grid[c] != "0" for c in extra)
         happened = f"{situation}, it {' and '.join(faults)}."
         credit = 0.75 if len(extra + missed) == 1 and len(expected) > SIDE else 0
         stray = extra[0] if extra and mistake is not NUMBERED else None
-        yield Finding(
-            happened,
-            mistake,
-            drawn,
-            cost=7 if only_numbers else 0,
-            vague=vague,
-            credit=credit,
-            cell=stray,
-        )
+        cost = 7 if only_numbers else 0
+        yield Finding(happened, mistake, draw, cost=cost, vague=vague, credit=credit, cell=stray)
 
 
 def _nearest_first(cells: set[int], start: int) -> list[int]:

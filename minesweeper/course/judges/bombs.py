@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, ClassVar
 
 from minesweeper.course.cases import Case
@@ -132,7 +133,7 @@ class BombsJudge(Judge):
         if check != "random":
             return
         boards = [frozenset(_picks(outcome) or ()) for outcome in outcomes]
-        times = Counter(cell for board in boards for cell in board)
+        times = Counter(chain(*boards))
         dealt = f"In {len(boards)} boards of {BOMBS} bombs"
         if len(set(boards)) < len(boards):
             yield Finding(f"{dealt}, it dealt only {len(set(boards))} different.", SAME_BOARD)

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Callable
 
 from minesweeper.course.judges.base import Finding
 from minesweeper.course.results import Diagram, Mistake
@@ -161,7 +162,7 @@ def what_it_did(error: CallError) -> str:
 
 
 def crash(
-    situation: str, error: CallError, sketch: Diagram | None, cause: CallError | None
+    situation: str, error: CallError, sketch: Callable[[], Diagram | None], cause: CallError | None
 ) -> Finding:
     """`cause` is the top-level statement that should have defined a name that it lacks."""
     if cause and error.message:

@@ -7,7 +7,7 @@ from minesweeper.course.cases import Case
 from minesweeper.course.judges.base import Check, Finding, Judge, diagram, listed
 from minesweeper.course.results import Diagram, Mistake
 from minesweeper.course.runner import CallResult, show
-from minesweeper.course.worker.arguments import grid_from
+from minesweeper.course.worker.protocol import grid_from
 from minesweeper.engine.contract import BOMB, CELLS, SIDE
 from minesweeper.engine.runner.worker import items_of
 
@@ -122,8 +122,9 @@ class NumbersJudge(Judge):
         grid = _grid(outcome)
         situation = self.describe(case)
         if grid == expected:
-            if floats := [cell for cell in grid if type(cell) is float]:
-                yield Finding(f"{situation}, a cell holds {floats[0]}.", AS_FLOAT, cost=4)
+            if float in map(type, grid):
+                first = next(cell for cell in grid if type(cell) is float)
+                yield Finding(f"{situation}, a cell holds {first}.", AS_FLOAT, cost=4)
             return
         if len(grid) != CELLS:
             yield Finding(f"{situation}, the grid ended up with {len(grid)} items.", SHAPE)
@@ -145,21 +146,18 @@ class NumbersJudge(Judge):
     ) -> Finding:
         bombs, cell = case.given["bombs"], wrong[0]
         small = len(bombs) <= 8
-        drawn = diagram(
-            {"expected": case.expected, "yours": [_symbol(value) for value in grid]},
-            [cell, *bombs] if small else [cell],
-            LEGEND,
-            wrong,
-            margin=1 if small else 2,
-        )
+
+        def draw() -> Diagram:
+            panels = {"expected": case.expected, "yours": [_symbol(value) for value in grid]}
+            around = [cell, *bombs] if small else [cell]
+            return diagram(panels, around, LEGEND, wrong, margin=1 if small else 2)
+
         happened = (
-            f"{self.describe(case)}, cell {cell} should hold {grid_from(case.expected)[cell]!r} "
+            f"{self.describe(case)}, cell {cell} should hold {grid_from(case.expected[cell])[0]!r} "
             f"but holds {show(grid[cell])}."
         )
         vague = mistake in VAGUE or (case.check == "corners" and not cost)  # two edges meet there
-        return Finding(
-            happened, mistake, drawn, cost=cost, vague=vague, cell=None if cost else cell
-        )
+        return Finding(happened, mistake, draw, cost=cost, vague=vague, cell=None if cost else cell)
 
 
 def _grid(outcome: CallResult) -> list[Any]:

@@ -1,6 +1,7 @@
 """Part 4: check_win_condition."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
 from minesweeper.course.cases import Case
@@ -84,7 +85,9 @@ class WinJudge(Judge):
                 if case.check == "bomb" and not case.expected:
                     mistake = COUNTED
                 happened = f"{self.describe(case)}, {said}."
-                yield Finding(happened, mistake, self.sketch(case), vague=mistake is COUNTED)
+                yield Finding(
+                    happened, mistake, partial(self.sketch, case), vague=mistake is COUNTED
+                )
         else:
             harmless = outcome.value is None and not case.expected
             wanted = str(case.expected)

@@ -170,4 +170,4 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _ascii(text: str) -> str:
-    return "".join(letter if " " <= letter <= "~" else "?" for letter in text)
+    return re.sub("[^ -~]", "?", text)

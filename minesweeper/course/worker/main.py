@@ -8,18 +8,23 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from minesweeper.course.worker.arguments import arguments
 from minesweeper.course.worker.edits import Editor
-from minesweeper.course.worker.environment import StudentEnvironment
-from minesweeper.course.worker.files import ScratchFolder
+from minesweeper.course.worker.environment import (
+    FILE_BYTES,
+    MEMORY_BYTES,
+    ScratchFolder,
+    StudentEnvironment,
+    limit_resources,
+    refuse_changes_outside,
+)
 from minesweeper.course.worker.outline import outline
+from minesweeper.course.worker.protocol import LAST_ERRORS, arguments
 from minesweeper.course.worker.tracer import Tracer
-from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
+from minesweeper.engine.contract import CELLS, FUNCTIONS, LOGIC_FILE
 from minesweeper.engine.runner.pieces import Piece, needed_by, pieces_of
-from minesweeper.engine.runner.worker import LOADING_STEPS, Reply, Worker, items_of
+from minesweeper.engine.runner.worker import LOADING_STEPS, Reply, Worker, items_of, serve
 
 Given = dict[str, Any]
-LAST_ERRORS = ("endless", "MemoryError", "RecursionError", "missing")  # dear, or sure to repeat
 
 
 class CheckWorker(Worker):
@@ -106,15 +111,22 @@ class CheckWorker(Worker):
         if depth:
             self._environment.set_depth(depth)
         tracer = None if trace is None else Tracer(self.program, trace)
+        passed = arguments(part, given)
+        before = passed[0].copy() if part == 3 else None
+
+        def is_judged(value: Any) -> bool:
+            """Whether the first argument tells the judge anything. It is most of a reply."""
+            if part == 2:
+                return len(items_of(value) or ()) != CELLS
+            return not value if part == 1 else part == 3 and passed[0] != before
+
         with tracer or nullcontext():
-            reply = self.call(FUNCTIONS[part], arguments(part, given), steps)
+            reply = self.call(FUNCTIONS[part], passed, steps, needs_argument=is_judged)
         if tracer:
             reply["trace"] = tracer.report(items_of(reply.get("value")) or [])
         if "file" in given and "error" not in reply:
             effects, error = self.program.run(self._files.effects, [part == 5], 1)
             reply |= effects or {"error": error}
-        elif part == 4 or (part == 1 and reply.get("value")):
-            reply.pop("argument", None)  # nothing reads it, and it is most of the reply
         self._make_repeatable(reply, "printed")
         self._make_repeatable(reply.get("error", {}), "message")
         return reply
@@ -123,3 +135,9 @@ class CheckWorker(Worker):
         """Take out the folder and the addresses, which differ from run to run."""
         if facts.get(key):
             facts[key] = re.sub(r" at 0x\w+", "", facts[key].replace(str(self._folder), "."))
+
+
+def serve_plainly() -> None:
+    limit_resources(DATA=MEMORY_BYTES, FSIZE=FILE_BYTES, CORE=0)
+    refuse_changes_outside(Path.cwd())
+    serve(CheckWorker(Path.cwd()).answer)

@@ -3,22 +3,19 @@
 Steps end a loop. The clock here is the last resort, for one operation that never ends.
 """
 
-import faulthandler
 import json
 import os
 import re
 import subprocess
 import sys
 import weakref
-from collections.abc import Callable
 from contextlib import suppress
-from io import BufferedReader, BufferedWriter, FileIO
-from os import _exit  # the real one: the checks replace it for the student's code
 from pathlib import Path
 from typing import Any
 
-from minesweeper.engine.runner.worker import Reply, Worker, request_for
+from minesweeper.engine.runner.worker import Reply, request_for
 
+GAME = "minesweeper.engine.runner.worker:serve_game"
 MAX_REPLY_BYTES = 50_000_000
 # Neither the working folder nor ours stays on the path: a random.py there is not the library's.
 START = """
@@ -48,13 +45,11 @@ class Ended(Exception):
 
 
 class Child:
-    def __init__(
-        self, start: Callable[..., None], *arguments: str, folder: Path, **variables: str
-    ) -> None:
-        """Run `start(*arguments)`, which ends in `serve`. Raises OSError or `Ended`."""
+    def __init__(self, start: str, *arguments: str, folder: Path, **variables: str) -> None:
+        """`start` is a "module:function" that ends in `serve`. Raises OSError or `Ended`."""
         self.parent = os.getpid()
         packages = str(Path(__file__).resolve().parents[3])
-        entry = [packages, start.__module__, start.__name__, *arguments]
+        entry = [packages, *start.split(":"), *arguments]
         self._process = subprocess.Popen(
             [sys.executable, "-X", "utf8", "-c", START, *entry],  # open() is UTF-8 on every system
             stdin=subprocess.PIPE,
@@ -95,28 +90,3 @@ def _stop(process: "subprocess.Popen[bytes]", parent: int) -> None:
     if parent == os.getpid():  # else this is a fork, and the child belongs to the other process
         with suppress(OSError), process:  # leaving the block closes the pipes and waits
             process.kill()
-
-
-def serve(answer: Callable[[str], str]) -> None:
-    """The child's side: it answers until its pipe closes or a request's time is up."""
-    # The pipes are moved out of the way of the file's own input() and print().
-    # Not by open(): the checks close whatever that has opened.
-    requests, replies = BufferedReader(FileIO(os.dup(0))), BufferedWriter(FileIO(os.dup(1), "w"))
-    for stream in range(3):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    reply = "{}"
-    try:
-        while True:
-            replies.write(f"{reply}\n".encode())
-            replies.flush()
-            seconds, request = requests.readline().decode().split(" ", 1)
-            # This timer needs no GIL and no signal, and raises nothing that could be swallowed.
-            faulthandler.dump_traceback_later(max(float(seconds), 0.001), exit=True, file=replies)
-            reply = answer(request)
-            faulthandler.cancel_dump_traceback_later()
-    finally:
-        _exit(1)  # without waiting for threads or exit handlers that the file left
-
-
-def serve_game() -> None:
-    serve(Worker().answer)

@@ -58,10 +58,8 @@ class Program:
     ) -> tuple[Any, Error | None]:
         """No `steps` is for pieces that count none, in a process where Ctrl+C is meant for us."""
         self._steps_left, self._stopped_on = repeat(True, steps), None
-        stretches: list[Iterable[object]] = []
-        for doubling in range((steps // FIRST_LOOK).bit_length()):
-            stretch = islice(self._steps_left, FIRST_LOOK << doubling)
-            stretches += [stretch, filter(self._stop_if_swollen, [True])]
+        later = map(self._next_stretch, range((steps // FIRST_LOOK).bit_length()))
+        stretches = islice(self._steps_left, FIRST_LOOK), chain.from_iterable(later)
         counter = chain(*stretches, self._steps_left, iter(self._refuse, None))
         vars(self.module)[STEP] = counter.__next__
         value, error = None, None
@@ -80,12 +78,12 @@ class Program:
         """Take this many from the call that is running, or all that it has left."""
         deque(islice(self._steps_left, steps), maxlen=0)
 
-    def _stop_if_swollen(self, _: object) -> bool:
+    def _next_stretch(self, number: int) -> Iterable[bool]:
         """A loop that searches or copies an ever longer list would take hours over its steps."""
         variables = sys._getframe(1).f_locals.values()
         if any(type(value) is list and len(value) > MAX_LIST for value in variables):
             self.spend()
-        return False
+        return islice(self._steps_left, FIRST_LOOK << (number + 1))
 
     def _refuse(self) -> bool:
         if self._stopped_on is None:

@@ -5,13 +5,14 @@ A worker says what the code did. It is never told what the code should have done
 
 import builtins
 import datetime
+import faulthandler
 import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from os import _exit  # the real one: the checks replace it for the student's code
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +57,12 @@ class Printout(io.RawIOBase):
         return len(data)
 
     def take(self) -> str:
-        with suppress(ValueError):  # the file has detached it
+        try:  # noqa: SIM105 (`suppress` would take longer than all the rest)
             self._stream.flush()
+        except ValueError:  # the file has detached it
+            pass
+        if not self._kept:
+            return ""
         kept, self._kept, most = self._kept, b"", self._worker.most_printed
         text = kept[:most].decode("utf-8", "ignore")
         return f"{text}..." if len(kept) > most else text
@@ -82,7 +87,14 @@ class Worker:
         sys.path.append(str(Path(file).parent))  # for modules of its own
         return self._load(file, pieces_of(source, file), LOADING_STEPS)
 
-    def call(self, function: str, arguments: list[Any], steps: int, folder: str = "") -> Reply:
+    def call(
+        self,
+        function: str,
+        arguments: list[Any],
+        steps: int,
+        folder: str = "",
+        needs_argument: Callable[[Any], bool] = lambda value: True,
+    ) -> Reply:
         """The reply has an "error", or the "value" and the first "argument" as it was left."""
         target = vars(self.program.module).get(function)
         if not callable(target):
@@ -92,7 +104,8 @@ class Worker:
             if folder:
                 os.chdir(folder)
             value = plain(target(*arguments))  # a generator does its work only now
-            return {"value": value, "argument": plain(arguments[0]) if arguments else None}
+            is_wanted = arguments and needs_argument(value)
+            return {"value": value, "argument": plain(arguments[0]) if is_wanted else None}
 
         self.program.steps_used = 0
         reply, error = self.program.run(attempt, (), steps)
@@ -156,3 +169,29 @@ def plain(value: Any, depth: int = 2) -> Any:
 def items_of(value: Any) -> list[Any] | None:
     """The items of a `plain` list, set or the like; None for anything else."""
     return value.get("items") if isinstance(value, dict) and value["kind"] != "dict" else None
+
+
+def serve(answer: Callable[[str], str]) -> None:
+    """The child's side: it answers until its pipe closes or a request's time is up."""
+    # The pipes are moved out of the way of the file's own input() and print().
+    # Not by open(): the checks close whatever that has opened.
+    requests = io.BufferedReader(io.FileIO(os.dup(0)))
+    replies = io.BufferedWriter(io.FileIO(os.dup(1), "w"))
+    for stream in range(3):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    reply = "{}"
+    try:
+        while True:
+            replies.write(f"{reply}\n".encode())
+            replies.flush()
+            seconds, request = requests.readline().decode().split(" ", 1)
+            # This timer needs no GIL and no signal, and raises nothing that could be swallowed.
+            faulthandler.dump_traceback_later(max(float(seconds), 0.001), exit=True, file=replies)
+            reply = answer(request)
+            faulthandler.cancel_dump_traceback_later()
+    finally:
+        _exit(1)  # without waiting for threads or exit handlers that the file left
+
+
+def serve_game() -> None:
+    serve(Worker().answer)

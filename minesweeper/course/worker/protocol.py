@@ -1,11 +1,26 @@
-"""Turns what a case gives into the arguments of a call."""
+"""What the checker and its worker both know."""
 
 import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from minesweeper.engine.contract import BOMB, CELLS
 
+LAST_ERRORS = ("endless", "MemoryError", "RecursionError", "missing")  # dear, or sure to repeat
 _VALUES: dict[str, int | str] = {BOMB: BOMB, **{str(count): count for count in range(9)}}
+
+
+class Change(NamedTuple):
+    """It replaces a stretch of the file's text. Rank 0 is the likeliest, and is tried first."""
+
+    rank: int
+    line: int
+    kind: str
+    start: int
+    end: int
+    text: str
+
+    def applied(self, source: str) -> str:
+        return source[: self.start] + self.text + source[self.end :]
 
 
 def grid_from(text: str) -> list[int | str]:
@@ -18,8 +33,10 @@ def arguments(part: int, given: dict[str, Any]) -> list[Any]:
         case 1:
             return [set(), given["number"], list(range(CELLS))]
         case 2:
-            bombs = set(given["bombs"])
-            return [[BOMB if cell in bombs else 0 for cell in range(CELLS)], bombs]
+            grid: list[int | str] = [0] * CELLS
+            for bomb in given["bombs"]:
+                grid[bomb] = BOMB
+            return [grid, set(given["bombs"])]
         case 3:
             return [grid_from(given["grid"]), given["start"]]
         case 4:
