@@ -6,10 +6,12 @@ from minesweeper.course.cases import Cases, public_cases
 from minesweeper.course.judges import JUDGES
 from minesweeper.course.reference import FaultyReference, bomb_cases, reference_cases, solved_cases
 from minesweeper.course.rubric import MARKS
-from minesweeper.course.worker.arguments import grid_from
+from minesweeper.course.worker.protocol import grid_from
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course import oracle
 from tests.course.gallery import BASE, CORRECT, solution
+
+pytestmark = pytest.mark.usefixtures("reused_workers")
 
 
 def test_every_known_answer_is_right(class_cases):

@@ -2,8 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from benchmarks.fair_marks import marked, one_mistake, whole_class
 from tests.course.gallery import BASE
+
+pytestmark = pytest.mark.usefixtures("reused_workers")
 
 SWALLOWS = """
 def find_blanks(grid, blank_index, found=None):
@@ -21,12 +25,14 @@ def find_blanks(grid, blank_index, found=None):
 """
 
 
+@pytest.mark.slow
 def test_a_class_is_marked_within_two_of_its_markers():
     with ThreadPoolExecutor(2) as pool:
         distance, far, parts = whole_class("held-out", pool)
     assert (distance <= 2, far <= 4, parts) == (True, True, 144)
 
 
+@pytest.mark.slow
 def test_one_mistake_keeps_half_and_has_its_line_named():
     with ThreadPoolExecutor(2) as pool:
         found = one_mistake("held-out", pool)

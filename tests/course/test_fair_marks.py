@@ -14,6 +14,8 @@ from minesweeper.course.rubric import Rubric
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course.gallery import BASE, solution
 
+pytestmark = pytest.mark.usefixtures("reused_workers")
+
 PICK = "positions.add(random.choice(possibilities))"
 AGAIN = "return define_bomb_positions(positions, number"
 SCORES = BASE[5] + BASE[6]

@@ -1,29 +1,58 @@
 """Correct solutions in any style get full marks; faulty ones lose some, and are told why."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import pytest
 
+from minesweeper.course.checker import check_file
+from minesweeper.course.hosts import PLAIN
 from minesweeper.course.results import State
 from minesweeper.course.rubric import Rubric
 from minesweeper.course.text import explain
 from tests.course import oracle
 from tests.course.gallery import BASE, CORRECT, FAULTY, solution
 
+pytestmark = pytest.mark.usefixtures("reused_workers")
+
 
 def faulty(name):
     return next(entry for entry in FAULTY if entry.name == name)
 
 
+@pytest.fixture
+def marked_alike(sandboxed, tmp_path):
+    """The report on an entry, which has to be the same inside the sandbox and outside it."""
+
+    def verdict(part):
+        causes = [(failure.mistake.key, failure.line) for failure in part.failures]
+        return part.score, part.state, causes, part.near_miss, part.lines
+
+    def mark(entry, **options):
+        path = tmp_path / "game_logic.py"
+        path.write_text(entry.source, encoding="utf-8")
+        check = partial(check_file, path, parts=[entry.part], **options)
+        with ThreadPoolExecutor() as pool:  # so that each runs under the other's load
+            inside, outside = pool.map(lambda host: check(host=host), [sandboxed, PLAIN])
+        assert verdict(*inside.parts) == verdict(*outside.parts)
+        return outside
+
+    return mark
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", CORRECT, ids=str)
-def test_a_correct_solution_gets_full_marks(entry, marked, class_cases):
-    report = marked(entry.source, cases=class_cases, parts=[entry.part])
+def test_a_correct_solution_gets_full_marks(entry, marked_alike, class_cases):
+    report = marked_alike(entry, cases=class_cases)
     (part,) = report.parts
     assert (part.failures, part.score, part.state) == ((), part.max, State.CORRECT)
     assert [note for note in report.notes if not note.startswith("Type hints")] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", FAULTY, ids=str)
-def test_a_fault_loses_marks_and_is_named(entry, marked):
-    (part,) = marked(entry.source, parts=[entry.part], rubric=Rubric()).parts
+def test_a_fault_loses_marks_and_is_named(entry, marked_alike):
+    (part,) = marked_alike(entry).parts
     assert (part.failures[0].mistake.key, part.score) == (entry.mistake, entry.marks)
     assert part.score < part.max
     assert part.state is (State.PARTLY_RIGHT if part.score else State.WRONG)

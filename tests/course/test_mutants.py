@@ -5,6 +5,8 @@ import pytest
 from scripts.mutate import mutants, trial
 from tests.course.gallery import BASE, solution
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("reused_workers")]
+
 
 @pytest.fixture(scope="module")
 def everyone():

@@ -8,6 +8,8 @@ from minesweeper.course.worker import edits
 from minesweeper.engine.errors import InputError
 from tests.course.gallery import BASE, FAULTY
 
+pytestmark = pytest.mark.usefixtures("reused_workers")
+
 RECURSIVE_CALL = "    return search(grid, to_visit, visited, blanks)"
 FIRST_CALL = "return search(grid, [blank_index], set(), [])"
 NO_RETURN = BASE[3].replace(RECURSIVE_CALL, RECURSIVE_CALL.replace("return ", ""))

@@ -1,30 +1,22 @@
-"""A submission reaches its own folder and nothing else, and gets the mark that it would outside."""
+"""A submission reaches its own folder and nothing else. `test_gallery` compares its marks."""
 
 import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 from minesweeper.course import runner, sandbox
 from minesweeper.course.cases import public_cases, steps_for
-from minesweeper.course.checker import check_file
 from minesweeper.course.hosts import PLAIN, HostError
 from minesweeper.course.results import State
 from minesweeper.course.rubric import Rubric
 from minesweeper.course.runner import Connection
-from tests.course.gallery import BASE, CORRECT, FAULTY, solution
+from tests.course.conftest import SECRET
+from tests.course.gallery import BASE, solution
 from tests.course.test_unruly_code import part4
 
-SECRET = "what another student wrote"
-
-
-@pytest.fixture(scope="session")
-def sandboxed(tmp_path_factory):
-    host = sandbox.Sandbox(tmp_path_factory.mktemp("scratch"))
-    yield host
-    host.close()
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("reused_workers")]
 
 
 @pytest.fixture
@@ -38,21 +30,6 @@ def attempt(marked, sandboxed):
         return report.parts[0]
 
     return run
-
-
-@pytest.mark.parametrize("entry", CORRECT + FAULTY, ids=str)
-def test_the_gallery_gets_the_same_marks_inside_and_outside(entry, sandboxed, tmp_path):
-    path = tmp_path / "game_logic.py"
-    path.write_text(entry.source, encoding="utf-8")
-
-    def verdict(host):
-        (part,) = check_file(path, parts=[entry.part], host=host).parts
-        causes = [(failure.mistake.key, failure.line) for failure in part.failures]
-        return part.score, part.state, causes, part.near_miss, part.lines
-
-    with ThreadPoolExecutor() as pool:  # so that each runs under the other's load
-        inside, outside = pool.map(verdict, [sandboxed, PLAIN])
-    assert inside == outside and inside[1] is not State.HELD
 
 
 @pytest.mark.parametrize(
@@ -73,16 +50,14 @@ def test_the_gallery_gets_the_same_marks_inside_and_outside(entry, sandboxed, tm
         "print(dict(os.environ))",
     ],
 )
-def test_no_other_file_or_variable_is_in_reach(line, marked, tmp_path, monkeypatch):
+def test_no_other_file_or_variable_is_in_reach(line, marked, sandboxed, tmp_path, monkeypatch):
     other = tmp_path / "others" / "adjustments.csv"
     other.parent.mkdir()
     other.write_text(SECRET)
     mode = other.stat().st_mode
-    monkeypatch.setenv("CLASS_SECRET", SECRET)
-    host = sandbox.Sandbox(tmp_path)
+    monkeypatch.setenv("CLASS_SECRET", SECRET)  # in case its process is started again
     source = part4("import os", f"PATH = {other.as_posix()!r}", line)
-    report = marked(source, parts=[4], host=host)
-    host.close()
+    report = marked(source, parts=[4], host=sandboxed)
     assert SECRET not in repr(report)
     assert [(path.read_text(), path.stat().st_mode) for path in other.parent.iterdir()] == [
         (SECRET, mode)
@@ -145,8 +120,7 @@ def test_memory_disk_and_steps_are_bounded(lines, mistake, attempt):
     assert (part.score, part.failures[0].mistake.key) == (0, mistake)
 
 
-def test_time_is_bounded_and_gives_no_mark(attempt, monkeypatch):
-    monkeypatch.setattr(runner, "REQUEST_SECONDS", 2)
+def test_time_is_bounded_and_gives_no_mark(attempt, part4_has_little_time):
     assert attempt("import select", "select.select([], [], [], 600)").state is State.HELD
 
 

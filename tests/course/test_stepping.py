@@ -8,6 +8,8 @@ from minesweeper.course.stepping.moments import examples, walk_through
 from minesweeper.course.worker.tracer import brief
 from tests.course.gallery import BASE, CORRECT, FAULTY, solution
 
+pytestmark = pytest.mark.usefixtures("reused_workers")
+
 BOARD = examples(3)[0]
 PATCH = set(next(case.expected for case in public_cases().all if case.given == BOARD))
 ODD = {entry.name: entry.source for entry in FAULTY if entry.part == 3}
@@ -118,8 +120,8 @@ def test_a_recursion_that_swallows_every_error_is_still_stopped():
 def test_part_1_is_recorded_with_the_picks_that_failed(tmp_path):
     source = BASE[1].replace("random.choice(possibilities)", "random.randint(0, 256)")
     calls = calls_of(tmp_path, source, 1)
-    assert calls == calls_of(tmp_path, source, 1)
     failure = check_file(tmp_path / "game_logic.py", parts=[1]).parts[0].failures[0]
+    assert calls == failure.calls
     moments = walk(source.replace("positions.add(", "positions.add(pick := "), 1, failure.given)
     assert "256" in {moment.variables.get("pick") for moment in moments.moments}
 

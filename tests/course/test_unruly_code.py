@@ -87,8 +87,7 @@ def test_a_call_that_exhausts_the_memory_is_a_failure(marked):
 @pytest.mark.parametrize(
     "body", ["9**9**9**9", "import threading; threading.Event().wait()", "import os; os.abort()"]
 )
-def test_what_steps_cannot_count_is_held_and_not_marked(body, marked, monkeypatch):
-    monkeypatch.setattr(runner, "REQUEST_SECONDS", 2)
+def test_what_steps_cannot_count_is_held_and_not_marked(body, marked, part4_has_little_time):
     report = marked(solution(part4=part4(body)), parts=[4, 5])
     assert [part.state for part in report.parts] == [State.HELD, State.CORRECT]
 
