@@ -18,8 +18,7 @@ from gui.paint.tiles import AS_WON, Tile, tile_art, tiles_of
 from gui.paint.widgets import WHEEL_STEP, scrollbar
 from minesweeper.engine.board import Face
 from minesweeper.play.display import View
-from minesweeper.play.pages import Page
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, Page
 
 _SIDES = (0, -1), (0, 1), (-1, 0), (1, 0)  # across, down
 _CLICKABLE = Face.HIDDEN, Face.FLAG, Tile.QUESTION

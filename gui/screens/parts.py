@@ -24,9 +24,10 @@ from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
 from minesweeper.play import display
 from minesweeper.play.game import Status
-from minesweeper.play.pages import Badge, Page, Pager
+from minesweeper.play.pages import Pager
 from minesweeper.play.record import Record, Result, SharedBoard
 from minesweeper.records import codes
+from minesweeper.solver.frames import Badge, Page
 
 if TYPE_CHECKING:
     from minesweeper.play.clicks import ClickComparison

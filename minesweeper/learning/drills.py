@@ -17,8 +17,7 @@ from minesweeper.learning.puzzle import (
     Puzzle,
 )
 from minesweeper.learning.reasons import deciding, with_evident_mines
-from minesweeper.play.pages import Page
-from minesweeper.solver.frames import Technique
+from minesweeper.solver.frames import Page, Technique
 from minesweeper.solver.odds import analyse
 
 INTERVALS = (1, 3, 7, 14, 30)  # days

@@ -21,8 +21,8 @@ from minesweeper.learning.puzzle import (
 from minesweeper.learning.reasons import easiest
 from minesweeper.play.display import View
 from minesweeper.play.game import Action
-from minesweeper.play.pages import Page, Pager, pages_of
-from minesweeper.solver.frames import Mark, Technique, amount, percent
+from minesweeper.play.pages import Pager
+from minesweeper.solver.frames import Mark, Page, Technique, amount, percent
 from minesweeper.solver.grading import Assessment, grade
 from minesweeper.solver.hints import Explainer, explain
 from minesweeper.solver.odds import analyse
@@ -101,7 +101,7 @@ class Exercise:
             return next_move_pages(self.position, self._goal)
         cell = min(self._wanted)
         proof = Explainer(self.position, cell).why([cell], self.puzzle.cells[cell] in MINES)
-        return pages_of(proof.technique, proof.frames, self.position)
+        return list(proof.frames)
 
     def _dig(self, cell: int) -> None:
         judged = grade(self.position, [cell])
@@ -135,7 +135,7 @@ class Exercise:
             is_taught = proof.technique.hardness() <= self._taught.hardness()
             if is_taught and len(proof.frames) <= max(MOST_PAGES, len(pages)):
                 text = f"That cell is {'a mine' if risk else 'safe'}. Here is why."
-                pages = pages_of(proof.technique, proof.frames, self.position)
+                pages = list(proof.frames)
             else:
                 text = "It is too soon to be sure of that cell. Here is where to start."
         self.is_clean = False
@@ -186,13 +186,12 @@ def next_move_pages(position: Position, goal: Goal) -> list[Page]:
     while len(pages) < LONG_HINT:
         reason = easiest(position)
         step = explain(position, near=min(reason.cells) if reason else None)
-        *first, last = pages_of(step.technique, step.frames, position)
+        *first, last = step.frames
         verb = "Flag" if step.action == "flag" else "Dig"
         order = f" {verb} {'it' if len(step.cells) == 1 else 'them'}."
         if goal is Goal.CLEAR_BY_CHORDS:
             order = " Click the number."
-        words, spoken = (*last.words, order), last.spoken + order
-        pages += [*first, replace(last, text=last.text + order, words=words, spoken=spoken)]
+        pages += [*first, last.extended(after=order)]
         if step.action != "flag" or goal is Goal.CLEAR_AND_FLAG:
             break
         position = replace(position, flags=position.flags.union(step.cells))

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from minesweeper.learning.exercise import Exercise, Goal, next_move_pages
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, Puzzle
 from minesweeper.learning.reasons import easiest, hardest_needed
-from minesweeper.play.pages import Page
-from minesweeper.solver.frames import Mark, Technique
+from minesweeper.solver.frames import Mark, Page, Technique
 from minesweeper.solver.guessing import is_endgame
 from minesweeper.solver.hints import explain
 from minesweeper.solver.odds import analyse

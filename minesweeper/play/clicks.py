@@ -9,10 +9,9 @@ from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
 from minesweeper.play.game import Action, Move, Status
-from minesweeper.play.pages import Page
 from minesweeper.play.record import Record, Timeline, Unranked, counted_clicks
 from minesweeper.solver.clicks import short_solution
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, Page
 
 PACE = 0.5  # seconds between the clicks of a short solution
 

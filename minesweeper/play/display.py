@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,9 +10,9 @@ from minesweeper.engine.board import Face
 from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.play.game import Action, Game, Status
-from minesweeper.play.pages import Page, Pager
+from minesweeper.play.pages import Pager
 from minesweeper.play.record import DEFAULT_NAME, Unranked
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, Page, titled
 
 if TYPE_CHECKING:
     from minesweeper.engine.logic import LogicFault
@@ -113,14 +113,18 @@ class Ending:
         return _ADVICE.get(self.verdict.assessment) if self.verdict else None
 
 
-def loss_pages(pages: Sequence[Page], verdict: Verdict | None) -> list[Page]:
-    """A verdict as its player hears it: what happened, whether they could have known, and why."""
-    first, *reasons = pages
-    advice = _ADVICE.get(verdict.assessment) if verdict else None
-    lead = f"{advice.could_you_know}\n" if advice else ""
-    text, words, spoken = lead + first.text, (lead, *first.words), lead + first.spoken
-    first = replace(first, title=HIT_A_MINE, text=text, words=words, spoken=spoken)
-    return [first, *(replace(page, title="Here is why") for page in reasons)]
+def ending_pages(game: Game, verdict: Verdict | None) -> list[Page]:
+    """For a loss: what happened, whether the player could have known, and why."""
+    if game.status is Status.WON:
+        return [Page("You won!", "")]
+    if 2 in game.absent_parts:
+        return [Page(HIT_A_MINE, "Part 2 is not written yet, so no number warned you.")]
+    if verdict is None:
+        return [Page(HIT_A_MINE, "The numbers on this board contradict each other.")]
+    advice = _ADVICE.get(verdict.assessment)
+    first = verdict.frames[0].extended(before=f"{advice.could_you_know}\n" if advice else "")
+    first = replace(first, title=HIT_A_MINE, dims=False)  # the player wants to see the mines
+    return [first, *titled("Here is why", verdict.frames[1:])]
 
 
 def against_best(seconds: float, best: float | None, is_best: bool) -> str:

@@ -12,10 +12,9 @@ from minesweeper.engine.settings import PRESETS, Settings, whole_number
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import plural
 from minesweeper.play.display import Risks, View
-from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
-from minesweeper.solver.frames import Mark, Technique, winning
+from minesweeper.solver.frames import Mark, Page, Technique, winning
 from minesweeper.solver.guessing import win_chances
 from minesweeper.solver.hints import Explainer, Step
 from minesweeper.solver.odds import ImpossiblePosition, analyse
@@ -160,7 +159,7 @@ class Findings:
         if step.action == "guess" and step.technique != Technique.FIRST_DIG:
             safest_first = sorted(position.hidden, key=analysis.risk.__getitem__)
             chances = win_chances(position, analysis, safest_first)
-        return cls(position, _advice(position, step), risks, chances=chances)
+        return cls(position, _advice(step), risks, chances=chances)
 
     @classmethod
     def _impossible(
@@ -226,9 +225,9 @@ def _nearest(counts: list[int], wanted: int) -> int:
     return min(counts, key=lambda it: abs(it - wanted))
 
 
-def _advice(position: Position, step: Step) -> tuple[Page, ...]:
+def _advice(step: Step) -> tuple[Page, ...]:
     """The move among the odds, and then its reason. A short reason shares the first page."""
-    reasons = pages_of(step.technique, step.frames, position)
+    reasons = step.frames
     move = f"Best move: {step.action} the outlined {plural(len(step.cells), 'cell')}."
     if len(reasons) > 1 or reasons[0].area:
         return Page(step.technique, move, area=step.cells), *reasons

@@ -16,10 +16,9 @@ from minesweeper.engine.scatter import protected_cells
 from minesweeper.engine.wording import counted
 from minesweeper.play.clicks import Waste, is_comparable, waste_pages, wasted_clicks
 from minesweeper.play.game import Action, Game, Move, Status
-from minesweeper.play.pages import Page, pages_of
 from minesweeper.play.record import Record, Result, Timeline, move_to_data
 from minesweeper.solver.deduction import Chain, clues_near
-from minesweeper.solver.frames import Mark, listing, percent
+from minesweeper.solver.frames import Mark, Page, listing, percent, titled
 from minesweeper.solver.grading import Assessment, Judgement, Verdict, grade, verdict
 from minesweeper.solver.hints import Explainer
 from minesweeper.solver.odds import analyse
@@ -143,7 +142,7 @@ class Review:
         elif step.assessment not in (None, Assessment.SAFE):
             found = verdict(before, cell)
         if found:
-            return pages_of(found.assessment.noun.capitalize(), found.frames, before)
+            return titled(found.assessment.noun.capitalize(), found.frames)
         if step.judgement and all(it is None for it in before.numbers):
             return [Page("The first dig", "The first dig is always safe.", {cell: Mark.SAFE})]
         is_new_flag = step.move.action is Action.FLAG and cell not in before.flags
@@ -155,7 +154,7 @@ class Review:
             return [Page("An unproven flag", text, {cell: Mark.FLAG})]
         narrator = explainer.why([cell], mine=risk == 1)
         title = "A flag on a safe cell" if is_new_flag and risk == 0 else narrator.technique
-        pages = pages_of(title, narrator.frames, before)
+        pages = titled(title, narrator.frames)
         if len(pages) == 1:
             return pages
         # An argument may begin far from the move, so say first where it is going.

@@ -21,14 +21,14 @@ from minesweeper.play.display import (
     Ending,
     Risks,
     View,
+    ending_pages,
     faces_changed,
-    loss_pages,
     ranking_note,
 )
 from minesweeper.play.game import Action, Game, Move, Status
-from minesweeper.play.pages import Page, Pager, absent_parts_pages, ending_pages, hint_pages
+from minesweeper.play.pages import Pager, absent_parts_pages, hint_pages
 from minesweeper.play.record import MAX_MOVES, Record, Result, Unranked
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, Page
 
 if TYPE_CHECKING:  # the solver is imported when first asked, so that games start without it
     from minesweeper.play.review import Review
@@ -285,8 +285,7 @@ class Session:
             from minesweeper.play.review import loss_verdict
 
             verdict = loss_verdict(game, self.moves[-1])
-        pages = ending_pages(game, verdict)
-        pager = Pager(loss_pages(pages, verdict) if game.exploded else pages)
+        pager = Pager(ending_pages(game, verdict))
         try:
             return Ending(pager, Result.of(game, self.moves, self.seconds), verdict, None)
         except LogicFault as fault:

@@ -1,17 +1,14 @@
 """What an explanation is made of: sentences, each with its marks on the board."""
 
-import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import groupby
+from typing import NamedTuple
 
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.position import Position
 from minesweeper.engine.wording import plural
-
-_NUMBER = re.compile(r"<(\d+)>")
-_CHOICE = re.compile(r"\[(.*?)\|(.*?)\]")
 
 
 class Mark(StrEnum):
@@ -59,14 +56,41 @@ class Technique(StrEnum):
 _HARDNESS = {technique: rank for rank, technique in enumerate(Technique)}
 
 
+class Badge(NamedTuple):
+    """A number in a sentence, drawn in the same shape as on the board."""
+
+    digit: int
+    shape: int
+
+
 @dataclass(frozen=True)
-class Frame:
-    text: str  # one sentence, with no coordinates
-    spoken: str  # the same with its places named, for a reader who cannot see the marks
-    words: tuple[str | int, ...]  # `text` in pieces; an int is the cell of a number that it names
-    marks: Mapping[int, Mark] = field(default_factory=dict)
+class Page:
+    """What is said beside a board, with its marks on the board."""
+
+    title: str
+    text: str  # one paragraph to a line
+    marks: Mapping[int, Mark] = field(default_factory=dict)  # the last one matters most
+    words: tuple[str | Badge, ...] = ()  # `text` in pieces
+    spoken: str = ""  # `text` with its places named, for a reader who cannot see the marks
+    shapes: Mapping[int, int] = field(default_factory=dict)  # of each cell marked as a clue
     area: tuple[int, ...] = ()  # outlined, under the `label`
     label: str = ""
+    dims: bool = False  # every cell that has no mark
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", self.words or (self.text,))
+        object.__setattr__(self, "spoken", self.spoken or self.text)
+
+    def extended(self, before: str = "", after: str = "") -> "Page":
+        text, spoken = (before + middle + after for middle in (self.text, self.spoken))
+        words = tuple(filter(None, (before, *self.words, after)))
+        return replace(self, text=text, words=words, spoken=spoken)
+
+
+@dataclass(frozen=True)
+class Frame(Page):
+    """One sentence of an argument."""
+
     mines: tuple[int, ...] = ()  # these two are certain, never just supposed
     safe: tuple[int, ...] = ()
     uses_mine_count: bool = False
@@ -76,19 +100,8 @@ class Frame:
         return tuple(cell for cell, mark in self.marks.items() if mark is Mark.CLUE)
 
 
-def worded(position: Position, sentence: str) -> Frame:
-    """In `sentence`, <7> stands for the number in cell 7, and [a|b] is a if drawn, b if spoken."""
-
-    def digit(found: re.Match[str]) -> str:
-        return str(position.numbers[int(found[1])])
-
-    def placed(found: re.Match[str]) -> str:
-        return f"{digit(found)} at {cell_name(int(found[1]), position.cols)}"
-
-    drawn, spoken = (_CHOICE.sub(side, sentence) for side in (r"\1", r"\2"))
-    drawn, spoken = (text[:1].upper() + text[1:] for text in (drawn, spoken))
-    words = (int(piece) if n % 2 else piece for n, piece in enumerate(_NUMBER.split(drawn)))
-    return Frame(_NUMBER.sub(digit, drawn), _NUMBER.sub(placed, spoken), tuple(words))
+def titled(title: str, pages: Iterable[Page]) -> list[Page]:
+    return [replace(page, title=title) for page in pages]
 
 
 # Cells, amounts and chances in plain words.
@@ -141,13 +154,13 @@ def places(position: Position, cells: Collection[int]) -> str:
 
 
 def number_at(position: Position, cell: int) -> str:
-    return f"the {position.numbers[cell]} at {cell_name(cell, position.cols)}"
+    return f"{position.numbers[cell]} at {cell_name(cell, position.cols)}"
 
 
 def numbers_at(position: Position, cells: Sequence[int]) -> str:
     """The numbers in these cells. Of a great many, only the first few are named."""
     if len(cells) <= 2:
-        return listing([number_at(position, cell) for cell in sorted(cells)], last=" and ")
+        return listing([f"the {number_at(position, cell)}" for cell in sorted(cells)])
     if len(cells) <= 2 * MAX_NAMED:
         return f"the numbers at {places(position, cells)}"
     return f"{len(cells)} numbers (among them those at {places(position, cells[:MAX_NAMED])})"

@@ -144,7 +144,7 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
 
     risk, lowest = percent(move.risk, move.exact), percent(move.lowest_risk, move.exact)
     this, marks = f"[the ringed cell|{cell_name(cell, position.cols)}]", {cell: Mark.DUG}
-    narrator, reasons = Narrator(position, {}), list[Frame]()
+    narrator, reasons = Narrator(position, {}), tuple[Frame, ...]()
     match assessment:
         case Assessment.SAFE:
             narrator.say(f"{this} was safe by the numbers shown, so they were wrong.", marks=marks)
@@ -157,7 +157,7 @@ def verdict(position: Position, cell: int, wrong_flag: int | None = None) -> Ver
         case Assessment.NEEDLESS_GUESS:
             step = explainer.sure_step(flagging=False)
             assert step
-            better, reasons = step.cells[0], list(step.frames)
+            better, reasons = step.cells[0], step.frames
             safe = f"[the ticked one|{cell_name(better, position.cols)}] was certainly safe"
             narrator.say(
                 f"{this} had a risk of {risk}, but {safe}.", marks={better: Mark.SAFE} | marks
@@ -199,7 +199,7 @@ def _say_chances(narrator: Narrator, move: Judgement) -> None:
     narrator.say(sentence, marks={best: Mark.GUESS} | {move.cell: Mark.DUG})
 
 
-def _blame_flag(explainer: Explainer, flag: int, marks: dict[int, Mark]) -> list[Frame]:
+def _blame_flag(explainer: Explainer, flag: int, marks: dict[int, Mark]) -> tuple[Frame, ...]:
     position, analysis = explainer.position, explainer.analysis
     narrator, crossed = Narrator(position, {}), {flag: Mark.WRONG_FLAG}
     which = f"[the crossed flag|the flag at {cell_name(flag, position.cols)}]"

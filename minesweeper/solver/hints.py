@@ -57,14 +57,15 @@ class Explainer:
         if not (wrong := self.position.flags & self.analysis.safe):
             return None
         narrator = self.why(wrong, mine=False)
-        cells = tuple(cell for cell in narrator.frames[-1].safe if cell in wrong)
+        last = narrator.frames[-1]
+        cells = tuple(cell for cell in last.safe if cell in wrong)
         where = places(self.position, cells)
         sentence = f"so [this flag|the flag at {where}] is wrong: take it off."
         if len(cells) > 1:
             sentence = f"so [these flags|the flags at {where}] are wrong: take them off."
         crossed = dict.fromkeys(cells, Mark.WRONG_FLAG)
-        narrator.say(sentence, narrator.frames[-1].clues, also=cells, marks=crossed)
-        return Step("unflag", cells, narrator.technique, tuple(narrator.frames))
+        narrator.say(sentence, last.clues, also=cells, marks=crossed)
+        return Step("unflag", cells, narrator.technique, narrator.frames)
 
     def why(
         self, cells: Collection[int], mine: bool, known: dict[int, bool] | None = None
@@ -131,10 +132,10 @@ class Explainer:
 
     def _flagging(self, narrator: Narrator, known: dict[int, bool]) -> Step:
         cells = tuple(it for it in narrator.frames[-1].mines if it not in known)
-        return Step("flag", cells, narrator.technique, tuple(narrator.frames))
+        return Step("flag", cells, narrator.technique, narrator.frames)
 
     def _digging(self, narrator: Narrator) -> Step:
-        return Step("dig", narrator.frames[-1].safe, narrator.technique, tuple(narrator.frames))
+        return Step("dig", narrator.frames[-1].safe, narrator.technique, narrator.frames)
 
     def _guess(self, with_chance: bool) -> Step:
         position, analysis = self.position, self.analysis
@@ -165,7 +166,8 @@ class Explainer:
                 narrator.say(winning(this, chances[cell]), marks=marks)
         if cell in position.flags:
             narrator.say(f"your flag on {this} is not proven: take it off first.", marks=marks)
-        return Step("guess", (cell,), technique, tuple(narrator.frames))
+        narrator.technique = technique
+        return Step("guess", (cell,), technique, narrator.frames)
 
     def _unflagged(self, cell: int) -> int:
         """In place of a flagged guess, one with no flag that is no worse, if there is any."""

@@ -20,19 +20,23 @@ from minesweeper.solver.deduction import (
 )
 from minesweeper.solver.frames import (
     MAX_NAMED,
+    Badge,
     Frame,
     Mark,
     Technique,
     amount,
     in_words,
+    number_at,
     numbers_at,
     places,
-    worded,
 )
 from minesweeper.solver.proof import Case, Proof
 
 MAX_STEPS = 5  # of a longer run of certain, simple steps, the early ones are summed up
 LAST_STEPS = 2
+SHAPES = 4  # circle, square, diamond, hexagon, each in a colour of its own
+_NUMBER = re.compile(r"<(\d+)>")
+_CHOICE = re.compile(r"\[(.*?)\|(.*?)\]")
 _MOOD = re.compile(r"\{(.*?)/(.*?)\}")
 
 
@@ -41,11 +45,24 @@ class Narrator:
 
     def __init__(self, position: Position, known: Known) -> None:
         self.position = position
-        self.frames: list[Frame] = []
+        self._frames: list[Frame] = []
+        self._shapes: dict[int, int] = {}  # of the numbers that have been named
         self.technique = Technique.ALL_FOUND  # the hardest so far
         self._known = dict(known)
         self._certain: dict[int, bool] | None = None  # while supposing: what was known before
         self._around = neighbour_table(position.rows, position.cols)
+
+    @property
+    def frames(self) -> tuple[Frame, ...]:
+        """Under the name of the technique. A number keeps its shape from the first to the last."""
+        return tuple(
+            replace(
+                frame,
+                title=self.technique,
+                shapes={cell: self._shapes.get(cell, 0) for cell in frame.clues},
+            )
+            for frame in self._frames
+        )
 
     def say(
         self,
@@ -60,15 +77,20 @@ class Narrator:
     ) -> None:
         """Add a frame that lights these numbers, the hidden cells they touch, and `also` these.
 
-        In `sentence`, {a/b} is a as a fact, and b while supposing.
+        In `sentence`, <7> stands for the number in cell 7, [a|b] is a if drawn and b if spoken,
+        and {a/b} is a as a fact and b while supposing.
         """
-        sentence = _MOOD.sub(r"\1" if self._certain is None else r"\2", sentence)
         position, numbers = self.position, list(numbers)
         touched = (cell for number in numbers for cell in self._around[number])
         cells = sorted(it for it in {*touched, *area, *also} if position.numbers[it] is None)
         certain = self._known if self._certain is None else self._certain
-        frame = replace(
-            worded(position, sentence),
+        words, spoken = self._worded(sentence)
+        frame = Frame(
+            title="",
+            text="".join(word if isinstance(word, str) else str(word.digit) for word in words),
+            words=words,
+            spoken=spoken,
+            dims=True,
             marks={it: self._mark(it) for it in cells}
             | dict.fromkeys(numbers, Mark.CLUE)
             | dict(marks or {}),
@@ -78,7 +100,20 @@ class Narrator:
             safe=tuple(cell for cell in cells if certain.get(cell) is False),
             uses_mine_count=counts,
         )
-        self.frames.append(frame)
+        self._frames.append(frame)
+
+    def _worded(self, sentence: str) -> tuple[tuple[str | Badge, ...], str]:
+        """As it is drawn, and as it is spoken."""
+        sentence = _MOOD.sub(r"\1" if self._certain is None else r"\2", sentence)
+        drawn, spoken = (_CHOICE.sub(side, sentence) for side in (r"\1", r"\2"))
+        drawn, spoken = (text[:1].upper() + text[1:] for text in (drawn, spoken))
+        pieces = enumerate(_NUMBER.split(drawn))
+        words = tuple(self._badge(int(piece)) if index % 2 else piece for index, piece in pieces)
+        return words, _NUMBER.sub(lambda found: number_at(self.position, int(found[1])), spoken)
+
+    def _badge(self, cell: int) -> Badge:
+        shape = self._shapes.setdefault(cell, len(self._shapes) % SHAPES)
+        return Badge(self.position.numbers[cell] or 0, shape)
 
     def _mark(self, cell: int) -> Mark:
         mine, is_flagged = self._known.get(cell), cell in self.position.flags
@@ -122,13 +157,15 @@ class Narrator:
 
     def _suppose(self, case: Case, opening: str, wanted: set[int], shown: list[int]) -> None:
         """The `shown` cells were supposed before this one. They all stay in sight."""
-        first, shown = len(self.frames), [*shown, case.cell]
+        first, shown = len(self._frames), [*shown, case.cell]
         self._learn([case.cell], case.mine)
         this = f"[the outlined cell|{self._where([case.cell])}]"
         self.say(f"{opening.replace('CELL', this)} {_state(case.mine)}.", area=[case.cell])
         self.run(case.steps, wanted)
         kept = {cell: self._mark(cell) for cell in shown}
-        self.frames[first:] = [replace(it, marks=kept | {**it.marks}) for it in self.frames[first:]]
+        self._frames[first:] = [
+            replace(it, marks=kept | {**it.marks}) for it in self._frames[first:]
+        ]
         known, openings = self._known, ("suppose also that CELL were", "so CELL would have to be")
         for inner, words in zip(case.cases, openings, strict=False):
             self._known = dict(known)

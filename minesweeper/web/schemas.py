@@ -20,9 +20,8 @@ from minesweeper.engine.geometry import MAX_SIDE
 from minesweeper.engine.settings import CLASSIC, PER_GAME, Settings
 from minesweeper.learning.lessons import BOARDS
 from minesweeper.play.game import Action
-from minesweeper.play.pages import Badge
 from minesweeper.play.record import MAX_NAME, Unranked, checked_name
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Badge, Mark
 from minesweeper.solver.grading import Assessment
 
 ANONYMOUS = "Anonymous"

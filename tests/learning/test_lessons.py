@@ -10,8 +10,7 @@ from minesweeper.learning.exercise import Exercise, Goal
 from minesweeper.learning.lessons import BOARDS, LESSONS, lesson_on
 from minesweeper.learning.puzzle import ORIENTATIONS, Puzzle
 from minesweeper.play.game import Action
-from minesweeper.play.pages import Page
-from minesweeper.solver.frames import Mark
+from minesweeper.solver.frames import Mark, Page
 from minesweeper.solver.odds import analyse
 from tests.solver.oracle import touching
 

@@ -58,7 +58,8 @@ def assert_each_frame_follows(position, step, known):
             and frame.text.count(".") - len(re.findall(r"\d\.\d", frame.text)) == 1
         )
         assert not re.search(r"\b(row|column)s?\b", frame.text)
-        assert all(it in frame.clues for it in frame.words if isinstance(it, int))
+        lit = {(position.numbers[cell], frame.shapes[cell]) for cell in frame.clues}
+        assert all(word in lit for word in frame.words if not isinstance(word, str))
         marks = {Mark.SUPPOSED_MINE: True, Mark.SUPPOSED_SAFE: False}
         guessed = {cell: marks[it] for cell, it in frame.marks.items() if it in marks}
         if frame.text.startswith("So the outlined cell would"):  # the last supposition broke

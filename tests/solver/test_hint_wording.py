@@ -102,7 +102,7 @@ def test_the_argument_for_any_provable_cell_is_well_formed():
 )
 def test_the_check_of_form_finds_faults(text, fault):
     opening = "Suppose it were a mine."
-    frames = [Frame(it, it, (it,), {0: Mark.SUPPOSED_MINE}) for it in (opening, text)]
+    frames = [Frame("", it, {0: Mark.SUPPOSED_MINE}) for it in (opening, text)]
     assert f"{fault}: {text}" in faults(frames)
 
 
