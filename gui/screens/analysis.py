@@ -51,63 +51,79 @@ _HOW_TO_LAY = (
 )
 
 
-class Brush:
-    """Draws on a board with the mouse and the keys. Its palette says what is drawn."""
+class Sheet:
+    """A position or a layout. Each has its own undoing, zoom and chosen face."""
 
-    def __init__(self, draft: Draft, palette: Palette, face: int) -> None:
-        self.editor, self._palette, self._face = DraftEditor(draft), palette, face
-        self._view = BoardView(View(draft.cols, draft.faces, None, None))
-        self._stroke: tuple[int, Draft] | None = None  # the face, and the draft that it began on
+    def __init__(self, palette: Palette, face: int) -> None:
+        self.editor, self.palette, self.face = DraftEditor(Draft.blank(9, 9)), palette, face
+        self.view: BoardView | None = None
+
+
+class DrawingScreen(Screen):
+    """A screen whose pointer and keys draw on a board."""
+
+    _sheet: Sheet
+    _stroke: tuple[int, Draft] | None = None  # the face, and the draft that it began on
+
+    @property
+    def draft(self) -> Draft:
+        return self._sheet.editor.draft
 
     @property
     def view(self) -> BoardView:
         """A board of the same size keeps its zoom and its cursor."""
-        draft, viewport = self.editor.draft, self._view.viewport
-        if (draft.rows, draft.cols) != (viewport.rows, viewport.cols):
-            self._view = BoardView(View(draft.cols, draft.faces, None, None))
-        return self._view
+        draft, view = self.draft, self._sheet.view
+        if not view or (draft.rows, draft.cols) != (view.viewport.rows, view.viewport.cols):
+            view = self._sheet.view = BoardView(View(draft.cols, draft.faces, None, None))
+        return view
 
     # The mouse
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
-        view, draft = self.view, self.editor.draft
+        view, draft = self.view, self.draft
         if (cell := view.viewport.cell_at(point)) is None:
             return
         if button is Button.MIDDLE or "shift" in keys:
-            self._view.dragged_from = point
+            view.dragged_from = point
             return
-        face = self._face
+        face = self._sheet.face
         if button is Button.RIGHT or "ctrl" in keys:
-            face = Face.FLAG if Face.FLAG in self._palette else Face.HIDDEN
+            face = Face.FLAG if Face.FLAG in self._sheet.palette else Face.HIDDEN
         view.hovered = cell
         view.cursor, self._stroke = None, (self._toggled(cell, face), draft)
         self.point(point)
 
     def point(self, point: Point | None) -> bool:
-        view, draft = self.view, self.editor.draft
+        view, draft = self.view, self.draft
         if view.drag(point):
             return True
         before, view.hovered = view.hovered, view.viewport.cell_at(point) if point else None
         if self._stroke and view.hovered is not None:
             face, since = self._stroke
             cells = _line(view.hovered if before is None else before, view.hovered, draft.cols)
-            self.editor.change(draft.painted(cells, face), since)
-        return view.hovered != before or self.editor.draft is not draft
+            self._sheet.editor.change(draft.painted(cells, face), since)
+        return view.hovered != before or self.draft is not draft
 
-    def let_go(self) -> None:
-        self._stroke = self._view.dragged_from = None
+    def release(self, point: Point, button: Button) -> None:
+        self.blur()
+
+    def blur(self) -> None:
+        self._stroke = self.view.dragged_from = None
+
+    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
+        self.view.wheel(point, across, down, keys)
 
     def _toggled(self, cell: int, face: int) -> int:
-        return Face.HIDDEN if self.editor.draft.faces[cell] == face else face
+        return Face.HIDDEN if self.draft.faces[cell] == face else face
 
     # The keyboard
 
     @property
     def keys(self) -> dict[str, Command]:
-        cols = self.editor.draft.cols
+        cols = self.draft.cols
         steps = {"left": -1, "right": 1, "up": -cols, "down": cols}
         keys: dict[str, Command] = {key: partial(self._step, it) for key, it in steps.items()}
-        keys |= {key: partial(self._type, face) for face, (_, key) in self._palette.items()}
+        keys |= {key: partial(self._type, face) for face, (_, key) in self._sheet.palette.items()}
         return keys | {"space": self._dab, "backspace": self._rub_out}
 
     def _step(self, by: int) -> None:
@@ -115,17 +131,17 @@ class Brush:
         view = self.view
         if view.cursor is None:
             view.cursor = view.hovered or 0
-        elif 0 <= view.cursor + by < len(self.editor.draft.faces):
+        elif 0 <= view.cursor + by < len(self.draft.faces):
             view.cursor += by
         view.look_at(view.cursor)
 
     @property
-    def target(self) -> int | None:
+    def _target(self) -> int | None:
         return self.view.hovered if self.view.cursor is None else self.view.cursor
 
     def _put(self, face: int) -> None:
-        if self.target is not None:
-            self.editor.change(self.editor.draft.painted([self.target], face))
+        if self._target is not None:
+            self._sheet.editor.change(self.draft.painted([self._target], face))
 
     def _type(self, face: int) -> None:
         self._choose(face)
@@ -134,8 +150,8 @@ class Brush:
             self._step(1)
 
     def _dab(self) -> None:
-        if self.target is not None:
-            self._put(self._toggled(self.target, self._face))
+        if self._target is not None:
+            self._put(self._toggled(self._target, self._sheet.face))
 
     def _rub_out(self) -> None:
         if self.view.cursor is not None:
@@ -145,16 +161,16 @@ class Brush:
     # The palette
 
     def _choose(self, face: int) -> None:
-        self._face = face
+        self._sheet.face = face
 
-    def draw_palette(self, canvas: Canvas, box: Box) -> None:
-        theme, count = canvas.theme, len(self._palette)
+    def _draw_palette(self, canvas: Canvas, box: Box) -> None:
+        theme, count = canvas.theme, len(self._sheet.palette)
         side = min(box.height, box.width // count)
         places = Box.around(box.centre, side * count, side).columns(count, 0)
-        for place, (face, (name, key)) in zip(places, self._palette.items(), strict=True):
+        for place, (face, (name, key)) in zip(places, self._sheet.palette.items(), strict=True):
             control = Control(name, place, partial(self._choose, face), tip=name, key=key.upper())
-            widgets.surface(canvas, control, theme.gold if face == self._face else None)
-            shown = 0 if self._palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
+            widgets.surface(canvas, control, theme.gold if face == self._sheet.face else None)
+            shown = 0 if self._sheet.palette is LAYOUT_PALETTE and face == Face.HIDDEN else face
             canvas.tile(shown, place.inset(3))
 
 
@@ -166,12 +182,12 @@ def _line(start: int, end: int, cols: int) -> Iterator[int]:
         yield round(row + (to_row - row) * share) * cols + round(col + (to_col - col) * share)
 
 
-class AnalysisScreen(Screen):
+class AnalysisScreen(DrawingScreen):
     def __init__(self, home: PlayScreen) -> None:
         self.ui, self._home = home.ui, home
-        self._position = Brush(Draft.blank(9, 9), POSITION_PALETTE, 1)
-        self._layout = Brush(Draft.blank(9, 9), LAYOUT_PALETTE, Face.MINE)
-        self._brush = self._position
+        self._position = Sheet(POSITION_PALETTE, 1)
+        self._layout = Sheet(LAYOUT_PALETTE, Face.MINE)
+        self._sheet = self._position
         self._card = Scroller("Scroll the card")
         self._solver = Latest[Findings]()
         self._findings: Findings | None = None  # of the position on show, and no earlier one
@@ -182,14 +198,6 @@ class AnalysisScreen(Screen):
         self.fields = tuple(Field(name, "", limit=5) for name in ("Rows", "Columns", "Mines"))
 
     @property
-    def view(self) -> BoardView:
-        return self._brush.view
-
-    @property
-    def draft(self) -> Draft:
-        return self._brush.editor.draft
-
-    @property
     def natural_size(self) -> Point | None:
         """The window widens for a board that is brought in, but keeps still while one is drawn."""
         return self._wanted_size
@@ -198,10 +206,10 @@ class AnalysisScreen(Screen):
         if isinstance(board, SharedBoard):
             board = Layout(board.settings.rows, board.settings.cols, board.mines)
         if isinstance(board, Layout):
-            self._brush, draft = self._layout, Draft.of_layout(board)
+            self._sheet, draft = self._layout, Draft.of_layout(board)
         else:
-            self._brush, draft = self._position, Draft.of_position(board)
-        self._brush.editor.change(draft)
+            self._sheet, draft = self._position, Draft.of_position(board)
+        self._sheet.editor.change(draft)
         self._wanted_size = natural_size(board.rows, board.cols) if board.cols > 16 else None
         self._typed_on = self.ui.control_state.focused = None
         self.blur()
@@ -210,43 +218,28 @@ class AnalysisScreen(Screen):
 
     @property
     def keys(self) -> dict[str, Command]:
-        keys = self._home.section_keys | self.view.keys | self._brush.keys
-        keys["enter"] = self._brush.let_go  # like any key of the screen, it leaves a field
-        keys["ctrl+shift+z"] = self._brush.editor.redo
+        keys = self._home.section_keys | self.view.keys | super().keys
+        keys["enter"] = self.blur  # like any key of the screen, it leaves a field
+        keys["ctrl+shift+z"] = self._sheet.editor.redo
         return keys | {"g": partial(self._turn, -1), "h": partial(self._turn, 1)}
-
-    def point(self, point: Point | None) -> bool:
-        return self._brush.point(point)
-
-    def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
-        self._brush.press(point, button, keys)
-
-    def release(self, point: Point, button: Button) -> None:
-        self._brush.let_go()
-
-    def blur(self) -> None:
-        self._brush.let_go()
-
-    def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
-        self.view.wheel(point, across, down, keys)
 
     def edited(self) -> None:
         """From the board as it was before the typing: the 1 of 16 must not crop it for good."""
         since = self._typed_on = self._typed_on or self.draft
         try:
             rows, cols, mines = (field.number for field in self.fields)
-            self._brush.editor.change(since.resized(rows or 0, cols or 0, mines), since)
+            self._sheet.editor.change(since.resized(rows or 0, cols or 0, mines), since)
             self._mistyped = ""
         except InputError as error:
             self._mistyped = f"{str(error).capitalize()}."
 
     # Commands
 
-    def _switch(self, brush: Brush) -> None:
-        self._brush = brush
+    def _switch(self, sheet: Sheet) -> None:
+        self._sheet = sheet
 
     def _clear(self) -> None:
-        self._brush.editor.change(Draft.blank(self.draft.rows, self.draft.cols))
+        self._sheet.editor.change(Draft.blank(self.draft.rows, self.draft.cols))
 
     def _turn(self, by: int) -> None:
         if self._findings:
@@ -270,7 +263,7 @@ class AnalysisScreen(Screen):
     # Keeping up with the edits
 
     def _follow_position(self, canvas: Canvas) -> None:
-        is_asked = self._brush is self._position and not self.draft.is_blank
+        is_asked = self._sheet is self._position and not self.draft.is_blank
         answer = self._solver.answer(canvas, Findings.of, self.draft) if is_asked else None
         before, self._findings = self._findings, answer.result() if answer else None
         if self._findings and self._findings is not before:
@@ -304,7 +297,7 @@ class AnalysisScreen(Screen):
             actions, card = column.cut_bottom(2 * ROW + 6, GAP)
         palette, board = board.cut_bottom(min(PALETTE, board.width // 12), 6)
         self._draw_board(canvas, board)
-        self._brush.draw_palette(canvas, palette)
+        self._draw_palette(canvas, palette)
         self._draw_setup(canvas, setup)
         self._draw_card(canvas, card)
         self._draw_actions(canvas, actions)
@@ -317,7 +310,7 @@ class AnalysisScreen(Screen):
         if findings:
             view.show(findings.view(draft, self._pager.page))
         else:
-            faces = draft.numbered if self._brush is self._layout else draft.faces
+            faces = draft.numbered if self._sheet is self._layout else draft.faces
             view.show(View(draft.cols, faces, None, None))
         view.draw(canvas, box)
         with canvas.clipped(box):
@@ -327,15 +320,15 @@ class AnalysisScreen(Screen):
                 canvas.icon("frame", place.centre, place.width, canvas.theme.blast)
 
     def _draw_setup(self, canvas: Canvas, box: Box) -> None:
-        flow, brushes = Flow(canvas, box), {"Position": self._position, "Layout": self._layout}
-        widgets.choice(canvas, flow.row(ROW, gap=4), brushes, self._brush, self._switch)
+        flow, sheets = Flow(canvas, box), {"Position": self._position, "Layout": self._layout}
+        widgets.choice(canvas, flow.row(ROW, gap=4), sheets, self._sheet, self._switch)
         labels, boxes = flow.row(18).columns(3, 6), flow.row(ROW).columns(3, 6)
         assumed = f"{self._findings.position.mines}?" if self._findings else "?"
         for field, label, place in zip(self.fields, labels, boxes, strict=True):
             canvas.text(field.name, label, SMALL, canvas.theme.muted)
             if field.name != "Mines":
                 field.draw(canvas, place, "1 to 100")
-            elif self._brush is self._position:
+            elif self._sheet is self._position:
                 field.draw(canvas, place, assumed)
             else:
                 canvas.text(str(self.draft.faces.count(Face.MINE)), place, STRONG)
@@ -358,11 +351,11 @@ class AnalysisScreen(Screen):
                     caveat = f"No mine count given: assuming {assumed}."
                     flow.paragraph(caveat, SMALL, theme.warning)
                 parts.explanation(flow, self._pager, *look)
-                if chance := findings.chance_of_winning(self._brush.target):
+                if chance := findings.chance_of_winning(self._target):
                     flow.paragraph(chance)
                 if findings.risks and findings.risks.note:
                     flow.note(findings.risks.note, SMALL)
-            elif self._brush is self._layout:
+            elif self._sheet is self._layout:
                 flow.heading("Draw a layout", "mine", theme.text)
                 flow.paragraph(_HOW_TO_LAY)
             elif self.draft.is_blank:
@@ -375,11 +368,11 @@ class AnalysisScreen(Screen):
         if mines is None:
             parts.page_buttons(canvas, box, self._pager, self._turn)
         else:
-            mend = partial(self._brush.editor.change, replace(self.draft, mines=mines))
+            mend = partial(self._sheet.editor.change, replace(self.draft, mines=mines))
             widgets.button(canvas, box, f"Use {counted(mines, 'mine')}", mend, look="primary")
 
     def _draw_actions(self, canvas: Canvas, box: Box) -> None:
-        editor = self._brush.editor
+        editor = self._sheet.editor
         upper: Buttons = {
             "Undo": ("Ctrl+Z", editor.undo if editor.earlier else None),
             "Redo": ("Ctrl+Y", editor.redo if editor.undone else None),
@@ -390,7 +383,7 @@ class AnalysisScreen(Screen):
             "Copy as text": ("Ctrl+C", partial(self._copy, position_text, "text")),
             "Copy as .mine": ("Ctrl+M", partial(self._copy, mine_text, ".mine")),
         }
-        if self._brush is self._layout:
+        if self._sheet is self._layout:
             lower = {
                 "Copy code": ("Ctrl+C", lambda: parts.copy_code(self.ui, self._playable.shared)),
                 "Save MBF": ("Ctrl+S", lambda: parts.save_layout(self.ui, self._playable.layout)),

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from gui.screens.current import CurrentGame
@@ -6,6 +8,8 @@ from gui.ui import UI, Button
 from minesweeper.engine.logic import load_logic
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
+from minesweeper.play.display import Face
+from minesweeper.play.game import Action
 from tests.gui.desktop import wait_for
 
 NO_KEYS = frozenset()
@@ -110,9 +114,11 @@ class Player:
         self.dig_the_rest()
 
     def dig_the_rest(self):
+        """Without the pointer, for which each dig would take several frames."""
         for cell in range(self.game.settings.cells):
-            if cell not in self.game.mines and self.game.position.numbers[cell] is None:
-                self.click(cell)
+            if cell not in self.game.mines and self.screen.view.unmarked_faces[cell] >= Face.HIDDEN:
+                self.screen.view.settle()  # the clock stands still, so animations would pile up
+                self.ui.attempt(partial(self.screen.play, Action.DIG, cell))
 
     def wait_to_read(self, text):
         wait_for(lambda: self.screen.tick() or text in self.words, repr(text))
