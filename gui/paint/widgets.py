@@ -19,8 +19,8 @@ WHEEL_STEP = 48
 MAX_PARAGRAPH = 4000  # characters; a student's error message can be any length
 
 
-def card(canvas: Canvas, box: Box) -> None:
-    canvas.fill(box, canvas.theme.card, 12)
+def card(canvas: Canvas, box: Box, colour: str | None = None) -> None:
+    canvas.fill(box, colour or canvas.theme.card, 12)
     bevel(canvas, box)
 
 
@@ -253,6 +253,14 @@ class Scroller:
         if self.height > box.height + 4:
             canvas.wheels.append((box, self.scroll))
             scrollbar(canvas, self.name, box.cut_right(12)[0], offset, self.height, self._slide)
+
+    @contextmanager
+    def card(self, canvas: Canvas, room: Box, colour: str | None = None) -> Iterator[Flow]:
+        """On a card that is only as tall as what it says."""
+        with canvas.over(lambda: card(canvas, box, colour)):
+            with self.flow(canvas, room.inset(0, 8)) as flow:
+                yield flow
+            box, _ = room.cut_top(min(flow.height + 20, room.height))
 
     def _slide(self, by: float) -> None:
         self.offset += by

@@ -40,6 +40,7 @@ POSITION_PALETTE: Palette = {
 LAYOUT_PALETTE: Palette = {Face.HIDDEN: ("No mine", "x"), Face.MINE: ("Mine", "m")}
 
 ROW = 34
+CONTROLS = 4 * ROW + 34  # the fields and the buttons
 PALETTE = 48
 _HOW_TO_DRAW = (
     "Pick a tile under the board and click or drag, or point at a cell and type its number. "
@@ -188,7 +189,7 @@ class AnalysisScreen(DrawingScreen):
         self._position = Sheet(POSITION_PALETTE, 1)
         self._layout = Sheet(LAYOUT_PALETTE, Face.MINE)
         self._sheet = self._position
-        self._card = Scroller("Scroll the card")
+        self._scroller = Scroller("Scroll the card")
         self._solver = Latest[Findings]()
         self._findings: Findings | None = None  # of the position on show, and no earlier one
         self._pager = Pager(())
@@ -267,7 +268,7 @@ class AnalysisScreen(DrawingScreen):
         answer = self._solver.answer(canvas, Findings.of, self.draft) if is_asked else None
         before, self._findings = self._findings, answer.result() if answer else None
         if self._findings and self._findings is not before:
-            self._pager, self._card.offset = Pager(self._findings.pages), 0
+            self._pager, self._scroller.offset = Pager(self._findings.pages), 0
             self.view.look_at(*self._findings.at_fault)
 
     def _follow_fields(self, focused: str | None) -> None:
@@ -287,14 +288,12 @@ class AnalysisScreen(DrawingScreen):
         self._follow_position(canvas)
         bar, body = bar_and_body(canvas.box)
         if body.width < 2.4 * SIDE:
-            strip, board = body.cut_bottom(max(4 * ROW + 34, body.height * 0.3), 4)
+            strip, board = body.cut_bottom(max(CONTROLS, body.height * 0.3), 4)
             controls, card = strip.cut_left(210, GAP)
-            setup, actions = controls.cut_top(2 * ROW + 22, 6)
-            actions = actions.cut_top(2 * ROW + 6)[0]
         else:
             column, board = body.cut_right(SIDE, MARGIN)
-            setup, column = column.cut_top(2 * ROW + 22, GAP)
-            actions, card = column.cut_bottom(2 * ROW + 6, GAP)
+            controls, card = column.cut_top(CONTROLS, GAP)
+        setup, actions = controls.cut_top(CONTROLS)[0].cut_top(2 * ROW + 22, 6)
         palette, board = board.cut_bottom(min(PALETTE, board.width // 12), 6)
         self._draw_board(canvas, board)
         self._draw_palette(canvas, palette)
@@ -336,12 +335,8 @@ class AnalysisScreen(DrawingScreen):
     def _draw_card(self, canvas: Canvas, box: Box) -> None:
         theme, findings = canvas.theme, self._findings
         is_impossible = bool(findings and findings.is_impossible)
-        canvas.fill(box, mix(theme.card, theme.bad, 0.12 if is_impossible else 0), 12)
-        box = box.inset(0, 10)
-        if findings and (len(findings.pages) > 1 or findings.mending_count is not None):
-            pinned, box = box.cut_bottom(parts.PAGE_BUTTONS, 4)
-            self._draw_card_buttons(canvas, pinned.inset(MARGIN, 0), findings.mending_count)
-        with self._card.flow(canvas, box) as flow:
+        colour = mix(theme.card, theme.bad, 0.12 if is_impossible else 0)
+        with self._scroller.card(canvas, box, colour) as flow:
             if self._mistyped:
                 flow.paragraph(self._mistyped, BODY, theme.bad)
             if findings:
@@ -351,6 +346,7 @@ class AnalysisScreen(DrawingScreen):
                     caveat = f"No mine count given: assuming {assumed}."
                     flow.paragraph(caveat, SMALL, theme.warning)
                 parts.explanation(flow, self._pager, *look)
+                self._draw_card_buttons(flow, findings.mending_count)
                 if chance := findings.chance_of_winning(self._target):
                     flow.paragraph(chance)
                 if findings.risks and findings.risks.note:
@@ -364,12 +360,13 @@ class AnalysisScreen(DrawingScreen):
             else:
                 flow.note("Working it out…")
 
-    def _draw_card_buttons(self, canvas: Canvas, box: Box, mines: int | None) -> None:
-        if mines is None:
-            parts.page_buttons(canvas, box, self._pager, self._turn)
-        else:
+    def _draw_card_buttons(self, flow: Flow, mines: int | None) -> None:
+        if mines is not None:
             mend = partial(self._sheet.editor.change, replace(self.draft, mines=mines))
-            widgets.button(canvas, box, f"Use {counted(mines, 'mine')}", mend, look="primary")
+            name = f"Use {counted(mines, 'mine')}"
+            widgets.button(flow.canvas, flow.row(32, gap=6), name, mend, look="primary")
+        else:
+            parts.page_buttons(flow, self._pager, self._turn)
 
     def _draw_actions(self, canvas: Canvas, box: Box) -> None:
         editor = self._sheet.editor

@@ -124,10 +124,10 @@ class Panel:
         def button(name: str, click: Command, icon: str, key: str = "") -> None:
             widgets.button(canvas, flow.row(32, gap=6), name, click, icon=icon, key=key)
 
-        if (pager := self._pager) and len(pager.pages) > 1:
+        if pager := self._pager:
             do_it = do.do_hint if session.can_do_hint else None
             look: widgets.Look = "plain" if current.game.over else "primary"
-            parts.page_buttons(canvas, flow.row(32, gap=6), pager, do.turn_page, do_it, look)
+            parts.page_buttons(flow, pager, do.turn_page, do_it, look)
         if current.summary:
             if advice := session.ending.advice:
                 button(advice.lesson, do.learn_from_loss, "book")

@@ -33,8 +33,6 @@ if TYPE_CHECKING:
     from minesweeper.play.clicks import ClickComparison
 
 BANNER = 76  # its least height
-
-PAGE_BUTTONS = 34
 _BADGE = 24
 
 Line = list[tuple[float, str | Badge]]  # each piece, and how far along it starts
@@ -159,14 +157,15 @@ def _lines(canvas: Canvas, page: Page, font: Font, room: float) -> Iterator[Line
 
 
 def page_buttons(
-    canvas: Canvas,
-    box: Box,
+    flow: Flow,
     pager: Pager,
     turn: Callable[[int], None],
     do: Command | None = None,
     look: widgets.Look = "primary",
 ) -> None:
-    back, on = box.cut_left(box.width * 0.4, 8)
+    if len(pager.pages) < 2:
+        return
+    canvas, (back, on) = flow.canvas, flow.row(32, gap=6).cut_left(flow.box.width * 0.4, 8)
     widgets.button(canvas, back, "Back", partial(turn, -1) if pager.at else None, key="G")
     if pager.has_next:
         widgets.button(canvas, on, "Next", partial(turn, 1), key="H", look=look)

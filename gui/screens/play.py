@@ -521,8 +521,7 @@ class PlayScreen(BoardScreen):
         self._counters(canvas, layout.counters, with_restart=False)
         self._actions(canvas, layout.actions)
         if layout.course:
-            widgets.card(canvas, layout.course)
-            with self._course.flow(canvas, layout.course.inset(0, 12)) as flow:
+            with self._course.card(canvas, layout.course) as flow:
                 self._fill_course(flow)
         self.view.draw_zoom_buttons(canvas, self._bar(canvas, layout.bar))
 

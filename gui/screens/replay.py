@@ -37,7 +37,6 @@ MAX_MARKS = 300
 CONTROLS = 44
 CARD_UNDER = 150  # its least height under the board
 TALL_CARD = 400  # room for the game's figures above an explanation
-TALLEST = 600  # of the card with its buttons
 
 
 class _Places(NamedTuple):
@@ -65,13 +64,12 @@ class _Places(NamedTuple):
             body = Box.around(body.centre, width + across, min(height + down, body.height))
         right, left = body.cut_right(SIDE, MARGIN)
         timeline, above = left.cut_bottom(CONTROLS, GAP)
-        right = Box.around(right.centre, SIDE, min(right.height, TALLEST))
-        buttons, card = right.cut_bottom(CONTROLS, GAP)
+        buttons, card = right.cut_top(CONTROLS, GAP)  # first, so that they keep still
         return cls(bar, above, card, timeline, buttons)
 
 
 class PlaybackScreen(Screen):
-    """The board, its controls and an empty card."""
+    """The board, its controls and room for a card."""
 
     def __init__(self, ui: UI, record: Record, logic: Logic) -> None:
         self.ui = ui
@@ -80,7 +78,7 @@ class PlaybackScreen(Screen):
         self.playback.load([move.seconds for move in record.moves], record.seconds)
         self.playback.is_playing = True
         self.view = BoardView(View.of(self._timeline))
-        self._card = Scroller("Scroll the review")
+        self._scroller = Scroller("Scroll the review")
 
     @property
     def timeline(self) -> Timeline:
@@ -107,7 +105,6 @@ class PlaybackScreen(Screen):
         places = _Places.of(canvas.box, self._record.settings, side or LARGEST)
         self.view.draw(canvas, places.board, is_won=self.timeline.status is Status.WON)
         self._draw_timeline(canvas, places.timeline, review)
-        widgets.card(canvas, places.card)
         return places
 
     def _draw_timeline(self, canvas: Canvas, box: Box, review: Review | None) -> None:
@@ -206,7 +203,7 @@ class ReplayScreen(PlaybackScreen):
         is_stopped = not playback.is_playing and timeline.made < len(self._record.moves)
         explains = bool(review) and is_stopped
         if (timeline.made, explains) != self._shown:
-            self._shown, self._why, self._card.offset = (timeline.made, explains), None, 0
+            self._shown, self._why, self._scroller.offset = (timeline.made, explains), None, 0
             self._waste = None
             if review and explains:
                 with suppress(MinesweeperError):  # faulty rules can leave impossible numbers
@@ -264,7 +261,7 @@ class ReplayScreen(PlaybackScreen):
         self._follow()
         layout = self._draw_board(canvas, self.review)
         self._draw_steps(canvas, layout.buttons)
-        with self._card.flow(canvas, layout.card.inset(0, 8)) as flow:
+        with self._scroller.card(canvas, layout.card) as flow:
             if review := self.review:
                 self._draw_review(flow, review, layout.card.height >= TALL_CARD)
             elif is_grading:
@@ -317,7 +314,7 @@ class SolutionScreen(PlaybackScreen):
             if self.view.cursor is not None:
                 self.view.look_at(self.view.cursor)
         layout = self._draw_board(canvas, None)
-        with self._card.flow(canvas, layout.card.inset(0, 8)) as flow:
+        with self._scroller.card(canvas, layout.card) as flow:
             last = record.moves[made - 1].action.capitalize() if made else ""
             flow.heading(f"Click {made:,} of {len(record.moves):,}", "play", theme.accent, last)
             self._describe(flow)

@@ -133,7 +133,7 @@ class SteppingScreen(Screen):
         place, bar = bar.cut_right(124, 8)
         choices = {f"Part {part}": part for part in RECORDED_PARTS}
         widgets.choice(canvas, place.inset(0, 10), choices, self._part, self._choose_part)
-        place, bar = bar.cut_right(108, 8)
+        place, bar = bar.cut_right(120, 8)
         another = partial(widgets.button, canvas, key="N", look="raised")
         another(place.inset(0, 10), "Another board", self._next_input)
         detail = describe(self.given, self.given == self._failing)
