@@ -52,16 +52,16 @@ class KeyMap:
         return self.moved.get(standard, standard)
 
     def standard(self, pressed: str) -> str:
-        return next((it for it, key in self.moved.items() if key == pressed), pressed)
+        return next((standard for standard, key in self.moved.items() if key == pressed), pressed)
 
     def rebound(self, standard: str, pressed: str) -> "KeyMap":
         """Whatever had `pressed` gets the key that is given up."""
         moved = {**self.moved, self.standard(pressed): self.key_for(standard), standard: pressed}
-        return KeyMap({it: key for it, key in moved.items() if it != key})
+        return KeyMap({own: key for own, key in moved.items() if own != key})
 
     def reworded(self, labels: str) -> str:
         """Such as "Space or Enter", with the keys in force."""
-        moved = {key_label(it): key_label(key) for it, key in self.moved.items()}
+        moved = {key_label(standard): key_label(key) for standard, key in self.moved.items()}
         return _WORD.sub(lambda word: moved.get(word[0], word[0]), labels)
 
 
@@ -99,7 +99,8 @@ class Preferences:
         for name, sizes in ("cell_size", CELL_SIZES), ("text_size", TEXT_SIZES):
             if getattr(self, name) not in sizes:
                 raise InputError(f"{name} must be one of {sizes}")
-        if [type(it) is int and 0 <= it <= MAX_WINDOW for it in self.window_size] != [True, True]:
+        fits = [type(side) is int and 0 <= side <= MAX_WINDOW for side in self.window_size]
+        if fits != [True, True]:
             raise InputError(f"window_size must be two whole numbers up to {MAX_WINDOW:,}")
         if self.name:
             checked_name(self.name)
@@ -137,7 +138,7 @@ class PreferencesFile:
 
     def _usable(self, stored: dict[str, Any]) -> Preferences:
         preferences, causes = Preferences(), {}
-        for name in (it.name for it in fields(Preferences) if it.name in (*stored, "board")):
+        for name in [name for name in vars(preferences) if name in (*stored, "board")]:
             try:
                 preferences = replace(preferences, **{name: _value(stored, name)})
             except InputError as error:

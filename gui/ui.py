@@ -93,7 +93,7 @@ class Notices:
 
     def add(self, text: str, is_problem: bool) -> None:
         text = text[:1].upper() + text[1:MAX_LETTERS]
-        others = [it for it in self._notices if it.is_problem and it.text != text]
+        others = [old for old in self._notices if old.is_problem and old.text != text]
         self._notices = [*others, _Notice(text, is_problem)][-MAX_NOTICES:]
 
     def draw(self, canvas: Canvas) -> None:
@@ -202,7 +202,7 @@ class UI:
     def window_size(self) -> Point:
         if self.preferences.window_size != FITTED:
             return self.preferences.window_size
-        width, height = next(size for it in reversed(self.screens) if (size := it.natural_size))
+        width, height = next(filter(None, (screen.natural_size for screen in self.screens[::-1])))
         scale = self.preferences.text_size / 100
         return width * scale, height * scale
 
@@ -307,7 +307,7 @@ class UI:
         return math.dist(point, where) < 4 and self.clock() - when < DOUBLE_CLICK
 
     def wheel(self, point: Point, across: float, down: float, keys: frozenset[str]) -> None:
-        if scroll := next((it for box, it in self.canvas.wheels if box.holds(point)), None):
+        if scroll := next((slide for box, slide in self.canvas.wheels if box.holds(point)), None):
             scroll(down)
         else:
             self.top.wheel(point, across, down, keys)
@@ -333,7 +333,7 @@ class UI:
 
     def _click_for(self, key: str) -> Command | None:
         label, controls = key_label(key), self.canvas.controls.values()
-        return next((it.click for it in controls if it.key == label), None)
+        return next((control.click for control in controls if control.key == label), None)
 
     def type(self, letters: str) -> None:
         if self._field:
@@ -349,7 +349,8 @@ class UI:
 
     @property
     def _field(self) -> Field | None:
-        return next((it for it in self.top.fields if it.name == self.control_state.focused), None)
+        focused = self.control_state.focused
+        return next((field for field in self.top.fields if field.name == focused), None)
 
     def _edit(self, field: Field, key: str) -> bool:
         before, is_taken = field.text, field.key(key, self.host)
@@ -358,7 +359,7 @@ class UI:
         return is_taken
 
     def _move_focus(self, step: int) -> None:
-        names = [it.name for it in self.canvas.controls.values() if it.click and it.takes_focus]
-        focused = self.control_state.focused
+        focused, controls = self.control_state.focused, self.canvas.controls.values()
+        names = [control.name for control in controls if control.click and control.takes_focus]
         place = names.index(focused) + step if focused in names else min(step, 0)
         self.control_state.focused = names[place % len(names)] if names else None

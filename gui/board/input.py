@@ -87,7 +87,7 @@ class BoardScreen(Screen):
         cells = [cell]
         if self._meaning(self._mouse.armed, cell) is Action.CHORD:
             cells += self._around[cell]
-        return [it for it in cells if self.view.unmarked_faces[it] == Face.HIDDEN]
+        return [place for place in cells if self.view.unmarked_faces[place] == Face.HIDDEN]
 
     # The mouse
 
@@ -96,8 +96,8 @@ class BoardScreen(Screen):
             return True
         cell = self.view.viewport.cell_at(point) if point and not self.is_over else None
         before, self.view.hovered = self.view.hovered, cell
-        lit = (self.view.faces[it] for it in (before, cell) if it is not None)
-        return cell != before and (bool(self._mouse.armed) or any(it >= Face.HIDDEN for it in lit))
+        faces = (self.view.faces[place] for place in (before, cell) if place is not None)
+        return cell != before and (bool(self._mouse.armed) or max(faces) >= Face.HIDDEN)
 
     def press(self, point: Point, button: Button, keys: frozenset[str]) -> None:
         self.view.cursor = None
@@ -131,7 +131,7 @@ class BoardScreen(Screen):
 
     @property
     def board_keys(self) -> dict[str, Command]:
-        keys: dict[str, Command] = {key: partial(self._step, *it) for key, it in _STEPS.items()}
+        keys: dict[str, Command] = {key: partial(self._step, *step) for key, step in _STEPS.items()}
         dig, flag = partial(self.act, Action.DIG), partial(self.act, Action.FLAG)
         return self.view.keys | keys | {"space": dig, "enter": dig, "f": flag}
 

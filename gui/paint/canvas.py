@@ -147,7 +147,8 @@ class Canvas:
         return self.control_state.hovered == control.name
 
     def control_at(self, point: Point) -> Control | None:
-        return next((it for it in reversed(self.controls.values()) if it.box.holds(point)), None)
+        top_first = reversed(self.controls.values())
+        return next((control for control in top_first if control.box.holds(point)), None)
 
     # What can be seen
 
@@ -249,8 +250,9 @@ def _changes(old: Layer, new: Layer) -> Iterator[Box]:
         yield from _changed_rows(old.grid, new.grid)
     before, after = set(old.stamps), set(new.stamps)
     # A stamp that both frames have can still have moved above or below another.
-    kept = [it for it in old.stamps if it in after], [it for it in new.stamps if it in before]
-    reordered = {it for pair in zip_longest(*kept) if pair[0] != pair[1] for it in pair if it}
+    kept = filter(after.__contains__, old.stamps), filter(before.__contains__, new.stamps)
+    moved = (pair for pair in zip_longest(*kept) if pair[0] != pair[1])
+    reordered = {stamp for pair in moved for stamp in pair if stamp}
     for stamp in (before ^ after) | reordered:
         yield Box(*stamp.place)
 
@@ -268,5 +270,5 @@ def _changed_rows(old: TileGrid, new: TileGrid) -> Iterator[Box]:
 def _bounds(boxes: list[Box]) -> Box | None:
     if not boxes:
         return None
-    x, y = min(it.x for it in boxes), min(it.y for it in boxes)
-    return Box(x, y, max(it.right for it in boxes) - x, max(it.bottom for it in boxes) - y)
+    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)

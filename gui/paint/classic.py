@@ -1,5 +1,7 @@
 """The classic theme's strip: two seven-segment counters, with a face between them."""
 
+from itertools import chain
+
 from PIL import Image
 
 from gui.paint import widgets
@@ -80,7 +82,5 @@ def _digit_art(digit: str, size: tuple[int, int]) -> Image.Image:
         points = (
             (x + on * across + off * down, y + on * down + off * across) for on, off in corners
         )
-        pen.fill(
-            *(v for it in points for v in it), rounding=0, ink=255 if name in _LIT[digit] else 45
-        )
+        pen.fill(*chain(*points), rounding=0, ink=255 if name in _LIT[digit] else 45)
     return white(pen.mask())

@@ -116,7 +116,7 @@ class Field:
         edges = self._edges(canvas, inside, self._caret if is_focused else 0)
 
         def place_at(point: Point) -> int:
-            return min(range(len(edges)), key=lambda it: abs(edges[it] - point[0]))
+            return min(range(len(edges)), key=lambda place: abs(edges[place] - point[0]))
 
         is_held = canvas.control_state.held == self.name
         drag = (
@@ -126,7 +126,7 @@ class Field:
         canvas.fill(box, theme.accent if is_focused else theme.line, RADIUS)
         canvas.fill(box.inset(2 if is_focused else 1), theme.card, RADIUS - 1)
         if is_focused:
-            left, right = (min(max(edges[it], inside.x), inside.right) for it in self._selection)
+            left, right = (min(max(edges[end], inside.x), inside.right) for end in self._selection)
             canvas.fill(inside._replace(x=left, width=right - left), theme.accent, 2, opacity=0.35)
             canvas.fill(inside._replace(x=edges[self._caret] - 0.5, width=1.5), theme.text)
         if not self.text:
@@ -139,7 +139,7 @@ class Field:
 
     def _edges(self, canvas: Canvas, box: Box, in_sight: int) -> list[float]:
         """The x of each place for the caret, after scrolling no further than `in_sight` needs."""
-        widths = [canvas.width(self.text[:it], BODY) for it in range(len(self.text) + 1)]
+        widths = [canvas.width(self.text[:count], BODY) for count in range(len(self.text) + 1)]
 
         def first_to_show(place: int) -> int:
             return sum(widths[place] - width > box.width for width in widths)

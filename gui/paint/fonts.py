@@ -70,7 +70,7 @@ def _east_asian_typeface(font: Font) -> ImageFont.FreeTypeFont:
 def _runs(text: str, font: Font) -> list[tuple[str, ImageFont.FreeTypeFont]]:
     """The pieces of `text`, each with the typeface that can draw it."""
     pieces = enumerate(_EAST_ASIAN.split(text))  # every second one is a match
-    return [(it, _east_asian_typeface(font) if n % 2 else typeface(font)) for n, it in pieces]
+    return [(run, _east_asian_typeface(font) if n % 2 else typeface(font)) for n, run in pieces]
 
 
 @lru_cache(maxsize=4096)

@@ -141,7 +141,8 @@ def tile_art(face: int, side: int, theme: Theme) -> Image.Image:
 
 
 def risk_colour(percent: int) -> str:
-    (low, start), (high, end) = next(it for it in pairwise(_RISK_COLOURS) if percent <= it[1][0])
+    spans = pairwise(_RISK_COLOURS)
+    (low, start), (high, end) = next(span for span in spans if percent <= span[1][0])
     return mix(start, end, (percent - low) / (high - low))
 
 

@@ -123,7 +123,7 @@ class DrawingScreen(Screen):
     def keys(self) -> dict[str, Command]:
         cols = self.draft.cols
         steps = {"left": -1, "right": 1, "up": -cols, "down": cols}
-        keys: dict[str, Command] = {key: partial(self._step, it) for key, it in steps.items()}
+        keys: dict[str, Command] = {key: partial(self._step, by) for key, by in steps.items()}
         keys |= {key: partial(self._type, face) for face, (_, key) in self._sheet.palette.items()}
         return keys | {"space": self._dab, "backspace": self._rub_out}
 

@@ -207,7 +207,7 @@ class CurrentGame:
         self.session = session
         self.is_offered = False
         self.summary = self.best_times = self.fault = self.review = self.clicks = None
-        self.time_to_beat = min((it.result.seconds for it in self._fastest()), default=None)
+        self.time_to_beat = min((win.result.seconds for win in self._fastest()), default=None)
 
     def _fastest(self) -> list[Entry]:
         try:

@@ -209,8 +209,9 @@ class BoardsDialog(Dialog):
 
     @property
     def keys(self) -> dict[str, Command]:
-        presets = {str(n): partial(self._start, it) for n, it in enumerate(PRESETS.values(), 1)}
-        return presets | {"enter": self._start_custom}
+        keys: dict[str, Command] = {"enter": self._start_custom}
+        presets = enumerate(PRESETS.values(), 1)
+        return keys | {str(number): partial(self._start, board) for number, board in presets}
 
     def fill(self, flow: Flow) -> None:
         canvas, theme = flow.canvas, flow.theme
@@ -223,7 +224,7 @@ class BoardsDialog(Dialog):
             canvas, flow.row(48, gap=8), "No guessing", detail, self._board.no_guess, self._flip
         )
         if self._board.no_guess:
-            levels: dict[str, Level | None] = {"Any": None, **{it.title(): it for it in LEVELS}}
+            levels = {(level or "any").title(): level for level in (None, *LEVELS)}
             widgets.choice(canvas, flow.row(34, gap=4), levels, self._board.level, self._set_level)
             canvas.text(LEVELS_MEAN[self._board.level], flow.row(18, gap=8), SMALL, theme.muted)
         flow.rule()
@@ -324,12 +325,12 @@ class ControlsDialog(Dialog):
         boxes = flow.row(0).columns(max(int(flow.box.width // COLUMN), 1), 28)
         columns = [Flow(flow.canvas, box) for box in boxes]
         for title in "Mouse", *COMMANDS:
-            column = min(columns, key=lambda it: it.y)
+            column = min(columns, key=lambda column: column.y)
             column.y += 12
             column.label(title)
             for what, key in self._shortcuts(title).items():
                 column.shortcut(what, key)
-        flow.y = max(it.y for it in columns)
+        flow.y = max(column.y for column in columns)
 
     def _shortcuts(self, title: str) -> dict[str, str]:
         if title == "Mouse" and not self.ui.preferences.left_click_chords:

@@ -63,10 +63,10 @@ class HistoryPage(Tab):
 
     def load(self) -> None:
         days = {date.today() - timedelta(days - 1): text for text, days in PERIODS.items()}
-        boards = {it: it.board_type for it in self.history.board_types()}
+        boards = {board: board.board_type for board in self.history.board_types()}
         self._filters = {
             "board": {None: "All boards", **boards},
-            "outcome": {None: "All results", **{it: it.capitalize() for it in Outcome}},
+            "outcome": {None: "All results", **{end: end.capitalize() for end in Outcome}},
             "ranked": {None: "All games", True: "Ranked", False: "Unranked"},
             "since": {None: "All time", **days},
         }

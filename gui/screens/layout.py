@@ -61,7 +61,8 @@ class ScreenLayout:
             course, body = body.cut_left(SIDE, MARGIN)
         column, board = body.cut_right(SIDE, MARGIN)
         strip, above = body.cut_bottom(COUNTERS + GAP + ACTIONS, MARGIN)
-        side_beside, side_above = (fitting_side(it, rows, cols, largest) for it in (board, above))
+        side_beside = fitting_side(board, rows, cols, largest)
+        side_above = fitting_side(above, rows, cols, largest)
         card = None
         # Only for a clear gain, since the card is cramped there.
         if side_above > 1.3 * side_beside or board.width < SIDE:

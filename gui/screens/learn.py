@@ -214,7 +214,7 @@ class ExerciseScreen(BoardScreen):
         if exercise.pager is said:
             return
         self._say(exercise.mood, exercise.pager)
-        if changed := [it for it, face in enumerate(exercise.view.faces) if face != before[it]]:
+        if changed := [n for n, face in enumerate(exercise.view.faces) if face != before[n]]:
             self.answer_move((action, cell), changed)
         if exercise.mood == "wrong":
             self.animate(Pulse(cell, ui.theme.blast, reach=0.6, seconds=0.5))

@@ -217,7 +217,7 @@ def _fault(flow: Flow, fault: LogicFault, source: bytes) -> None:
     culprit = f"Part {fault.part}" if fault.part else "The file"
     flow.heading(f"{culprit} failed", "warning", flow.theme.bad)
     where = (fault.file, fault.function, fault.line and f"line {fault.line}")
-    flow.note(", ".join(it for it in where if it), SMALL)
+    flow.note(", ".join(part for part in where if part), SMALL)
     if fault.line:
         lines = source.decode("utf-8-sig", "replace").split("\n")
         flow.code("".join(lines[fault.line - 1 : fault.line]).strip()[:200])
@@ -258,7 +258,7 @@ def _best_times(flow: Flow, times: BestTimes) -> None:
     flow.rule()
     flow.label(times.title)
     # Of equal rows, the newest is listed last.
-    own = max((rank for rank, it in enumerate(times.rows, 1) if it == times.own), default=0)
+    own = max((rank for rank, row in enumerate(times.rows, 1) if row == times.own), default=0)
     for rank, win in enumerate(times.rows, 1):
         row = flow.row(20)
         if isinstance(win, str):

@@ -122,7 +122,7 @@ def explanation(
     canvas.text(page.title, row, HEADING if fits else STRONG)
 
     font, leading = BODY, 23
-    laid = [list(_lines(canvas, it, font, flow.box.width)) for it in pager.pages]
+    laid = [list(_lines(canvas, each, font, flow.box.width)) for each in pager.pages]
     box = flow.row(leading * max(map(len, laid)), gap=8)
     for number, line in enumerate(laid[pager.at]):
         for x, piece in line:

@@ -70,7 +70,7 @@ class ProgressScreen(Section):
         is_narrow = head.width < 2 * TABS_WIDTH
         width = head.width - 2 * MARGIN if is_narrow else TABS_WIDTH
         tabs, rest = head.inset(MARGIN, 1).cut_left(width, MARGIN)
-        widgets.choice(canvas, tabs, {it: it for it in self._pages}, self._tab, self._show)
+        widgets.choice(canvas, tabs, {tab: tab for tab in self._pages}, self._tab, self._show)
         self._games.follow_saving(canvas)
         if self._tab == "Coach":
             with self._showing_problems():

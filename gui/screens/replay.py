@@ -122,7 +122,7 @@ class PlaybackScreen(Screen):
             canvas.text(text, canvas.icon_before(place, icon, 16, colour, 4), STRONG)
         track = box.cut_right(12)[1]
         playback.draw_timeline(canvas, track, Box(track.x, track.bottom - 12, track.width, 6))
-        marked = [review.steps[it] for it in review.marks[:MAX_MARKS]] if review else []
+        marked = [review.steps[index] for index in review.marks[:MAX_MARKS]] if review else []
         for step in marked:
             icon, colour = move_look(step, theme) if step.is_mistake else ("clock", theme.accent)
             canvas.icon(icon, (playback.x_of(step.move.seconds, track), track.y + 7), 14, colour)
@@ -168,7 +168,7 @@ class ReplayScreen(PlaybackScreen):
         else:
             made, moves = self.timeline.made, len(self._record.moves)
             stops = [0, *((self.review and self.review.marks) or range(moves)), moves]
-            ahead = (it for it in stops[::by] if (it - made) * by > 0)
+            ahead = (stop for stop in stops[::by] if (stop - made) * by > 0)
             self.playback.go_to(next(ahead, made))
 
     def _show_waste(self) -> None:
@@ -326,7 +326,7 @@ class SolutionScreen(PlaybackScreen):
 
     def _describe(self, flow: Flow) -> None:
         actions = [move.action for move in self._record.moves]
-        digs, flags, chords = (counted(actions.count(it), it) for it in Action)
+        digs, flags, chords = (counted(actions.count(action), action) for action in Action)
         flow.paragraph(f"{digs}, {flags} and {chords} clear this board.")
         text = "It knows where the mines are, so it digs cells that you could not have proved safe."
         flow.note(text)

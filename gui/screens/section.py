@@ -49,7 +49,7 @@ def draw_tabs(canvas: Canvas, bar: Box, home: PlayScreen, shown: str) -> Box:
         other, icon = ("Light", "sun") if theme.name == "dark" else ("Dark", "moon")
         bar = widgets.tool(canvas, bar, f"{other} theme", icon, "T", home.ui.switch_theme)
     padding = 48 if is_roomy else 16
-    widths = [round(canvas.width(it, STRONG)) + padding for it in sections]
+    widths = [round(canvas.width(name, STRONG)) + padding for name in sections]
     tabs, bar = bar.cut_right(8 if is_roomy else 2)[1].cut_right(sum(widths) + 6, 6)
     canvas.fill(tabs.inset(0, 9), theme.card, widgets.RADIUS + 2)
     tabs = tabs.inset(3, 12)

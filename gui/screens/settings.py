@@ -90,23 +90,19 @@ class SettingsDialog(Dialog):
     def _mouse_and_sizes(self, flow: Flow) -> None:
         detail = "The middle button, or both together, always chord"
         self._switch(flow, "Chord by left click", detail, "left_click_chords")
-        self._switch(
-            flow, "Dig on press", "Faster, but a click cannot be taken back", "digs_on_press"
-        )
+        detail = "Faster, but a click cannot be taken back"
+        self._switch(flow, "Dig on press", detail, "digs_on_press")
         detail = "A second right click marks a cell that you doubt"
         self._switch(flow, "Question marks", detail, "question_marks")
         flow.y += 6
         flow.rule()
-        self._choice(
-            flow, "Cell size", "cell_size", {str(it or "Fill"): it for it in CELL_SIZES}, 300
-        )
-        self._choice(flow, "Text size", "text_size", {f"{it}%": it for it in TEXT_SIZES}, 300)
+        sides = {str(side or "Fill"): side for side in CELL_SIZES}
+        self._choice(flow, "Cell size", "cell_size", sides, 300)
+        self._choice(flow, "Text size", "text_size", {f"{size}%": size for size in TEXT_SIZES}, 300)
         size = self.ui.preferences.window_size
-        detail = (
-            "Resize it, and it keeps that size"
-            if size == FITTED
-            else f"Kept at {size[0]} × {size[1]}"
-        )
+        detail = f"Kept at {size[0]} × {size[1]}"
+        if size == FITTED:
+            detail = "Resize it, and it keeps that size"
         box, words = flow.row(50).cut_right(150, 8)
         widgets.caption(flow.canvas, words, "Window size", detail)
         fit = None if size == FITTED else partial(self._choose, window_size=FITTED)
@@ -124,7 +120,11 @@ class SettingsDialog(Dialog):
         widgets.caption(flow.canvas, words, name, "")
         chosen = getattr(self.ui.preferences, setting)
         widgets.choice(
-            flow.canvas, box.inset(0, 7), options, chosen, lambda it: self._choose(**{setting: it})
+            flow.canvas,
+            box.inset(0, 7),
+            options,
+            chosen,
+            lambda value: self._choose(**{setting: value}),
         )
 
     def _choose(self, **choice: object) -> None:

@@ -176,7 +176,7 @@ def _chart(canvas: Canvas, box: Box, progress: tuple[ProgressPoint, ...], measur
         canvas.icon("disc", place(point.wins, value), 6, theme.accent, opacity=0.8)
     legend = {"Wins" if last <= len(progress) else "Means of wins": theme.accent}
     if measure is MEASURES["Time"]:
-        canvas.curve(plot, [place(it.wins, it.best) for it in progress], theme.gold, 1.5)
+        canvas.curve(plot, [place(win.wins, win.best) for win in progress], theme.gold, 1.5)
         legend["Best so far"] = theme.gold
     if line:
         canvas.curve(plot, [place(*line.start), place(*line.end)], theme.text, 2.5)

@@ -57,7 +57,7 @@ class SteppingScreen(Screen):
 
     def _choose_part(self, part: int) -> None:
         self._part, self._failing = part, failing_input(self._watcher.report, part)
-        self._inputs = [it for it in (self._failing, *examples(part)) if it]
+        self._inputs = [given for given in (self._failing, *examples(part)) if given]
         self._choose(self._inputs[0])
 
     def _next_input(self) -> None:
@@ -96,7 +96,7 @@ class SteppingScreen(Screen):
         if moments := self.walk and self.walk.moments:
             ahead = range(self.playback.step, len(moments) if direction > 0 else -1, direction)
             here = None, moments[self.playback.step].current
-            elsewhere = (it for it in ahead if moments[it].current not in here)
+            elsewhere = (step for step in ahead if moments[step].current not in here)
             self.playback.go_to(next(elsewhere, ahead[-1]))
 
     # Drawing
@@ -157,7 +157,7 @@ class SteppingScreen(Screen):
             start = partial(self._choose, self.given | {"start": cell}) if is_blank else None
             tip = f"Cell {cell}: click to start here" if is_blank else f"Cell {cell}"
             canvas.control(Control(f"Cell {cell}", place, start, tip=tip, takes_focus=False))
-            roles = [it for it in moment.cells if cell in moment.cells[it]] if moment else []
+            roles = [role for role in moment.cells if cell in moment.cells[role]] if moment else []
             if moment and moment.current == cell:
                 roles.append("current")
             _draw_cell(canvas, place, ground, roles, self._part)
@@ -207,7 +207,7 @@ class SteppingScreen(Screen):
             return
         last = len(walk.moments) - 1
         # The depth over time: a recursion is seen to go down, and to come back or not.
-        depths = [walk.moments[round(it * last / 120)].depth for it in range(121)]
+        depths = [walk.moments[round(column * last / 120)].depth for column in range(121)]
         rise = (track.height - 12) / max(depths)
         for column, depth in zip(track.columns(len(depths), 0), depths, strict=True):
             canvas.fill(column.cut_bottom(8)[1].cut_bottom(depth * rise)[0], theme.line)
@@ -251,7 +251,7 @@ def _draw_legend(canvas: Canvas, box: Box, walk: Walkthrough, moment: Moment) ->
         entries[role] = f"{title}: {len(moment.cells[role])}", name
     is_wide = box.width > 400
     rows = [box] if is_wide else box.cut_top(box.height / 2)
-    places = [it for row in rows for it in row.columns(4 // len(rows), 4)]
+    places = [place for row in rows for place in row.columns(4 // len(rows), 4)]
     for place, (role, (title, name)) in zip(places, entries.items(), strict=False):
         sample, words = place.cut_left(24 if is_wide else 18, 5)
         sample = Box.around(sample.centre, sample.width, sample.width)

@@ -18,7 +18,7 @@ from pyglet.window.xlib import XlibWindow
 _ISO_LEFT_TAB = 0xFE20  # what X11 calls Shift+Tab; pyglet has no name for it
 # By key code, what a US keyboard has there.
 _ROWS = {24: "qwertyuiop", 38: "asdfghjkl", 52: "zxcvbnm,."}
-_LATIN = {code: ord(it) for first, row in _ROWS.items() for code, it in enumerate(row, first)}
+_LATIN = {code: ord(char) for first, row in _ROWS.items() for code, char in enumerate(row, first)}
 _TOGGLE = 2  # of a window's state
 _read_key = XlibWindow._event_text_symbol
 
@@ -32,7 +32,8 @@ def mend_pyglet() -> None:
     XlibWindow._event_drag_enter = _event_drag_enter  # type: ignore[method-assign]
     XlibWindow._event_text_symbol = _event_text_symbol  # type: ignore[method-assign]
     # pyglet asks for the category of all the text, and a dead key can give two characters.
-    vars(pyglet.window.xlib)["unicodedata"] = SimpleNamespace(category=lambda it: category(it[0]))
+    by_first = SimpleNamespace(category=lambda text: category(text[0]))
+    vars(pyglet.window.xlib)["unicodedata"] = by_first
 
 
 def is_maximised(window: Any) -> bool | None:
