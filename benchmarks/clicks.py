@@ -19,7 +19,7 @@ def compare(rows: int, cols: int, mines: int, boards: int) -> None:
     ours, theirs, exact, seconds, their_seconds = [], [], 0, [], 0.0
     for seed in range(FIRST_SEED, FIRST_SEED + boards):
         layout = Layout(rows, cols, frozenset(Random(seed).sample(range(rows * cols), mines)))
-        marked = [[-(it == "*") for it in row] for row in str(layout).splitlines()]
+        marked = [[-(mark == "*") for mark in row] for row in str(layout).splitlines()]
         board = ms_toollib.cal_board_numbers(marked)
         start = process_time()
         solution = short_solution(layout)

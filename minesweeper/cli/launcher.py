@@ -8,19 +8,19 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
+from minesweeper.cli import FAILED, INTERRUPTED, main, parse
 from minesweeper.cli.extras import is_installed, requirements_for
 from minesweeper.engine.errors import InputError
 
 
 def launch(script: str, player_name: str) -> int:
     try:
-        status = _run(Path(script).resolve(), player_name)
+        return _run(Path(script).resolve(), player_name)
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except Exception:
         traceback.print_exc()
-        status = _held_on_screen(1)
-    return status
+        return _held_on_screen(FAILED)
 
 
 def _run(script: Path, player_name: str) -> int:
@@ -33,20 +33,15 @@ def _run(script: Path, player_name: str) -> int:
             environment.provide(requirements)
         except SetupError as error:
             print(f"minesweeper: {error}", file=sys.stderr)
-            return _held_on_screen(1)
+            return _held_on_screen(FAILED)
         if not environment.is_running:
             return _hand_over([str(environment.python), str(script), *sys.argv[1:]])
         importlib.invalidate_caches()
-
-    from minesweeper.cli import main
-
     return _held_on_screen(main(player_name=player_name))
 
 
 def _is_well_formed(argv: list[str]) -> bool:
     """A mistyped option is reported at once, not after a minute of installing."""
-    from minesweeper.cli import parse
-
     try:
         parse(argv)
     except InputError:
@@ -85,7 +80,7 @@ def _relay(command: list[str]) -> int:
 
 def _held_on_screen(status: int) -> int:
     """After a double-click the console closes with the program, and would take the error along."""
-    failed = status not in (0, 130)
+    failed = status not in (0, INTERRUPTED)
     if failed and len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
         with suppress(EOFError, KeyboardInterrupt):
             input("Press Enter to close.")

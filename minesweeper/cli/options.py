@@ -79,10 +79,8 @@ def chosen_board(args: argparse.Namespace) -> tuple[Settings, frozenset[int] | N
             )
         return layout.settings, layout.mines
     base = PRESETS.get(args.preset, CLASSIC)
-    if args.rows is not None or args.cols is not None:
-        rows = base.rows if args.rows is None else args.rows
-        cols = base.cols if args.cols is None else args.cols
-        base = Settings(rows, cols)
+    if args.rows or args.cols:
+        base = Settings(args.rows or base.rows, args.cols or base.cols)
     mines = base.mines if args.mines is None else args.mines
     return replace(
         base, mines=mines, no_guess=args.no_guess, seed=args.seed, level=args.level

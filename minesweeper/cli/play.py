@@ -12,9 +12,7 @@ from minesweeper.cli.options import (
 )
 from minesweeper.engine.errors import MinesweeperError
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_game_options(parser)
+add_arguments = add_game_options
 
 
 def run(args: argparse.Namespace) -> int:

@@ -47,7 +47,7 @@ def draw_board(view: View, *, colour: bool, room: int | None = None) -> str:
     parts = []
     for start in range(0, cols, at_a_time):
         stop = min(start + at_a_time, cols)
-        lines = [painted(" " * margin + it, "2") for it in _heading(start, stop, width, gap)]
+        lines = [painted(" " * margin + text, "2") for text in _heading(start, stop, width, gap)]
         for row in range(rows):
             cells = range(row * cols + start, row * cols + stop)
             lines.append(painted(f"{row + 1}|".rjust(margin), "2") + line(cells))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date
 
 from minesweeper.console.drawing import LOSS_KEY, draw_board
-from minesweeper.console.prompts import HELP, QUIT, TypedMove, ask, parse, warn
+from minesweeper.console.prompts import HELP, ask, parse, warn
 from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.play.clicks import compare_clicks, is_comparable
@@ -31,7 +31,7 @@ class ConsoleGame:
         self._colour = _wants_colour()
 
     def play(self) -> None:
-        """Returns when the game ends or the player quits. Lets `EOFError` through."""
+        """Returns when the game ends. Raises `EOFError` if the player quits."""
         print(f"Minesweeper: {self._session.game.settings.board_type}\n{HELP}")
         if day := day_of(self._session.record):
             print(f"This is the daily board for {day}. Only your first attempt counts.")
@@ -40,7 +40,8 @@ class ConsoleGame:
                 if earlier and earlier.is_under_way and not self._is_resumed:
                     print("It is still under way, and counts as helped if this one ends first.")
         try:
-            while self._play_to_the_end():
+            while True:
+                self._play_to_the_end()
                 self._report()
                 if self._session.game.status is Status.WON or not _wants_retry():
                     return
@@ -52,7 +53,7 @@ class ConsoleGame:
                 self._store.save(self._session.record)
                 print("Your game is still saved.")
 
-    def _play_to_the_end(self) -> bool:
+    def _play_to_the_end(self) -> None:
         game = self._session.game
         self._show()
         if page := self._session.page:
@@ -63,8 +64,8 @@ class ConsoleGame:
                 continue
             try:
                 match parse(line, game.board.rows, game.board.cols):
-                    case TypedMove() as move:
-                        self._move(move)
+                    case (Action() as action, int(cell)):
+                        self._move(action, cell)
                     case "hint":
                         self._say_page(self._session.next_hint())
                     case "back":
@@ -76,34 +77,27 @@ class ConsoleGame:
                         self._odds()
                     case "help":
                         print(HELP)
-                    case "quit":
-                        return False
             except InputError as error:
                 print(error)
-        return True
 
-    def _move(self, move: TypedMove) -> None:
-        if not self._session.play(*move):
-            print(self._why_nothing_happened(move))
-            return
-        if not self._session.game.over:
+    def _move(self, action: Action, cell: int) -> None:
+        if not self._session.play(action, cell):
+            print(self._why_nothing_happened(action, cell))
+        elif not self._session.game.over:
             self._show()
 
-    def _why_nothing_happened(self, move: TypedMove) -> str:
+    def _why_nothing_happened(self, action: Action, cell: int) -> str:
         board = self._session.game.board
-        face = board[move.cell]
-        if move.action is not Action.CHORD:
-            is_flag = face == Face.FLAG
-            return (
-                "That cell has a flag: take it off first."
-                if is_flag
-                else "That cell is already open."
-            )
+        face = board[cell]
+        if action is not Action.CHORD:
+            if face == Face.FLAG:
+                return "That cell has a flag: take it off first."
+            return "That cell is already open."
         if face >= Face.HIDDEN:
             return "A chord starts from an open number."
-        if not board.neighbours(move.cell, Face.HIDDEN):
+        if not board.neighbours(cell, Face.HIDDEN):
             return "There is nothing left to dig around that cell."
-        flags = len(board.neighbours(move.cell, Face.FLAG))
+        flags = len(board.neighbours(cell, Face.FLAG))
         return f"That {face} has {flags} flagged around it, and a chord needs {face}."
 
     def _hint(self) -> Pager:
@@ -185,10 +179,9 @@ def offer_saved_game(store: GameStore, day: date | None) -> Session | None:
 
 def _wants_saved_game() -> bool:
     prompt = "Press Enter to carry on, or type n to keep it for later and start another: "
-    while (answer := ask(prompt).lower()) not in ("", "y", "yes", "n", "no"):
-        if answer in QUIT:
-            raise EOFError
-    return not answer.startswith("n")
+    while True:
+        if (answer := ask(prompt).lower()) in ("", "y", "yes", "n", "no"):
+            return not answer.startswith("n")
 
 
 def _wants_retry() -> bool:

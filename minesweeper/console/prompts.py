@@ -4,7 +4,6 @@ import re
 import sys
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.geometry import MAX_SIDE
@@ -28,7 +27,6 @@ _ACTIONS = {spelling: action for action in Action for spelling in (action.value,
 _ACTIONS[""] = Action.DIG
 _WORDS = {
     **dict.fromkeys(("h", "?", "help"), "help"),
-    **dict.fromkeys(QUIT, "quit"),
     **dict.fromkeys(("o", "odds"), "odds"),
     **{word: word for word in ("hint", "back", "do")},
 }
@@ -36,7 +34,7 @@ _MOVE = re.compile(r"([a-z]*)[\s,:(]*([+-]?\d+)(?:\s*[,;]\s*|\s+)([+-]?\d+)[\s)]
 
 
 def ask(prompt: str) -> str:
-    """One line of input. Raises `EOFError` when there is no more."""
+    """One line of input. Raises `EOFError` when there is no more, or the player quits."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         line = _piped_line(prompt)
     else:
@@ -46,7 +44,10 @@ def ask(prompt: str) -> str:
     if len(line.rstrip("\n")) > MAX_LINE:
         print(f"That line is longer than {MAX_LINE:,} characters, so it was left out.")
         return ""
-    return line.strip().removeprefix("\ufeff")  # PowerShell starts a pipe with this mark
+    line = line.strip().removeprefix("\ufeff")  # PowerShell starts a pipe with this mark
+    if line.strip().lower() in QUIT:
+        raise EOFError
+    return line
 
 
 def _piped_line(prompt: str) -> str:
@@ -64,8 +65,6 @@ def _piped_line(prompt: str) -> str:
 def ask_side(what: str, default: str) -> int | None:
     """A number of rows or columns, or None for the default."""
     while answer := ask(f"How many {what}? (1 to {MAX_SIDE}, or Enter for {default}) "):
-        if answer.lower() in QUIT:
-            raise EOFError
         try:
             return typed_count(what.title(), answer, MAX_SIDE)
         except InputError as error:
@@ -78,12 +77,7 @@ def warn(problem: str) -> None:
     print(problem, file=sys.stderr)
 
 
-class TypedMove(NamedTuple):
-    action: Action
-    cell: int
-
-
-def parse(line: str, rows: int, cols: int) -> TypedMove | str:
+def parse(line: str, rows: int, cols: int) -> tuple[Action, int] | str:
     """A move, or one of the other commands in `HELP`, spelt in full."""
     text = line.strip().lower()
     if word := _WORDS.get("".join(text.split())):
@@ -101,4 +95,4 @@ def parse(line: str, rows: int, cols: int) -> TypedMove | str:
             raise InputError(
                 f"{what} {number:.20} is off the board: {what.lower()}s are 1 to {last}."
             )
-    return TypedMove(_ACTIONS[before + after], (int(row) - 1) * cols + int(col) - 1)
+    return _ACTIONS[before + after], (int(row) - 1) * cols + int(col) - 1

@@ -71,7 +71,7 @@ def compare_clicks(record: Record) -> ClickComparison:
     """Of a comparable game. It takes up to a second."""
     settings = record.settings
     found = short_solution(Layout(settings.rows, settings.cols, record.mines or frozenset()))
-    moves = tuple(Move(Action(do), it, n * PACE) for n, (do, it) in enumerate(found.clicks))
+    moves = tuple(Move(Action(do), cell, n * PACE) for n, (do, cell) in enumerate(found.clicks))
     solution = replace(
         record, moves=moves, seconds=moves[-1].seconds, unranked=frozenset({Unranked.SEEDED})
     )
@@ -84,7 +84,7 @@ def wasted_clicks(record: Record, timeline: Timeline) -> dict[int, Waste]:
     around = neighbour_table(record.settings.rows, record.settings.cols)
     changes = timeline.changes
     wasted = {index: Waste.IDLE for index, changed in enumerate(changes) if not changed}
-    digs = [n for n, it in enumerate(moves) if n not in wasted and it.action is not Action.FLAG]
+    digs = [n for n, move in enumerate(moves) if changes[n] and move.action is not Action.FLAG]
 
     opened_later: set[int] = set()  # by a move that is kept, and before a chord starts from it
     first_use: dict[int, int] = {}  # for each mine, the first kept chord beside it
@@ -93,7 +93,8 @@ def wasted_clicks(record: Record, timeline: Timeline) -> dict[int, Waste]:
         if opened <= opened_later:
             wasted[index] = Waste.EARLY
             continue
-        opened_later.update(opened, *(around[it] for it in opened if not game.board[it]))
+        blanks = (each for each in opened if not game.board[each])
+        opened_later.update(opened, *(around[blank] for blank in blanks))
         if action is Action.CHORD:
             opened_later.update(around[cell])
             opened_later.discard(cell)
@@ -106,7 +107,7 @@ def wasted_clicks(record: Record, timeline: Timeline) -> dict[int, Waste]:
     for cell, indices in toggles.items():
         wasted |= dict.fromkeys(indices, Waste.UNDONE)
         if cell in first_use:
-            del wasted[max(it for it in indices if it < first_use[cell])]
+            del wasted[max(index for index in indices if index < first_use[cell])]
         elif len(indices) % 2:
             wasted[indices[-1]] = Waste.UNUSED_FLAG
     return {index: wasted[index] for index in counted_clicks(moves) if index in wasted}

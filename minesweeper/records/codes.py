@@ -52,7 +52,7 @@ def encode_board(board: SharedBoard) -> str:
     ):
         number = number * base + digit
     version, body = 1, number.to_bytes((number.bit_length() + 7) // 8, "little")
-    if more := {name: it for name, it in settings.variant.items() if name != "no_guess"}:
+    if more := {name: value for name, value in settings.variant.items() if name != "no_guess"}:
         version, body = 2, json.dumps(more, separators=(",", ":")).encode() + b"\n" + body
     return f"MS{version}-{_to_letters(body, version)}"
 

@@ -42,7 +42,7 @@ def import_games(logic: Logic) -> list[str]:
             problems.append(f"A saved game was damaged, and cannot go on. It is kept as {path}.")
         except OSError as error:
             problems.append(f"The saved game {path} cannot be read: {error.strerror}.")
-    for file in sorted(files, key=lambda it: it.order):
+    for file in sorted(files, key=lambda file: file.order):
         with suppress(LogicFault, OSError):  # it waits for the rules that it was played by
             _import(file, logic)
     return problems

@@ -1,7 +1,7 @@
 """What people pass around, as a file or pasted: a game, a board code, a layout or a position."""
 
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import count
 from os.path import getmtime, isdir, isfile
@@ -73,7 +73,11 @@ def save_new(first: Path, content: bytes, what: str) -> Path:
     try:
         first.parent.mkdir(parents=True, exist_ok=True)
         path = next(path for path in numbered if not path.exists())
-        _write_new(path, content)
+        with ExitStack() as unless_written:
+            with path.open("xb") as file:
+                unless_written.callback(path.unlink)  # half a file is worse than none
+                file.write(content)
+            unless_written.pop_all()
     except OSError as error:
         raise InputError(f"cannot save {what} in {first.parent}: {error.strerror}") from None
     return path
@@ -104,13 +108,3 @@ def records_folder() -> Path:
 def file_name(record: Record) -> str:
     board = re.sub(r"\W", "-", record.settings.board_type.lower())
     return f"{board}-{record.started:%Y-%m-%d-%H%M%S}.json"
-
-
-def _write_new(path: Path, content: bytes) -> None:
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except OSError:
-        path.unlink()  # half a file is worse than none
-        raise

@@ -69,14 +69,14 @@ def entries(history: History, ids: Sequence[int]) -> Iterator[Entry]:
         batch = ids[start : start + BATCH]
         with transaction(history.path) as database:
             which = f"WHERE id IN ({','.join(map(str, batch))})"
-            found = {it.id: it for it in read_entries(database, which)}
+            found = {entry.id: entry for entry in read_entries(database, which)}
         yield from (found[id] for id in batch if id in found)
 
 
 def save_csv(history: History, ids: Sequence[int]) -> Path:
     """Write a new file beside the saved games, and return where it is."""
     title = cache(attrgetter("board_type"))  # slow to word, and most games share a few
-    rows = chain([_HEADER], (_row(it, title(it.board)) for it in entries(history, ids)))
+    rows = chain([_HEADER], (_row(entry, title(entry.board)) for entry in entries(history, ids)))
     return save_new(records_folder() / f"history-{date.today()}.csv", as_csv(rows), "the history")
 
 

@@ -135,7 +135,7 @@ def top_five(logic: Logic, *, has_time: bool = True) -> TopFive:
 
 def _as_text(line: str) -> str:
     """Anyone can edit the file, and a terminal would obey its control characters."""
-    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", lambda it: ascii(it[0])[1:-1], line)
+    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], line)
 
 
 @contextmanager
@@ -170,7 +170,7 @@ def _read_top_five(logic: Logic) -> tuple[tuple[str, ...], list[str]]:
         scores, _, said = logic.call(function, folder=folder)
     else:
         scores, _, said = _call_on_copy(logic, function, copy)
-    if not isinstance(scores, list | tuple) or not all(isinstance(it, str) for it in scores):
+    if not isinstance(scores, list | tuple) or not all(isinstance(line, str) for line in scores):
         raise logic.fault(function, f"it returned {reprlib.repr(scores)}, not a list of strings")
     # The function may number its own lines.
     numbered = all(re.match(rf"{rank}: ", line) for rank, line in enumerate(scores, 1))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from minesweeper.play.daily import board_of, day_of, streak_day
@@ -66,26 +67,29 @@ class DailyLog:
 
     def ended(self, day: date) -> list[Entry]:
         """On that day's board, and begun on that day."""
-        return [it for it in self._begun.get(day, ()) if self._day_of(it.id) == day]
+        return [entry for entry in self._begun.get(day, ()) if self._day_of(entry.id) == day]
 
     def ended_late(self, day: date) -> list[Entry]:
         """On that day's board, but begun on a later day."""
         key = board_of(day).key
-        later = (it for begun, entries in self._begun.items() if begun > day for it in entries)
-        return [it for it in later if it.board.key == key and self._day_of(it.id) == day]
+        later = chain(*(entries for begun, entries in self._begun.items() if begun > day))
+        alike = (entry for entry in later if entry.board.key == key)
+        return [entry for entry in alike if self._day_of(entry.id) == day]
 
     def under_way(self, day: date) -> list[Record]:
-        return [it for it in self._under_way if streak_day(it) == day]
+        return [record for record in self._under_way if streak_day(record) == day]
 
     def late_attempt(self, day: date) -> DailyAttempt | None:
         """The first win after the day, or else the latest try. It is never part of a streak."""
-        entries = self.ended_late(day)
-        entry = next((it for it in entries if it.result.won), entries[-1] if entries else None)
-        return DailyAttempt(day, entry.result, entry.unranked) if entry else None
+        tries = [DailyAttempt(day, game.result, game.unranked) for game in self.ended_late(day)]
+        return next((each for each in tries if each.result.won), tries[-1] if tries else None)
 
     def first_attempt(self, day: date) -> DailyAttempt | None:
         """The first that was begun, whichever ended first."""
-        attempts = {it.played: DailyAttempt(day, it.result, it.unranked) for it in self.ended(day)}
+        attempts = {
+            entry.played: DailyAttempt(day, entry.result, entry.unranked)
+            for entry in self.ended(day)
+        }
         for record in self.under_way(day):
             so_far = Result(False, record.seconds, 0, 0, 0, used_flags=False)
             attempt = DailyAttempt(day, so_far, record.unranked, is_under_way=True)
@@ -122,7 +126,7 @@ def had_help_elsewhere(history: History, record: Record) -> bool:
         return False
     log = DailyLog(history)
     ended = log.ended(day) + log.ended_late(day)
-    marks = [it.unranked for it in ended] + [it.unranked for it in log.under_way(day)]
-    return any(Unranked.ASSISTED in it for it in marks) or any(
+    others: list[Entry | Record] = [*ended, *log.under_way(day)]
+    return any(Unranked.ASSISTED in game.unranked for game in others) or any(
         entry.played > record.started and entry.outcome is not Outcome.ABANDONED for entry in ended
     )

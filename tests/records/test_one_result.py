@@ -1,5 +1,6 @@
 """One deal gives one result in the history and in high_scores.csv, whatever interrupts it."""
 
+import io
 import json
 import shutil
 import subprocess
@@ -203,7 +204,8 @@ def test_taking_a_hint_does_not_save_a_streak(store):
 def test_quitting_the_console_ends_the_streak(store, monkeypatch):
     finish(store, win())
     session = Session.from_record(recorded(CORNERS, ""), logic=store.logic)
-    typed = iter(["1,2", "q"])
-    monkeypatch.setattr("minesweeper.console.play.ask", lambda _: next(typed))
-    ConsoleGame(session, store).play()
+    monkeypatch.setattr("sys.stdin", io.StringIO("1,2\nq\n1,1\n"))
+    with pytest.raises(EOFError):
+        ConsoleGame(session, store).play()
+    assert not session.game.over
     assert (streaks(store), store.resume_unfinished()) == ((0, 1), None)

@@ -19,7 +19,7 @@ HIDDEN = 10  # on its game board
 def describe(path: Path) -> dict[str, Any]:
     video = getattr(ms_toollib, f"{path.suffix[1:].title()}Video")(path.name)
     video.parse()
-    presses = sum(it.event.unwrap_mouse().mouse != "mv" for it in mouse_events(video))
+    presses = sum(step.event.unwrap_mouse().mouse != "mv" for step in mouse_events(video))
     if presses * video.row * video.column > MAX_COPIED_CELLS:
         return {"refused": "it has too many clicks for a board of its size"}
     video.analyse()
@@ -38,7 +38,7 @@ def describe(path: Path) -> dict[str, Any]:
 
 
 def mouse_events(video: Any) -> Iterator[Any]:
-    return (it for it in video.events if it.event.is_mouse())
+    return (step for step in video.events if step.event.is_mouse())
 
 
 def clicks(video: Any) -> list[tuple[str, int, float]]:
