@@ -8,8 +8,7 @@ if TYPE_CHECKING:
     from minesweeper.engine.logic import LogicFault
     from minesweeper.engine.position import Position
     from minesweeper.engine.settings import Settings
-    from minesweeper.play.dealing import deal
-    from minesweeper.play.game import Game, Status
+    from minesweeper.play.game import Game, Status, deal
     from minesweeper.solver.clicks import fewest_clicks
     from minesweeper.solver.guessing import best_move
     from minesweeper.solver.hints import explain
@@ -49,7 +48,7 @@ _HOMES = {
     "Status": "play.game",
     "analyse": "solver.odds",
     "best_move": "solver.guessing",
-    "deal": "play.dealing",
+    "deal": "play.game",
     "explain": "solver.hints",
     "fewest_clicks": "solver.clicks",
 }

@@ -127,7 +127,7 @@ def test_retry_and_again_keep_the_mines_and_are_unranked():
 def test_the_verdict_on_a_chord_uses_what_was_seen_before_it(session):
     for action, cell in [(DIG, 1), (FLAG, 2), (CHORD, 1)]:
         session.play(action, cell)
-    assert "the chance of a mine was 20%" in session.ending.verdict.text
+    assert "the chance of a mine was 20%" in session.ending.verdict.frames[-1].spoken
 
 
 def beginner():

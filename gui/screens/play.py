@@ -394,7 +394,7 @@ class PlayScreen(BoardScreen):
 
     def learn_from_loss(self) -> None:
         from gui.screens.learn import start_lesson
-        from minesweeper.learning.losses import lesson_after
+        from minesweeper.learning.lessons import lesson_after
 
         start_lesson(self.ui, lesson_after(self.current.game))
 

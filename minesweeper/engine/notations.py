@@ -65,7 +65,9 @@ def read_text(text: str) -> Layout | TypedPosition:
     with suppress(InputError):
         return Layout.from_text(text)
     lines = text_lines(text)
-    counts = {int(it[1] or it[2]) for line in lines if (it := _COUNT.fullmatch(unspaced(line)))}
+    counts = {
+        int(found[1] or found[2]) for line in lines if (found := _COUNT.fullmatch(unspaced(line)))
+    }
     lines = [line for line in _unfenced(lines) if not _COUNT.fullmatch(unspaced(line))]
     text = "\n".join(lines)
     rows = split_rows(text, SYMBOLS)
@@ -148,7 +150,7 @@ def _dots_can_be_open(cells: str, cols: int) -> bool:
     mines = {
         cell
         for cell, symbol in enumerate(cells)
-        if symbol in "F!*" and not any(cells[it] in ".0" for it in around[cell])
+        if symbol in "F!*" and not any(cells[other] in ".0" for other in around[cell])
     }
     return all(
         int(symbol) <= len(mines.intersection(around[cell]))

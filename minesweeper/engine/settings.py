@@ -122,7 +122,7 @@ class Settings:
     @property
     def preset(self) -> str | None:
         """The name of the preset with this shape, if there is one."""
-        return next((name for name, it in PRESETS.items() if it.shape == self.shape), None)
+        return next((name for name, preset in PRESETS.items() if preset.shape == self.shape), None)
 
     @property
     def board_type(self) -> str:

@@ -50,7 +50,7 @@ def checked_rows(rows: list[str], symbols: str, legend: str) -> list[str]:
     # To name one character helps with a slip of the finger, but not with emoji or markup.
     cells = "".join(rows)
     strays = [symbol for symbol in cells if symbol not in symbols]
-    if 2 * len(strays) > len(cells) or any(category(it)[0] in "CM" for it in strays):
+    if 2 * len(strays) > len(cells) or any(category(stray)[0] in "CM" for stray in strays):
         raise InputError(f"the text is not a board of plain symbols: write it with {legend}")
     if len(rows) > MAX_SIDE or len(rows[0]) > MAX_SIDE:
         raise InputError(f"a board has at most {MAX_SIDE} rows and {MAX_SIDE} columns")

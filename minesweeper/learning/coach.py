@@ -157,7 +157,7 @@ def advise(games: list[Mapping[str, Tally]], is_studying: bool = False) -> Advic
     ]
 
     def others(lesson: Lesson) -> Tally:
-        return _sum(it for other, it in totals.items() if other is not lesson)
+        return _sum(tally for other, tally in totals.items() if other is not lesson)
 
     def stands_out(lesson: Lesson) -> bool:
         own, rest = totals[lesson], others(lesson)
@@ -166,7 +166,7 @@ def advise(games: list[Mapping[str, Tally]], is_studying: bool = False) -> Advic
     weak = [lesson for lesson in totals if stands_out(lesson)]
     if not weak:
         return Advice(f"In your last {len(games)} games, no one technique stands out.", None, lines)
-    focus = max(weak, key=lambda it: totals[it].trouble(-SURENESS))
+    focus = max(weak, key=lambda lesson: totals[lesson].trouble(-SURENESS))
     met, missed, slow, _ = totals[focus]
     troubles = []
     if missed:
@@ -177,7 +177,7 @@ def advise(games: list[Mapping[str, Tally]], is_studying: bool = False) -> Advic
         f"It came up {met:,} times in your last {len(games)} games: you {' and '.join(troubles)}."
     )
     text += f" That is {totals[focus].share:.0%}, against {others(focus).share:.0%} for the rest."
-    worst = max(totals, key=lambda it: totals[it].share)
+    worst = max(totals, key=lambda lesson: totals[lesson].share)
     if totals[worst].share > totals[focus].share:
         times = counted(totals[worst].met, "time")
         text += f" {worst.title} went worse, but came up only {times}: too few to be sure."

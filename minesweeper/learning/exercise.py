@@ -63,8 +63,11 @@ class Exercise:
 
     @property
     def view(self) -> View:
-        cells = zip(self.position.numbers, self.puzzle.cells, strict=True)
-        faces = (Face.FLAG if it == FLAG else Face.HIDDEN if n is None else n for n, it in cells)
+        faces = bytearray(
+            Face.HIDDEN if shown is None else shown for shown in self.position.numbers
+        )
+        for cell in self.position.flags:
+            faces[cell] = Face.FLAG
         return View(self.puzzle.cols, bytes(faces), self.pager.page, None)
 
     @property

@@ -1,13 +1,15 @@
 """The lessons: for each technique a board that is shown, then fresh ones that need it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+from minesweeper.engine.position import Position
 from minesweeper.learning.exercise import Exercise, Goal, next_move_pages
 from minesweeper.learning.puzzle import FLAG, HIDDEN, MINE, OPEN, ORIENTATIONS, Puzzle
-from minesweeper.learning.reasons import easiest, hardest_needed
+from minesweeper.learning.reasons import deciding, easiest, hardest_needed, with_evident_mines
+from minesweeper.play.game import Game
 from minesweeper.solver.frames import Mark, Page, Technique
 from minesweeper.solver.guessing import is_endgame
 from minesweeper.solver.hints import explain
@@ -78,7 +80,7 @@ class Lesson:
         if not position.flags <= analysis.mines:
             return False
         if self.goal is Goal.GUESS:
-            risks = sorted(analysis.risk[it] for it in puzzle.where(HIDDEN, MINE))
+            risks = sorted(analysis.risk[cell] for cell in puzzle.where(HIDDEN, MINE))
             is_clear = 0 < risks[0] <= 0.2 and risks[len(risks) // 2] >= risks[0] + 0.1
             # In an endgame, a guess is judged by more than the risk that this lesson teaches.
             return is_clear and not first and not is_endgame(position)
@@ -97,7 +99,7 @@ def _fresh(lesson: Lesson, seed: int, number: int) -> Puzzle:
         changed = puzzle
         for cell in random.sample(range(len(puzzle)), random.randint(1, 2)):
             # Only along their edge, so that the open cells stay together as in a game.
-            is_open = {changed.cells[it] == OPEN for it in changed.around(cell)}
+            is_open = {changed.cells[other] == OPEN for other in changed.around(cell)}
             symbols = [OPEN] if True in is_open else []
             if False in is_open:
                 symbols += [HIDDEN, HIDDEN, MINE, FLAG]
@@ -107,9 +109,9 @@ def _fresh(lesson: Lesson, seed: int, number: int) -> Puzzle:
             puzzle, changes = changed, changes + 1
             if changes >= CHANGES and puzzle.position.numbers != first.numbers:
                 break
-    seen = {first, *(_fresh(lesson, seed, it).position for it in range(1, number))}
+    seen = {first, *(_fresh(lesson, seed, earlier).position for earlier in range(1, number))}
     ways = random.sample(range(ORIENTATIONS), ORIENTATIONS)
-    return min(map(puzzle.oriented, ways), key=lambda it: it.position in seen)
+    return min(map(puzzle.oriented, ways), key=lambda turned: turned.position in seen)
 
 
 _LESSONS = (
@@ -291,3 +293,16 @@ LESSONS = {lesson.name: lesson for lesson in _LESSONS}
 
 def lesson_on(technique: Technique) -> Lesson:
     return next(lesson for lesson in _LESSONS if technique in lesson.techniques)
+
+
+def lesson_after(game: Game) -> Lesson:
+    """It teaches what showed the mine, or else the safe cell that was missed, or else guessing."""
+    position = replace(game.position_before_loss, flags=frozenset())  # they may be wrong
+    return _lesson_for(position, game.exploded[0])
+
+
+@lru_cache(maxsize=32)  # the site asks each time that a lost game is fetched
+def _lesson_for(position: Position, mine: int) -> Lesson:
+    position = with_evident_mines(position)
+    reason = deciding(position, mine) or easiest(position)
+    return lesson_on(reason.technique if reason else Technique.SAFEST)

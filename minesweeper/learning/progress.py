@@ -80,7 +80,11 @@ class Progress:
             with suppress(MinesweeperError):  # one unreadable game must not silence the coach
                 decisions = coach.decisions(history.record(latest[key].id))
             games[key] = coach.tallies(decisions)
-            drills += [Drill.of(it) for it in decisions if it.is_missed or _is_slow_deduction(it)]
+            drills += [
+                Drill.of(decision)
+                for decision in decisions
+                if decision.is_missed or _is_slow_deduction(decision)
+            ]
         if games:
             with self._transaction(writing=True) as database:
                 for key, tallies in games.items():
@@ -116,7 +120,9 @@ class Progress:
             turns[drill.technique] = turns.get(drill.technique, 0) + 1
             return drill.due == date.min, turns[drill.technique]
 
-        due = sorted((it for it in self.drills() if it.due and it.due <= today), key=place)
+        due = sorted(
+            (drill for drill in self.drills() if drill.due and drill.due <= today), key=place
+        )
         return due[: max(DRILLS_A_DAY - self._drilled_on(today), 0)]
 
     def drills_note(self, today: date) -> str:
@@ -124,7 +130,7 @@ class Progress:
             minutes = "a minute" if count < 3 else f"{(count + 1) // 2} minutes"
             return f"{counted(count, 'drill')} for today, about {minutes}."
         done = "Done for today." if self._drilled_on(today) else "No drills today."
-        if not (dates := [it.due for it in self.drills() if it.due]):
+        if not (dates := [drill.due for drill in self.drills() if drill.due]):
             return f"{done} Each mistake or long pause in your games becomes one."
         return f"{done} The next is due {_in_days(min(dates), today)}."
 

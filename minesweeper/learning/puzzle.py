@@ -36,7 +36,9 @@ class Puzzle:
 
     @property
     def _lines(self) -> list[str]:
-        return [self.cells[it : it + self.cols] for it in range(0, len(self.cells), self.cols)]
+        return [
+            self.cells[start : start + self.cols] for start in range(0, len(self.cells), self.cols)
+        ]
 
     @property
     def rows(self) -> int:
@@ -50,12 +52,14 @@ class Puzzle:
 
     @cached_property
     def _numbers(self) -> Counter[int]:
-        return Counter(it for mine in self.where(*MINES) for it in self.around(mine))
+        return Counter(cell for mine in self.where(*MINES) for cell in self.around(mine))
 
     @cached_property
     def position(self) -> Position:
         counts, mines = self._numbers, len(self.where(*MINES))
-        numbers = tuple(counts[n] if it == OPEN else None for n, it in enumerate(self.cells))
+        numbers = tuple(
+            counts[n] if symbol == OPEN else None for n, symbol in enumerate(self.cells)
+        )
         return Position(self.rows, self.cols, mines, numbers, self.where(FLAG))
 
     def __len__(self) -> int:
@@ -65,7 +69,7 @@ class Puzzle:
     def could_arise(self) -> bool:
         """In a game, a blank has opened all that is around it."""
         blanks = (cell for cell, number in enumerate(self.position.numbers) if number == 0)
-        return all(self.cells[it] == OPEN for cell in blanks for it in self.around(cell))
+        return all(self.cells[other] == OPEN for cell in blanks for other in self.around(cell))
 
     def with_cells(self, cells: Iterable[int], symbol: str) -> Puzzle:
         symbols = list(self.cells)
@@ -78,7 +82,7 @@ class Puzzle:
         opened = list(cells)
         for cell in opened:
             if not self._numbers[cell]:
-                opened += [it for it in self.around(cell) if it not in opened]
+                opened += [other for other in self.around(cell) if other not in opened]
         return self.with_cells(opened, OPEN)
 
     def cropped(self, rows: range, cols: range) -> Puzzle:

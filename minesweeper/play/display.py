@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from minesweeper.engine.board import Face
-from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.play.game import Action, Game, Status
 from minesweeper.play.pages import Pager
@@ -62,16 +61,12 @@ class Risks:
     def of(cls, position: Position, analysis: Analysis) -> Risks:
         from minesweeper.solver.guessing import best_guess
 
-        percents, numbers = tuple(map(whole_percent, analysis.risk)), position.numbers
+        percents, hidden = tuple(map(whole_percent, analysis.risk)), frozenset(position.hidden)
         best = frozenset(analysis.safe or [best_guess(position, analysis)])
-        common = frozenset(
-            cell
-            for cell, around in enumerate(neighbour_table(position.rows, position.cols))
-            if cell not in best and all(numbers[it] is None for it in (cell, *around))
-        )
-        notes = (
-            [f"Away from the numbers, each cell risks {percents[min(common)]}%."] if common else []
-        )
+        common = hidden - best - position.around(set(range(len(percents))) - hidden)
+        notes = []
+        if common:
+            notes.append(f"Away from the numbers, each cell risks {percents[min(common)]}%.")
         if not analysis.exact:
             notes.append("This position is too tangled to count, so the percentages are estimates.")
         return cls(percents, best, common, " ".join(notes))
@@ -246,5 +241,7 @@ def share_text(share: float | None) -> str:
 def ranking_note(reasons: Collection[Unranked]) -> str:
     """Empty for a ranked game."""
     return (
-        "Unranked: " + ", ".join(_REASONS.get(it, it) for it in sorted(reasons)) if reasons else ""
+        "Unranked: " + ", ".join(_REASONS.get(reason, reason) for reason in sorted(reasons))
+        if reasons
+        else ""
     )

@@ -14,6 +14,7 @@ from minesweeper.engine.wording import plural
 from minesweeper.play.display import Risks, View
 from minesweeper.play.record import SharedBoard
 from minesweeper.solver.contradiction import numbers_at_fault, possible_mine_counts
+from minesweeper.solver.deduction import read_clues
 from minesweeper.solver.frames import Mark, Page, Technique, winning
 from minesweeper.solver.guessing import win_chances
 from minesweeper.solver.hints import Explainer, Step
@@ -38,7 +39,7 @@ class Draft:
 
     @classmethod
     def of_position(cls, position: Position | TypedPosition) -> "Draft":
-        faces = bytes(Face.HIDDEN if it is None else it for it in position.numbers)
+        faces = bytes(Face.HIDDEN if number is None else number for number in position.numbers)
         return cls(position.cols, faces, position.mines).painted(position.flags, Face.FLAG)
 
     @classmethod
@@ -104,7 +105,7 @@ class Draft:
         return SharedBoard(settings, mines, min(range(len(faces)), key=rank))
 
     def _cells(self, face: Face) -> frozenset[int]:
-        return frozenset(cell for cell, it in enumerate(self.faces) if it == face)
+        return frozenset(cell for cell, shown in enumerate(self.faces) if shown == face)
 
 
 class DraftEditor:
@@ -215,14 +216,13 @@ def _assumed_mines(draft: Draft) -> int:
 
 def _estimated_mines(position: Position) -> int:
     """As if every hidden cell were as likely to hold a mine as those beside the numbers."""
-    numbers, around = position.numbers, neighbour_table(position.rows, position.cols)
-    opened = [cell for cell, number in enumerate(numbers) if number is not None]
-    beside = sum(numbers[it] is None for cell in opened for it in around[cell])
-    return round(numbers.count(None) * sum(filter(None, numbers)) / beside)
+    clues, count = read_clues(position)
+    mines, beside = sum(clue.mines for clue in clues), sum(len(clue.cells) for clue in clues)
+    return round(len(count.cells) * mines / beside)
 
 
 def _nearest(counts: list[int], wanted: int) -> int:
-    return min(counts, key=lambda it: abs(it - wanted))
+    return min(counts, key=lambda count: abs(count - wanted))
 
 
 def _advice(step: Step) -> tuple[Page, ...]:
@@ -233,7 +233,10 @@ def _advice(step: Step) -> tuple[Page, ...]:
         return Page(step.technique, move, area=step.cells), *reasons
     (reason,) = reasons
     # The odds tick every safe cell, and not only these.
-    words = (it.replace("ticked", "outlined") if isinstance(it, str) else it for it in reason.words)
+    words = (
+        word.replace("ticked", "outlined") if isinstance(word, str) else word
+        for word in reason.words
+    )
     page = Page(
         step.technique,
         f"{move}\n{reason.spoken}",

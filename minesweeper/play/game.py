@@ -1,19 +1,18 @@
-"""One game: the moves, and what they do to the board."""
+"""One game: its deal, the moves, and what they do to the board."""
 
 from collections.abc import Iterable
 from enum import Enum, StrEnum
 from operator import index as as_integer
 from typing import NamedTuple
 
-from minesweeper.engine.answers import Answers
 from minesweeper.engine.board import Board, Face
 from minesweeper.engine.errors import InputError
 from minesweeper.engine.logic import Logic, default_logic
 from minesweeper.engine.position import Position
-from minesweeper.engine.rules import Rules
+from minesweeper.engine.rules import Answers, Rules
+from minesweeper.engine.scatter import random_source, scatter
 from minesweeper.engine.settings import CLASSIC, Settings
 from minesweeper.engine.textboard import Layout
-from minesweeper.play.dealing import deal_through
 
 
 class Status(Enum):
@@ -182,3 +181,23 @@ class Game:
 
     def _rules(self, mines: frozenset[int]) -> Rules:
         return Rules(Answers(self.logic, self.absent_parts), self.board, mines)
+
+
+def deal(settings: Settings, first: int) -> frozenset[int]:
+    """The mines for a game whose first dig is `first`."""
+    return deal_through(Answers(default_logic()), settings, as_integer(first))
+
+
+def deal_through(answers: Answers, settings: Settings, first: int) -> frozenset[int]:
+    """A classic board comes from Part 1, and only the mines under the first dig are moved.
+
+    Part 1 knows no other size and takes no seed, so other boards are dealt here.
+    """
+    if settings.no_guess:
+        from minesweeper.solver.no_guess import deal_no_guess  # ordinary games start without it
+
+        return deal_no_guess(settings, first)
+    placed: frozenset[int] = frozenset()
+    if settings.shape == CLASSIC.shape and settings.seed is None:
+        placed = answers.bomb_positions(settings.mines)
+    return scatter(settings, first, random_source(settings), placed)

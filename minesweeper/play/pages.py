@@ -75,5 +75,5 @@ def hint_pages(step: Step, position: Position) -> list[Page]:
 
 
 def absent_parts_pages(game: Game) -> list[Page]:
-    text = "\n".join(_WITHOUT_PART[it] for it in sorted(game.absent_parts))
+    text = "\n".join(_WITHOUT_PART[part] for part in sorted(game.absent_parts))
     return [Page("Not written yet", text)] if text else []

@@ -117,7 +117,9 @@ class Review:
     @property
     def summary(self) -> str:
         """Such as '7 needless guesses and 1 poor guess'."""
-        made = [counted(n, it.noun) for it, n in self.assessments.items() if n and it.is_mistake]
+        made = [
+            counted(n, kind.noun) for kind, n in self.assessments.items() if n and kind.is_mistake
+        ]
         return listing(made) or "No mistakes"
 
     def why(self, index: int, before: Position) -> list[Page]:
@@ -137,13 +139,15 @@ class Review:
         if step.assessment is Assessment.WRONG_FLAG:
             found = verdict(before, self.exploded[0], cell)
         elif step.judgement and step.assessment is None:
-            blamed = next(it for it in self.steps if it.assessment is Assessment.WRONG_FLAG)
+            blamed = next(
+                other for other in self.steps if other.assessment is Assessment.WRONG_FLAG
+            )
             found = verdict(before, self.exploded[0], blamed.move.cell)
         elif step.assessment not in (None, Assessment.SAFE):
             found = verdict(before, cell)
         if found:
             return titled(found.assessment.noun.capitalize(), found.frames)
-        if step.judgement and all(it is None for it in before.numbers):
+        if step.judgement and all(number is None for number in before.numbers):
             return [Page("The first dig", "The first dig is always safe.", {cell: Mark.SAFE})]
         is_new_flag = step.move.action is Action.FLAG and cell not in before.flags
         if not (step.judgement or is_new_flag):
@@ -209,7 +213,7 @@ def review(record: Record, logic: Logic | None = None) -> Review:
     game = timeline.end
     flag = _wrong_flag(game, record.moves[-1]) if game.exploded else None
     if flag is not None and steps[-1].assessment is not Assessment.FIFTY_FIFTY:
-        placed = max(n for n, it in enumerate(record.moves) if it[:2] == (Action.FLAG, flag))
+        placed = max(n for n, move in enumerate(record.moves) if move[:2] == (Action.FLAG, flag))
         steps[placed] = replace(steps[placed], assessment=Assessment.WRONG_FLAG)
         steps[-1] = replace(steps[-1], assessment=None)
     if is_comparable(record, game.status):
@@ -226,7 +230,7 @@ def loss_verdict(game: Game, last: Move) -> Verdict | None:
 def _wrong_flag(game: Game, last: Move) -> int | None:
     """The flag that misled a fatal chord."""
     flags = game.board.neighbours(last.cell, Face.FLAG) if last.action is Action.CHORD else ()
-    return next((it for it in flags if it not in (game.mines or ())), None)
+    return next((flag for flag in flags if flag not in (game.mines or ())), None)
 
 
 class _Judge:

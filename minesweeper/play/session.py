@@ -209,7 +209,9 @@ class Session:
         if not self.step:
             return pager.page if (pager := self.pager) else None
         page = self._hint.page
-        marks = {it: page.marks[it] for it in page.marks if it not in self._changed_since_hint}
+        marks = {
+            cell: page.marks[cell] for cell in page.marks if cell not in self._changed_since_hint
+        }
         return replace(page, marks=marks)
 
     # Help. Taking any makes the game unranked.
@@ -309,7 +311,7 @@ class Session:
     @property
     def first_safe_dig(self) -> int | None:
         digs = (move.cell for move in self.moves if move.action is Action.DIG)
-        return next((it for it in digs if it not in (self.game.mines or ())), self.start)
+        return next((cell for cell in digs if cell not in (self.game.mines or ())), self.start)
 
     def retry(self) -> Session:
         """The same game from just before its last move, unranked."""

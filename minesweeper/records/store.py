@@ -8,10 +8,10 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from minesweeper.engine.answers import Answers
 from minesweeper.engine.contract import SCORES_FILE
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.engine.logic import Logic, LogicFault, is_model_answer
+from minesweeper.engine.rules import Answers
 from minesweeper.play.daily import day_of
 from minesweeper.play.game import Game, Status
 from minesweeper.play.record import Record, Unranked

@@ -42,7 +42,8 @@ def numbers_at_fault(position: Position) -> tuple[int, ...]:
         return (alone[0],)
     with suppress(OverBudget):
         clash = _nearby_clash(read_clues(position)[0], Budget(*_EFFORT))
-        return tuple(sorted(it.numbers[0] for it in needed(clash, NOTHING, None, Budget(*_EFFORT))))
+        clash = needed(clash, NOTHING, None, Budget(*_EFFORT))
+        return tuple(sorted(clue.numbers[0] for clue in clash))
     return ()
 
 
@@ -52,7 +53,7 @@ def _too_large(position: Position) -> list[int]:
     return [
         cell
         for cell, number in enumerate(numbers)
-        if number and number > sum(numbers[it] is None for it in around[cell])
+        if number and number > sum(numbers[other] is None for other in around[cell])
     ]
 
 

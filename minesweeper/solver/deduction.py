@@ -223,7 +223,9 @@ class Chain:
         while wanted:
             if reasons := self._reasons.get(wanted.pop()):
                 self._budget.spend(10 * len(reasons))
-                step = max(reasons, key=lambda it: (len(it.decided & wanted), -len(it.uses)))
+                step = max(
+                    reasons, key=lambda reason: (len(reason.decided & wanted), -len(reason.uses))
+                )
                 steps.append(step)
                 first_decided = {cell for cell in step.decided if step in self._reasons[cell]}
                 done |= first_decided
@@ -299,9 +301,12 @@ class Chain:
     def _counted(self, pack: Clue, rule: Rule) -> Known:
         """The known cells that a count rests on. One that is in just one number cancels out."""
         whole = (clue for clue in self._left if clue.numbers[0] in pack.numbers)
-        times, mine = Counter(it for clue in whole for it in clue.cells), rule is Rule.MINES_RUN_OUT
-        known = self.known.items()
-        return {c: it for c, it in known if times[c] > 1 or (not times[c] and it == mine)}
+        times = Counter(cell for clue in whole for cell in clue.cells)
+        return {
+            cell: mine
+            for cell, mine in self.known.items()
+            if times[cell] > 1 or (not times[cell] and mine == (rule is Rule.MINES_RUN_OUT))
+        }
 
 
 def _packings(clues: list[Clue]) -> Iterator[Clue]:

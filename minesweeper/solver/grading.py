@@ -76,14 +76,6 @@ class Verdict:
     assessment: Assessment
     frames: tuple[Frame, ...]  # what happened, then why
 
-    @property
-    def title(self) -> str:
-        return self.assessment.as_a_loss
-
-    @property
-    def text(self) -> str:
-        return "\n".join(frame.spoken for frame in self.frames)
-
 
 def grade(position: Position, cells: Iterable[int], analysis: Analysis | None = None) -> Judgement:
     """Judge digging `cells`: one for a dig, several for a chord.

@@ -96,17 +96,21 @@ class Explainer:
         dig, mines = self._digging(self.why(safe, False, known)), self.analysis.mines - known.keys()
         if flagging and mines and len(dig.frames) > SHORT_ENOUGH:
             flag = self._flagging(self.why(mines, True, known), known)
-            return min(dig, flag, key=lambda it: len(it.frames))
+            return min(dig, flag, key=lambda step: len(step.frames))
         return dig
 
     def _effort(self, step: Deduction) -> tuple[int, bool, int, int]:
         cells = step.safe or step.mines
-        largest = max(self.position.numbers[it] or 0 for it in step.numbers) if step.numbers else 0
+        largest = (
+            max(self.position.numbers[cell] or 0 for cell in step.numbers) if step.numbers else 0
+        )
         is_corner = technique_of(self.position, step) is Technique.CORNER
         return min(map(self._distance, cells)), not step.safe, -len(cells), largest - is_corner
 
     def _distance(self, cell: int) -> int:
-        (row, col), (to_row, to_col) = (divmod(it, self.position.cols) for it in (cell, self._near))
+        (row, col), (to_row, to_col) = (
+            divmod(end, self.position.cols) for end in (cell, self._near)
+        )
         return (row - to_row) ** 2 + (col - to_col) ** 2
 
     def _simple(
@@ -131,7 +135,7 @@ class Explainer:
         return self._flagging(narrator, known)
 
     def _flagging(self, narrator: Narrator, known: dict[int, bool]) -> Step:
-        cells = tuple(it for it in narrator.frames[-1].mines if it not in known)
+        cells = tuple(cell for cell in narrator.frames[-1].mines if cell not in known)
         return Step("flag", cells, narrator.technique, narrator.frames)
 
     def _digging(self, narrator: Narrator) -> Step:
@@ -174,9 +178,15 @@ class Explainer:
         position, risk = self.position, self.analysis.risk
         if cell not in position.flags:
             return cell
-        free = [it for it in position.hidden if it not in position.flags and risk[it] <= risk[cell]]
+        free = [
+            other
+            for other in position.hidden
+            if other not in position.flags and risk[other] <= risk[cell]
+        ]
         chances = win_chances(position, self.analysis, [cell, *free])
-        return next((it for it in free if chances.get(it, 0) >= chances.get(cell, 0)), cell)
+        return next(
+            (other for other in free if chances.get(other, 0) >= chances.get(cell, 0)), cell
+        )
 
     def say_fifty_fifty(
         self, narrator: Narrator, area: frozenset[int], ending: str, marks: dict[int, Mark]
@@ -188,7 +198,9 @@ class Explainer:
     def safest(self) -> int:
         """Of the hidden cells with the lowest risk, the nearest one that has no flag."""
         risk, flags, hidden = self.analysis.risk, self.position.flags, self.position.hidden
-        return min(hidden, key=lambda it: (round(risk[it], 9), it in flags, self._distance(it)))
+        return min(
+            hidden, key=lambda cell: (round(risk[cell], 9), cell in flags, self._distance(cell))
+        )
 
 
 def lowest_risk(position: Position, analysis: Analysis) -> float:

@@ -82,7 +82,7 @@ class Narrator:
         """
         position, numbers = self.position, list(numbers)
         touched = (cell for number in numbers for cell in self._around[number])
-        cells = sorted(it for it in {*touched, *area, *also} if position.numbers[it] is None)
+        cells = sorted(cell for cell in {*touched, *area, *also} if position.numbers[cell] is None)
         certain = self._known if self._certain is None else self._certain
         words, spoken = self._worded(sentence)
         frame = Frame(
@@ -91,7 +91,7 @@ class Narrator:
             words=words,
             spoken=spoken,
             dims=True,
-            marks={it: self._mark(it) for it in cells}
+            marks={cell: self._mark(cell) for cell in cells}
             | dict.fromkeys(numbers, Mark.CLUE)
             | dict(marks or {}),
             area=tuple(sorted(area)),
@@ -164,7 +164,7 @@ class Narrator:
         self.run(case.steps, wanted)
         kept = {cell: self._mark(cell) for cell in shown}
         self._frames[first:] = [
-            replace(it, marks=kept | {**it.marks}) for it in self._frames[first:]
+            replace(frame, marks=kept | {**frame.marks}) for frame in self._frames[first:]
         ]
         known, openings = self._known, ("suppose also that CELL were", "so CELL would have to be")
         for inner, words in zip(case.cases, openings, strict=False):
@@ -196,11 +196,11 @@ class Narrator:
                 return
             # By now one of two numbers may be enough by itself.
             sides = (step.needy, NOTHING), (NOTHING, step.limit)
-            alone = [Deduction(Rule.ONE_NUMBER, *it, {}) for it in sides if is_telling(*it)]
+            alone = [Deduction(Rule.ONE_NUMBER, *side, {}) for side in sides if is_telling(*side)]
             if step.rule is not Rule.TWO_NUMBERS or not alone:
                 yield step
                 return
-            yield max(alone, key=lambda it: it.impossible)
+            yield max(alone, key=lambda part: part.impossible)
 
     def _reduced(self, step: Deduction) -> Deduction:
         numbers = self.position.numbers
@@ -213,7 +213,7 @@ class Narrator:
             if is_count:
                 hidden = frozenset(self.position.hidden)
                 return Clue((), hidden, self.position.mines).given(self._known)
-            return added_up([whole(it).given(self._known) for it in clue.numbers])
+            return added_up([whole(number).given(self._known) for number in clue.numbers])
 
         needy = left(step.needy, step.rule is Rule.CELLS_RUN_OUT)
         limit = left(step.limit, step.rule is Rule.MINES_RUN_OUT)

@@ -118,7 +118,7 @@ def _trimmed(proof: Proof, clues: list[Clue], count: Clue, budget: Budget) -> Pr
     cell, mine, counted = proof.cell, proof.mine, count if proof.uses_mine_count else None
     numbers = set(proof.clues)
     fewer = needed(
-        [it for it in clues if it.numbers[0] in numbers], denial(cell, mine), counted, budget
+        [clue for clue in clues if clue.numbers[0] in numbers], denial(cell, mine), counted, budget
     )
     if len(fewer) == len(numbers):
         return proof
@@ -185,7 +185,7 @@ def _refute(
     waiting: list[tuple[float, bool, int, Deduction]] = []
 
     def lead(steps: Iterable[Deduction]) -> dict[Deduction, int]:
-        return {step: n for it in _uses(steps) for step, n in behind.get(it, {}).items()}
+        return {step: n for used in _uses(steps) for step, n in behind.get(used, {}).items()}
 
     def case(steps: dict[Deduction, int], cases: tuple[Case, ...] = ()) -> Case:
         return Case(cell, mine, tuple(sorted(steps, key=steps.__getitem__)), cases)
@@ -203,7 +203,9 @@ def _refute(
         argument = lead([step]) | {step: next(order)}
         if step.impossible:
             return case(argument)
-        news = {it: it in step.mines for it in sorted(step.decided) if it not in chain.known}
+        news = {
+            other: other in step.mines for other in sorted(step.decided) if other not in chain.known
+        }
         behind |= dict.fromkeys(news, argument)
 
     best = None

@@ -11,7 +11,7 @@ from minesweeper.engine.board import IS_DUG, Board, Face
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.engine.position import Position
 from minesweeper.learning.exercise import Exercise
-from minesweeper.learning.losses import lesson_after
+from minesweeper.learning.lessons import lesson_after
 from minesweeper.play import daily, display
 from minesweeper.play.clicks import compare_clicks, is_comparable
 from minesweeper.play.game import Game, Status

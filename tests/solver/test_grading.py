@@ -25,6 +25,10 @@ def true_risks(position):
     }
 
 
+def spoken(found):
+    return "\n".join(frame.spoken for frame in found.frames)
+
+
 def marked(loss, mark):
     """The cells that any of its frames marks so."""
     return {cell for frame in loss.frames for cell in frame.marks if frame.marks[cell] is mark}
@@ -67,8 +71,8 @@ def test_a_chord_is_as_bad_as_its_worst_cell(cells, assessment, worst):
 
 def test_a_logic_error_says_why_the_cell_was_a_mine():
     loss = verdict(ROW, 1)
-    assert (loss.title, marked(loss, Mark.CLUE)) == ("Logic error", {0})
-    assert loss.text.splitlines() == [
+    assert (loss.assessment.as_a_loss, marked(loss, Mark.CLUE)) == ("Logic error", {0})
+    assert spoken(loss).splitlines() == [
         "Row 1, column 2 had to be a mine, and the numbers showed it.",
         "The 1 at row 1, column 1 touches only one hidden cell, so row 1, column 2 is a mine.",
     ]
@@ -76,9 +80,9 @@ def test_a_logic_error_says_why_the_cell_was_a_mine():
 
 def test_a_needless_guess_shows_the_safe_cell():
     loss = verdict(ROW, 5)
-    assert loss.title == "Needless guess"
+    assert loss.assessment.as_a_loss == "Needless guess"
     assert (marked(loss, Mark.SAFE), marked(loss, Mark.MINE)) == ({3}, {1})
-    assert "had a risk of 50%, but row 1, column 4 was certainly safe." in loss.text
+    assert "had a risk of 50%, but row 1, column 4 was certainly safe." in spoken(loss)
 
 
 def test_an_endgame_guess_is_judged_by_its_chance_of_winning_and_not_by_its_risk():
@@ -86,13 +90,13 @@ def test_an_endgame_guess_is_judged_by_its_chance_of_winning_and_not_by_its_risk
     wins = wins_by_first_dig(position)
     assert (wins[8], wins[2], max(wins.values()), len(all_layouts(position))) == (9, 11, 11, 15)
     safest, best = verdict(position, 8), verdict(position, 2)
-    assert (safest.title, marked(safest, Mark.GUESS)) == ("Poor guess", {2})
-    assert safest.text.splitlines() == [
+    assert (safest.assessment.as_a_loss, marked(safest, Mark.GUESS)) == ("Poor guess", {2})
+    assert spoken(safest).splitlines() == [
         "Row 3, column 3 was the safest, at 20%, but its number tells too little.",
         "With perfect play, row 1, column 3 wins the game 73.3% of the time, and yours wins 60%.",
     ]
-    assert (best.title, marked(best, Mark.GUESS)) == ("Bad luck", set())
-    for text in best.text, explain(position).frames[-1].text:
+    assert (best.assessment.as_a_loss, marked(best, Mark.GUESS)) == ("Bad luck", set())
+    for text in spoken(best), explain(position).frames[-1].text:
         assert text.endswith("wins the game 73.3% of the time.")
 
 
@@ -122,11 +126,14 @@ def no_endgame(monkeypatch):
 def test_before_the_endgame_a_forced_guess_is_set_beside_the_safest(no_endgame):
     position = Position.from_text("1##/###/###", 2)
     careless, careful = verdict(position, 1), verdict(position, 8)
-    assert (careless.title, careful.title) == ("Poor guess", "Bad luck")
-    assert careless.text.startswith("You had to guess, but row 1, column 2 risked 33.3% and row")
-    assert careless.text.endswith("risked only 20%.")
+    assert (careless.assessment.as_a_loss, careful.assessment.as_a_loss) == (
+        "Poor guess",
+        "Bad luck",
+    )
+    assert spoken(careless).startswith("You had to guess, but row 1, column 2 risked 33.3% and row")
+    assert spoken(careless).endswith("risked only 20%.")
     assert not marked(careful, Mark.GUESS)
-    assert careful.text == "You had to guess, and row 3, column 3 was the safest, at 20%."
+    assert spoken(careful) == "You had to guess, and row 3, column 3 was the safest, at 20%."
 
 
 def can_be_told_apart(position, cell):
@@ -166,11 +173,11 @@ def test_the_verdict_can_differ_from_what_was_provable(seed, cell, title, is_mis
     game = Game(Settings(9, 9, 10, seed=seed))
     game.dig(40)
     loss = verdict(game.position, cell)
-    assert (loss.title, loss.assessment.is_mistake) == (title, is_mistake)
+    assert (loss.assessment.as_a_loss, loss.assessment.is_mistake) == (title, is_mistake)
 
 
 def test_a_mine_under_a_proven_safe_cell_is_blamed_on_the_numbers():
-    assert verdict(ROW, 3).title == "Wrong numbers"
+    assert verdict(ROW, 3).assessment.as_a_loss == "Wrong numbers"
 
 
 @pytest.mark.parametrize(

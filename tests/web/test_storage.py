@@ -10,8 +10,7 @@ from sqlalchemy import create_engine, event
 from sqlalchemy.exc import OperationalError
 
 from minesweeper.engine.errors import InputError
-from minesweeper.play.dealing import deal_through
-from minesweeper.play.game import Action
+from minesweeper.play.game import Action, deal_through
 from minesweeper.play.session import Session
 from minesweeper.web.errors import Refused
 from minesweeper.web.storage.database import open_database

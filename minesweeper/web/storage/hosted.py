@@ -10,7 +10,7 @@ from sqlalchemy import RowMapping
 
 from minesweeper.engine.board import Face
 from minesweeper.engine.settings import Settings
-from minesweeper.learning.losses import lesson_after
+from minesweeper.learning.lessons import lesson_after
 from minesweeper.play.game import Action, Move, Status
 from minesweeper.play.record import Record, Result, Unranked
 from minesweeper.play.session import Session
