@@ -24,9 +24,8 @@ from minesweeper.engine.notations import TypedPosition, mine_text, position_text
 from minesweeper.engine.position import Position
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
-from minesweeper.play.display import View
+from minesweeper.play.display import Pager, View
 from minesweeper.play.editor import Draft, DraftEditor, Findings
-from minesweeper.play.pages import Pager
 from minesweeper.play.record import SharedBoard
 
 Palette = Mapping[int, tuple[str, str]]  # each face's name and key

@@ -25,9 +25,8 @@ from minesweeper.learning.drills import Drill
 from minesweeper.learning.exercise import Exercise, Mood
 from minesweeper.learning.lessons import BOARDS, LESSONS, Lesson
 from minesweeper.learning.progress import Progress
-from minesweeper.play.display import View
+from minesweeper.play.display import Pager, View
 from minesweeper.play.game import Action
-from minesweeper.play.pages import Pager
 
 CARD = 280, 92  # at the least
 PICTURE = 84

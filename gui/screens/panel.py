@@ -19,8 +19,8 @@ from gui.screens.current import BestTimes, CurrentGame
 from gui.theme import mix
 from minesweeper.engine.logic import LogicFault
 from minesweeper.play import daily, display
+from minesweeper.play.display import Pager
 from minesweeper.play.game import Status
-from minesweeper.play.pages import Pager
 from minesweeper.play.record import MAX_NAME, Unranked
 from minesweeper.records.store import GameSummary
 

@@ -23,8 +23,8 @@ from minesweeper.engine.settings import Settings
 from minesweeper.engine.textboard import Layout
 from minesweeper.engine.wording import counted
 from minesweeper.play import display
+from minesweeper.play.display import Pager
 from minesweeper.play.game import Status
-from minesweeper.play.pages import Pager
 from minesweeper.play.record import Record, Result, SharedBoard
 from minesweeper.records import codes
 from minesweeper.solver.frames import Badge, Page

@@ -25,9 +25,8 @@ from minesweeper.engine.logic import Logic
 from minesweeper.engine.settings import Settings
 from minesweeper.engine.wording import counted, date_text
 from minesweeper.play.clicks import ClickComparison
-from minesweeper.play.display import View, clock_text, player_text
+from minesweeper.play.display import Pager, View, clock_text, player_text
 from minesweeper.play.game import Action, Status
-from minesweeper.play.pages import Pager
 from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import Review, ReviewedMove, review
 from minesweeper.solver.grading import Assessment

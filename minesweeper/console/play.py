@@ -13,9 +13,8 @@ from minesweeper.engine.board import Face
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.play.clicks import compare_clicks, is_comparable
 from minesweeper.play.daily import day_of
-from minesweeper.play.display import FIGURES_MEAN, against_best, figures
+from minesweeper.play.display import FIGURES_MEAN, Pager, against_best, figures
 from minesweeper.play.game import Action, Status
-from minesweeper.play.pages import Pager
 from minesweeper.play.session import Session
 from minesweeper.records.database import HistoryError
 from minesweeper.records.scores import counts_for_high_scores

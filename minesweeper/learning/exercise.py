@@ -19,9 +19,8 @@ from minesweeper.learning.puzzle import (
     Puzzle,
 )
 from minesweeper.learning.reasons import easiest
-from minesweeper.play.display import View
+from minesweeper.play.display import Pager, View
 from minesweeper.play.game import Action
-from minesweeper.play.pages import Pager
 from minesweeper.solver.frames import Mark, Page, Technique, amount, percent
 from minesweeper.solver.grading import Assessment, grade
 from minesweeper.solver.hints import Explainer, explain

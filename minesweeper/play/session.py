@@ -19,14 +19,16 @@ from minesweeper.play import daily
 from minesweeper.play.display import (
     TO_DO,
     Ending,
+    Pager,
     Risks,
     View,
+    absent_parts_pages,
     ending_pages,
     faces_changed,
+    hint_pages,
     ranking_note,
 )
 from minesweeper.play.game import Action, Game, Move, Status
-from minesweeper.play.pages import Pager, absent_parts_pages, hint_pages
 from minesweeper.play.record import MAX_MOVES, Record, Result, Unranked
 from minesweeper.solver.frames import Mark, Page
 

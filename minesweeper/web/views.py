@@ -14,8 +14,8 @@ from minesweeper.learning.exercise import Exercise
 from minesweeper.learning.lessons import lesson_after
 from minesweeper.play import daily, display
 from minesweeper.play.clicks import compare_clicks, is_comparable
+from minesweeper.play.display import hint_pages
 from minesweeper.play.game import Game, Status
-from minesweeper.play.pages import hint_pages
 from minesweeper.play.record import Record, Timeline
 from minesweeper.play.review import Review, review
 from minesweeper.play.session import Session

@@ -9,7 +9,7 @@ from statistics import median
 import pytest
 
 from minesweeper import InputError, NotInBoard, Position, analyse, explain
-from minesweeper.play.pages import hint_pages
+from minesweeper.play.display import hint_pages
 from minesweeper.solver.frames import Mark
 from tests.solver.oracle import all_layouts, hidden_cells, showing, touching
 from tests.solver.proofs import played, small_positions

@@ -8,7 +8,7 @@ from benchmarks.positions import QuickGame
 from benchmarks.sentences import faults, hard_steps, lacks_a_reason
 from minesweeper.engine.geometry import cell_name
 from minesweeper.engine.position import Position
-from minesweeper.play.pages import hint_pages
+from minesweeper.play.display import hint_pages
 from minesweeper.records.codes import decode
 from minesweeper.solver.frames import Frame, Mark, percent, places
 from minesweeper.solver.hints import Explainer, explain
