@@ -1,20 +1,27 @@
-"""Marking a class, and a student's `pytest`, against the same jobs at commit 7c2d54d.
+"""`mark` and a student's `pytest`, against a plain pytest process for each file.
 
 The class is a Moodle download. In every ten submissions one has an endless loop, four have a
-common mistake and five are correct.
+common mistake and five are correct. The peer, `plain_tests.py`, has the same cases and runs on
+every core. It could not stop the endless files, so it is spared them.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from minesweeper.course.cases import Cases, public_cases
+from minesweeper.course.reference import reference_cases
+from minesweeper.course.sandbox import Sandbox
 from minesweeper.engine.paths import PROJECT_FILES, SHIPPED_LOGIC
 
 ENDLESS = [
@@ -29,7 +36,8 @@ MISTAKES = [  # text of the shipped solution, and what a student wrote instead
     ("key=lambda win: win[0]", "key=lambda win: str(win[0])"),
 ]
 CYCLE = 10
-PEER_COMMIT = "7c2d54d"
+PEER_TESTS = Path(__file__).with_name("plain_tests.py")
+Times = tuple[float, float]  # seconds of wall and of CPU, which Windows does not report
 # No two edits mend any of these parts, so each search has to run to its end.
 ALL_WRONG = [
     ("random.choice(possibilities)", "possibilities[len(positions) // 2 * 3]"),
@@ -50,72 +58,87 @@ def submission(number: int) -> str:
     return source.replace(*MISTAKES[kind - 1]) if kind <= len(MISTAKES) else source
 
 
-def timed(project: Path, command: list[str | Path], status: int = 0) -> tuple[float, float]:
-    """Wall and CPU seconds for a Python command. Windows reports no CPU."""
+def is_correct(number: int) -> bool:
+    return number % CYCLE > len(MISTAKES)
+
+
+def timed(work: Callable[[], object]) -> Times:
     started, before = time.perf_counter(), os.times()
-    done = subprocess.run([sys.executable, *command], cwd=project, capture_output=True)
+    work()
     wall, after = time.perf_counter() - started, os.times()
-    if done.returncode != status:
-        sys.exit(f"{command} ended with {done.returncode}: {done.stderr or done.stdout!r}")
     cpu = after.children_user + after.children_system
     return wall, cpu - before.children_user - before.children_system
 
 
-def time_mark(project: Path, size: int) -> tuple[float, float]:
-    with tempfile.TemporaryDirectory() as name:
-        handed_in, out = Path(name, "class.zip"), Path(name, "out")
-        with zipfile.ZipFile(handed_in, "w", zipfile.ZIP_DEFLATED) as archive:
-            for number in range(size):
-                student = f"Student {number}_{number}_assignsubmission_file"
-                archive.writestr(f"{student}/game_logic.py", submission(number))
-        times = timed(project, ["-m", "minesweeper", "mark", handed_in, "--out", out])
-        marks = json.loads((out / "marks.json").read_bytes())["submissions"]
-        if project == PROJECT_FILES:
-            late = Path(name, "late.py")
-            late.write_text(submission(size * CYCLE + 1), encoding="utf-8")
-            added, _ = timed(project, ["-m", "minesweeper", "mark", late, "--add", "--out", out])
-            print(f"Adding one to {size}: {added:.1f} s, {added / times[0]:.3f} of the first run.")
+def run(*command: str | Path, folder: Path = PROJECT_FILES, passes: bool = True) -> None:
+    plugins = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # a student has none
+    done = subprocess.run(
+        [sys.executable, "-m", *command], cwd=folder, env=os.environ | plugins, capture_output=True
+    )
+    if done.returncode != (0 if passes else 1):
+        sys.exit(f"{command} ended with {done.returncode}: {done.stderr or done.stdout!r}")
+
+
+def plain_pytest(folder: Path, source: str, cases: Cases, passes: bool) -> Callable[[], None]:
+    """Lays a file out for the peer, and returns what runs it."""
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    (folder / "game_logic.py").write_text(source, encoding="utf-8")
+    (folder / "cases.json").write_text(cases.to_json(), encoding="utf-8")
+    shutil.copy(PEER_TESTS, folder / "test_plain.py")
+    return lambda: run("pytest", "-q", "--tb=short", folder=folder, passes=passes)
+
+
+def time_mark(folder: Path, size: int) -> tuple[Times, Times]:
+    handed_in, out = folder / "class.zip", folder / "out"
+    with zipfile.ZipFile(handed_in, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(size):
+            student = f"Student {number}_{number}_assignsubmission_file"
+            archive.writestr(f"{student}/game_logic.py", submission(number))
+    ours = timed(lambda: run("minesweeper", "mark", handed_in, "--out", out))
+    marks = json.loads((out / "marks.json").read_bytes())["submissions"]
     full_marks = {int(each["id"]): each["total"] == each["max"] for each in marks}
-    if full_marks != {number: number % CYCLE > len(MISTAKES) for number in range(size)}:
+    if full_marks != {number: is_correct(number) for number in range(size)}:
         sys.exit("the marks are wrong, so the time means nothing")
-    return times
+
+    (folder / "late.py").write_text(submission(size * CYCLE + 1), encoding="utf-8")
+    added, _ = timed(lambda: run("minesweeper", "mark", folder / "late.py", "--add", "--out", out))
+    print(f"Adding one to {size}: {added:.1f} s, {added / ours[0]:.3f} of the first run.")
+
+    cases = reference_cases(SHIPPED_LOGIC)
+    ending = [number for number in range(size) if number % CYCLE]
+    jobs = [plain_pytest(folder, submission(each), cases, is_correct(each)) for each in ending]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return ours, timed(lambda: list(pool.map(lambda job: job(), jobs)))
 
 
-def time_pytest(project: Path, faults: list[tuple[str, str]]) -> tuple[float, float]:
-    source = SHIPPED_LOGIC.read_text(encoding="utf-8")
+def time_pytest(folder: Path, faults: list[tuple[str, str]]) -> tuple[Times, Times]:
+    source, path = SHIPPED_LOGIC.read_text(encoding="utf-8"), folder / "game_logic.py"
     for right, wrong in faults:
         if right not in source:
             sys.exit(f"the shipped solution no longer holds {right!r}")
         source = source.replace(right, wrong)
-    with tempfile.TemporaryDirectory() as name:
-        path = Path(name, "game_logic.py")
-        path.write_text(source, encoding="utf-8")
-        command: list[str | Path] = ["-m", "pytest", "-q", "tests/assignment", f"--logic={path}"]
-        return min(timed(project, command, int(bool(faults))) for _ in range(3))
+    path.write_text(source, encoding="utf-8")
 
+    def ours() -> None:
+        run("pytest", "-q", "tests/assignment", f"--logic={path}", passes=not faults)
 
-def unpacked_peer(folder: Path) -> Path:
-    archive = folder / "peer.zip"
-    subprocess.run(["git", "archive", "-o", archive, PEER_COMMIT], cwd=PROJECT_FILES, check=True)
-    with zipfile.ZipFile(archive) as packed:
-        packed.extractall(folder / "peer")
-    return folder / "peer"
+    peer = plain_pytest(folder, source, public_cases(), passes=not faults)
+    return min(timed(ours) for _ in range(3)), min(timed(peer) for _ in range(3))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
-    parser.add_argument("--peer", type=Path, help=f"a copy of {PEER_COMMIT}, if git has none")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        time_mark(PROJECT_FILES, 1)  # builds the sandbox, which happens once on a machine
-        projects = PROJECT_FILES, args.peer or unpacked_peer(Path(folder))
+    size = parser.parse_args().size
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        Sandbox(folder).close()  # builds it, which happens once on a machine
         jobs = {
-            "pytest, correct": [time_pytest(project, []) for project in projects],
-            "pytest, six wrong": [time_pytest(project, ALL_WRONG) for project in projects],
-            f"mark {args.size}": [time_mark(project, args.size) for project in projects],
+            "pytest, correct": time_pytest(folder, []),
+            "pytest, six wrong": time_pytest(folder, ALL_WRONG),
+            f"mark {size}": time_mark(folder, size),
         }
-    print(f"Seconds on {os.cpu_count()} cores: ours / {PEER_COMMIT}. pytest is the best of 3.")
+    print(f"Seconds on {os.cpu_count()} cores: ours / plain pytest. pytest is the best of 3.")
     for job, (ours, peers) in jobs.items():
         for clock, our, peer in zip(("wall", "CPU"), ours, peers, strict=True):
             if peer:
