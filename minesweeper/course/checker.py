@@ -6,15 +6,13 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from minesweeper.course.blame import suspects, with_hidden_error
 from minesweeper.course.cases import Case, Cases, public_cases
-from minesweeper.course.hosts import PLAIN, WorkerHost
 from minesweeper.course.judges import JUDGES, crashes
 from minesweeper.course.judges.base import Finding, listed
 from minesweeper.course.judges.bombs import same_start
 from minesweeper.course.judges.crashes import what_it_did
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION, broken_rule
-from minesweeper.course.method import Method
+from minesweeper.course.method import Method, suspects, with_hidden_error
 from minesweeper.course.near_miss import EditSearch, has_code
 from minesweeper.course.results import (
     MAX_LINES,
@@ -26,7 +24,7 @@ from minesweeper.course.results import (
     State,
 )
 from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
-from minesweeper.course.runner import Batch, CallError, Connection, Held, Runner
+from minesweeper.course.runner import PLAIN, Batch, CallError, Connection, Held, Runner, WorkerHost
 from minesweeper.course.stepping.recording import with_calls
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
 from minesweeper.engine.runner.pieces import decoded

@@ -1,15 +1,22 @@
-"""The ideas that each part needs, and the lines on which a student's code has them.
+"""The ideas that each part needs, and the lines at which to look for a mistake.
 
-They give credit for a sound method whatever its answers, and say where to look for a mistake.
-They are looked for in the text, so that code which cannot run is credited too.
+Ideas give credit for a sound method whatever its answers. They are looked for in the text, so that
+code which cannot run is credited too. A trace of the failing call narrows their lines down.
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
+from minesweeper.course.judges.base import Finding
+from minesweeper.course.judges.crashes import SWALLOWED
 from minesweeper.course.results import MAX_LINES, Mistake
+from minesweeper.course.runner import Batch, Runner
+from minesweeper.course.stepping.recording import record
+from minesweeper.engine.contract import CELLS
 
 # Comments, docstrings and imports. Other strings are matched only to be stepped over.
 NOT_CODE = re.compile(
@@ -25,6 +32,7 @@ EDGES = r"%|//|divmod|\btry\b|\b(max|min|abs)\(|[<>]=? ?-?(0|1|1[456]|2[345]\d)\
 NUMBERS = r"[-+] ?(1|15|16|17)\b|\d, ?\d"
 BORROWS = r"\b(exec|import_module|runpy|json)\b"  # to fetch the answers is no method
 STATE = r"^def .*= ?(\[\]|set\(\)|\{\})|^\w+ *= *(\[\]|set\(\)|\{\}|0\b|list\(|\[\w+ for)"
+SILENT = ("nothing-written", "wins-not-recognised", "grid-untouched")
 
 
 class Idea(NamedTuple):
@@ -197,3 +205,58 @@ class Method:
 
 def _blanked(found: re.Match[str]) -> str:
     return "\n" * found[0].count("\n") if found[1] else found[0]
+
+
+def with_hidden_error(finding: Finding, part: int, runner: Runner) -> Finding:
+    """Where no cause is known, see whether an `except` hid one on that input."""
+    is_unexplained = finding.vague or finding.mistake.key in SILENT
+    if not (is_unexplained and finding.given and "except" in runner.source):
+        return finding
+    for line, kind in _trace(finding, part, runner, "").get("raised", []):
+        # To catch a single step off the board is a sound way to mind the edges.
+        skips_work = any(start < line < end for start, end in runner.outline.long_tries)
+        if skips_work or kind != "IndexError":
+            happened = f"{finding.happened} Line {line} raised {kind}, and an `except` hid it."
+            return replace(finding.caused_by(SWALLOWED, line), happened=happened)
+    return finding
+
+
+def suspects(finding: Finding, part: int, runner: Runner, method: Method) -> tuple[int, ...]:
+    """The likeliest first. A line that is known to be at fault needs no others beside it."""
+    if finding.line and finding.mistake.key not in ("runaway-recursion", "endless-loop"):
+        return ()
+    traced: list[int] = []
+    if finding.cell is not None and finding.given:
+        traced += (_branch_for if part == 2 else _first_holder)(finding, runner, method)
+    lines = dict.fromkeys((*traced[:1], *method.lines_for(finding.mistake)))
+    return tuple(line for line in lines if line != finding.line)
+
+
+def _branch_for(finding: Finding, runner: Runner, method: Method) -> Iterator[int]:
+    """Of Part 2's lines with numbers, those that run for few cells, the wrong one among them."""
+    assert finding.given
+    lines = method.lines_with(NUMBERS)
+    by_line = dict(_trace(finding, 2, runner, "cells").get("cells", [])) if len(lines) > 3 else {}
+    every = set().union(*by_line.values())
+    cells = {finding.cell} if len(every) > CELLS / 2 else set(finding.given["bombs"][:1])
+    ran = [line for line in lines if cells.intersection(by_line.get(line, ()))]
+    if len(ran) < len(lines):  # else there are no branches to choose between
+        yield from sorted(ran, key=lambda line: len(by_line[line]))
+
+
+def _first_holder(finding: Finding, runner: Runner, method: Method) -> Iterator[int]:
+    """The line of Part 3 that first came up with a cell that does not belong."""
+    assert finding.given
+    steps = record(runner, 3, finding.given, lines=True).steps
+    lines = method.lines_with(NUMBERS)
+    for before, step in pairwise(steps):
+        held = [*step["numbers"].values(), *(c for _, cells, _ in step["changes"] for c in cells)]
+        if finding.cell in held and before["line"] in lines:
+            yield before["line"]
+
+
+def _trace(finding: Finding, part: int, runner: Runner, detail: str) -> dict[str, list[Any]]:
+    assert finding.given
+    batch = Batch(part, [finding.given], finding.given["seed"], trace=detail)
+    runner.run([batch])
+    return batch.outcomes[0].trace or {}

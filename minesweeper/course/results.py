@@ -176,7 +176,7 @@ class Report:
 
     @property
     def total(self) -> float:
-        added = sum(it.marks for it in self.adjustments if it.part is None)
+        added = sum(change.marks for change in self.adjustments if change.part is None)
         return round(min(max(sum(part.score for part in self.parts) + added, 0), self.max), 2)
 
     @property
@@ -184,7 +184,7 @@ class Report:
         return round(sum(part.max for part in self.parts), 2)
 
     def adjustment(self, part: int) -> Adjustment | None:
-        return next((it for it in reversed(self.adjustments) if it.part == part), None)
+        return next((change for change in reversed(self.adjustments) if change.part == part), None)
 
     def faults_by_line(self, source: str) -> dict[int, list[str]]:
         """What to write beside the code."""

@@ -1,17 +1,23 @@
-"""Has a worker run student code, and reads back what each call did."""
+"""Has a worker run student code, and reads back what each call did.
+
+The host here is a plain child process; `sandbox` has the other.
+"""
 
 import difflib
 import errno
 import os
 import re
+import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from minesweeper.course.cases import steps_for
-from minesweeper.course.hosts import ENDINGS, PLAIN, WorkerHost
 from minesweeper.course.worker.protocol import LAST_ERRORS
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.runner.child import Child, Ended
@@ -24,6 +30,10 @@ REQUEST_SECONDS = 20  # these two are the last resort, and give no mark
 PART_SECONDS = 120
 EXAMPLE_SCORE = "UPDATE_ME,2021-04-08,11,True\n"
 GAME_MODULES = ("minesweeper", "gui", "main", "game_logic")
+PLAIN_WORKER = "minesweeper.course.worker.main:serve_plainly"
+MIN_FREE_BYTES = 4 * 2**20
+# The statuses with which the sandbox says that the student's code ended it, and how.
+ENDINGS = {101: "died", 102: "RecursionError", 103: "disk"}
 
 
 class Held(Exception):
@@ -138,6 +148,61 @@ class Batch:
     @property
     def stopped(self) -> bool:
         return not self.finished or self._ends_in(STOPS)
+
+
+class HostError(OSError):
+    """The checks cannot run at all. That is no student's fault, so there are no marks."""
+
+
+class WorkerHost:
+    """It stops accidents, such as a full path to a real file. It does not stop attacks."""
+
+    where = "on this machine"
+
+    def __init__(self, scratch: Path | None = None) -> None:
+        """The workers' folders are made in `scratch`, by default the temporary folder."""
+        self._scratch = scratch
+        self._folders: dict[Child, Path] = {}
+
+    def start(self) -> Child:
+        self.require_room()
+        folder = None
+        try:
+            folder = Path(tempfile.mkdtemp(prefix="minesweeper-", dir=self._scratch)).resolve()
+            child = self._child_in(folder)
+        except (OSError, Ended) as error:
+            if folder:
+                remove_folder(folder)
+            raise HostError(f"the checks cannot start: {error}. Nothing was marked.") from error
+        self._folders[child] = folder
+        return child
+
+    def release(self, child: Child) -> None:
+        child.close()
+        remove_folder(self._folders.pop(child))
+
+    def require_room(self) -> None:
+        place = self._scratch or tempfile.gettempdir()
+        if (free := shutil.disk_usage(place).free) < MIN_FREE_BYTES:
+            raise HostError(
+                f"the checks cannot run in the temporary folder {place}: it is full, with "
+                f"{free // 1000:,} kB free. Nothing was marked. Free some space there, or set "
+                "TMPDIR to another folder."
+            )
+
+    def _child_in(self, folder: Path) -> Child:
+        project = folder / "project"
+        project.mkdir()
+        same_everywhere = {"PYTHONHASHSEED": "0", "PYTHONOPTIMIZE": "", "OPENBLAS_NUM_THREADS": "1"}
+        return Child(PLAIN_WORKER, folder=project, TMPDIR=str(project), **same_everywhere)
+
+
+PLAIN = WorkerHost()
+
+
+def remove_folder(folder: Path) -> None:
+    with suppress(RecursionError):  # folders within folders, a thousand deep
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 class Connection:

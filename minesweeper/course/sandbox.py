@@ -16,7 +16,7 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from minesweeper.course.hosts import (
+from minesweeper.course.runner import (
     ENDINGS,
     HostError,
     WorkerHost,

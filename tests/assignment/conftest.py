@@ -8,10 +8,9 @@ import pytest
 
 from minesweeper.course.checker import check_file
 from minesweeper.course.examples import NoAnswer, NotStarted, SixFunctions, StudentFile
-from minesweeper.course.hosts import HostError
 from minesweeper.course.results import Report, State
 from minesweeper.course.rubric import project_rubric, read_rubric
-from minesweeper.course.runner import Connection
+from minesweeper.course.runner import Connection, HostError
 from minesweeper.course.text import explain_part, table, wrap
 from minesweeper.engine.contract import LOGIC_FILE
 from minesweeper.engine.errors import InputError

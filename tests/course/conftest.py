@@ -5,10 +5,9 @@ from filelock import FileLock
 
 from minesweeper.course import runner, sandbox
 from minesweeper.course.checker import check_file
-from minesweeper.course.hosts import PLAIN, WorkerHost
 from minesweeper.course.reference import reference_cases
 from minesweeper.course.rubric import Rubric
-from minesweeper.course.runner import Connection
+from minesweeper.course.runner import PLAIN, Connection, WorkerHost
 from minesweeper.engine.paths import SHIPPED_LOGIC
 
 SECRET = "what another student wrote"

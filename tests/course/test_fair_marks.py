@@ -173,8 +173,8 @@ def test_a_misspelt_or_unused_import_holds_nothing(marked):
 
 def test_pytest_stops_when_the_temporary_folder_is_full():
     start = (
-        "import pytest, sys; from minesweeper.course import hosts;"
-        "hosts.MIN_FREE_BYTES = 2**70; sys.exit(pytest.main(['tests/assignment']))"
+        "import pytest, sys; from minesweeper.course import runner;"
+        "runner.MIN_FREE_BYTES = 2**70; sys.exit(pytest.main(['tests/assignment']))"
     )
     run = subprocess.run(
         [sys.executable, "-c", start], cwd=SHIPPED_LOGIC.parent, capture_output=True, text=True

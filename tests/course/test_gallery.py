@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 
 from minesweeper.course.checker import check_file
-from minesweeper.course.hosts import PLAIN
 from minesweeper.course.results import State
 from minesweeper.course.rubric import Rubric
+from minesweeper.course.runner import PLAIN
 from minesweeper.course.text import explain
 from tests.course import oracle
 from tests.course.gallery import BASE, CORRECT, FAULTY, solution

@@ -8,10 +8,9 @@ import pytest
 
 from minesweeper.course import runner, sandbox
 from minesweeper.course.cases import public_cases, steps_for
-from minesweeper.course.hosts import PLAIN, HostError
 from minesweeper.course.results import State
 from minesweeper.course.rubric import Rubric
-from minesweeper.course.runner import Connection
+from minesweeper.course.runner import PLAIN, Connection, HostError
 from tests.course.conftest import SECRET
 from tests.course.gallery import BASE, solution
 from tests.course.test_unruly_code import part4

@@ -56,10 +56,8 @@ def walk(source, part=3, given=BOARD):
     return walk_through((source + AROUND).encode(), part, given)
 
 
-def calls_of(tmp_path, source, part=3):
-    path = tmp_path / "game_logic.py"
-    path.write_text(source + AROUND, "utf-8")
-    return check_file(path, parts=[part]).parts[0].failures[0].calls
+def failure_of(marked, source, part=3):
+    return marked(source + AROUND, parts=[part]).parts[0].failures[0]
 
 
 @pytest.mark.parametrize("entry", [it for it in CORRECT if it.part == 3], ids=str)
@@ -105,8 +103,8 @@ def test_a_depth_first_search_waits_in_its_unfinished_calls():
     ],
     ids=range(8),
 )
-def test_the_calls_fit_a_screen_and_point_at_the_trouble(tmp_path, source, words):
-    calls = calls_of(tmp_path, source)
+def test_the_calls_fit_a_screen_and_point_at_the_trouble(marked, source, words):
+    calls = failure_of(marked, source).calls
     assert words in " ".join(" ".join(calls).split())
     assert len(calls) <= 15 and all(line.isascii() and len(line) <= 78 for line in calls)
 
@@ -117,11 +115,10 @@ def test_a_recursion_that_swallows_every_error_is_still_stopped():
     assert seen.moments[seen.trouble[0]].depth < 15
 
 
-def test_part_1_is_recorded_with_the_picks_that_failed(tmp_path):
+def test_part_1_is_recorded_with_the_picks_that_failed(marked):
     source = BASE[1].replace("random.choice(possibilities)", "random.randint(0, 256)")
-    calls = calls_of(tmp_path, source, 1)
-    failure = check_file(tmp_path / "game_logic.py", parts=[1]).parts[0].failures[0]
-    assert calls == failure.calls
+    failure = failure_of(marked, source, 1)
+    assert failure.calls == failure_of(marked, source, 1).calls
     moments = walk(source.replace("positions.add(", "positions.add(pick := "), 1, failure.given)
     assert "256" in {moment.variables.get("pick") for moment in moments.moments}
 

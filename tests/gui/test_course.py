@@ -171,7 +171,7 @@ def test_the_window_starts_without_the_checks_or_the_recorder():
 
 
 def test_a_full_temporary_folder_is_told_and_gives_no_marks(start_window, edit, monkeypatch):
-    monkeypatch.setattr("minesweeper.course.hosts.MIN_FREE_BYTES", 2**70)
+    monkeypatch.setattr("minesweeper.course.runner.MIN_FREE_BYTES", 2**70)
     edit(WRAPS)
     player, told = start_window(), []
     monkeypatch.setattr(player.screen.ui, "complain", told.append)

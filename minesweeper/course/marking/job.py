@@ -12,7 +12,6 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from minesweeper.course.hosts import WorkerHost, remove_folder
 from minesweeper.course.marking import adjustments, marks_folder, viva
 from minesweeper.course.marking.gradebooks import Gradebook
 from minesweeper.course.marking.intake.identity import Roll
@@ -24,6 +23,7 @@ from minesweeper.course.marking.similarity import Padding, SimilarPair, similar_
 from minesweeper.course.marking.summary import Summary, marks_csv, marks_json
 from minesweeper.course.reference import reference_cases
 from minesweeper.course.rubric import Rubric
+from minesweeper.course.runner import WorkerHost, remove_folder
 from minesweeper.course.sandbox import Sandbox
 from minesweeper.engine.contract import PARTS
 from minesweeper.engine.errors import InputError

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from minesweeper.course.cases import Cases
 from minesweeper.course.checker import check_file
-from minesweeper.course.hosts import PLAIN, HostError, WorkerHost
 from minesweeper.course.marking.intake.names import stem
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import NOT_UTF8, NOTEBOOK
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import Rubric
+from minesweeper.course.runner import PLAIN, HostError, WorkerHost
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE
 
 MAX_VERSIONS_CHECKED = 5

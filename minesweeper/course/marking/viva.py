@@ -14,10 +14,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from minesweeper.course.hosts import WorkerHost
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Diagram, Panel, State
-from minesweeper.course.runner import STOPS, CallResult, Connection, show
+from minesweeper.course.runner import STOPS, CallResult, Connection, WorkerHost, show
 from minesweeper.course.worker.tracer import MAX_PASSES
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
 from minesweeper.engine.runner.worker import items_of

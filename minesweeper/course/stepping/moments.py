@@ -70,7 +70,8 @@ def walk_through(source: bytes, part: int, given: dict[str, Any]) -> Walkthrough
             stacks[number] = written, *stacks[call["caller"]][: MOST_CALLERS - 1]
         variable = places.get(call["function"])
         at[number] = _candidates(step).get(variable) if variable else at.get(call["caller"])
-        before, cells = cells, cells | {role: held.get(it, NO_CELLS) for role, it in roles.items()}
+        before = cells
+        cells = cells | {role: held.get(holder, NO_CELLS) for role, holder in roles.items()}
         returned = frozenset(step.get("cells", ()))
         if returned and number == 0 and step["event"] == "return":
             cells["found"] = returned
@@ -181,7 +182,7 @@ def _places(run: Recording) -> dict[str, str]:
     ranked = []
     for order, ((function, name), places) in enumerate(values.items()):
         first, distinct = _cell(places[0]), set(places)
-        if first is None or any(type(it) is tuple and max(it) > SIDE for it in distinct):
+        if first is None or any(type(pair) is tuple and max(pair) > SIDE for pair in distinct):
             continue
         if first == start or (function in recursive and abs(first - start) in (1, SIDE)):
             ranked.append((first == start, len(distinct) > 1, -order, function, name))
@@ -193,7 +194,7 @@ def _candidates(step: dict[str, Any]) -> dict[str, Place]:
     numbers = step["numbers"]
     whole = [name for name in numbers if type(numbers[name]) is int]
     pairs = {f"{row} {col}": (numbers[row], numbers[col]) for row, col in pairwise(whole)}
-    return pairs | {name: it if type(it) is int else tuple(it) for name, it in numbers.items()}
+    return pairs | {name: at if type(at) is int else tuple(at) for name, at in numbers.items()}
 
 
 def _cell(place: Place | None) -> int | None:

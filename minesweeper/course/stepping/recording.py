@@ -116,9 +116,10 @@ def with_calls(result: PartResult, runner: Runner) -> PartResult:
     """Only a failure that has an input is run again, so a correct part costs nothing."""
     if result.part not in RECORDED_PARTS:
         return result
-    inputs = {str(it.given): it.given for it in result.failures if it.given}
-    calls = {key: list_calls(record(runner, result.part, it, False)) for key, it in inputs.items()}
-    failures = (replace(it, calls=calls.get(str(it.given), ())) for it in result.failures)
+    inputs = {str(failure.given): failure.given for failure in result.failures if failure.given}
+    runs = {key: record(runner, result.part, given, lines=False) for key, given in inputs.items()}
+    calls = {key: list_calls(run) for key, run in runs.items()}
+    failures = (replace(each, calls=calls.get(str(each.given), ())) for each in result.failures)
     return replace(result, failures=tuple(failures))
 
 
@@ -155,12 +156,12 @@ def list_calls(run: Recording) -> tuple[str, ...]:
 def _call_lines(number: int, call: dict[str, Any]) -> list[str]:
     """With as many items as fit, and the result on a line of its own if need be."""
     start = f"{number + 1:>4} {call['depth']:>5}  "
-    calls = [_ascii(f"{start}{call['function']}({it})") for it in call["arguments"]]
-    results = [_ascii(f" -> {it}") for it in call.get("result", ())] or [""] * 3
+    calls = [_ascii(f"{start}{call['function']}({form})") for form in call["arguments"]]
+    results = [_ascii(f" -> {form}") for form in call.get("result", ())] or [""] * 3
     for text, result in (calls[0], results[0]), (calls[0], results[1]), (calls[1], results[1]):
         if len(text + result) <= WIDTH:
             return [text + result]
-    text = next((it for it in calls if len(it) <= WIDTH), calls[-1][: WIDTH - 4] + "...)")
+    text = next((form for form in calls if len(form) <= WIDTH), calls[-1][: WIDTH - 4] + "...)")
     return [text, *([(INDENT + results[0])[:WIDTH]] if results[0] else [])]
 
 

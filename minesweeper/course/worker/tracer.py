@@ -22,7 +22,9 @@ MAX_DEPTH = 2_500
 MAX_ITEMS = 2_000
 MAX_REPEATS = 25  # of one state, or of each cell in one list
 MAX_PASSES = 12  # after these, a loop's line is a step only if a collection has changed size
-COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
+UNORDERED = (set, frozenset, dict)
+COLLECTIONS = (list, tuple, deque, *UNORDERED)
+PART_OF_A_LINE = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>", "<module>"}
 GENERATOR = 0x20  # inspect.CO_GENERATOR, without the time that importing inspect takes
 
 
@@ -143,9 +145,7 @@ class Tracer:
             self._stop()
         elif arg[0] not in (StopIteration, GeneratorExit):
             self._raised.setdefault(frame.f_lineno, arg[0].__name__)
-        # A comprehension is part of the line that it is on.
-        is_function = not code.co_name.startswith("<") or code.co_name == "<lambda>"
-        if self._detail and is_function and not self._stopped:
+        if self._detail and code.co_name not in PART_OF_A_LINE and not self._stopped:
             self._record(frame, event, arg)
         return self._on_event
 
@@ -203,7 +203,7 @@ class Tracer:
         elif self._lines:
             place = self._stack[-1], frame.f_lineno
             self._passes[place] += 1
-            sizes = [len(it) for it in frame.f_locals.values() if type(it) in COLLECTIONS]
+            sizes = [len(each) for each in frame.f_locals.values() if type(each) in COLLECTIONS]
             if self._passes[place] <= MAX_PASSES or sizes != self._sizes:
                 self._note(frame, "line")
             self._sizes = sizes
@@ -294,11 +294,11 @@ def _variables(frame: FrameType) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for name, value in frame.f_locals.items():
         if type(value).__module__ == frame.f_globals["__name__"] and hasattr(value, "__dict__"):
-            found |= {f"{name}.{key}": it for key, it in vars(value).items()}
+            found |= {f"{name}.{key}": inner for key, inner in vars(value).items()}
         elif not callable(value):
             found[name] = value
     outer = ((name, frame.f_globals.get(name)) for name in frame.f_code.co_names)
-    return found | {name: it for name, it in outer if isinstance(it, (int, *COLLECTIONS))}
+    return found | {name: value for name, value in outer if isinstance(value, (int, *COLLECTIONS))}
 
 
 def _is_pair(value: Any) -> bool:
@@ -326,7 +326,7 @@ def brief(value: Any, most: int, name: str = "") -> str:
     The first cell that a list holds twice is never hidden: [3, +5, 9, +1, 9].
     """
     kind = type(value)
-    if value is None or kind in (bool, float, range) or (kind is int and abs(value) < 10**9):
+    if (kind is int and abs(value) < 10**9) or value is None or kind in (bool, float, range):
         return repr(value)
     if kind is str:
         return ascii(value[:12])
@@ -336,14 +336,12 @@ def brief(value: Any, most: int, name: str = "") -> str:
         return name
     if _is_pair(value):
         return f"({', '.join(brief(item, 0) for item in value)})"
-    may_repeat = most and kind in (list, tuple, deque) and len(value) != CELLS
+    ends = "{}" if isinstance(value, UNORDERED) else "()" if kind is tuple else "[]"
+    if not most:
+        return f"{ends[0]}+{len(value)}{ends[1]}" if len(value) else ends
+    may_repeat = kind in (list, tuple, deque) and len(value) != CELLS
     items = list(islice(value, CELLS + 1 if may_repeat else most))
-    twins: set[int] = set()
-    places: dict[Any, int] = {}
-    for place, item in enumerate(items if may_repeat else ()):
-        if (type(item) is int or _is_pair(item)) and places.setdefault(item, place) != place:
-            twins = {places[item], place}
-            break
+    twins = _first_twins(items) if may_repeat else ()
     others = [place for place in range(min(most, len(items))) if place not in twins]
     texts, after = [], 0
     for place in sorted([*twins, *others[: max(most - len(twins), 0)]]):
@@ -353,5 +351,13 @@ def brief(value: Any, most: int, name: str = "") -> str:
         after = place + 1
     if len(value) > after:
         texts.append(f"+{len(value) - after}")
-    ends = "{}" if isinstance(value, set | frozenset | dict) else "()" if kind is tuple else "[]"
     return ends[0] + ", ".join(texts) + ends[1]
+
+
+def _first_twins(items: list[Any]) -> tuple[int, ...]:
+    """The places of the first cell that is there twice."""
+    places: dict[Any, int] = {}
+    for place, item in enumerate(items):
+        if (type(item) is int or _is_pair(item)) and places.setdefault(item, place) != place:
+            return places[item], place
+    return ()

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course.hosts import PLAIN
 from minesweeper.course.marking import viva
 from minesweeper.course.marking.viva import questions_on
+from minesweeper.course.runner import PLAIN
 from minesweeper.engine.contract import PARTS
 from tests.course import gallery
 from tests.course.marking.builders import CORRECT, NEEDS_A_LIBRARY, STUB, write
