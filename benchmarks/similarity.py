@@ -10,7 +10,7 @@ from functools import partial
 from importlib import import_module
 from random import Random
 
-from minesweeper.course.marking.similarity import PUBLISHED, similar_pairs
+from minesweeper.course.marking.similarity import PUBLISHED, Parsed, similar_pairs
 
 copies = import_module("tests.course.gallery.copies")  # the tests have no types to check
 SOLUTIONS: dict[str, str] = copies.INDEPENDENT
@@ -18,8 +18,9 @@ REFERENCE = (PUBLISHED / "1.0.txt").read_text(encoding="utf-8")
 SIZES = (5, 10, len(SOLUTIONS))
 
 
-def pairs(class_: dict[str, str]) -> set[frozenset[str]]:
-    return {frozenset(pair.names) for pair in similar_pairs(class_, {}, REFERENCE)}
+def pairs(class_: dict[str, str], parsed: Parsed | None = None) -> set[frozenset[str]]:
+    found = similar_pairs(class_, {}, REFERENCE, {} if parsed is None else parsed)
+    return {frozenset(pair.names) for pair in found}
 
 
 def classmates(rng: Random, size: int, without: tuple[str, ...] = ()) -> dict[str, str]:
@@ -54,14 +55,14 @@ def large_class(size: int) -> dict[str, str]:
     }
 
 
-def seconds(class_: dict[str, str]) -> float:
+def seconds(class_: dict[str, str], parsed: Parsed) -> float:
     started = time.process_time()
-    pairs(class_)
+    pairs(class_, parsed)
     return time.process_time() - started
 
 
 def main() -> None:
-    print(f"The first call, which reads the handout: {seconds(SOLUTIONS):.2f} s")
+    print(f"The first call, which reads the handout: {seconds(SOLUTIONS, {}):.2f} s")
     print(f"Copies found, of {len(SOLUTIONS)}, in classes of {SIZES}")
     trials = {disguise.__name__: partial(found, disguise) for disguise in copies.WHOLE_DISGUISES}
     for parts in ({1, 2, 3}, {2, 3}, {4, 5, 6}, {2}):
@@ -71,10 +72,10 @@ def main() -> None:
     for size in (2, *SIZES):
         wrong = set().union(*(pairs(classmates(Random(seed), size)) for seed in range(100)))
         print(f"Independent solutions paired, in 100 classes of {size}: {len(wrong)}")
-    small, large = (
-        min(seconds(class_) for _ in range(3)) for class_ in map(large_class, (300, 3000))
-    )
-    print(f"CPU, best of 3: 300 in {small:.2f} s, 3,000 in {large:.2f} s = {large / small:.1f}")
+    for class_ in map(large_class, (300, 3000)):
+        parsed: Parsed = {}
+        first, again = seconds(class_, parsed), seconds(class_, parsed)
+        print(f"CPU for {len(class_):,} files: {first:.2f} s, and {again:.2f} s in a later run")
 
 
 if __name__ == "__main__":

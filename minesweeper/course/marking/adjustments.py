@@ -15,6 +15,7 @@ from pathlib import Path
 
 from minesweeper.course.judges.recursion import LOOP, NO_RECURSION
 from minesweeper.course.marking.gradebooks import SEPARATORS, key
+from minesweeper.course.marking.intake.submissions import Submission
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.results import Adjustment, Mistake
 from minesweeper.course.rubric import Rubric
@@ -40,7 +41,14 @@ class _Row:
 class _Class:
     """The students, by the ways in which an instructor may type their names."""
 
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, students: Sequence[Submission]) -> None:
+        owners = defaultdict(set)  # of each name that they had before a gradebook named them
+        for student in students:
+            plain = [key[1:] for key in student.keys if key.startswith("/")]
+            for former in [*plain, student.label.name] if student.label else plain:
+                owners[former].add(student.name)
+        names = {former: min(found) for former, found in owners.items() if len(found) == 1}
+        names |= {student.name: student.name for student in students}
         self._exact = {unicodedata.normalize("NFC", known): name for known, name in names.items()}
         self._by_words: defaultdict[str, set[str]] = defaultdict(set)
         for spelling, name in self._exact.items():
@@ -96,7 +104,7 @@ class Decisions:
                     raise InputError(f"line {first} already settles this mistake in this part")
             for name, adjustment in self._group(row, new, keys, results).items():
                 given[name].append(adjustment)
-        return [adjusted(each, given[each.name]) for each in results]
+        return [_adjusted(each, given[each.name]) for each in results]
 
     def _group(
         self, row: _MistakeRow, new: Adjustment, keys: set[str], results: Sequence[Marked]
@@ -129,9 +137,8 @@ class Decisions:
         return group
 
 
-def read_adjustments(path: Path, names: Mapping[str, str], rubric: Rubric) -> Decisions:
-    """`names` gives the student's name in the class for each name that they have gone by."""
-    students, found = _Class(names), Decisions(path, rubric)
+def read_adjustments(path: Path, class_: Sequence[Submission], rubric: Rubric) -> Decisions:
+    students, found = _Class(class_), Decisions(path, rubric)
     lines: dict[tuple[str, object], int] = {}
     header, rows = _table(path, students) if path.exists() else ([], [])
     for row in rows:
@@ -167,15 +174,12 @@ def _keys_of(typed: str) -> set[str]:
     return keys
 
 
-def adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
-    checked = {part.part: marked.report.mark_of(part) for part in marked.report.parts}
-    scores = {it.part: it.marks for it in adjustments}
-    report = replace(
-        marked.report,
-        parts=tuple(replace(it, score=scores.get(it.part, it.score)) for it in marked.report.parts),
-        adjustments=tuple(replace(it, was=checked.get(it.part or 0)) for it in adjustments),
-    )
-    return replace(marked, report=report)
+def _adjusted(marked: Marked, adjustments: Sequence[Adjustment]) -> Marked:
+    report, scores = marked.report, {change.part: change.marks for change in adjustments}
+    checked = {part.part: report.mark_of(part) for part in report.parts}
+    parts = (replace(part, score=scores.get(part.part, part.score)) for part in report.parts)
+    changes = (replace(change, was=checked.get(change.part or 0)) for change in adjustments)
+    return replace(marked, report=replace(report, parts=(*parts,), adjustments=(*changes,)))
 
 
 def _words(name: str) -> str:
@@ -206,7 +210,7 @@ def _table(path: Path, students: _Class) -> tuple[list[str], list[_Row]]:
         for index, row in enumerate(rows):
             with _naming(path, row.line):
                 _check_quotes(row, students)
-                if index < start and any(students.fitting(it.strip()) for it in row.cells):
+                if index < start and any(students.fitting(cell.strip()) for cell in row.cells):
                     raise InputError("this student's row stands above the header")
                 if index == start and any(header.count(title) > 1 for title in COLUMNS):
                     raise InputError("two columns have the same title")
@@ -236,7 +240,7 @@ def _check_quotes(row: _Row, students: _Class) -> None:
     except csv.Error:
         raise InputError('a quote (") is opened and not closed in this row') from None
     for line in lines:
-        readings = (next(csv.reader([line], delimiter=it)) for it in SEPARATORS)
+        readings = (next(csv.reader([line], delimiter=separator)) for separator in SEPARATORS)
         if any(_is_like_a_row(cells, students) for cells in readings):
             raise InputError(
                 f'a quote (") takes in {line!r:.60}, which looks like another row. '
@@ -245,7 +249,8 @@ def _check_quotes(row: _Row, students: _Class) -> None:
 
 
 def _is_like_a_row(cells: Sequence[str], students: _Class) -> bool:
-    return len(cells) > 2 and any(_marks(it) is not None or students.fitting(it) for it in cells)
+    telling = (_marks(cell) is not None or students.fitting(cell) for cell in cells)
+    return len(cells) > 2 and any(telling)
 
 
 def _by_title(header: list[str], row: _Row, students: _Class) -> dict[str, str]:

@@ -81,23 +81,29 @@ class Gradebook:
         return f"{header[self.grade_column]!r}, {scale}{comments}{advice}"
 
     def fill_in(
-        self, reports: Mapping[str, Report], written: Mapping[str, Sequence[str]]
-    ) -> tuple[bytes, list[str], dict[str, str]]:
-        """The upload, warnings, and its grades by row id. `written` has those of earlier ones."""
-        rows, warnings, grades = list(self.heading), [], {}
-        for student in (it for it in self.students if it.id in reports):
+        self, reports: Mapping[str, Report], uploaded: dict[str, list[str]]
+    ) -> tuple[bytes, list[str]]:
+        """The upload of `reports`, which are by row id, and warnings.
+
+        `uploaded` has the grades of ours that each SYSTEM/ID may hold, and is brought up to date.
+        """
+        rows, warnings = list(self.heading), []
+        for student in (student for student in self.students if student.id in reports):
+            written = uploaded.setdefault(f"{self.system}/{student.id}", [])
             report, row = reports[student.id], list(student.row)
             earlier, grade = row[self.grade_column], self._grade(report.total, report.max)
-            if obstacle := self._obstacle(student, report, written.get(student.id, ())):
+            if obstacle := self._obstacle(student, report, written):
                 warnings.append(f"{student.name} is left out of the upload: {obstacle}.")
                 continue
             if earlier and _number(earlier) != _number(grade):
                 warnings.append(f"{student.name} had the grade {earlier}, which {grade} replaces.")
-            row[self.grade_column] = grades[student.id] = grade
+            row[self.grade_column] = grade
+            # Until the next export, the row may hold either the old grade or the new.
+            written[:] = dict.fromkeys([earlier, grade] if earlier else [*written, grade])
             if self.comment_column is not None:
                 row[self.comment_column] = _updated_comment(row[self.comment_column], report)
             rows.append(row)
-        return as_csv(map(self._uploaded, rows)), warnings, grades
+        return as_csv(map(self._uploaded, rows)), warnings
 
     def _obstacle(self, student: Student, report: Report, written: Sequence[str]) -> str | None:
         earlier, grade = student.row[self.grade_column], self._grade(report.total, report.max)

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -19,7 +18,7 @@ from minesweeper.course.marking.intake.submissions import Submission, find_submi
 from minesweeper.course.marking.marker import Marked, Marker, is_started, why_unmarked
 from minesweeper.course.marking.marks_folder import DamagedClass, EarlierWork, Findings, StoredClass
 from minesweeper.course.marking.pages import pages
-from minesweeper.course.marking.similarity import Padding, SimilarPair, similar_pairs
+from minesweeper.course.marking.similarity import Parsed, SimilarPair, similar_pairs
 from minesweeper.course.marking.summary import Summary, marks_csv, marks_json
 from minesweeper.course.reference import reference_cases
 from minesweeper.course.rubric import Rubric
@@ -81,7 +80,9 @@ class Job:
         if book:
             roll.match(book)
         now.submissions = roll.students()
-        decided = _adjustments(out / adjustments.FILE_NAME, now.submissions, now.rubric)
+        decided = adjustments.read_adjustments(
+            out / adjustments.FILE_NAME, now.submissions, now.rubric
+        )
         for path in self.against:
             now.earlier |= _work_in(path, scratch)
         marks_folder.prepare(out)
@@ -103,9 +104,15 @@ class Job:
         warnings += now.stale_adjustments()
         files = {}
         if book:
-            files[book.file_name], more = _upload(book, results, now.uploaded)
-            warnings += more
-        similar = _similar(results, now.earlier, reference, found.padding)
+            due = [marked for marked in results if marked.has_mark or marked.report.held]
+            reports = {marked.submission.row: marked.report for marked in due}
+            files[book.file_name], left_out = book.fill_in(reports, now.uploaded)
+            warnings += left_out + [
+                f"{marked.name} matches no single row, so that mark is not in the upload."
+                for marked in due
+                if not marked.submission.row
+            ]
+        similar = _similar(results, now.earlier, reference, found.parsed)
         changes, layout = list(now.changes_since(before)), " ".join(dict.fromkeys(intake.layouts))
         summary = Summary(
             results, intake.skipped, warnings, similar, changes, layout, decided.reached
@@ -181,45 +188,11 @@ def _refuse_if_nothing_to_mark(submissions: list[Submission], paths: Sequence[Pa
         raise InputError(f"nothing to mark in {first.location}. {why_unmarked(first)[1]}")
 
 
-def _adjustments(
-    path: Path, submissions: list[Submission], rubric: Rubric
-) -> adjustments.Decisions:
-    """A row may name a student as they were known before a gradebook named them."""
-    owners = defaultdict(set)
-    for student in submissions:
-        plain = [key[1:] for key in student.keys if key.startswith("/")]
-        for former in [*plain, student.label.name] if student.label else plain:
-            owners[former].add(student.name)
-    names = {former: min(found) for former, found in owners.items() if len(found) == 1}
-    names |= {student.name: student.name for student in submissions}
-    return adjustments.read_adjustments(path, names, rubric)
-
-
-def _upload(
-    book: Gradebook, results: list[Marked], uploaded: dict[str, list[str]]
-) -> tuple[bytes, list[str]]:
-    """`uploaded` is brought up to date. Until the next export, a row may hold either grade."""
-    marked = [result for result in results if result.has_mark or result.report.held]
-    reports = {result.submission.row: result.report for result in marked}
-    rows = {f"{book.system}/{row.id}": row for row in book.students}
-    written = {row.id: uploaded.get(key, []) for key, row in rows.items()}
-    content, warnings, grades = book.fill_in(reports, written)
-    for key, row in rows.items():
-        if row.id in grades:
-            holds = row.row[book.grade_column]
-            unconfirmed = [holds] if holds else written[row.id]
-            uploaded[key] = list(dict.fromkeys([*unconfirmed, grades[row.id]]))
-    unmatched = (result.name for result in marked if not result.submission.row)
-    return content, warnings + [
-        f"{name} matches no single row, so that mark is not in the upload." for name in unmatched
-    ]
-
-
 def _similar(
     results: list[Marked],
     earlier: dict[str, EarlierWork],
     reference: Path,
-    parsed: dict[str, Padding],
+    parsed: Parsed,
 ) -> list[SimilarPair]:
     """A group's one file is compared once, and nobody with their own earlier work."""
     files = {(result.location, result.source): result for result in reversed(results)}

@@ -24,7 +24,7 @@ from minesweeper.course.marking.intake.layouts import Label
 from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
 from minesweeper.course.marking.intake.tree import FoundFile, unpacked
 from minesweeper.course.marking.marker import Marked
-from minesweeper.course.marking.similarity import Padding
+from minesweeper.course.marking.similarity import Parsed
 from minesweeper.course.marking.viva import Question, key_of
 from minesweeper.course.results import Adjustment, Panel, PartResult, Report, State
 from minesweeper.course.rubric import DEFAULT_RUBRIC, Rubric
@@ -74,7 +74,7 @@ class Findings:
     cases: Cases
     reports: dict[str, Report] = field(default_factory=dict)  # by fingerprint
     vivas: dict[str, list[Question]] = field(default_factory=dict)
-    padding: dict[str, Padding] = field(default_factory=dict)
+    parsed: Parsed = field(default_factory=dict)
 
     def of(self, results: Sequence[Marked]) -> "Findings":
         """Those that this class still needs. What was held is tried again."""
@@ -180,16 +180,12 @@ def read_class(out: Path, scratch: Path) -> StoredClass:
 def _converter(scratch: Path = Path()) -> JsonConverter:
     """A file of code is stored as its bytes, one to a character."""
     converter = make_converter(detailed_validation=False)
-    converter.register_unstructure_hook(Path, lambda path: path.read_bytes().decode("latin-1"))
-    converter.register_structure_hook(
-        Path, lambda code, _: unpacked(code.encode("latin-1"), scratch)
-    )
-    converter.register_structure_hook(float, lambda number, _: number + 0)  # 10 stays 10
-    # Most of the file is the cells of boards, which need no converting one by one.
-    converter.register_unstructure_hook(Panel, vars)
-    converter.register_structure_hook(
-        Panel, lambda data, _: Panel(data["title"], (*data["cells"],))
-    )
+    storing, reading = converter.register_unstructure_hook, converter.register_structure_hook
+    storing(Path, lambda path: path.read_bytes().decode("latin-1"))
+    reading(Path, lambda code, _: unpacked(code.encode("latin-1"), scratch))
+    reading(float, lambda number, _: number + 0)  # 10 stays 10
+    storing(Panel, vars)  # most of the file is boards, whose cells need no converting one by one
+    reading(Panel, lambda data, _: Panel(data["title"], tuple(data["cells"])))
     return converter
 
 

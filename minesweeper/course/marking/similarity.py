@@ -6,17 +6,19 @@ against a pair is the phrases that they share, each weighed by how few others wr
 
 import ast
 import builtins
-import hashlib
 import keyword
 import re
-import warnings
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from hashlib import sha256
 from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
+from warnings import catch_warnings, simplefilter
 from zlib import crc32
 
 from minesweeper.course.handout import shipped_code
@@ -53,25 +55,23 @@ _TOKEN = re.compile(
 )
 _ANNOTATION = re.compile(r"(?m)^([ \t]*+(?!else|try|finally|except)\w++)(:[\w\[\], .|]++)(?==)")
 _HARMLESS_CALLS = vars(builtins).keys() - {"open", "next", "exec", "eval", "setattr"}
+_PLACE = attrgetter("lineno", "col_offset", "end_lineno", "end_col_offset")
 _LEAVES = {ast.Constant, ast.Load, type(None), str, int, bool}
 _MAY_HAVE_EFFECT = {ast.Call, ast.Subscript, ast.Attribute, ast.Yield, ast.YieldFrom}
 
 # An unused statement: its first line and column, its last, and whether it is a whole function.
-Padding = list[tuple[int, int, int, int, bool]]
+Span = tuple[int, int, int, int, bool]
+Parsed = dict[str, list[Span]]  # by a digest of the text
 
 
 class CodeFile:
-    def __init__(
-        self,
-        name: str,
-        text: str,
-        origin: str = "",
-        padding: Callable[[str], Padding] | None = None,
-    ) -> None:
+    """Its padding is looked up in `parsed`, or found and added to that. With none, all is kept."""
+
+    def __init__(self, name: str, text: str, origin: str, parsed: Parsed | None) -> None:
         self.name = name
         self.origin = origin  # empty for a student of this class
         self.text = re.sub(r"\r\n?", "\n", text[:MAX_CHARACTERS]).lstrip("\ufeff")
-        unused = (padding or padding_in)(self.text)
+        unused = [] if parsed is None else _padding(self.text, parsed)
         self._code = _blanked(self.text, [span for span in unused if not span[-1]])
         called = _blanked(self.text, unused)
         self.phrases = _phrases_of(self._code)
@@ -123,28 +123,18 @@ class SimilarGroup:
 
 
 def similar_pairs(
-    class_: Mapping[str, str],
-    earlier: Mapping[str, str],
-    reference: str,
-    parsed: dict[str, Padding] | None = None,
+    class_: Mapping[str, str], earlier: Mapping[str, str], reference: str, parsed: Parsed
 ) -> list[SimilarPair]:
     """Enough pairs to join up each group, most alike first. Each mapping is from name to text.
 
-    Parsing is half of the work, so what it finds is added to `parsed`, for the next run.
+    Parsing is half of the work, so it pays to keep `parsed` for the next run.
     """
-    known = {} if parsed is None else parsed
-
-    def padding(text: str) -> Padding:
-        if (key := hashlib.sha256(text.encode(errors="replace")).hexdigest()) not in known:
-            known[key] = padding_in(text)
-        return known[key]
-
-    students = [CodeFile(*each, "", padding) for each in sorted(class_.items())]
-    former = [CodeFile(*each, "an earlier class", padding) for each in sorted(earlier.items())]
-    answers = [CodeFile(REFERENCE, reference, "used for marking")]
+    students = [CodeFile(*each, "", parsed) for each in sorted(class_.items())]
+    former = [CodeFile(*each, "an earlier class", parsed) for each in sorted(earlier.items())]
+    answers = [CodeFile(REFERENCE, reference, "used for marking", parsed)]
     for path in (*sorted(PUBLISHED.glob("*.txt")), SHIPPED_LOGIC):
         origin = path.name if path == SHIPPED_LOGIC else f"release {path.stem}"
-        answers.append(CodeFile(SHIPPED, path.read_text("utf-8", "replace"), origin))
+        answers.append(CodeFile(SHIPPED, path.read_text("utf-8", "replace"), origin, parsed))
     weights = _weights([*former, *students])
 
     pairs: list[SimilarPair] = []
@@ -154,9 +144,7 @@ def similar_pairs(
     for file in students:
         sources = list(_published_sources(file, answers, weights))
         # What came from a published source is no evidence that two students worked together.
-        own = file.phrases
-        for source in sources:
-            own = own - source.phrases
+        own = file.phrases.difference(*(source.phrases for source in sources))
         pairs += [SimilarPair((file, other)) for other in (*sources, *classmates.join(file, own))]
     return sorted(pairs, key=lambda pair: -pair.score)
 
@@ -275,7 +263,7 @@ def _usual_phrases() -> set[int]:
 def _handout_phrases() -> dict[int, list[CodeFile]]:
     holders = defaultdict(list)
     for path, text in shipped_code().items():
-        file = CodeFile(HANDOUT, text, path, padding=lambda _: [])
+        file = CodeFile(HANDOUT, text, path, parsed=None)
         for phrase in file.phrases - _usual_phrases():
             holders[phrase].append(file)
     return dict(holders)
@@ -318,28 +306,18 @@ def _phrases_of(text: str) -> set[int]:
     return set(chain(*(_phrases(tokens) for tokens, _ in _functions(text))))
 
 
-def padding_in(text: str) -> Padding:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of a student's escapes, say
+def _padding(text: str, parsed: Parsed) -> list[Span]:
+    if (key := sha256(text.encode(errors="replace")).hexdigest()) not in parsed:
+        parsed[key] = []
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError), catch_warnings():
+            simplefilter("ignore")  # of a student's escapes, say
             body = ast.parse(text).body
-        unused = _Uses(body).unused()
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-    functions = {node for node in body if isinstance(node, ast.FunctionDef)}
-    return [
-        (
-            node.lineno,
-            node.col_offset,
-            node.end_lineno or 0,
-            node.end_col_offset or 0,
-            node in functions,
-        )
-        for node in unused
-    ]
+            functions = {node for node in body if isinstance(node, ast.FunctionDef)}
+            parsed[key] = [(*_PLACE(node), node in functions) for node in _Uses(body).unused()]
+    return parsed[key]
 
 
-def _blanked(text: str, padding: Padding) -> str:
+def _blanked(text: str, padding: list[Span]) -> str:
     lines = text.encode(errors="replace").split(b"\n")  # ast counts columns in bytes
     for first, first_column, last, last_column, _ in padding:
         for number in range(first, last + 1):

@@ -13,16 +13,17 @@ from tests.course.marking.builders import write
 
 HEADER = "name,part,marks,reason\n"
 NAMES = ["Ada King", "Bo (1)", "bo 1", "Cy (7)", "Cy (8)", "Wei Li", "Li Wei", "Zoe\u0308 Oh"]
+CLASS = [Submission(name, "") for name in NAMES]
 
 
 def adjustments_in(folder, text):
     path = write(folder, {"typed.csv": text}) / "typed.csv"
-    return read_adjustments(path, {name: name for name in NAMES}, DEFAULT_RUBRIC)
+    return read_adjustments(path, CLASS, DEFAULT_RUBRIC)
 
 
 def test_a_version_1_file_keeps_its_meaning():
     sample = Path(__file__).with_name("samples") / "adjustments-v1.csv"
-    assert read_adjustments(sample, {name: name for name in NAMES}, DEFAULT_RUBRIC).by_name == {
+    assert read_adjustments(sample, CLASS, DEFAULT_RUBRIC).by_name == {
         "Ada King": [
             Adjustment(3, 12, "The method is right"),
             Adjustment(2, 7.5, 'Two things:\nthe "count" is right, and so is the loop'),

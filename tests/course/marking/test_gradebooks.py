@@ -54,7 +54,7 @@ def read(tmp_path):
 @pytest.fixture
 def fill(read):
     def fill(content, reports=ADA, written=None, column=None):
-        upload, warnings, _ = read(content, column).fill_in(reports, written or {})
+        upload, warnings = read(content, column).fill_in(reports, written or {})
         return rows_of(upload.decode("utf-8-sig")), warnings
 
     return fill
@@ -78,7 +78,7 @@ def test_the_instructor_is_told_how_a_second_upload_reaches_moodle(read):
 
 
 def test_a_translated_worksheet_is_read_by_its_shape(fill):
-    (header, ada), warnings = fill(GERMAN, written={"101": ["20.00"]})
+    (header, ada), warnings = fill(GERMAN, written={"Moodle/101": ["20.00"]})
     assert header == [GERMAN.splitlines()[0].split(";")[column] for column in (0, 1, 4, 8, 9)]
     assert ada[:4] == ["Teilnehmer/in101", "Ada King", "15,00", "-"]
     assert ada[4].startswith("Automatic marks: 45/60")
@@ -106,7 +106,7 @@ def test_canvas_gets_only_our_column_and_our_rows(fill):
 
 
 def test_a_column_can_be_named(fill):
-    rows, _ = fill(CANVAS, written={"11": ["9.00"]}, column="quiz 1")
+    rows, _ = fill(CANVAS, written={"Canvas/11": ["9.00"]}, column="quiz 1")
     assert [row[5:] for row in rows] == [["Quiz 1 (70)"], ["10.00"], ["7.50"]]
 
 
@@ -125,8 +125,9 @@ def test_a_column_can_be_named(fill):
 def test_only_an_empty_row_or_our_own_grade_is_filled_in(read, grade, written, goes_up):
     gradebook = read(CANVAS.replace("9.00,,", f"9.00,{grade},"))
     adjusted = {"11": report(42, Adjustment(None, 3, "neat"))}
-    upload, warnings, grades = gradebook.fill_in(adjusted, {"11": written})
-    assert (b"Ada" in upload, grades) == (goes_up, {"11": "22.50"} if goes_up else {})
+    uploaded = {"Canvas/11": list(written)}
+    upload, warnings = gradebook.fill_in(adjusted, uploaded)
+    assert (b"Ada" in upload) == ("22.50" in uploaded["Canvas/11"]) == goes_up
     assert any("set by hand" in warning for warning in warnings) != goes_up
 
 
@@ -197,7 +198,7 @@ def test_a_grade_set_by_hand_stays_even_under_an_adjustment(fill, comment):
 
 
 def test_our_comment_shows_a_grade_that_was_set_back_by_hand(fill):
-    assert fill(with_ada("50.00", EARLIER), written={"101": ["50.00", "33.33"]})[0][1:] == []
+    assert fill(with_ada("50.00", EARLIER), written={"Moodle/101": ["50.00", "33.33"]})[0][1:] == []
 
 
 def test_our_comment_vouches_for_a_grade_and_only_our_words_are_replaced(fill):

@@ -190,7 +190,7 @@ def test_a_late_penalty_moves_nobody_between_the_queues_or_into_the_figures(resu
 
 
 def test_a_group_is_one_entry_and_the_layout_is_named(summary):
-    pairs = similar_pairs(dict.fromkeys(["ada", "bo", "cy"], solution()), {}, "")
+    pairs = similar_pairs(dict.fromkeys(["ada", "bo", "cy"], solution()), {}, "", {})
     summary = replace(summary, similar=pairs, layout="Read a.zip as a Moodle download.")
     links = re.findall('href="(.*?)"', queue(summary)["Groups of similar work"])
     assert links == ["similar/1.html", *(f"feedback/{it}.html" for it in ("ada", "bo", "cy"))]

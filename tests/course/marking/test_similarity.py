@@ -1,5 +1,6 @@
 import html
 import io
+import json
 import re
 import zipfile
 from random import Random
@@ -17,7 +18,6 @@ from minesweeper.course.marking.similarity import (
     PUBLISHED,
     CodeFile,
     similar_groups,
-    similar_pairs,
 )
 from minesweeper.course.rubric import DEFAULT_RUBRIC
 from minesweeper.engine.paths import SHIPPED_LOGIC
@@ -38,17 +38,28 @@ AUTHOR = "x and y"
 ORIGINAL = INDEPENDENT[AUTHOR]
 
 
+PARSED = {}
+
+
+def similar_pairs(class_, earlier=None, reference=REFERENCE):
+    return similarity.similar_pairs(class_, earlier or {}, reference, PARSED)
+
+
+def phrases_of(text, parsed=PARSED):
+    return CodeFile("", text, "", parsed).phrases
+
+
 def paired(class_, earlier=None, reference=REFERENCE):
-    return {pair.names for pair in similar_pairs(class_, earlier or {}, reference)}
+    return {pair.names for pair in similar_pairs(class_, earlier, reference)}
 
 
 def grouped(class_):
-    groups = similar_groups(similar_pairs(class_, {}, REFERENCE))
+    groups = similar_groups(similar_pairs(class_))
     return [{file.name for file in group.files} for group in groups]
 
 
 def page_of(class_):
-    (group,) = similar_groups(similar_pairs(class_, {}, REFERENCE))
+    (group,) = similar_groups(similar_pairs(class_))
     pages = {name: f"feedback/{n}.html" for n, name in enumerate(class_)}
     return render("similar.html", group=group, pages=pages).decode()
 
@@ -70,7 +81,7 @@ def test_a_disguised_reference_is_found(disguise):
 def test_two_copied_parts_are_found_and_rank_below_a_whole_copy():
     partial = only_parts(ORIGINAL, [2, 3]) + only_parts(solution(), [1, 4, 5, 6])
     class_ = {"ada": ORIGINAL, "ben": renamed(partial), "cy": REFERENCE}
-    first, second = similar_pairs(class_, {}, REFERENCE)
+    first, second = similar_pairs(class_)
     assert (first.names, first.score, second.names) == (("cy", "reference"), 1, ("ben", "ada"))
     assert 0.4 < second.score < 0.9
 
@@ -95,7 +106,15 @@ def test_a_padded_copy_of_the_plainest_solution_is_found(padding):
 )
 def test_a_statement_with_an_effect_is_not_padding(statement):
     text = f"def find_blanks(a):\n    {statement}\n    return a[0] + a[1] + a[2]\n"
-    assert CodeFile("", text).phrases == CodeFile("", text, padding=lambda _: []).phrases
+    assert phrases_of(text) == phrases_of(text, parsed=None)
+
+
+def test_what_was_parsed_in_one_run_serves_the_next(monkeypatch):
+    class_, parsed = {"ada": solution(), "ben": padded(solution())}, {}
+    similarity.similar_pairs(class_, {}, REFERENCE, parsed)
+    monkeypatch.setattr(similarity, "_Uses", None)
+    (pair,) = similarity.similar_pairs(class_, {}, REFERENCE, json.loads(json.dumps(parsed)))
+    assert (pair.names, pair.score) == (("ben", "ada"), 1)
 
 
 def test_padding_does_not_make_honest_work_alike():
@@ -163,8 +182,8 @@ def test_the_model_answer_has_a_stored_copy():
     text = SHIPPED_LOGIC.read_text(encoding="utf-8", errors="replace")
     if not text.startswith('"""The rules of Minesweeper, in six functions.\n'):
         pytest.skip("game_logic.py is somebody's own solution")
-    phrases = CodeFile("", text).phrases
-    kept = max(len(phrases & CodeFile("", version).phrases) for version in VERSIONS)
+    phrases = phrases_of(text)
+    kept = max(len(phrases & phrases_of(version)) for version in VERSIONS)
     assert kept >= 0.9 * len(phrases), f"copy game_logic.py to {PUBLISHED}/<release>.txt"
 
 
@@ -179,7 +198,7 @@ def test_code_pasted_from_the_handout_is_found():
     path = "minesweeper/engine/geometry.py"
     pasted = renamed(shipped_code()[path])
     class_ = {"ada": pasted + ORIGINAL, "ben": pasted + solution()}
-    pairs = similar_pairs(class_, {}, REFERENCE)
+    pairs = similar_pairs(class_)
     assert {pair.names for pair in pairs} == {("ada", "handout"), ("ben", "handout")}
     assert pairs[0].files[1].origin == path
 

@@ -4,16 +4,16 @@ import hashlib
 import os
 import re
 import shutil
-import stat
 import tempfile
 import time
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from minesweeper.course.marking.intake import names
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES
@@ -36,69 +36,52 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class OnDisk:
-    path: Path
-
-    def children(self) -> "dict[str, OnDisk] | None":
-        """What a folder holds, by name; None for a file."""
-        if self.path.is_symlink():
-            raise Unreadable("is a link, and links are not followed")
-        if not self.path.is_dir():
-            return None
-        return {readable(path.name): OnDisk(path) for path in self.path.iterdir()}
-
-    def size(self) -> int:
-        return self.path.stat().st_size
-
-    def modified(self) -> float:
-        return self.path.stat().st_mtime
-
-    def open(self) -> IO[bytes]:
-        if not stat.S_ISREG(self.path.stat().st_mode):
-            raise Unreadable("is not an ordinary file")
-        return self.path.open("rb")
-
-
-@dataclass(eq=False)
 class InZip:
     """A member's name only ever labels it, so none can lead out of the scratch folder."""
 
     archive: zipfile.ZipFile
-    member: zipfile.ZipInfo = field(default_factory=zipfile.ZipInfo)
-    inside: "dict[str, InZip] | None" = None
+    member: zipfile.ZipInfo
 
-    @classmethod
-    def root(cls, archive: zipfile.ZipFile, max_depth: int) -> "InZip":
-        top: dict[str, InZip] = {}
-        for member in archive.infolist():
-            # Some Windows tools separate folders with backslashes.
-            *folders, name = _name_of(member).replace("\\", "/").split("/")
-            here = top
-            for step in [step for step in folders if step.strip(".")][:max_depth]:
-                folder = here.setdefault(step, cls(archive))
-                here = folder.inside = folder.inside or {}
-            if name:
-                taken = name in here  # a zip can hold one name twice
-                stem, dot, suffix = name.partition(".")
-                here[f"{stem} ({len(here)}){dot}{suffix}" if taken else name] = cls(archive, member)
-        return cls(archive, inside=top)
 
-    def children(self) -> "dict[str, InZip] | None":
-        return self.inside
+Folder = dict[str, Any]  # of items, by name
+Item = Path | InZip | Folder
 
-    def size(self) -> int:
-        return self.member.file_size
 
-    def modified(self) -> float:
-        return time.mktime((*self.member.date_time, 0, 0, -1))
+def _folder_of(archive: zipfile.ZipFile) -> Folder:
+    top: Folder = {}
+    for member in archive.infolist():
+        # Some Windows tools separate folders with backslashes.
+        *folders, name = _name_of(member).replace("\\", "/").split("/")
+        here = top
+        for step in [step for step in folders if step.strip(".")][:MAX_FOLDER_DEPTH]:
+            if not isinstance(here.get(step), dict):
+                here[step] = {}
+            here = here[step]
+        if name in here:  # a zip can hold one name twice
+            stem, dot, suffix = name.partition(".")
+            name = f"{stem} ({len(here)}){dot}{suffix}"
+        if name:
+            here[name] = InZip(archive, member)
+    return top
 
-    def open(self) -> IO[bytes]:
-        if self.member.flag_bits & ENCRYPTED:
-            raise Unreadable("is locked with a password")
-        # For the rarer methods, zipfile sets no bound on what one read unpacks.
-        if self.member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Unreadable("is packed by a method other than zip's usual Deflate")
-        return self.archive.open(self.member)
+
+def _size_and_time(item: Path | InZip) -> tuple[int, float]:
+    if isinstance(item, Path):
+        return item.stat().st_size, item.stat().st_mtime
+    return item.member.file_size, time.mktime((*item.member.date_time, 0, 0, -1))
+
+
+def _opened(item: Path | InZip) -> IO[bytes]:
+    if isinstance(item, Path):
+        if not item.is_file():
+            raise Unreadable("is not an ordinary file")
+        return item.open("rb")
+    if item.member.flag_bits & ENCRYPTED:
+        raise Unreadable("is locked with a password")
+    # For the rarer methods, zipfile sets no bound on what one read unpacks.
+    if item.member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("is packed by a method other than zip's usual Deflate")
+    return item.archive.open(item.member)
 
 
 def unpacked(code: bytes, scratch: Path) -> Path:
@@ -141,28 +124,12 @@ class FoundFile:
             yield from child.walk()
 
 
-@dataclass(eq=False)
-class _ZipBudget:
-    max_bytes: int
-    max_files: int
-    bytes: int = 0
-    files: int = 0
-
-    def spend(self, size: int, files: int) -> None:
-        self.bytes += size
-        self.files += files
-        if self.bytes > self.max_bytes:
-            raise _OverBudget(self, f"unpacks to more than {self.max_bytes // MB:,} MB")
-        if self.files > self.max_files:
-            raise _OverBudget(self, f"holds more than {self.max_files:,} files")
-
-
 class _OverBudget(Exception):
-    """Passes up to the zip whose budget ran out."""
+    """Passes up to the zip whose budget ran out, which is `depth` zips deep."""
 
-    def __init__(self, budget: _ZipBudget, reason: str) -> None:
+    def __init__(self, depth: int, reason: str) -> None:
         super().__init__(reason)
-        self.budget = budget
+        self.depth = depth
 
 
 class TreeReader:
@@ -170,19 +137,22 @@ class TreeReader:
 
     def __init__(self, scratch: Path, leave_out: Collection[Path] = ()) -> None:
         self._scratch = scratch
-        self._leave_out = {OnDisk(path.resolve()) for path in leave_out}
-        self._open_zips: list[_ZipBudget] = []
+        self._leave_out = [path.resolve() for path in leave_out]
+        self._open_zips: list[Counter[str]] = []  # the bytes and files that each has held so far
 
     def read(self, path: Path) -> FoundFile:
-        item = OnDisk(path.resolve())
-        name = item.path.name if path.name in ("", "..") else path.name
-        return self._read(item, readable(name), readable(path.as_posix()), depth=0)
+        name = path.resolve().name if path.name in ("", "..") else path.name
+        return self._read(path.resolve(), readable(name), readable(path.as_posix()), depth=0)
 
-    def _read(self, item: OnDisk | InZip, name: str, location: str, depth: int) -> FoundFile:
+    def _read(self, item: Item, name: str, location: str, depth: int) -> FoundFile:
         try:
-            if (inside := item.children()) is not None:
+            if isinstance(item, Path) and item.is_symlink():
+                raise Unreadable("is a link, and links are not followed")
+            if isinstance(item, Path) and item.is_dir():
+                item = {readable(path.name): path for path in item.iterdir()}
+            if isinstance(item, dict):
                 children = self._read_folder(item, location, depth)
-                return FoundFile(name, location, children, is_clone=".git" in inside)
+                return FoundFile(name, location, children, is_clone=".git" in item)
             if names.is_listing(name):
                 text = self._content(item, MAX_LISTING_BYTES).decode("utf-8-sig", "replace")
                 return FoundFile(name, location, text=text)
@@ -203,51 +173,47 @@ class TreeReader:
             problem = "is damaged, or is not really a zip" if names.is_zip(name) else "is damaged"
             return FoundFile(name, location, problem=problem)
 
-    def _read_folder(
-        self, folder: OnDisk | InZip, location: str, depth: int
-    ) -> tuple[FoundFile, ...]:
+    def _read_folder(self, folder: Folder, location: str, depth: int) -> tuple[FoundFile, ...]:
         if depth >= MAX_FOLDER_DEPTH:
             raise Unreadable(f"lies more than {MAX_FOLDER_DEPTH} folders deep")
-        children = folder.children() or {}
         return tuple(
-            self._read(children[name], name, f"{location}/{name}", depth + 1)
-            for name in sorted(children)
-            if not names.is_clutter(name, children) and children[name] not in self._leave_out
+            self._read(folder[name], name, f"{location}/{name}", depth + 1)
+            for name in sorted(folder)
+            if not names.is_clutter(name, folder) and folder[name] not in self._leave_out
         )
 
-    def _read_zip(self, item: OnDisk | InZip, location: str, depth: int) -> tuple[FoundFile, ...]:
+    def _read_zip(self, item: Path | InZip, location: str, depth: int) -> tuple[FoundFile, ...]:
         if len(self._open_zips) == len(ZIP_LIMITS):
             raise Unreadable(f"is nested more than {len(ZIP_LIMITS)} zips deep")
-        budget = _ZipBudget(*ZIP_LIMITS[len(self._open_zips)])
-        self._open_zips.append(budget)
+        self._open_zips.append(Counter())
         try:
             with self._seekable(item) as file, zipfile.ZipFile(file) as archive:
                 self._spend(files=len(archive.infolist()))
-                return self._read_folder(InZip.root(archive, MAX_FOLDER_DEPTH), location, depth)
+                return self._read_folder(_folder_of(archive), location, depth)
         except _OverBudget as spent:
-            if spent.budget is budget:
+            if spent.depth == len(self._open_zips):
                 raise Unreadable(str(spent)) from None
             raise
         finally:
             self._open_zips.pop()
 
-    def _seekable(self, item: OnDisk | InZip) -> IO[bytes]:
-        if isinstance(item, OnDisk):
-            return item.open()
-        self._spend(size=item.size())  # zipfile never yields more than the stated size
-        with item.open() as packed:
+    def _seekable(self, item: Path | InZip) -> IO[bytes]:
+        if isinstance(item, Path):
+            return _opened(item)
+        self._spend(size=item.member.file_size)  # zipfile never yields more than the stated size
+        with _opened(item) as packed:
             copy = tempfile.TemporaryFile(dir=self._scratch)  # noqa: SIM115 (the caller closes it)
             shutil.copyfileobj(packed, copy)
         return copy
 
-    def _content(self, item: OnDisk | InZip, most: int) -> bytes:
-        if item.size() > most:
+    def _content(self, item: Path | InZip, most: int) -> bytes:
+        if (size := _size_and_time(item)[0]) > most:
             raise Unreadable(f"is larger than {most:,} bytes")
-        self._spend(size=item.size())
-        with item.open() as file:
-            return file.read(item.size())
+        self._spend(size)
+        with _opened(item) as file:
+            return file.read(size)
 
-    def _read_code(self, item: OnDisk | InZip, name: str, location: str) -> FoundFile:
+    def _read_code(self, item: Path | InZip, name: str, location: str) -> FoundFile:
         source = self._content(item, MAX_SOURCE_BYTES)
         if b"\0" in source:
             raise Unreadable(NOT_UTF8)
@@ -257,10 +223,15 @@ class TreeReader:
             code=unpacked(source, self._scratch),
             defines_a_part=bool(_DEFINITION.search(source)),
             fingerprint=hashlib.sha256(source).digest(),
-            modified=item.modified(),
+            modified=_size_and_time(item)[1],
         )
 
     def _spend(self, size: int = 0, files: int = 0) -> None:
         # Innermost first: a zip that is refused costs the zips around it nothing more.
-        for budget in reversed(self._open_zips):
-            budget.spend(size, files)
+        for depth in range(len(self._open_zips), 0, -1):
+            spent, (most_bytes, most_files) = self._open_zips[depth - 1], ZIP_LIMITS[depth - 1]
+            spent.update(bytes=size, files=files)
+            if spent["bytes"] > most_bytes:
+                raise _OverBudget(depth, f"unpacks to more than {most_bytes // MB:,} MB")
+            if spent["files"] > most_files:
+                raise _OverBudget(depth, f"holds more than {most_files:,} files")
