@@ -11,6 +11,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -177,6 +178,7 @@ def read_class(out: Path, scratch: Path) -> StoredClass:
     raise InputError(f"{path} is from a newer Minesweeper, so it is left untouched")
 
 
+@cache
 def _converter(scratch: Path = Path()) -> JsonConverter:
     """A file of code is stored as its bytes, one to a character."""
     converter = make_converter(detailed_validation=False)

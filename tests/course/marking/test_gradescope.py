@@ -29,8 +29,15 @@ def archive(tmp_path_factory):
         yield archive
 
 
+@pytest.fixture(scope="module")
+def unzipped(archive, tmp_path_factory):
+    """Shared, so that Python compiles it only once."""
+    archive.extractall(folder := tmp_path_factory.mktemp("source"))
+    return folder
+
+
 @pytest.fixture
-def grade(archive, tmp_path):
+def grade(archive, unzipped, tmp_path):
     """GRADESCOPE_PYTHON can name a Python 3.10, which is what Gradescope has."""
     system.require("bash")
     python = os.environ.get("GRADESCOPE_PYTHON", sys.executable)
@@ -43,8 +50,7 @@ def grade(archive, tmp_path):
         for folder in {file.parts[0] for file in package.files} - {".."}:
             (root / "venv" / folder).symlink_to(package.locate_file(folder))
     (root / "cache").symlink_to(user_cache_path(ensure_exists=True))
-    for member in archive.infolist():
-        archive.extract(member, root / "source")
+    (root / "source").symlink_to(unzipped)
     script = root / "run_autograder"
     script.write_bytes(archive.read("run_autograder"))
     script.chmod(archive.getinfo("run_autograder").external_attr >> 16 & 0o777)

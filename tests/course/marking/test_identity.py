@@ -10,7 +10,8 @@ from random import Random
 import pytest
 
 from minesweeper.cli import main
-from minesweeper.course.marking import marker, marks_folder, viva
+from minesweeper.course.cases import Cases
+from minesweeper.course.marking import job, marker, marks_folder, viva
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import MARKS
 from tests.course.gallery import solution
@@ -45,6 +46,7 @@ def files_say_their_mark(monkeypatch, tmp_path):
         return Report(tuple(parts))
 
     monkeypatch.setattr(marker, "check_file", check)
+    monkeypatch.setattr(job, "reference_cases", lambda path: Cases(()))
     monkeypatch.setattr(viva, "questions_on", lambda *_: [])
     monkeypatch.chdir(tmp_path)
 

@@ -8,6 +8,7 @@ import sys
 import zipfile
 from collections import Counter
 from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -63,8 +64,10 @@ class WithBackwardsSets(ast.NodeTransformer):
         return self.visit_Set(node)
 
 
+@lru_cache(maxsize=4)  # a file's questions share their calls
 def observe(source, scene, kind_of_set):
     """Makes the call that the page prints. Returns each event, and how it ended."""
+    random.seed(3 if kind_of_set is set else 5)  # neither picks a cell twice
     Path("high_scores.csv").write_text(scene.file)
     call, numbers = scene.text.split("`")[1], list(map(int, re.findall(r"\d+", scene.text)))
     given = {"date": datetime.date, "pressed": [cell not in numbers for cell in range(256)]}
@@ -143,8 +146,7 @@ def true_answer(source, question, kind_of_set):
 
 def assert_true(source, questions):
     for question in questions:
-        for seed, kind_of_set in (3, set), (5, Backwards):  # neither picks a cell twice
-            random.seed(seed)
+        for kind_of_set in set, Backwards:
             expected = true_answer(source, question, kind_of_set)
             assert question.answer.partition(": it is still")[0] == expected, (question, source)
 
