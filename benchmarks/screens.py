@@ -72,7 +72,6 @@ class Stopwatch:
         timed("first dig", click, board.cells // 2 + board.cols // 2)
         game, session = player.game, player.current.session
         safe = [cell for cell in range(board.cells) if cell not in game.mines]
-        last = next(cell for cell in safe if game.position.numbers[cell] is None)
         for cell in safe[len(safe) // 2 :]:
             session.play(Action.DIG, cell)
         timed("hint", player.keys, "h")
@@ -87,9 +86,8 @@ class Stopwatch:
         for cell in safe:
             session.play(Action.DIG, cell)
         player.screen.retry()
-        last = player.game.position.numbers
-        timed("win", click, next(cell for cell in safe if last[cell] is None))
-        timed("a frame of confetti", lambda: None)
+        numbers = player.game.position.numbers
+        timed("win", click, next(cell for cell in safe if numbers[cell] is None))
         timed("details", player.keys, "i")
         timed("review of it", player.keys, "v")
         timed("to its end", player.keys, "end")

@@ -86,3 +86,22 @@ def test_through_a_whole_game_no_label_covers_a_number(player):
             assert not any(place.inset(1).touches(view.viewport.box_of(it)) for it in numbers)
         player.keys("d")
     assert labels
+
+
+@pytest.mark.parametrize("axis, bar", [(0, "Scroll across"), (1, "Scroll down")])
+def test_a_scroll_bar_centres_the_board_on_where_it_is_dragged(start_window, axis, bar):
+    player = start_window(Settings(100, 100, 1500))
+    track, viewport = player.draw().controls[bar].box, player.screen.view.viewport
+    player.press(bar)
+    player.move((track.x + track.width * 0.3, track.y + track.height * 0.3))
+    assert divmod(viewport.cell_at(viewport.area.centre), 100)[1 - axis] in (29, 30)
+
+
+def test_a_dialog_scrolls_to_where_its_bar_is_dragged(start_window):
+    player = start_window()
+    player.keys("comma")
+    player.click("Keys")
+    assert player.draw().controls["Only the board"].box.is_empty
+    player.press("Scroll the dialog")
+    player.move((0, player.size[1]))
+    assert not player.draw().controls["Only the board"].box.is_empty

@@ -148,6 +148,7 @@ def test_one_bad_value_loses_no_other(start_window, name, wrong):
     assert f"default settings for {name}" in player.words
 
 
+@pytest.mark.slow
 def test_the_real_window_keeps_its_size_within_the_screen():
     PreferencesFile().write(Preferences(theme="classic", window_size=(3000, 2000)))
     with Desktop() as desktop:
