@@ -7,7 +7,6 @@ position through a `ForcedGuess`.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations
 from math import isclose
 from operator import itemgetter
 from typing import NamedTuple
@@ -18,8 +17,7 @@ from minesweeper.engine.position import Position
 from minesweeper.solver.odds import Analysis, analyse
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.constraints import Cells, ImpossiblePosition, settle
-from minesweeper.solver.odds.counting import CountedRegion
-from minesweeper.solver.odds.exact import ROUNDING, Odds, Supposition
+from minesweeper.solver.odds.counting import Odds
 
 
 def best_move(position: Position) -> int:
@@ -46,7 +44,7 @@ def _choose(guess: "ForcedGuess") -> int:
         for cells, layouts in isolated_regions(guess, MOST_LAYOUTS):
             return perfect_dig(guess, cells, layouts, search)
         if guess.odds.layouts <= MOST_LAYOUTS:
-            return perfect_dig(guess, guess.system.undecided, all_layouts(guess), search)
+            return perfect_dig(guess, guess.system.undecided, guess.odds.all_layouts(), search)
     unavoidable, free = fifty_fifty_risks(guess)
     informative = [cell for cell in free if outlook(guess, cell)]
     return most_promising(guess, unavoidable, informative or candidates(guess))
@@ -64,9 +62,7 @@ class ForcedGuess:
         self.neighbours = neighbour_table(position.rows, position.cols)
         self.system = system.deciding(frozenset(), mines - system.mines)
         self.odds = Odds.of(self.system, budget)
-        self.risk: dict[int, float] = {}
-        for risk, cells in self.odds.groups():
-            self.risk |= dict.fromkeys(cells, risk)
+        self.risk = _by_cell(self.odds)
         self.frontier = self.system.undecided - self.odds.interior
         self.beside_frontier = self.odds.interior & frozenset().union(
             *map(self.around, self.frontier)
@@ -76,15 +72,18 @@ class ForcedGuess:
         """The undecided cells that `cell` would count."""
         return self.system.undecided.intersection(self.neighbours[cell])
 
-    def chance_of(self, supposed: Odds) -> float:
-        """How likely a supposition is."""
-        return float(ROUNDING.divide(supposed.layouts, self.odds.layouts))
+    def risks_if(self, cell: int, mines: int) -> dict[int, float]:
+        return _by_cell(self.odds.supposing((frozenset({cell}), mines)))
 
     def chance_that(self, safe: Cells, mines: Cells) -> float:
         try:
-            return self.chance_of(Supposition(self.odds, [safe, mines]).holding(0, len(mines)))
+            return self.odds.chance_of(self.odds.supposing((safe, 0), (mines, len(mines))))
         except ImpossiblePosition:
             return 0.0
+
+
+def _by_cell(odds: Odds) -> dict[int, float]:
+    return {cell: risk for risk, cells in odds.risks() for cell in cells}
 
 
 def fifty_fifty(position: Position, analysis: Analysis, cell: int) -> tuple[Cells, Cells] | None:
@@ -97,19 +96,15 @@ def fifty_fifty(position: Position, analysis: Analysis, cell: int) -> tuple[Cell
         return None
     try:
         guess = ForcedGuess(position, analysis.mines, Budget(1_000_000, seconds=1))
-        supposed = Supposition(guess.odds, [frozenset({cell})])
-        if_safe, if_mine = (
-            {it: risk for risk, cells in supposed.holding(mines).groups() for it in cells}
-            for mines in (0, 1)
-        )
+        if_safe, if_mine = guess.risks_if(cell, mines=0), guess.risks_if(cell, mines=1)
     except OverBudget:
         return None
     same, opposite = (
-        frozenset(it for it in if_safe if (if_safe[it], if_mine[it]) == risks)
+        frozenset(other for other in if_safe if (if_safe[other], if_mine[other]) == risks)
         for risks in ((0, 1), (1, 0))
     )
     around = guess.neighbours
-    near = {it for member in same | opposite for it in around[member]}
+    near = {neighbour for member in same | opposite for neighbour in around[member]}
     is_hidden = all(
         len(same.intersection(around[outside])) == len(opposite.intersection(around[outside]))
         for outside in near - same - opposite - analysis.mines
@@ -133,31 +128,18 @@ Dig = tuple[int, list[int], int]
 
 def isolated_regions(guess: ForcedGuess, most_layouts: int) -> Iterator[tuple[Cells, list[Cells]]]:
     """The cells and layouts of each region that is a game of its own."""
-    for counted in guess.odds.counted_regions:
-        (mines, count), *other_counts = counted.layouts.items()
+    for region in guess.odds.regions:
+        count, *other_counts = region.layouts
         if other_counts or count > most_layouts:
             continue
-        cells = counted.region.cells
+        cells = region.cells
         outside = frozenset().union(*map(guess.around, cells)) - cells
         if not outside:
-            yield cells, counted.layouts_with(mines)
+            yield cells, region.layouts_with(region.fewest)
         elif count == 2:
-            first, second = counted.layouts_with(mines)
+            first, second = region.layouts_with(region.fewest)
             if all(len(seen & first) == len(seen & second) for seen in map(guess.around, outside)):
                 yield cells, [first, second]
-
-
-def all_layouts(guess: ForcedGuess) -> list[Cells]:
-    """Every way to place the mines that are left."""
-    odds = guess.odds
-    frontier = CountedRegion.of(guess.system.constraints, odds.budget)
-    return [
-        layout.union(inside)
-        for held in frontier.layouts
-        if 0 <= odds.mines_left - held <= len(odds.interior)
-        for layout in frontier.layouts_with(held)
-        for inside in combinations(odds.interior, odds.mines_left - held)
-    ]
 
 
 def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budget: Budget) -> int:
@@ -169,7 +151,7 @@ def perfect_dig(guess: ForcedGuess, cells: Cells, layouts: Sequence[Cells], budg
 def is_endgame(position: Position) -> bool:
     """Whether so few layouts fit that `win_chances` searches them."""
     with suppress(OverBudget):
-        return Odds.of(settle(position), Budget(400_000, seconds=1)).layouts <= MOST_LAYOUTS
+        return bool(Odds.of(settle(position), Budget(400_000, seconds=1)).layouts <= MOST_LAYOUTS)
     return False
 
 
@@ -185,13 +167,13 @@ def win_chances(position: Position, analysis: Analysis, cells: Iterable[int]) ->
     budget = Budget(SEARCH_STEPS, seconds=1)
     with suppress(OverBudget):
         guess = ForcedGuess(position, analysis.mines, budget)
-        layouts, search = all_layouts(guess), _GameTreeSearch(budget)
+        layouts, search = guess.odds.all_layouts(), _GameTreeSearch(budget)
         digs = _digs(guess, guess.system.undecided | guess.system.safe, layouts, budget)
         most, best = search.best((1 << len(layouts)) - 1, digs, floor=0)
         outcomes = {cell: showing for _, showing, cell in digs}
         with suppress(OverBudget):
             for cell in cells:
-                wins = (search.wins(it, digs, floor=0) for it in outcomes.get(cell, ()))
+                wins = (search.wins(shown, digs, floor=0) for shown in outcomes.get(cell, ()))
                 chances[cell] = sum(wins) / len(layouts)
         chances[best] = most / len(layouts)
     return chances
@@ -319,9 +301,8 @@ def most_promising(
 
 def _safer_than(guess: ForcedGuess, cell: int) -> list[int]:
     """Cells that are safe whenever `cell` is, and sometimes when it is not: better dug first."""
-    supposed = Supposition(guess.odds, [frozenset({cell})]).holding(0)
-    implied = (other for risk, cells in supposed.groups() if risk == 0 for other in cells)
-    return [it for it in implied if guess.risk[it] < guess.risk[cell] - _ROUNDING_ERROR]
+    implied = (other for other, risk in guess.risks_if(cell, mines=0).items() if risk == 0)
+    return [other for other in implied if guess.risk[other] < guess.risk[cell] - _ROUNDING_ERROR]
 
 
 def candidates(guess: ForcedGuess) -> list[int]:
@@ -343,15 +324,14 @@ def outlook(guess: ForcedGuess, cell: int, floor: float = 0.0) -> float:
     around = guess.around(cell)
     if not around:
         return 0.0
-    dug = Supposition(guess.odds, [frozenset({cell}), around])
     expected = sum(guess.risk[neighbour] for neighbour in around)
     safety = unseen = 1.0
     for number in sorted(range(len(around) + 1), key=lambda number: abs(number - expected)):
         try:
-            odds = dug.holding(0, number)
+            odds = guess.odds.supposing((frozenset({cell}), 0), (around, number))
         except ImpossiblePosition:
             continue
-        chance = guess.chance_of(odds) / (1 - guess.risk[cell])
+        chance = guess.odds.chance_of(odds) / (1 - guess.risk[cell])
         if chance > 1 - _ROUNDING_ERROR:
             return 0.0
         safety -= chance * _next_risk(guess, cell, odds)
@@ -364,9 +344,9 @@ def outlook(guess: ForcedGuess, cell: int, floor: float = 0.0) -> float:
 def _next_risk(guess: ForcedGuess, dug: int, odds: Odds) -> float:
     """The weighted risk of the next useful moves, once `dug` shows what `odds` supposes."""
     odds.budget.spend(10 * len(guess.frontier))
-    groups = sorted(odds.groups(), key=itemgetter(0))
+    groups = sorted(odds.risks(), key=itemgetter(0))
     decided = frozenset().union(*(cells for risk, cells in groups if risk in (0.0, 1.0)))
-    scopes = [scope for counted in odds.counted_regions for scope in counted.region.scopes]
+    scopes = [scope for region in odds.regions for scope, _ in region.constraints]
 
     def informative(cell: int) -> bool:
         """False if the constraints already give the number that the cell would show."""
@@ -386,7 +366,7 @@ def _next_risk(guess: ForcedGuess, dug: int, odds: Odds) -> float:
         for cell in cells
         if cell != dug and informative(cell)
     )
-    risk = next(risks, next((it for it, _ in groups if 0 < it < 1), 0.0))
+    risk = next(risks, next((risk for risk, _ in groups if 0 < risk < 1), 0.0))
     total = 0.0
     for weight in _NEXT_RISKS:
         total, risk = total + weight * risk, next(risks, risk)

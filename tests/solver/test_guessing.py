@@ -9,7 +9,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.textboard import Layout
 from minesweeper.solver import guessing
 from minesweeper.solver.grading import Assessment, grade
-from minesweeper.solver.guessing import ForcedGuess, all_layouts, fifty_fifty_risks, win_chances
+from minesweeper.solver.guessing import ForcedGuess, fifty_fifty_risks, win_chances
 from minesweeper.solver.odds import ImpossiblePosition
 from minesweeper.solver.odds.budget import Budget
 from tests.solver import oracle
@@ -92,7 +92,7 @@ def test_a_chance_of_winning_counts_on_the_safe_cells_and_is_unknown_early_on():
 def test_endgames_list_every_layout_once(solved):
     for position, _ in solved:
         guess = forced_guess(position)
-        listed = [sorted(layout | guess.system.mines) for layout in all_layouts(guess)]
+        listed = [sorted(layout | guess.system.mines) for layout in guess.odds.all_layouts()]
         assert sorted(listed) == sorted(map(sorted, oracle.all_layouts(position)))
 
 

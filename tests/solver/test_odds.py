@@ -9,7 +9,7 @@ from benchmarks.positions import mid_game
 from benchmarks.probabilities import peer_board
 from minesweeper.engine.position import Position
 from minesweeper.solver import odds
-from minesweeper.solver.odds import ImpossiblePosition, analyse, budget
+from minesweeper.solver.odds import ImpossiblePosition, analyse, budget, counting
 from minesweeper.solver.odds.budget import Budget, OverBudget
 from minesweeper.solver.odds.counting import risk_from
 from tests.solver import oracle
@@ -51,8 +51,8 @@ def refuse_to_count(monkeypatch):
     def over_budget(*_):
         raise OverBudget
 
-    monkeypatch.setattr(odds.CountedRegion, "of", over_budget)
-    monkeypatch.setattr(odds.Odds, "__post_init__", over_budget)
+    monkeypatch.setattr(counting.Region, "count", over_budget)
+    monkeypatch.setattr(odds.Odds, "__init__", over_budget)
 
 
 def test_small_boards_match_brute_force():

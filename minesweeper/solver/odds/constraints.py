@@ -1,10 +1,11 @@
 """A position as constraints: sets of cells, and how many mines each set holds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 from minesweeper.engine.errors import InputError
@@ -35,7 +36,7 @@ class ConstraintSystem(NamedTuple):
 
     def interior(self) -> Cells:
         """The undecided cells that touch no number."""
-        return self.undecided - frozenset().union(*[cells for cells, _ in self.constraints])
+        return self.undecided.difference(*[cells for cells, _ in self.constraints])
 
     def mine_bounds(self) -> tuple[int, int]:
         """Loose limits on the undecided mines, from constraints that share no cell."""
@@ -71,44 +72,13 @@ def check_mine_count(mines: int, fewest: int, most: int) -> None:
         raise ImpossiblePosition(f"the mine count is at least {mines - most} too high")
 
 
-def split(constraints: Iterable[Constraint]) -> list[list[Constraint]]:
-    """Sets of constraints that share no cell. Each runs inwards from its far ends."""
-    unplaced = dict.fromkeys(constraints)
+def constraints_by_cell(constraints: Iterable[Constraint]) -> dict[int, list[int]]:
+    """The index of each constraint that a cell is in."""
     constraints_at = defaultdict(list)
-    for constraint in unplaced:
-        for cell in constraint[0]:
-            constraints_at[cell].append(constraint)
-    regions = []
-    while unplaced:
-        region = [unplaced.popitem()[0]]
-        for cells, _ in region:  # breadth first: the list grows as it is read
-            for cell in cells:
-                for constraint in constraints_at.pop(cell, ()):
-                    if constraint in unplaced:
-                        del unplaced[constraint]
-                        region.append(constraint)
-        regions.append(region[::-1])
-    return regions
-
-
-def narrow_path(scopes: Sequence[Cells]) -> Iterator[int]:
-    """An order for these constraints that leaves few of them half filled at a time."""
-    constraints_at = defaultdict(list)
-    for constraint, cells in enumerate(scopes):
+    for index, (cells, _) in enumerate(constraints):
         for cell in cells:
-            constraints_at[cell].append(constraint)
-    cells_left = list(map(len, scopes))
-    for first in range(len(scopes)):
-        begun = {first: None} if cells_left[first] else {}  # a dict: the oldest wins a tie
-        while begun:
-            nearly_full = min(begun, key=cells_left.__getitem__)
-            del begun[nearly_full]
-            yield nearly_full
-            for cell in scopes[nearly_full]:
-                for constraint in constraints_at.pop(cell, ()):
-                    cells_left[constraint] -= 1
-                    if constraint != nearly_full:
-                        begun[constraint] = None
+            constraints_at[cell].append(index)
+    return constraints_at
 
 
 # What one number proves, and what two overlapping numbers prove. Both are cheap on any board.
@@ -128,16 +98,17 @@ class ByteBoard:
         self._row = 8 * cols
         self.everywhere = self.pack(b"\1" * cols * rows)
         self._top_bits = self.everywhere << 7
+        self._fifteens = self.everywhere * 15
         self._has_left = self.pack((b"\0" + b"\xff" * (cols - 1)) * rows)
 
-    def pack(self, values: bytes) -> int:
+    def pack(self, values: bytes | bytearray) -> int:
         return int.from_bytes(values, "little")
 
     def unpack(self, board: int) -> bytes:
         return board.to_bytes(len(self._indices), "little")
 
-    def cells(self, plane: int) -> Cells:
-        return frozenset(compress(self._indices, self.unpack(plane)) if plane else ())
+    def cells(self, plane: int) -> Iterator[int]:
+        return compress(self._indices, self.unpack(plane) if plane else b"")
 
     def around(self, plane: int) -> int:
         """For each cell, how many cells of the plane lie in the 3x3 square around it."""
@@ -150,7 +121,7 @@ class ByteBoard:
 
     def beside(self, plane: int, within: int) -> int:
         """The cells of the plane `within` that touch `plane`."""
-        return self.at_least(self.around(plane), self.everywhere, within)
+        return (self.around(plane) + self._fifteens) >> 4 & within
 
 
 grid_of = lru_cache(maxsize=16)(ByteBoard)
@@ -165,26 +136,25 @@ def settle(position: Position) -> ConstraintSystem:
     opened = hidden ^ grid.everywhere
     numbers = board ^ hidden << 4
 
-    undecided, mines = hidden, 0
+    undecided, mines, room = hidden, 0, grid.around(hidden)
     for _ in range(_MAX_ROUNDS):
-        cramped = grid.at_least(numbers, grid.around(undecided | mines), opened)
-        mines |= grid.beside(cramped, undecided)
-        undecided &= ~mines
+        mines |= grid.beside(grid.at_least(numbers, room, opened), undecided)
+        undecided ^= undecided & mines
         found = grid.around(mines)
         safe = grid.beside(grid.at_least(found, numbers, opened), undecided)
         if not safe:  # only a new safe cell can lead to a new mine
             break
         undecided ^= safe
+        room = grid.around(undecided | mines)
 
-    sound = grid.at_least(numbers, found, opened)
-    sound = grid.at_least(grid.around(undecided | mines), numbers, sound)
+    sound = grid.at_least(numbers, found, opened) & grid.at_least(room, numbers, opened)
     if sound != opened:
         # A number with too few hidden neighbours is wrong by itself, and misleads those near it.
         wrong = opened ^ grid.at_least(grid.around(hidden), numbers, opened) or opened ^ sound
         place = cell_name(min(grid.cells(wrong)), position.cols)
         raise ImpossiblePosition(f"the number at {place} does not fit the cells around it")
 
-    cells = grid.cells(undecided)
+    cells = frozenset(grid.cells(undecided))
     neighbours = neighbour_table(position.rows, position.cols)
     missing = grid.unpack(numbers - (found & opened * 0xFF))
     return ConstraintSystem(
@@ -194,19 +164,20 @@ def settle(position: Position) -> ConstraintSystem:
         ],
         undecided=cells,
         mines_left=position.mines - mines.bit_count(),
-        safe=grid.cells(hidden ^ undecided ^ mines),
-        mines=grid.cells(mines),
+        safe=frozenset(grid.cells(hidden ^ undecided ^ mines)),
+        mines=frozenset(grid.cells(mines)),
     )
 
 
-def _as_bytes(position: Position) -> bytes:
+def _as_bytes(position: Position) -> bytearray:
     if not (0 < position.rows <= MAX_SIDE and 0 < position.cols <= MAX_SIDE):
         raise ImpossiblePosition(f"a board has at least 1 and at most {MAX_SIDE} cells a side")
     if len(position.numbers) != position.rows * position.cols:
         size = f"{position.rows}x{position.cols}"
         raise ImpossiblePosition(f"{len(position.numbers)} cells do not make a {size} board")
     try:
-        return bytes(map(_BYTE_FOR.__getitem__, position.numbers))
+        # The extra key makes this a tuple even for one cell.
+        return bytearray(itemgetter(None, *position.numbers)(_BYTE_FOR))[1:]
     except KeyError as error:
         raise ImpossiblePosition(f"a cell shows {error}, and numbers run from 0 to 8") from None
 
@@ -218,10 +189,7 @@ def settle_pairs(system: ConstraintSystem, budget: Budget) -> ConstraintSystem:
     """
     scopes = [cells for cells, _ in system.constraints]
     needs = [need for _, need in system.constraints]
-    constraints_at = defaultdict(list)
-    for constraint, cells in enumerate(scopes):
-        for cell in cells:
-            constraints_at[cell].append(constraint)
+    constraints_at = constraints_by_cell(system.constraints)
 
     def deduce(constraint: int) -> tuple[Cells, Cells]:
         """Some cells that are safe, and some that are mines."""
