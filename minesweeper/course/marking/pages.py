@@ -28,6 +28,7 @@ MOST_LISTED = 3000  # lines of a file
 AROUND = 4  # lines on each side of a fault
 MOST_LINES = 20  # of a function with no known line
 MOST_COLUMNS = 200
+WRAPS_AT = 40  # columns, in the narrowest listing
 _MENTION = re.compile(r"\b([Ll]ine \d{1,9}|[Ll]ines \d{1,9}(?:(?:, | and )\d{1,9}\b(?! more))*)")
 _LINE = re.compile(r"(?:[Ll]ines? )?(\d+)")
 
@@ -71,18 +72,24 @@ def listing(source: str, lit: Collection[int], style: str, anchor: str = "line")
 
     This and `board` are not macros, which take several times as long over each line and cell.
     """
-    lines = html.escape(source.removesuffix("\n")).split("\n")
+    lines = source.removesuffix("\n").split("\n")
     items = []
     for number, line in enumerate(lines[:MOST_LISTED], 1):
         remarks = lit.get(number, ()) if isinstance(lit, dict) else ()
-        for remark in remarks:
-            line += f"<em>{html.escape(remark)}</em>"
-        styled = f' class="{style}"' if number in lit else ""
-        items.append(f'<li id="{anchor}{number}"{styled}>{line}</li>\n')
+        items.append(_item(f'id="{anchor}{number}"', line, style if number in lit else "", remarks))
     whole = f'<ol class="listing">\n{"".join(items)}</ol>'
     if len(lines) > MOST_LISTED:
         whole += f'<p class="quiet">These are {MOST_LISTED} of its {len(lines)} lines.</p>'
     return Markup(whole)
+
+
+def _item(attributes: str, line: str, style: str, remarks: Sequence[str] = ()) -> str:
+    if len(line) > WRAPS_AT:
+        attributes += f' style="--indent: {len(line) - len(line.lstrip())}ch"'
+    if style:
+        attributes += f' class="{style}"'
+    beneath = "".join(f"<em>{html.escape(remark)}</em>" for remark in remarks)
+    return f"<li {attributes}>{html.escape(line)}{beneath}</li>\n"
 
 
 def board(picture: Diagram, panel: Panel) -> Markup:
@@ -108,8 +115,8 @@ def board(picture: Diagram, panel: Panel) -> Markup:
     return Markup(f'<table class="board">{table}</table>')
 
 
-def excerpt(source: str, part: PartResult) -> list[tuple[int, str]]:
-    """The numbered lines around a part's faults or, if none is known, its function."""
+def excerpt(source: str, part: PartResult) -> Markup:
+    """The lines around a part's faults or, if none is known, its function."""
     lines = source.expandtabs(4).split("\n")
     starts = [number for number, line in enumerate(lines, 1) if line.startswith("def ")]
     ends = [*starts[1:], len(lines) + 1]
@@ -123,16 +130,22 @@ def excerpt(source: str, part: PartResult) -> list[tuple[int, str]]:
         wanted = set(named[-1][:MOST_LINES] if named else ())
     numbers = [number for number in sorted(wanted) if lines[number - 1].strip()]
     text = textwrap.dedent("\n".join(lines[number - 1][:MOST_COLUMNS] for number in numbers))
-    return list(zip(numbers, text.split("\n"), strict=False))
+    text = re.sub(r"(?m)^( *)\1", r"\1", text)  # half the indentation, as a card is narrow
+    items = (
+        _item(f'value="{number}"', line, "wrong" if number in part.lines else "")
+        for number, line in zip(numbers, text.split("\n"), strict=False)
+    )
+    return Markup(f'<ol class="listing">{"".join(items)}</ol>')
 
 
-def linked(text: str, lines: Collection[int]) -> Markup:
-    """The text, with a link wherever it names one of these lines."""
+def linked(text: str, lines: Collection[int] = ()) -> Markup:
+    """The text, with its `code` set as such, and a link wherever it names one of these lines."""
 
     def link(found: re.Match[str]) -> str:
         return f'<a href="#line{found[1]}">{found[0]}</a>' if int(found[1]) in lines else found[0]
 
-    return Markup(_MENTION.sub(lambda said: _LINE.sub(link, said[0]), html.escape(text)))
+    text = re.sub("`([^`]+)`", r"<code>\1</code>", html.escape(text))
+    return Markup(_MENTION.sub(lambda said: _LINE.sub(link, said[0]), text))
 
 
 def quoted(text: str, lines: Collection[int], source: str) -> Markup:

@@ -91,7 +91,7 @@ class Summary:
 
     @property
     def undecided(self) -> list[MistakeGroup]:
-        """The faulty parts that the instructor has not adjusted, the largest group first."""
+        """The faulty parts that the instructor has not adjusted: doubtful, then large, first."""
         groups: dict[tuple[int, str], MistakeGroup] = {}
         for result in self.results:
             for part in result.report.parts:
@@ -101,7 +101,8 @@ class Summary:
                     first = MistakeGroup(part.part, mistake, [], [])
                     group = groups.setdefault((part.part, mistake.key), first)
                     (group.covered if part.only_mistake else group.others).append((result, part))
-        return sorted(groups.values(), key=lambda group: (-len(group.parts), group.part))
+        found = groups.values()
+        return sorted(found, key=lambda group: (not group.doubts, -len(group.parts), group.part))
 
     @property
     def irregular(self) -> list[Marked]:

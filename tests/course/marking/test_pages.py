@@ -172,6 +172,20 @@ def test_a_mistake_is_one_entry_with_its_code_and_its_row(results):
     assert "ed.html#part1" in apart
 
 
+def test_a_large_group_shows_a_dozen_files_and_links_everyone(results):
+    ada = results["ada"]
+    alike = [replace(ada, submission=replace(ada.submission, name=f"s{n}")) for n in range(30)]
+    group = group_of(Summary(alike), 1)
+    assert group.count('class="card"') == 12
+    assert re.findall(r"feedback/(\w+).html#part1", group) == [each.name for each in alike]
+
+
+def test_backticks_are_set_as_code():
+    assert pages.linked("`a < b` on line 2", [2]) == (
+        '<code>a &lt; b</code> on <a href="#line2">line 2</a>'
+    )
+
+
 def test_an_adjusted_part_leaves_the_queue(results):
     groups = queue(Summary([adjusted(results["ada"])]))
     assert not group_of(Summary([adjusted(results["ada"])]), 1)

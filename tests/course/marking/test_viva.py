@@ -239,3 +239,7 @@ def test_mark_writes_pages_for_the_instructor_alone(monkeypatch):
     mark(work, out=out)
     assert {it: it.read_text("utf-8") for it in out.glob("viva/*")} == pages
     assert len(run) == 1  # the held one
+
+    write(out, {"adjustments.csv": "name,part,marks,reason\nBo Li,3,15,Read by hand\n"})
+    mark(work, out=out)
+    assert (out / "viva/Bo-Li.html").read_text("utf-8").count("<details>") == 3
