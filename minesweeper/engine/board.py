@@ -31,13 +31,14 @@ class Board:
         self.rows, self.cols, self._mines = settings.shape
         self.faces = bytearray([Face.HIDDEN]) * settings.cells
         self.flags: set[int] = set()
+        self._numbers: list[int | None] = [None] * settings.cells  # so that a position is a copy
 
     def __getitem__(self, cell: int) -> int:
         check_on_board(as_integer(cell), self.rows, self.cols)
         return self.faces[cell]
 
     def __setitem__(self, cell: int, face: int) -> None:
-        self.faces[cell] = face
+        self.faces[cell], self._numbers[cell] = face, NUMBER_ON[face]
         if face == Face.FLAG:
             self.flags.add(cell)
         else:
@@ -70,7 +71,7 @@ class Board:
         return self._mines - len(self.flags)
 
     def position(self, hiding: Iterable[int] = ()) -> Position:
-        numbers = [NUMBER_ON[face] for face in self.faces]
+        numbers = self._numbers.copy()
         for cell in hiding:
             numbers[cell] = None
         return Position(self.rows, self.cols, self._mines, tuple(numbers), frozenset(self.flags))

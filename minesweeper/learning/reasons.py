@@ -35,8 +35,8 @@ class Reason(NamedTuple):
 
     @classmethod
     def of_proof(cls, proof: Narrator) -> "Reason":
-        clues = {cell for frame in proof.frames for cell in frame.clues}
-        last = proof.frames[-1]
+        *_, last = frames = proof.frames
+        clues = {cell for frame in frames for cell in frame.clues}
         mines = frozenset(last.mines) - proof.position.flags
         return cls(proof.technique, tuple(sorted(clues)), frozenset(last.safe), mines)
 
