@@ -15,7 +15,7 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from minesweeper import Settings, analyse
+from minesweeper import Settings, analyse, best_move
 from minesweeper.engine.board import Face
 from minesweeper.engine.logic import default_logic
 from minesweeper.learning.progress import LATEST_GAMES, Progress
@@ -42,16 +42,24 @@ print(time.process_time() * 1000)
 """
 
 
-def cleared(settings: Settings) -> Record:
-    """A win without flags or chords, and so with the most digs to grade. Every guess is lucky."""
+def cleared(settings: Settings, is_careful: bool = False) -> Record:
+    """A win without flags or chords, and so with the most digs to grade. Every guess is lucky.
+
+    A careful player guesses as the solver does, where that is safe, and any other at random.
+    """
     session = Session(settings, name="Benchmark", clock=count().__next__)
     game, random = session.game, Random(settings.seed)
     session.play(Action.DIG, settings.cells // 2)
     while not game.over:
         position = game.position
-        hidden = [cell for cell, number in enumerate(position.numbers) if number is None]
-        guess = random.choice([cell for cell in hidden if cell not in (game.mines or ())])
-        for cell in sorted(analyse(position).safe) or [guess]:
+        lucky = [cell for cell in position.hidden if cell not in (game.mines or ())]
+        guess = random.choice(lucky)
+        analysis = analyse(position)
+        if is_careful and not analysis.safe:
+            guess = best_move(position)
+            if guess not in lucky:
+                guess = min(lucky, key=analysis.risk.__getitem__)
+        for cell in sorted(analysis.safe) or [guess]:
             if game.board[cell] == Face.HIDDEN:
                 session.play(Action.DIG, cell)
     return replace(session.record, unranked=frozenset())
@@ -148,12 +156,14 @@ def measure_reviews(records: list[Record]) -> None:
     ours, peer = ([milliseconds(job, it) for it in records] for job in (review, Timeline))
     show("An Expert review", median(ours), "playing it ungraded", median(peer))
     print(f"The slowest of {len(records)} reviews: {max(ours):.0f} ms")
-    for mines in (2000, 2800):
-        largest = cleared(Settings(100, 100, mines, seed=0))
-        ours_once, peer_once = milliseconds(review, largest), milliseconds(Timeline, largest)
+    for mines, is_careful in (2000, True), (2800, True), (2800, False):
+        largest = cleared(Settings(100, 100, mines, seed=0), is_careful)
+        started = time.process_time()
         guesses = len(largest.moves) - review(largest).assessments[Assessment.SAFE]
-        what = f"A 100x100 review with {mines:,} mines and {guesses} guesses"
-        show(what, ours_once, "playing it ungraded", peer_once)
+        taken = (time.process_time() - started) * 1000
+        kind = "careful" if is_careful else "random"
+        what = f"A 100x100 review with {mines:,} mines and {guesses} {kind} guesses"
+        show(what, taken, "playing it ungraded", milliseconds(Timeline, largest))
 
 
 def main() -> None:
