@@ -72,9 +72,10 @@ class CheckRun:
         """How many of these cases are right, beyond those that doing nothing gets right."""
         if not all(finding.cost for finding in self.together):
             return 0
-        tried = (number for number in among if number < len(self.batch.outcomes))
-        found = (self.findings.get(number, ()) for number in tried)
-        right = sum(min((1 if f.cost else f.credit for f in each), default=1) for each in found)
+        tried = [number for number in among if number < len(self.batch.outcomes)]
+        faults = filter(None, map(self.findings.get, tried))
+        lost = sum(max(0 if f.cost else 1 - f.credit for f in each) for each in faults)
+        right = len(tried) - lost
         free = sum(JUDGES[self.batch.part].takes_no_work(self.cases[number]) for number in among)
         return max(right - free, 0) / (len(among) - free) if len(among) > free else right / free
 

@@ -171,6 +171,7 @@ def test_a_misspelt_or_unused_import_holds_nothing(marked):
     assert not report.held and report.blocking_lines == (1,)
 
 
+@pytest.mark.slow
 def test_pytest_stops_when_the_temporary_folder_is_full():
     start = (
         "import pytest, sys; from minesweeper.course import runner;"

@@ -20,6 +20,8 @@ from minesweeper.engine.paths import ARCHIVE, PROJECT_FILES, SHIPPED_LOGIC
 from tests.course import oracle
 from tests.course.gallery import BASE, solution
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def handout(tmp_path):

@@ -89,6 +89,7 @@ def test_a_depth_first_search_waits_in_its_unfinished_calls():
             assert len(moment.cells["waiting"]) == moment.depth - 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source, words",
     [
@@ -123,6 +124,7 @@ def test_part_1_is_recorded_with_the_picks_that_failed(marked):
     assert "256" in {moment.variables.get("pick") for moment in moments.moments}
 
 
+@pytest.mark.slow
 def test_both_copies_of_a_cell_are_shown():
     assert brief([1, 2, 3, 4, 5, 6, 4, 7], 4) == "[1, 2, +1, 4, +2, 4, +1]"
     assert brief([1, 2, 3, 4, 5, 6], 4) == "[1, 2, 3, 4, +2]"

@@ -14,6 +14,8 @@ from minesweeper.engine.logic import LogicFault, load_logic
 from minesweeper.engine.paths import SHIPPED_LOGIC
 from tests.course.gallery import BASE, solution
 
+pytestmark = pytest.mark.slow
+
 FULL = [10, 15, 15, 5, 5, 10]
 
 

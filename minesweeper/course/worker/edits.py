@@ -18,7 +18,7 @@ from typing import Any
 
 from minesweeper.course.worker.protocol import Change
 from minesweeper.engine.contract import FUNCTIONS, LOGIC_FILE, PART_OF, SCORES_FILE
-from minesweeper.engine.runner.pieces import WORD, Piece, needed_by, pieces_of
+from minesweeper.engine.runner.pieces import WORD, Piece, needed_by, pieces_of, walk
 
 RETURN = "a missing return"
 PRINT = "printing instead of returning"
@@ -110,7 +110,7 @@ def _confused(word: str) -> list[str]:
 
 def _bound(tree: ast.AST) -> list[str]:
     names = set()
-    for node in ast.walk(tree):
+    for node in walk(tree):
         match node:
             case ast.Name(name, ast.Store()) | ast.arg(name):
                 names.add(name)
@@ -126,10 +126,11 @@ class Editor:
         self.pieces = pieces_of(source, LOGIC_FILE)
         self.needed = needed_by(function, self.pieces)
         self.tops = [top for piece in self.needed for top in piece.statements()]
-        nodes = (node for top in self.tops for node in ast.walk(top))
+        nodes = (node for top in self.tops for node in walk(top))
         self.names = {function, *(node.id for node in nodes if isinstance(node, ast.Name))}
         self.names.update(*(piece.reads for piece in self.needed if piece.error))
         self.lines = self.source.split("\n")
+        self._code = {n for n, text in enumerate(self.lines, 1) if text.strip()[:1] not in "#"}
         self.starts = [0, 0, *accumulate(len(line) + 1 for line in self.lines)]
         self.defined = {name for piece in self.pieces for name in piece.binds}
         self.missing = self.names - self.defined - BUILTINS - {"__file__", "*"}
@@ -192,7 +193,7 @@ class Editor:
             if isinstance(top, ast.FunctionDef):
                 self._uncalled(top)
             self._never_filled(top)
-            for node in ast.walk(top):
+            for node in walk(top):
                 if isinstance(node, ast.stmt) and self._ran(node):
                     self._statement(node)
                     self._moves(node)
@@ -224,9 +225,6 @@ class Editor:
         text = self.lines[line - 1]
         return text[: len(text) - len(text.lstrip())]
 
-    def _is_code(self, line: int) -> bool:
-        return self.lines[line - 1].strip()[:1] not in ("", "#")
-
     def _found(self, start: int, end: int) -> Iterator[tuple[int, re.Match[str]]]:
         for token in TOKEN.finditer(self.source, start, end):
             yield bisect(self.starts, token.start()) - 1, token
@@ -246,7 +244,7 @@ class Editor:
 
     def _syntax(self, piece: Piece) -> None:
         """Python reports some errors a line early or late, so nearby lines are tried too."""
-        before = [line for line in piece.lines if line < piece.error_line and self._is_code(line)]
+        before = [line for line in piece.lines if line < piece.error_line and line in self._code]
         at_fault = min(piece.error_line, piece.lines[-1])
         after = range(at_fault + 1, piece.lines.stop)[:4] if "never closed" in piece.error else []
         for far, line in enumerate([at_fault, *before[:-3:-1], *after]):
@@ -276,11 +274,11 @@ class Editor:
 
     def _indents(self, line: int, rank: int) -> None:
         """Move a line to a neighbouring level: alone, with its block, or with those after it."""
-        if not self._is_code(line) or (rank and self.lines[line - 1].startswith("def ")):
+        if line not in self._code or (rank and self.lines[line - 1].startswith("def ")):
             return
         margin = self._margin(line)
-        above = [n for n in range(max(1, line - 60), line) if self._is_code(n)]
-        below = [n for n in range(line + 1, len(self.lines) + 1)[:60] if self._is_code(n)]
+        above = [n for n in range(line - 60, line) if n in self._code]
+        below = [n for n in range(line + 1, line + 61) if n in self._code]
         levels = {self._margin(n) for n in above + below[: 1 if rank else 5]}
         targets = sorted((level for level in levels if len(level) < len(margin)), key=len)[-1:]
         last = self._margin(above[-1]) if above else ""
@@ -318,7 +316,7 @@ class Editor:
     def _imports(self, tops: list[ast.stmt]) -> None:
         """One line brings in all that is missing, as one line may have been left out."""
         forms: dict[str, tuple[int, str]] = {}
-        for node in (node for top in tops for node in ast.walk(top)):
+        for node in (node for top in tops for node in walk(top)):
             match node:
                 case ast.Attribute(ast.Name("datetime" | "random" as name)) if name in self.defined:
                     at = self.starts[max(top.lineno for top in tops if top.lineno <= node.lineno)]
@@ -340,7 +338,7 @@ class Editor:
         used = {name for piece in self.pieces for name in piece.reads - piece.binds}
         spare = (p for p in self.pieces if p.binds.isdisjoint({*used, *FUNCTIONS.values()}))
         own = (statement for statement in caller.body if type(statement) is not ast.FunctionDef)
-        named = {node.id for each in own for node in ast.walk(each) if isinstance(node, ast.Name)}
+        named = {node.id for each in own for node in walk(each) if isinstance(node, ast.Name)}
         for helper in [*caller.body, *(top for piece in spare for top in piece.statements())]:
             if isinstance(helper, ast.FunctionDef) and helper.name not in {*named, *PART_OF}:
                 is_stub = isinstance(helper.body[-1], ast.Raise | ast.Pass) and len(helper.body) < 3
@@ -349,7 +347,7 @@ class Editor:
 
     def _calls_of(self, helper: ast.FunctionDef, caller: ast.FunctionDef) -> None:
         """As the key of a sort, or at the caller's end with whatever is at hand there."""
-        for node in (node for node in ast.walk(caller) if isinstance(node, ast.Call)):
+        for node in (node for node in walk(caller) if isinstance(node, ast.Call)):
             if re.match(r"sorted\(|\w+\.sort\(", self._text(node)):
                 start = self._text(node)[:-1] + (", " if node.args or node.keywords else "")
                 self._put(2, UNCALLED, node, f"{start}key={helper.name})")
@@ -379,7 +377,7 @@ class Editor:
                 continue
             kind = f"nothing is ever marked visited: {name} stays empty"
             kind = kind if name in searched else f"nothing is ever added to {name}"
-            for node in ast.walk(function):
+            for node in walk(function):
                 if isinstance(node, ast.If) and self._ran(node) and self._starts_line(node):
                     words = dict.fromkeys(WORD.findall(self._text(node.test)))
                     cells = [word for word in words if word in self.local]
@@ -403,7 +401,7 @@ class Editor:
                         self._add(3, node.lineno, LEFTOVER, *span, "pass")
                 value = self._text(node.value) if isinstance(node, ast.Assign) else None
                 is_start = value and not WORD.search(re.sub("False|True|set", "", value))
-                inside = (inner for each in later for inner in ast.walk(each))
+                inside = (inner for each in later for inner in walk(each))
                 loops = [each for each in inside if isinstance(each, ast.For | ast.While)]
                 targets = [(2, loop.body[0]) for loop in loops if is_start]
                 targets += [(5, each) for each in (*block[max(place - 2, 0) : place], *later[1:3])]
@@ -543,7 +541,7 @@ class Editor:
                     if re.fullmatch(pattern, word):
                         self._put(1, TEXT, node, *(f'"{each}"' for each in meant))
             case ast.BoolOp(ast.Or(), [left, ast.Name() | ast.Constant() as right]) if last := [
-                inner for inner in ast.walk(left) if isinstance(inner, ast.Compare)
+                inner for inner in walk(left) if isinstance(inner, ast.Compare)
             ][-1:]:
                 test = self.source[self._span(last[0])[0] : self._span(last[0].comparators[-1])[0]]
                 joint = "and" if "not" in test or "!=" in test else "or"

@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from minesweeper.engine.contract import CELLS, FUNCTIONS, PART_OF
-from minesweeper.engine.runner.pieces import Piece, called, is_placeholder, needed_by
+from minesweeper.engine.runner.pieces import Piece, called, is_placeholder, needed_by, walk
 
 DEFINES = re.compile(r"def |class |@|.*\blambda\b")
 LOOPS = {
@@ -34,7 +34,7 @@ CHANGE_NOTHING = {
 def outline(pieces: list[Piece]) -> dict[str, Any]:
     statements = {piece.line: piece.statements() for piece in pieces}
     contents = {
-        line: [node for statement in inside for node in ast.walk(statement)]
+        line: [node for statement in inside for node in walk(statement)]
         for line, inside in statements.items()
     }
     nodes: list[Any] = [node for inside in contents.values() for node in inside]
@@ -77,13 +77,13 @@ def outline(pieces: list[Piece]) -> dict[str, Any]:
 
 
 def _does_more_than_one_thing(attempt: ast.Try) -> bool:
-    inside = (node for statement in attempt.body for node in ast.walk(statement))
+    inside = (node for statement in attempt.body for node in walk(statement))
     return sum(isinstance(node, ast.If) + 2 * (type(node) in LOOPS) for node in inside) > 1
 
 
 def _hinted_names(nodes: list[ast.AST]) -> set[str]:
     hints = (getattr(node, "annotation", getattr(node, "returns", None)) for node in nodes)
-    inside = (node for hint in hints if hint for node in ast.walk(hint))
+    inside = (node for hint in hints if hint for node in walk(hint))
     return {node.id for node in inside if isinstance(node, ast.Name)}
 
 
@@ -127,7 +127,7 @@ def _clues(part: int, nodes: list[ast.AST]) -> dict[str, Any]:
 
 @cache
 def _calls(node: ast.AST) -> list[ast.Call]:
-    return [inner for inner in ast.walk(node) if isinstance(inner, ast.Call)]
+    return [inner for inner in walk(node) if isinstance(inner, ast.Call)]
 
 
 def _has_cycle(functions: list[ast.FunctionDef]) -> bool:
@@ -162,14 +162,14 @@ def _counts_twice(function: ast.FunctionDef) -> Iterator[int]:
         if isinstance(call.func, ast.Attribute) and call.func.attr == "add"
     }
     targets = set()
-    for node in ast.walk(function) if sizes else ():
+    for node in walk(function) if sizes else ():
         if isinstance(node, ast.Compare):
             sides = set(map(ast.unparse, [node.left, *node.comparators]))
             targets |= sides if sides & sizes else set()
     passed_on = [
         arg for call in _calls(function) if called(call) == function.name for arg in call.args
     ]
-    for node in [*passed_on, *(n for n in ast.walk(function) if isinstance(n, ast.AugAssign))]:
+    for node in [*passed_on, *(n for n in walk(function) if isinstance(n, ast.AugAssign))]:
         match node:
             case ast.BinOp(ast.Name(name), ast.Sub()) | ast.AugAssign(ast.Name(name), ast.Sub()):
                 if name in targets:
@@ -181,7 +181,7 @@ def _only_for_printing(nodes: list[ast.AST]) -> set[ast.AST]:
     prints = [node for node in nodes if isinstance(node, ast.Call) and "print" in called(node)]
     if not prints:
         return set()
-    printed = {inner for call in prints for inner in ast.walk(call)}
+    printed = {inner for call in prints for inner in walk(call)}
     used = {node.id for node in nodes if isinstance(node, ast.Name) and node not in printed}
     functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
     formatters = [
@@ -192,7 +192,7 @@ def _only_for_printing(nodes: list[ast.AST]) -> set[ast.AST]:
         and all(called(call) in {*CHANGE_NOTHING, "append"} for call in _calls(function))
     ]
     harmless = CHANGE_NOTHING | {function.name for function in formatters}
-    found = {node for function in formatters for node in ast.walk(function)}
+    found = {node for function in formatters for node in walk(function)}
     for function in functions:
         found |= _printing_in(function, harmless)
     return found
@@ -200,14 +200,14 @@ def _only_for_printing(nodes: list[ast.AST]) -> set[ast.AST]:
 
 def _printing_in(function: ast.FunctionDef, harmless: set[str]) -> set[ast.AST]:
     """Takes every variable to be for printing, then drops those that other statements read."""
-    nodes = list(ast.walk(function))
+    nodes = walk(function)
     names = [node for node in nodes if isinstance(node, ast.Name)]
     text = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     text -= {node.arg for node in nodes if isinstance(node, ast.arg)}
     text -= {name for n in nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
 
     def is_harmless(value: ast.AST) -> bool:
-        binds = any(isinstance(node, ast.NamedExpr | ast.Yield) for node in ast.walk(value))
+        binds = any(isinstance(node, ast.NamedExpr | ast.Yield) for node in walk(value))
         return not binds and all(called(call) in harmless for call in _calls(value))
 
     def only_prints(statement: ast.AST) -> bool:
@@ -226,7 +226,7 @@ def _printing_in(function: ast.FunctionDef, harmless: set[str]) -> set[ast.AST]:
         return False
 
     while True:
-        found = {inner for node in nodes if only_prints(node) for inner in ast.walk(node)}
+        found = {inner for node in nodes if only_prints(node) for inner in walk(node)}
         read = {n.id for n in names if n not in found and isinstance(n.ctx, ast.Load)}
         if not text & read:
             return found

@@ -96,6 +96,19 @@ def is_placeholder(function: ast.FunctionDef) -> bool:
     return True
 
 
+def walk(tree: ast.AST) -> list[ast.AST]:
+    """`ast.walk`, less `Load` and `Store`, in half the time."""
+    nodes = [tree]
+    for node in nodes:
+        for field in node._fields:
+            value = getattr(node, field, None)
+            if type(value) is list:
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+            elif field != "ctx" and isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes
+
+
 def called(call: ast.Call) -> str:
     return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
 
@@ -151,7 +164,7 @@ def names_bound(statement: ast.stmt) -> list[str]:
     if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
         return []
     names = []
-    for node in ast.walk(statement):
+    for node in walk(statement):
         match node:
             case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
                 names.append(name)
@@ -178,7 +191,7 @@ def _add_steps(tree: ast.Module, text: str) -> None:
             blocks += getattr(block, field, ())
     for_loops = sum(isinstance(block, ast.For) for block in blocks)
     if "lambda" in text or len(re.findall(r"\bfor\b", text)) > for_loops:
-        for node in list(ast.walk(tree)):
+        for node in walk(tree):
             if isinstance(node, ast.comprehension):
                 node.ifs.insert(0, _step(node.iter))
             elif isinstance(node, ast.Lambda):

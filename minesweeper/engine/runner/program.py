@@ -12,7 +12,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from minesweeper.engine.contract import FUNCTIONS
-from minesweeper.engine.runner.pieces import STEP, Piece
+from minesweeper.engine.runner.pieces import STEP, Piece, walk
 
 MAX_MESSAGE = 200
 MAX_LIST = 5_000  # items, where a board has 256
@@ -99,7 +99,7 @@ class Program:
         """The outermost loop that was running, a while loop if there is one."""
         lines = dict.fromkeys(reversed(stack))
         running = (piece for piece in self.pieces if any(line in piece.lines for line in lines))
-        nodes = [node for piece in running for top in piece.statements() for node in ast.walk(top)]
+        nodes = [node for piece in running for top in piece.statements() for node in walk(top)]
         loops = (
             node.lineno
             for kind in (ast.While, ast.For)
