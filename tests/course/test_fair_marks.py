@@ -172,11 +172,12 @@ def test_a_misspelt_or_unused_import_holds_nothing(marked):
 
 
 @pytest.mark.slow
-def test_pytest_stops_when_the_temporary_folder_is_full():
+def test_pytest_stops_when_the_temporary_folder_is_full(monkeypatch):
     start = (
         "import pytest, sys; from minesweeper.course import runner;"
         "runner.MIN_FREE_BYTES = 2**70; sys.exit(pytest.main(['tests/assignment']))"
     )
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     run = subprocess.run(
         [sys.executable, "-c", start], cwd=SHIPPED_LOGIC.parent, capture_output=True, text=True
     )

@@ -16,6 +16,7 @@ from tests.course.gallery import BASE, solution
 
 pytestmark = pytest.mark.slow
 
+leaves_the_worker_unharmed = pytest.mark.usefixtures("reused_workers")
 FULL = [10, 15, 15, 5, 5, 10]
 
 
@@ -66,12 +67,14 @@ def test_a_part_that_wrecks_the_folder_does_not_spoil_the_next(marked):
     assert scores(marked(solution(part4=wreck), parts=[4, 5, 6])) == [0, 5, 10]
 
 
+@leaves_the_worker_unharmed
 def test_an_endless_loop_is_named_by_its_line(marked):
     source = part4("index = 0", "while index < 256:", "    for _ in 'ab':", "        len('')")
     (failure,) = marked(source, parts=[4]).parts[0].failures
     assert (failure.line, failure.code) == (3, "while index < 256:")
 
 
+@leaves_the_worker_unharmed
 def test_a_loop_that_is_endless_on_some_boards_keeps_the_other_marks(marked):
     source = BASE[4].replace(
         "    return True", "    while not bomb_positions: pass\n    return True"
@@ -122,6 +125,7 @@ def test_a_stalled_machine_gives_the_model_answer_no_mark(marked, monkeypatch):
         "return 5",
     ],
 )
+@leaves_the_worker_unharmed
 def test_top_level_code_gets_a_note_and_costs_nothing(code, marked):
     report = marked(f"{solution()}\n{code}\n", parts=[3, 5, 6])
     assert scores(report) == [15, 5, 10]
@@ -129,6 +133,7 @@ def test_top_level_code_gets_a_note_and_costs_nothing(code, marked):
 
 
 @pytest.mark.parametrize("code", ["assert 1 == 2", "print(find_blanks([], 0))", "while 1: pass"])
+@leaves_the_worker_unharmed
 def test_the_checks_and_the_game_agree_on_the_line_that_stops_it(code, marked, tmp_path):
     report = marked(f"{solution()}\n{code}\n", parts=[4])
     with pytest.raises(LogicFault) as caught:
@@ -137,6 +142,7 @@ def test_the_checks_and_the_game_agree_on_the_line_that_stops_it(code, marked, t
 
 
 @pytest.mark.parametrize("body", ["return []", "return False", "return bomb_positions", "..."])
+@leaves_the_worker_unharmed
 def test_the_checks_and_the_game_agree_on_what_is_a_stub(body, marked, tmp_path):
     assert marked(part4(body), parts=[4]).parts[0].state is State.NOT_STARTED
     assert 4 in load_logic(tmp_path / "game_logic.py").unwritten
@@ -152,11 +158,13 @@ def test_the_checks_and_the_game_agree_on_what_is_a_stub(body, marked, tmp_path)
     ],
     ids=range(4),
 )
+@leaves_the_worker_unharmed
 def test_a_statement_that_goes_on_at_the_margin_is_kept_whole(extra, marked):
     report = marked(extra + BASE[4], parts=[4])
     assert (report.total, report.notes) == (5, ())
 
 
+@leaves_the_worker_unharmed
 def test_functions_after_an_exit_are_marked_and_a_main_block_is_not_run(marked):
     report = marked(
         f"import sys\nsys.exit()\n{solution()}\nif __name__ == '__main__':\n    input()\n"
@@ -182,6 +190,7 @@ def test_functions_after_an_exit_are_marked_and_a_main_block_is_not_run(marked):
         ("def number_values(grid, bomb_positions):", "def number_values(grid, bomb_positions)"),
     ],
 )
+@leaves_the_worker_unharmed
 def test_a_syntax_error_spoils_one_function_and_its_line_is_shown(old, new, marked):
     remark = '"""\ndef number_values(old, attempt):\nnot code\n"""\n'
     source = remark + solution(part2=BASE[2].replace(old, new)) + remark
@@ -192,6 +201,7 @@ def test_a_syntax_error_spoils_one_function_and_its_line_is_shown(old, new, mark
     assert new.splitlines()[0].strip() in source.splitlines()[failure.line - 1]
 
 
+@leaves_the_worker_unharmed
 def test_a_syntax_error_in_a_helper_is_blamed_for_the_part_that_needs_it(marked):
     source = solution(part3=BASE[3].replace("found = []", "found = ]"))
     report = marked(source, parts=[3, 4])
@@ -217,6 +227,7 @@ def test_how_and_where_the_file_was_saved_has_no_effect(saved, marked, monkeypat
 @pytest.mark.parametrize(
     "body", ["pass", "...", '"""To do."""', "raise NotImplementedError()", "return False"]
 )
+@leaves_the_worker_unharmed
 def test_an_unwritten_part_is_not_started(body, marked):
     report = marked(part4(body), parts=[4, 5])
     assert [(part.state, part.score, part.failures) for part in report.parts] == [
@@ -224,6 +235,7 @@ def test_an_unwritten_part_is_not_started(body, marked):
     ] * 2
 
 
+@leaves_the_worker_unharmed
 def test_a_misspelt_function_is_pointed_out(marked):
     (part,) = marked(BASE[4].replace("check_win_condition", "checkWinCondition"), parts=[4]).parts
     assert (part.failures[0].mistake.key, part.failures[0].line) == ("function-misnamed", 1)
@@ -238,6 +250,7 @@ def test_a_misspelt_function_is_pointed_out(marked):
     ],
     ids=["huge", "UTF-16", "deeply nested"],
 )
+@leaves_the_worker_unharmed
 def test_an_unusable_file_scores_nothing_and_says_why(content, cause, marked):
     report = marked(content)
     assert (report.total, report.max) == (0, 60)
@@ -256,6 +269,7 @@ def test_the_real_score_file_is_never_touched(marked, tmp_path):
     assert real.read_text() == "Ann,2024-01-02,3,True\n"
 
 
+@leaves_the_worker_unharmed
 def test_student_text_cannot_carry_escape_codes(marked):
     (failure,) = marked(part4("raise ValueError('\\x1b[2J\\ud800')"), parts=[4]).parts[0].failures
     assert r"\x1b[2J\ud800" in explain(failure)
