@@ -13,8 +13,8 @@ from gui.paint.field import Field
 from gui.paint.fonts import BODY, SMALL, STRONG
 from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
+from gui.screens.home import Home
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
-from gui.screens.play import PlayScreen
 from gui.screens.section import draw_tabs
 from gui.theme import mix
 from gui.ui import Button, Screen
@@ -183,7 +183,7 @@ def _line(start: int, end: int, cols: int) -> Iterator[int]:
 
 
 class AnalysisScreen(DrawingScreen):
-    def __init__(self, home: PlayScreen) -> None:
+    def __init__(self, home: Home) -> None:
         self.ui, self._home = home.ui, home
         self._position = Sheet(POSITION_PALETTE, 1)
         self._layout = Sheet(LAYOUT_PALETTE, Face.MINE)

@@ -1,10 +1,7 @@
 """The card beside a game. It says one thing: how the game ended, the help on show, or the goal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from gui.background import result_of
 from gui.paint import widgets
@@ -16,6 +13,7 @@ from gui.paint.widgets import Flow, Scroller
 from gui.preferences import Preferences
 from gui.screens import parts
 from gui.screens.current import BestTimes, CurrentGame
+from gui.screens.home import Home
 from gui.theme import mix
 from minesweeper.engine.logic import LogicFault
 from minesweeper.play import daily, display
@@ -24,16 +22,13 @@ from minesweeper.play.game import Status
 from minesweeper.play.record import MAX_NAME, Unranked
 from minesweeper.records.store import GameSummary
 
-if TYPE_CHECKING:
-    from gui.screens.play import PlayScreen
-
 WIDE = 440  # from this width on, the buttons stand beside the words
 BUTTONS = 190  # their width there
 PADDING = 16
 
 
 class Panel:
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Home) -> None:
         self._ui, self._current, self._do = screen.ui, screen.current, screen
         self.name = Field("Your name", "", MAX_NAME)
         self.refusal = ""  # why the help that was asked for cannot be given

@@ -13,9 +13,9 @@ from gui.paint.fonts import BODY, CAPITALS, FIGURE, HEADING, SMALL, STRONG, Font
 from gui.paint.widgets import Flow
 from gui.screens import parts
 from gui.screens.history import HistoryPage
+from gui.screens.home import Home
 from gui.screens.layout import GAP, MARGIN
 from gui.screens.learn import DrillSeries, ExerciseScreen, start_lesson
-from gui.screens.play import PlayScreen
 from gui.screens.section import Section, Tab
 from gui.screens.statistics import StatisticsPage
 from minesweeper.engine.wording import date_text
@@ -36,7 +36,7 @@ ROW = 28
 class ProgressScreen(Section):
     title = "Progress"
 
-    def __init__(self, home: PlayScreen, tab: str) -> None:
+    def __init__(self, home: Home, tab: str) -> None:
         self.ui, self.home, self._tab = home.ui, home, tab
         self._coach, self._games = CoachPage(self), HistoryPage(self)
         self._pages: dict[str, Tab] = {

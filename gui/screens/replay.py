@@ -15,8 +15,8 @@ from gui.paint.canvas import Canvas, Command
 from gui.paint.fonts import BODY, SMALL, STRONG
 from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
+from gui.screens.home import Home
 from gui.screens.layout import GAP, MARGIN, SIDE, bar_and_body, natural_size
-from gui.screens.play import PlayScreen
 from gui.screens.playback import Playback
 from gui.theme import Theme
 from gui.ui import UI, Screen
@@ -130,7 +130,7 @@ class PlaybackScreen(Screen):
 class ReplayScreen(PlaybackScreen):
     def __init__(
         self,
-        home: PlayScreen,
+        home: Home,
         record: Record,
         grading: Future[Review] | None = None,
         clicks: Future[ClickComparison] | None = None,

@@ -1,10 +1,7 @@
 """What every section has: the top bar, a page that scrolls, and a place for a problem."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from gui.paint import widgets
 from gui.paint.box import Box
@@ -12,13 +9,11 @@ from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.fonts import BODY, HEADING, STRONG
 from gui.paint.widgets import Flow, Scroller
 from gui.screens import parts
+from gui.screens.home import Home
 from gui.screens.layout import BAR, MARGIN, UNDER_BAR
 from gui.ui import Screen
 from minesweeper.engine.errors import MinesweeperError
 from minesweeper.records.history import Entry
-
-if TYPE_CHECKING:
-    from gui.screens.play import PlayScreen
 
 ROOMY = 800  # a narrower bar has no icons on its tabs
 ROOM_FOR_THEME = 680  # Settings has it too
@@ -32,7 +27,7 @@ def has_analysis_tab(canvas: Canvas) -> bool:
     return canvas.box.width >= ROOM_FOR_ANALYSIS
 
 
-def draw_tabs(canvas: Canvas, bar: Box, home: PlayScreen, shown: str) -> Box:
+def draw_tabs(canvas: Canvas, bar: Box, home: Home, shown: str) -> Box:
     """The right of the top bar, which leads to every section. Returns the room that is left."""
     theme, is_roomy = canvas.theme, bar.width >= ROOMY
     sections: dict[str, tuple[str, Command]] = {
@@ -67,7 +62,7 @@ def draw_tabs(canvas: Canvas, bar: Box, home: PlayScreen, shown: str) -> Box:
 class Section(Screen):
     title: str
 
-    def __init__(self, home: PlayScreen) -> None:
+    def __init__(self, home: Home) -> None:
         self.ui, self.home = home.ui, home
         self._scroller = Scroller("Scroll the page")
         self._problem = ""
