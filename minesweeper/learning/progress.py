@@ -64,7 +64,7 @@ class Progress:
     # The coach
 
     def study(self, history: History) -> int:
-        """Look over some of the latest games, newest first. Returns how many are still to see."""
+        """Look over some of the latest games, oldest first. Returns how many are still to see."""
         latest = {
             f"{entry.played.isoformat()} {entry.id}": entry
             for entry in history.games(LATEST_GAMES, min_clicks=2)  # the first dig is no decision
@@ -76,7 +76,7 @@ class Progress:
         drills: list[Drill] = []
         deadline = time.monotonic() + BATCH_SECONDS
         while unseen and time.monotonic() < deadline:
-            key, decisions = unseen.pop(0), list[Decision]()
+            key, decisions = unseen.pop(), list[Decision]()
             with suppress(MinesweeperError):  # one unreadable game must not silence the coach
                 decisions = coach.decisions(history.record(latest[key].id))
             games[key] = coach.tallies(decisions)

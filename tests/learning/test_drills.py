@@ -156,5 +156,8 @@ def test_two_processes_lose_no_tick():
 
 
 def test_the_oldest_drills_make_room(monkeypatch):
+    games = [played(seed, "1-1", 0.7, 8) for seed in range(6)]
     monkeypatch.setattr(progress, "MAX_DRILLS", 2)
-    assert len(studied(played(seed, "1-1", 0.7, 8) for seed in range(6)).drills()) == 2
+    kept = studied(games).drills()
+    latest = [decision for game in games[-2:] for decision in coach.decisions(game)]
+    assert len(kept) == 2 and set(kept) <= set(map(Drill.of, latest))
