@@ -113,9 +113,11 @@ def test_the_next_run_removes_a_killed_runs_code_but_not_a_live_runs(
     temporary = write(tmp_path / "temporary", {})
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
-    write(tmp_path, {"class.zip": {"bo/game_logic.py": CORRECT}})
+    write(tmp_path, {"class.zip": {"bo/game_logic.py": CORRECT}, "ada.py": STUB})
     waits = (
-        "import sys; from minesweeper import cli; from minesweeper.course.marking import marker;"
+        "import sys; from minesweeper import cli;"
+        "from minesweeper.course.marking import job, marker;"
+        "job.reference_cases = lambda path: None;"
         "marker.check_file = lambda *a, **k: [print('waits', file=sys.__stderr__), input()];"
         "cli.main(sys.argv[1:])"
     )

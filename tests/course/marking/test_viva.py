@@ -8,7 +8,7 @@ import sys
 import zipfile
 from collections import Counter
 from copy import deepcopy
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -64,9 +64,14 @@ class WithBackwardsSets(ast.NodeTransformer):
         return self.visit_Set(node)
 
 
-@lru_cache(maxsize=4)  # a file's questions share their calls
-def observe(source, scene, kind_of_set):
-    """Makes the call that the page prints. Returns each event, and how it ended."""
+@cache
+def compiled(source):
+    tree = ast.fix_missing_locations(WithBackwardsSets().visit(ast.parse(source)))
+    return compile(tree, "student", "exec")
+
+
+def observe(source, scene, kind_of_set, variable):
+    """Makes the printed call. Returns each event, with what `variable` held, and how it ended."""
     random.seed(3 if kind_of_set is set else 5)  # neither picks a cell twice
     Path("high_scores.csv").write_text(scene.file)
     call, numbers = scene.text.split("`")[1], list(map(int, re.findall(r"\d+", scene.text)))
@@ -78,8 +83,7 @@ def observe(source, scene, kind_of_set):
         given["grid"] = [it if it == "b" else int(it) for it in cells]
     names = {"__name__": __name__, "__file__": str(Path("game_logic.py").resolve())}
     names["set"] = kind_of_set
-    tree = ast.fix_missing_locations(WithBackwardsSets().visit(ast.parse(source)))
-    exec(compile(tree, "student", "exec"), names)
+    exec(compiled(source), names)
     events = []
 
     def watch(frame, event, arg):
@@ -87,14 +91,7 @@ def observe(source, scene, kind_of_set):
             return None
         if len(events) > 3_000:
             raise Runaway
-        held = {}
-        if len(events) < 1_000:
-            held = {name: names[name] for name in frame.f_code.co_names if name in names}
-            held = {
-                name: deepcopy(it) if hasattr(it, "__len__") and len(it) < 9 else it
-                for name, it in (held | frame.f_locals).items()
-                if not isinstance(it, type)
-            }
+        held = deepcopy(frame.f_locals.get(variable, names.get(variable))) if variable else None
         events.append((event, frame, frame.f_lineno, held))
         return watch
 
@@ -122,7 +119,8 @@ def true_answer(source, question, kind_of_set):
         lines, at = source.split("\n"), int(found[1]) - 1
         lines[at] = lines[at].removesuffix(lines[at].lstrip()) + "pass"
         source = "\n".join(lines)
-    events, ending = observe(source, question.scene, kind_of_set)
+    asked = re.match(r"What does `(.*?)` hold", question.text)
+    events, ending = observe(source, question.scene, kind_of_set, asked and asked[1])
 
     def calls_of(function):
         return [it for it in events if it[0] == "call" and it[1].f_code.co_name == function]
@@ -132,14 +130,14 @@ def true_answer(source, question, kind_of_set):
         _, frame, line, _ = next(it for it in events if it[0] == "return" and it[1] in frames)
         return f"Call {frames.index(frame) + 1}, on line {line}."
     if found := re.search(r"`(.*)` hold at the start of call (\d) of `(\w+)`", question.text):
-        held = calls_of(found[3])[int(found[2]) - 1][3]
+        value = calls_of(found[3])[int(found[2]) - 1][3]
     elif found := re.search(r"`(.*)` hold just after line (\d+) .* the (\w+) time", question.text):
         runs = [n for n, it in enumerate(events) if (it[0], it[2]) == ("line", int(found[2]))]
         at = runs[["first", "second", "third", "fourth"].index(found[3])]
-        held = next(it[3] for it in events[at + 1 :] if it[1] is events[at][1])
+        value = next(it[3] for it in events[at + 1 :] if it[1] is events[at][1])
     else:
         return ending
-    if isinstance(value := held[found[1]], set):
+    if isinstance(value, set):
         return f"`{{{', '.join(map(repr, sorted(value)))}}}`" if value else "An empty set."
     return f"`{list(value) if type(value).__name__ == 'deque' else value!r}`"
 
