@@ -9,8 +9,6 @@ from minesweeper.engine.settings import FirstClick, Settings
 from minesweeper.solver.odds import analyse
 from minesweeper.solver.odds.constraints import grid_of, settle
 
-_SHOWN = [*range(16), *[None] * 16]
-
 
 class QuickGame:
     """A game that starts with a dig on `first`, held as `ByteBoard` planes."""
@@ -28,7 +26,8 @@ class QuickGame:
         self.settings = Settings(rows, cols, mines, first_click=first_click, seed=seed)
         self.mines = layout or scatter(self.settings, first, random_source(self.settings))
         self._grid = grid_of(rows, cols)
-        self._numbers = self._grid.around(_plane(self.mines)) & self._grid.everywhere * 0xFF
+        self._mined = _plane(self.mines)
+        self._numbers = self._grid.around(self._mined) & self._grid.everywhere * 0xFF
         self._opened = self._flagged = 0
         self.dig({first})
 
@@ -39,8 +38,7 @@ class QuickGame:
     @property
     def position(self) -> Position:
         hidden = self._grid.everywhere ^ self._opened
-        cells = self._grid.unpack(self._numbers | hidden << 4)
-        return Position(*self.settings.shape, tuple(map(_SHOWN.__getitem__, cells)))
+        return Position(*self.settings.shape, self._grid.showing(self._mined, hidden))
 
     def dig(self, cells: Set[int]) -> None:
         """Open safe cells, and the neighbours of every zero."""

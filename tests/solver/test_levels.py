@@ -1,6 +1,7 @@
 """Boards by level, graded with plain sets. Only the exact solver is shared with the dealer."""
 
 from itertools import permutations, product
+from random import Random
 from zlib import crc32
 
 import pytest
@@ -52,6 +53,32 @@ def test_a_board_needs_the_logic_of_its_level_and_no_more(preset, level):
         assert (len(mines), mines & {first, *touching(rows, cols, first)}) == (count, set())
         assert graded(rows, cols, mines, first) == level
     assert deal(settings, first) == mines
+
+
+@pytest.mark.parametrize(
+    ("shape", "level"),
+    [
+        ((9, 9, 10), "evil"),
+        ((16, 16, 20), "evil"),
+        ((30, 30, 225), "easy"),
+        ((9, 9, 35), "medium"),
+        ((9, 9, 35), "hard"),
+    ],
+)
+def test_a_level_that_chance_seldom_gives_is_still_dealt(monkeypatch, shape, level):
+    monkeypatch.setattr(no_guess, "random_source", lambda _: Random(1))
+    rows, cols, count = shape
+    mines = deal(Settings(*shape, level=level), 40)
+    assert (len(mines), mines & {40, *touching(rows, cols, 40)}) == (count, set())
+    assert graded(rows, cols, mines, 40) == level
+
+
+def test_a_seed_gets_its_level_even_if_wide_moves_find_none(monkeypatch):
+    monkeypatch.setattr(no_guess, "WIDE_MOVES", 10)
+    settings = Settings(9, 9, 10, seed=1, level="evil")
+    mines = deal(settings, 40)
+    assert graded(9, 9, mines, 40) == "evil"
+    assert deal(settings, 40) == mines
 
 
 def test_a_level_that_the_board_has_no_room_for_is_refused():

@@ -9,13 +9,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
 from math import inf
 from random import Random
 from time import thread_time
 
 from minesweeper.engine.errors import InputError
-from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.position import Position
 from minesweeper.engine.scatter import protected_cells, random_source
 from minesweeper.engine.settings import Level, Settings
@@ -26,6 +24,7 @@ from minesweeper.solver.no_guess.playthrough import (
     choose,
 )
 from minesweeper.solver.odds import analyse
+from minesweeper.solver.odds.constraints import grid_of
 
 # The clock can only end the search. All else is counted, so a seed's board is the same anywhere.
 TIME_LIMIT = 1.7  # of this thread's own work, so that a busy machine gives the same answer
@@ -33,8 +32,14 @@ REDEAL_CELLS = 100_000
 REDEAL_DENSITY = 0.25
 MAX_REDEALS = 500
 LEVEL_REDEALS = {"easy": 50, "medium": 5, "hard": 2, "evil": 0}  # times as many; evil is too rare
+UNSEEDED_REDEALS = 10  # times as many, at most
 REPAIRED_DEALS = 50
 STUCK_NUMBERS_PER_CHANGE = 12
+WIDE_MOVES = 20_000  # of mines, towards a level
+MIXED_MOVES = 300  # of each kind, in one search
+SEARCHES = 25  # each from a new board, since one can get stuck
+REACH = 4  # of the area around the first dig that most mixed moves change
+CROWDED = 0.36  # the density up to which they draw mines into it
 
 
 class CannotDeal(InputError):
@@ -77,30 +82,62 @@ class _Dealer:
         self.grid = BitBoard(settings.rows, settings.cols)
         self.movable = self.grid.everything ^ self.grid.pack(_kept_clear(settings, first))
 
-    def of_any_level(self) -> int:
+    def of_any_level(self, wins: Callable[[Playthrough], bool] = Playthrough.solve) -> int:
         for _ in range(_redeals(self.settings)):
-            if (play := self._fresh()).solve():
+            if wins(play := self._fresh()):
                 return play.mines
         for _ in range(REPAIRED_DEALS):
             play = self._fresh()
             for _ in range(self.settings.cells):
                 # A repair can spoil an earlier step, so the board is played once more.
-                if play.solve() and (play := self._begun(play.mines)).solve():
+                if wins(play) and wins(play := self._begun(play.mines)):
                     return play.mines
                 self._check_time()
                 _repair(play, self.movable, self.random)
         raise CannotDeal(self.settings)
 
     def of_level(self, level: Level) -> int:
-        wanted = EFFORTS[level]
-        for _ in range(_redeals(self.settings) * LEVEL_REDEALS[level]):
+        wanted, seeded = EFFORTS[level], self.settings.seed is not None
+        rounds = LEVEL_REDEALS[level] if seeded else min(LEVEL_REDEALS[level], UNSEEDED_REDEALS)
+        for _ in range(_redeals(self.settings) * rounds):
             if effort(play := self._fresh(), wanted[-1]) in wanted:
                 return play.mines
-        any_level = replace(self.settings, level=None, seed=self.random.getrandbits(62))
-        mines = _Dealer(any_level, self.first, self.deadline).of_any_level()
-        if moved := moved_to_level(level, mines, self.movable, self._begun, self.random):
-            return moved
+        wide = [(4, self.movable)]
+        if seeded:  # slower, but a seed's board is the one that wide moves find, if they find any
+            any_level = replace(self.settings, level=None, seed=self.random.getrandbits(62))
+            mines = _Dealer(any_level, self.first, self.deadline).of_any_level()
+            if found := self._moved_to(wanted, mines, wide * WIDE_MOVES):
+                return found
+        # Hard moments have to follow one another, which is likeliest while little is open.
+        nearby = self.grid.pack([self.first])
+        for _ in range(REACH):
+            nearby = self.grid.near(nearby) & self.grid.everything
+        mixed = wide + [(count, nearby & self.movable) for count in (1, 2)]
+        for _ in range(SEARCHES):
+            mines = self.of_any_level(_is_easy if level == "easy" else Playthrough.solve)
+            if found := self._moved_to(wanted, mines, mixed * MIXED_MOVES):
+                return found
         raise CannotDeal(self.settings)
+
+    def _moved_to(self, wanted: range, mines: int, moves: list[tuple[int, int]]) -> int | None:
+        """Move so many mines in or into each area, keeping what is no further from `wanted`."""
+
+        def distance(layout: int, furthest: float) -> float:
+            found = effort(self._begun(layout), wanted[-1] + furthest)
+            return inf if found is None else max(wanted[0] - found, found - wanted[-1], 0)
+
+        left = distance(mines, inf)
+        for most, area in moves:
+            if not left:
+                return mines
+            inside, free = mines & area, area & ~mines
+            is_crowded = inside.bit_count() > CROWDED * area.bit_count()
+            source = inside if is_crowded else mines ^ inside or inside
+            count = min(most, source.bit_count(), free.bit_count())
+            moved = mines ^ choose(source, count, self.random) ^ choose(free, count, self.random)
+            if (now := distance(moved, left)) <= left:
+                mines, left = moved, now
+        return None
 
     def _fresh(self) -> Playthrough:
         return self._begun(choose(self.movable, self.settings.mines, self.random))
@@ -166,7 +203,7 @@ def _should_fill(play: Playthrough, frontier: int, random: Random) -> bool:
     return safe_ahead / play.undecided.bit_count() < safe_in_all / play.grid.cells
 
 
-# How much logic a board needs, and the search for one that needs just so much.
+# How much logic a board needs.
 
 # Effort is 0 for one number throughout, 1 for two numbers, and else 1 more than the hard moments.
 EFFORTS: dict[Level, range] = {
@@ -175,11 +212,9 @@ EFFORTS: dict[Level, range] = {
     "hard": range(2, 4),
     "evil": range(4, 10_000),
 }
-MINES_MOVED = 4
-MAX_TRIES = 20_000
 
 
-def effort(play: Playthrough, most: int) -> int | None:
+def effort(play: Playthrough, most: float) -> int | None:
     """Plays by the easiest reasoning. None if that takes a guess, or more than `most`."""
     hard_moments, compares = 0, False
     while True:
@@ -195,45 +230,20 @@ def effort(play: Playthrough, most: int) -> int | None:
         play.undecided ^= decided
 
 
+def _is_easy(play: Playthrough) -> bool:
+    return effort(play, most=0) == 0
+
+
 def _provable(play: Playthrough) -> int:
     """Every cell that can be proven, provided that a safe one is among them."""
     # Mines further off change no deduction, and without them the same moment is recognised.
-    nearby = play.mines & play.grid.near(play.grid.near(play.undecided))
+    nearby = play.mines & play.grid.near(play.undecided)
     return _provable_among(play.grid, play.undecided, nearby)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _provable_among(grid: BitBoard, undecided: int, mines: int) -> int:
-    rows, numbers = grid.cells // grid.cols, [0] * grid.cells
-    around = neighbour_table(rows, grid.cols)
-    for cell in chain.from_iterable(around[mine] for mine in grid.unpack(mines)):
-        numbers[cell] += 1
-    hidden = grid.unpack(undecided | mines)
-    shown = tuple(None if cell in hidden else number for cell, number in enumerate(numbers))
-    found = analyse(Position(rows, grid.cols, mines.bit_count(), shown))
+    board = grid_of(grid.rows, grid.cols)
+    shown = board.showing(*(board.pack(grid.as_bytes(bits)) for bits in (mines, undecided | mines)))
+    found = analyse(Position(grid.rows, grid.cols, mines.bit_count(), shown))
     return grid.pack(found.safe | found.mines) & undecided if found.exact and found.safe else 0
-
-
-def moved_to_level(
-    level: Level,
-    mines: int,
-    movable: int,
-    begun: Callable[[int], Playthrough],
-    random: Random,
-) -> int | None:
-    """Move a few mines at a time, keeping what is no further from the level. `begun` may raise."""
-    wanted = EFFORTS[level]
-
-    def distance(layout: int) -> float:
-        found = effort(begun(layout), EFFORTS["evil"].stop)
-        return inf if found is None else max(wanted[0] - found, found - wanted[-1], 0)
-
-    left = distance(mines)
-    for _ in range(MAX_TRIES):
-        if not left:
-            return mines
-        count = min(MINES_MOVED, mines.bit_count(), (movable ^ mines).bit_count())
-        moved = mines ^ choose(mines, count, random) ^ choose(movable ^ mines, count, random)
-        if (now := distance(moved)) <= left:
-            mines, left = moved, now
-    return None

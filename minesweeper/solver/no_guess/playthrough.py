@@ -7,16 +7,18 @@ decides a cell that the player could not decide from the numbers.
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import compress
 from random import Random
 
 MOST_AROUND_A_NUMBER = 8
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
 class BitBoard:
     """Sets of cells as big integers. A spare bit after each row stops shifts from wrapping."""
 
     def __init__(self, rows: int, cols: int) -> None:
-        self.cols = cols
+        self.rows, self.cols = rows, cols
         self.cells = rows * cols
         self.stride = cols + 1
         self.everything = sum(((1 << cols) - 1) << (row * self.stride) for row in range(rows))
@@ -25,8 +27,13 @@ class BitBoard:
         return sum(1 << (cell + cell // self.cols) for cell in cells)
 
     def unpack(self, bits: int) -> frozenset[int]:
-        digits = enumerate(reversed(f"{bits:b}"))
-        return frozenset(bit - bit // self.stride for bit, digit in digits if digit == "1")
+        return frozenset(compress(range(self.cells), self.as_bytes(bits)))
+
+    def as_bytes(self, bits: int) -> bytearray:
+        """A 0 or a 1 for each cell."""
+        digits = bytearray(f"{bits:0{self.rows * self.stride}b}"[::-1], "ascii")
+        del digits[self.cols :: self.stride]
+        return digits.translate(_DIGIT_VALUES)
 
     def near(self, bits: int) -> int:
         """These cells and all that touch them. Spare bits may be set too."""

@@ -87,6 +87,7 @@ def constraints_by_cell(constraints: Iterable[Constraint]) -> dict[int, list[int
 # and additions count every cell's neighbours. A *plane* is such an integer with only 0s and 1s.
 
 _BYTE_FOR = {None: 16} | {number: number for number in range(9)}
+_NUMBER_FOR = [*range(16), *[None] * 16]
 _MAX_ROUNDS = 100  # a longer chain of deductions is cheaper to finish by counting layouts
 
 
@@ -122,6 +123,11 @@ class ByteBoard:
     def beside(self, plane: int, within: int) -> int:
         """The cells of the plane `within` that touch `plane`."""
         return (self.around(plane) + self._fifteens) >> 4 & within
+
+    def showing(self, mines: int, hidden: int) -> tuple[int | None, ...]:
+        """The numbers of the position that these planes make."""
+        cells = self.unpack(self.around(mines) & self._fifteens | hidden << 4)
+        return tuple(map(_NUMBER_FOR.__getitem__, cells))
 
 
 grid_of = lru_cache(maxsize=16)(ByteBoard)
