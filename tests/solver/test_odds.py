@@ -116,8 +116,15 @@ def test_an_impossible_position_names_the_cause(position, cause):
         analyse(position)
 
 
-def test_the_callers_decimal_context_does_not_matter():
-    position = mid_game(16, 30, 99, seed=3)
+def test_the_decimals_of_large_boards_match_brute_force(monkeypatch):
+    monkeypatch.setattr(counting, "_MOST_CELLS_FOR_FLOATS", -1)
+    for position in small_positions(200):
+        assert_matches_brute_force(position, oracle.all_layouts(position))
+
+
+@pytest.mark.parametrize("shape", [(16, 30, 99), (60, 60, 700)])
+def test_the_callers_decimal_context_does_not_matter(shape):
+    position = mid_game(*shape, seed=3)
     expected = analyse(position)
     with decimal.localcontext(prec=2, Emax=9, traps=[decimal.Inexact]):
         assert analyse(position) == expected

@@ -122,7 +122,7 @@ class ByteBoard:
 
     def beside(self, plane: int, within: int) -> int:
         """The cells of the plane `within` that touch `plane`."""
-        return (self.around(plane) + self._fifteens) >> 4 & within
+        return (self.around(plane) + self._fifteens) >> 4 & within  # any count carries
 
     def showing(self, mines: int, hidden: int) -> tuple[int | None, ...]:
         """The numbers of the position that these planes make."""
