@@ -1,6 +1,7 @@
 """Gives the tests `logic` and `check`, and ends with the table of marks. No need to read on."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,9 +53,9 @@ def pytest_runtest_makereport(call):
     yield
 
 
-@pytest.fixture(scope="session")
-def check(request):
-    """The chosen parts are checked together, as `mark` checks them."""
+@pytest.fixture(scope="session", autouse=True)
+def marking(request):
+    """The chosen parts are checked together, as in `mark`, while the first example runs."""
     path = logic_file(request.config)
     try:
         chosen = request.config.getoption("rubric")
@@ -63,8 +64,14 @@ def check(request):
         pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
     tests = [test for test in request.session.items if "check" in test.fixturenames]
     parts = [int(match[1]) for test in tests if (match := re.match(r"test_part([1-6])", test.name))]
+    with ThreadPoolExecutor() as pool:
+        yield pool.submit(check_file, path, rubric=rubric, parts=parts) if tests else None
+
+
+@pytest.fixture(scope="session")
+def check(request, marking):
     try:
-        report = request.config.stash[REPORT] = check_file(path, rubric=rubric, parts=parts)
+        report = request.config.stash[REPORT] = marking.result()
     except HostError as error:
         pytest.exit(str(error), returncode=pytest.ExitCode.INTERNAL_ERROR)
     results = {result.part: result for result in report.parts}
