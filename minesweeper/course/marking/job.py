@@ -1,10 +1,11 @@
 """One run of `mark`, from the submissions to the folder of results."""
 
+import gc
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -47,11 +48,14 @@ class Job:
 
     def run(self, track: Track, say: Callable[[str], object]) -> Summary:
         """`track` shows the progress through so many."""
-        with marks_folder.owned(self.out), _scratch_folder() as scratch:
-            if not self.sandboxed:
-                return self._run(track, WorkerHost(scratch), scratch)
-            with closing(Sandbox(scratch, say)) as sandbox:
-                return self._run(track, sandbox, scratch)
+        with marks_folder.owned(self.out), _scratch_folder() as scratch, ExitStack() as stack:
+            # A large class is millions of objects, which the collector would go over and over.
+            stack.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(100_000)
+            host = WorkerHost(scratch)
+            if self.sandboxed:
+                host = stack.enter_context(closing(Sandbox(scratch, say)))
+            return self._run(track, host, scratch)
 
     def _run(self, track: Track, host: WorkerHost, scratch: Path) -> Summary:
         out, book, before = self.out, self.gradebook, self._class_before(scratch)
