@@ -14,7 +14,7 @@ from minesweeper.engine.position import Position
 from minesweeper.solver.odds import analyse
 
 # Rows, columns, mines, positions, and runs of each.
-WORKLOADS = [(16, 30, 99, 300, 3), (100, 100, 2000, 15, 1)]
+WORKLOADS = [(16, 30, 99, 300, 3), (100, 100, 2000, 15, 2)]
 PEER_HIDDEN = 10
 
 
