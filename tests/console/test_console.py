@@ -142,6 +142,7 @@ def test_hints_odds_verdict_and_retry(console):
         assert text in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -273,6 +274,7 @@ def test_output_that_cannot_be_written_is_one_line():
     assert done.stderr == b"minesweeper: [Errno 28] No space left on device\n"
 
 
+@pytest.mark.slow
 def test_the_daily_board_asks_for_no_size_and_ends_with_a_line_to_share(console):
     game = Session.of_day(date.today(), name="Ada").game
     row, col = divmod(min(game.mines), game.settings.cols)

@@ -30,6 +30,7 @@ def faulty(part, name):
     return next(entry.source for entry in FAULTY if (entry.part, entry.name) == (part, name))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "right", "wrong", "kind"),
     [
@@ -74,6 +75,7 @@ def test_two_slips_earn_half(mark):
     assert mark(TWO_SLIPS, 3).score == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "right", "wrong", "kind", "code"),
     [

@@ -42,12 +42,14 @@ def play_both(rows, cols, density, seed, logic=None):
         assert game.bbbv_done == game.bbbv
 
 
+@pytest.mark.slow
 @settings(derandomize=True, database=None, deadline=None, max_examples=120)
 @given(SIDES, SIDES, st.sampled_from([0.01, 0.05, 0.12, 0.2, 0.6]), st.integers(0, 10**6))
 def test_any_game_matches_the_oracle(rows, cols, density, seed):
     play_both(rows, max(cols, 3 - rows), density, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "cols"), [(100, 100), (1, 100), (100, 1)])
 def test_the_largest_boards_match_the_oracle(rows, cols):
     play_both(rows, cols, 0.02, seed=1)

@@ -116,6 +116,7 @@ def test_the_engine_has_no_win_check_of_its_own(logic_with):
     assert game.status is Status.PLAYING
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "part", "line", "cause"),
     [
@@ -151,6 +152,7 @@ def test_a_broken_file_is_named_and_the_board_is_unchanged(logic_with, code, par
     assert game.position == Game().position
 
 
+@pytest.mark.slow
 def test_the_game_goes_on_after_a_loop_that_swallows_every_exception(logic_with):
     logic = logic_with("""
         def find_blanks(grid, blank_index):
@@ -176,6 +178,7 @@ def test_only_a_live_breakpoint_lifts_the_guard(logic_with):
     assert isinstance(logic_with("# breakpoint()"), GuardedLogic)
 
 
+@pytest.mark.slow
 def test_a_slow_start_of_python_is_not_held_against_the_move(logic_with, monkeypatch):
     monkeypatch.setattr("minesweeper.engine.logic.MOVE_SECONDS", 1)
     monkeypatch.setattr(child, "START", f"import time; time.sleep(1.1){child.START}")

@@ -123,6 +123,7 @@ def test_the_failing_input_is_stepped_from_the_dialog_and_follows_the_file(start
     assert "It returned [165]" in player.words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1366, 688), (520, 500)])
 def test_a_correct_search_is_stepped_both_ways_from_any_blank(start_window, edit, size):
     edit("\nMINE = True\n")

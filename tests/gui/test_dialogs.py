@@ -143,6 +143,7 @@ def test_a_data_folder_that_cannot_be_written_does_not_stop_play(start_window, h
     assert player.game.status is Status.WON
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SMALLEST, (620, 500), (640, 1000), (1920, 1080)])
 @pytest.mark.parametrize("keys", ["", "b", "comma", "f1", "s", "s h", "v", "l", "y"])
 def test_tab_reaches_every_control_and_brings_it_into_sight(start_window, size, keys):

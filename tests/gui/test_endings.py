@@ -170,6 +170,7 @@ def test_a_small_window_shows_the_board_alone_with_hints_and_verdicts(start_wind
     assert player.game.status is Status.PLAYING
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SMALLEST, (956, 686), (1366, 688)])
 def test_a_fifth_win_fits(start_window, size):
     player = start_window(DENSE)

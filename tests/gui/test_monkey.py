@@ -58,6 +58,7 @@ def sketch(canvas):
     return image
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seed, way", list(enumerate(["Play", "Play", "Learn/Holes", "Daily", "Progress", "Analysis"]))
 )

@@ -23,6 +23,7 @@ def played(player):
     return statistics(player.current.store.history, CROWDED).played
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", ["1", "f2", "f2 3 f2", "f3", "b 2", "ctrl+v", "y enter"])
 def test_a_game_that_was_left_comes_back_ranked_with_its_clock(player, keys):
     player.clipboard = codes.encode(player.current.session.record)

@@ -202,6 +202,7 @@ def test_corner_clicks_hit_on_a_dense_screen_after_a_resize(launch, home, dpi):
         assert (program.close(), program.errors) == (0, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("oddity", [{"depth": 16}, {"without": ["RANDR"]}], ids=str)
 def test_it_plays_on_a_bare_remote_desktop(tmp_path, oddity):
     (tmp_path / "layout.txt").write_text(CORNERS)

@@ -130,6 +130,7 @@ def test_an_editors_process_is_kept_and_shown_the_output():
     assert run(sys.executable, "-c", editor, cwd=ROOT).stderr == "1 '\\u0141\\n'\n"
 
 
+@pytest.mark.slow
 def test_an_arm64_python_without_a_wheel_is_told_to_use_x64(tmp_path, monkeypatch):
     monkeypatch.setattr("sysconfig.get_platform", lambda: "win-arm64")
     monkeypatch.setenv("PIP_NO_INDEX", "1")

@@ -10,6 +10,7 @@ def advice(games, weak=None, **habit):
     return coach.advise([coach.tallies(coach.decisions(played(n, weak, **habit))) for n in games])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("weak", "habit", "word"),
     [("1-1", {"misses": 0.7}, "missed"), ("reduction", {"slowness": 8}, "slow")],

@@ -124,6 +124,7 @@ def boards(name):
     return [LESSONS[name].exercise(number, seed=14).puzzle for number in range(BOARDS)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULES)
 def test_each_board_needs_its_technique_and_no_harder_one(name):
     taught = [RULES[it] for it in list(RULES)[: list(RULES).index(name) + 1]]
@@ -192,6 +193,7 @@ def test_a_wrong_move_shows_why_and_is_taken_back(action, cell, words, mark):
     assert any(it.shapes for it in exercise.pager.pages), "it points at the numbers"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULES)
 def test_a_wrong_move_gets_what_its_first_page_promises_by_what_has_been_taught(name):
     lesson, order = LESSONS[name], list(LESSONS.values())

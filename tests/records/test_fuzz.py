@@ -69,6 +69,7 @@ def test_a_record_with_any_value_in_a_field(key, value):
     open_and_review(json.dumps(FIELDS | {key: value}))
 
 
+@pytest.mark.slow
 @fuzz
 @given(st.lists(moves, max_size=8), st.dictionaries(st.sampled_from([*FIELDS["moves"][0]]), values))
 def test_a_record_with_any_moves(played, last):

@@ -70,6 +70,7 @@ def is_killed(logic_file, at):
     return code == KILLED
 
 
+@pytest.mark.slow
 def test_a_process_stopped_at_any_write_leaves_one_result(begin, new_store, results, logic_file):
     resumed = []
     for at in count(1):
@@ -93,6 +94,7 @@ def write_score(name, date, seconds, won):
 """
 
 
+@pytest.mark.slow
 def test_a_part_5_with_a_format_of_its_own_writes_once_despite_a_stop(begin, scores, logic_file):
     with logic_file.open("a", encoding="utf-8") as file:
         file.write(OTHER_FORMAT)
@@ -106,6 +108,7 @@ def test_a_part_5_with_a_format_of_its_own_writes_once_despite_a_stop(begin, sco
     assert at > 8
 
 
+@pytest.mark.slow
 def test_a_waiting_row_of_version_1_arrives_once_despite_a_stop(
     new_store, store, home, scores, logic_file
 ):

@@ -47,6 +47,7 @@ def assert_wins(layout, clicks):
     assert len(clicks) <= game.bbbv
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "shape", [(4, 4, 3), (3, 6, 3), (5, 5, 3), (2, 9, 3), (5, 4, 4), (1, 9, 2)]
 )
@@ -76,6 +77,7 @@ def test_its_clicks_win_a_large_or_crowded_board(shape):
     assert_wins(layout, fewest_clicks(str(layout)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(16, 30, 99), (50, 50, 500), (45, 30, 700), (60, 60, 150)])
 def test_its_strips_need_no_more_clicks_than_ms_toollib(shape):
     layout = dealt(*shape, seed=2)

@@ -95,6 +95,7 @@ def check(position, flagging, safe, mines):
     return step
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flagging", [True, False])
 def test_small_boards_with_any_flags_agree_with_every_layout(flagging):
     random, seen = Random(1), Counter()
@@ -128,6 +129,7 @@ def following(seed, rows, cols, count, flagging):
             digging = [min(set(hidden_cells(position)) - mines)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flagging", [True, False])
 def test_whole_games_take_few_short_frames_that_each_follow(flagging):
     steps = []
@@ -141,6 +143,7 @@ def test_whole_games_take_few_short_frames_that_each_follow(flagging):
     assert median(sum(len(it.text.split()) for it in step.frames) for step in steps) <= 20
 
 
+@pytest.mark.slow
 def test_hard_steps_follow_too():
     seen = Counter()
     for position in (position for seed in range(150) for position in played(seed, 6, 6, 9)):

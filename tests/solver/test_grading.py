@@ -34,6 +34,7 @@ def marked(loss, mark):
     return {cell for frame in loss.frames for cell in frame.marks if frame.marks[cell] is mark}
 
 
+@pytest.mark.slow
 def test_every_dig_is_graded_and_explained_as_brute_force_says(monkeypatch):
     for module in ("odds.budget", "proof"):  # a busy machine must not cut a proof short
         monkeypatch.setattr(f"minesweeper.solver.{module}.monotonic", lambda: 0.0)
@@ -148,6 +149,7 @@ def can_be_told_apart(position, cell):
     return not all(any(are_twins(one, other) for other in layouts) for one in layouts)
 
 
+@pytest.mark.slow
 def test_mistakes_are_those_that_brute_force_finds(no_endgame):
     seen = Counter()
     for position in (position for seed in range(60) for position in small_positions(seed)):

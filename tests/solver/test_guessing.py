@@ -121,6 +121,7 @@ def test_an_unavoidable_fifty_fifty_is_taken_before_a_safer_guess():
     assert best_move(position) in (0, 20, 3, 23)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mines", "opened"), [(2000, 1), (4500, 300), (5000, 1500), (1, 0)])
 def test_the_largest_boards_get_a_move(mines, opened):
     position, _ = oracle.scattered(Random(opened), 100, 100, mines, opened)
@@ -149,6 +150,7 @@ def test_the_benchmark_plays_the_same_games_as_the_engine():
     assert results == {True, False}
 
 
+@pytest.mark.slow
 def test_two_policies_that_share_a_game_end_as_each_does_alone():
     policies = Policy(), Policy("_NEXT_RISKS=0,")
     shared = [play(QuickGame(9, 9, 16, seed), *policies) for seed in range(40)]

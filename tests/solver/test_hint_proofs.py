@@ -55,6 +55,7 @@ def test_expert_clues_are_enough_and_few_are_spare(seed):
     assert sum(is_tight(*it) for it in local.items()) > 0.9 * len(local)
 
 
+@pytest.mark.slow
 def test_the_words_claim_only_what_is_so():
     claims = 0
     for position in (position for seed in range(70) for position in played(seed, 6, 6, 9)):
@@ -89,6 +90,7 @@ def test_a_number_with_all_its_mines_is_preferred_to_harder_reasoning():
     assert easy > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", [0, 300, 3000])
 def test_a_proof_cut_short_is_still_a_proof(monkeypatch, steps):
     monkeypatch.setattr(proof, "Budget", lambda _, seconds: Budget(steps, seconds))

@@ -65,6 +65,7 @@ def test_every_hint_of_an_awkward_board_is_short_and_gives_its_reason(code):
             game.dig(set(step.cells))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flagging", [True, False])
 def test_the_hard_steps_of_hard_boards_are_short_and_give_their_reasons(flagging):
     long = set()
@@ -78,6 +79,7 @@ def test_the_hard_steps_of_hard_boards_are_short_and_give_their_reasons(flagging
     assert len(long) <= 2
 
 
+@pytest.mark.slow
 def test_the_argument_for_any_provable_cell_is_well_formed():
     proofs = 0
     for position in (position for seed in range(50) for position in played(seed, 6, 6, 10)):

@@ -42,6 +42,7 @@ def graded(rows, cols, mines, first):
     return "evil" if hard_moments > 2 else "hard" if hard_moments else LEVELS[compared]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "level"), [it for it in product(PRESETS, LEVELS) if it != ("beginner", "evil")]
 )

@@ -40,6 +40,7 @@ def assert_sound(settings, first):
     assert needs_no_guess(settings.rows, settings.cols, mines, first)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "deals"),
     [

@@ -146,6 +146,7 @@ def test_a_risk_too_near_certainty_for_a_float_is_still_not_proof():
     assert 0 < risk_from(1e-100, 1.0) < risk_from(1.0, 1e-100) < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mines", "opened"), [(2000, 2500), (4500, 2000), (5000, 3500)])
 def test_scattered_clues_get_sound_estimates(mines, opened):
     position, truth = oracle.scattered(Random(3), 100, 100, mines, opened)
@@ -157,6 +158,7 @@ def test_scattered_clues_get_sound_estimates(mines, opened):
     assert sum(found.risk) == pytest.approx(mines, rel=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mines", "cause"), [(50, "too low"), (7900, "too high")])
 def test_a_wild_mine_count_is_refused_even_when_the_clues_are_tangled(mines, cause):
     position, _ = oracle.scattered(Random(3), 100, 100, 4500, 2000)

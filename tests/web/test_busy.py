@@ -89,6 +89,7 @@ def test_a_full_pool_refuses_slow_work_changes_nothing_and_lets_moves_by(player,
     assert player.move(undealt, "dig", 4, 4)["moves"] == 1
 
 
+@pytest.mark.slow
 def test_a_hint_does_not_wait_behind_long_work(player, monkeypatch):
     playing, ended = player.plant(CORNERS), [lost(player, CORNERS) for _ in range(pool.PROCESSES)]
     player.move(playing, "dig", 0, 1)
@@ -128,17 +129,20 @@ def test_only_a_won_game_has_its_clicks_compared(player):
     assert player.client.get(f"/api/games/{lost(player, CORNERS)}/clicks").status_code == 409
 
 
+@pytest.mark.slow
 def test_a_large_game_is_reviewed_too(player):
     game = lost(player, LARGE)
     assert len(player.get(game, "/review")["steps"]) == 2
     assert player.get(game, "/review/1/why")[0]["title"] == "Needless guess"
 
 
+@pytest.mark.slow
 def test_the_real_server_can_start_that_process(sqlite):
     with Server(sqlite) as server, player_on(server) as player:
         assert player.get(lost(player, LARGE), "/review")["mistakes"] == [1]
 
 
+@pytest.mark.slow
 def test_those_in_line_for_a_locked_file_do_not_each_wait_afresh(player, monkeypatch):
     games = [player.plant(CORNERS) for _ in range(6)]
     for game in games:
@@ -161,6 +165,7 @@ def test_those_in_line_for_a_locked_file_do_not_each_wait_afresh(player, monkeyp
     assert player.move(games[0], "flag", 0, 0)["mines_left"] == 1
 
 
+@pytest.mark.slow
 def test_a_no_guess_deal_does_not_count_the_time_that_it_is_kept_waiting(monkeypatch):
     settings = Settings(16, 30, 170, no_guess=True, seed=1)
     idle, repair, delays = deal(settings, 0), no_guess._repair, [0.6]

@@ -24,6 +24,7 @@ def no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
+@pytest.mark.slow
 def test_the_python_examples(manual):
     examples = doctest.DocTestParser().get_doctest(manual, {}, "api.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)

@@ -33,6 +33,7 @@ def right_moves(name, board, seed):
         yield action.value, *divmod(cell, exercise.position.cols)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["flags", "1-1", "counting"])
 def test_a_class_can_play_a_whole_lesson_within_one_minutes_limit(player_of, sqlite, name):
     share = parse_rate(Options.rate_limit).amount // CLASS_SIZE
@@ -54,6 +55,7 @@ def test_a_wrong_move_is_explained_and_not_made(player):
     assert ask(player, moves=[dig(1, 0), dig(1, 1)]).json() == ask(player, moves=[dig(1, 1)]).json()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_lesson_has_a_hint_and_shows_no_mine(player, name):
     reply = ask(player, name, hint=True).json()

@@ -36,6 +36,7 @@ def test_every_page_has_the_same_four_ways_to_go(pages):
         assert re.findall(r">(\w+)</a>", nav) == ["Play", "Learn", "Daily", "Progress"]
 
 
+@pytest.mark.slow
 def test_names_stay_text(pages):
     assert "&lt;img src=x&gt;" in pages["/leaderboard?rows=3&cols=5&mines=2"].text
     assert not any("<img src=x>" in page.text for page in pages.values())

@@ -96,5 +96,6 @@ def test_new_games_have_a_rate_limit_and_moves_have_none(player_of, sqlite):
     assert hints == [200, 200, 200, 429]
 
 
+@pytest.mark.slow
 def test_a_classroom_is_under_the_default_limit(player):
     assert len({player.new() for _ in range(300)}) == 300

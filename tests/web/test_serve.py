@@ -13,6 +13,7 @@ from tests.web.players import places, player_on
 from tests.web.servers import Server
 
 
+@pytest.mark.slow
 def test_two_servers_lose_no_move_and_kill_9_loses_none_that_was_answered(database):
     with ExitStack() as stack, ThreadPoolExecutor(8) as pool:
         servers = [Server(database), Server(database)]
@@ -57,6 +58,7 @@ def test_two_servers_lose_no_move_and_kill_9_loses_none_that_was_answered(databa
         assert len(kept) <= len(answered) + 1
 
 
+@pytest.mark.slow
 def test_several_workers_serve_pages_from_any_working_directory(sqlite):
     with (
         Server(sqlite, "--workers", "2", "--rate-limit", "1/hour") as server,

@@ -66,6 +66,7 @@ def grade(archive, unzipped, tmp_path):
     return grade
 
 
+@pytest.mark.slow
 def test_a_correct_file_earns_the_rubrics_full_marks(grade):
     results = grade({"work.zip": {"A3/game_logic.py": CORRECT}})
     assert results["score"] == 70

@@ -66,6 +66,7 @@ def page(out, marks):
     return lambda name: (out / marks[name]["feedback"]).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_everyone_is_listed(marks):
     assert {name: each["status"] for name, each in marks.items()} == {
         **dict.fromkeys([MARKUP, "ada", "bo", "cy", "endless"], "marked"),

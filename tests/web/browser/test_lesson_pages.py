@@ -7,6 +7,7 @@ from minesweeper.learning.lessons import BOARDS, LESSONS
 from tests.web.test_lessons import right_moves
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", ["tab", "phone"])
 def test_a_lesson_with_a_wrong_move_is_played_through_and_ticked(request, device):
     tab = request.getfixturevalue(device)
@@ -55,6 +56,7 @@ def test_a_lesson_resumes_and_its_last_board_alone_earns_no_tick(tab):
     expect(tab.page.locator("#place")).to_have_text(f"Board 2/{BOARDS}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("device", "words"), [("tab", "Right-click"), ("phone", "Hold a finger")])
 def test_the_words_fit_the_device(request, device, words):
     page = request.getfixturevalue(device).page

@@ -29,6 +29,7 @@ def cell(row, col):
     return f'[aria-label^="Row {row + 1}, column {col + 1}:"]'
 
 
+@pytest.mark.slow
 def test_a_whole_game(send, server):
     def run(script, *arguments):
         return send("ExecuteScript", script=script, args=arguments)
