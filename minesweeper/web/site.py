@@ -23,7 +23,7 @@ from minesweeper.web.storage.leaderboard import Leaderboard
 
 T = TypeVar("T")
 
-MOVE_THREADS = 3
+MOVE_THREADS = 2  # so that one slow move stops no other. More only fight for the interpreter.
 
 
 class Site:
@@ -37,7 +37,7 @@ class Site:
         self._move_threads = ThreadPoolExecutor(MOVE_THREADS)
 
     async def in_line(self, move: Callable[[], T]) -> T:
-        """Moves wait for a few threads, which is faster and fairer than forty at once."""
+        """Moves wait for two threads, which is faster and fairer than forty at once."""
         return await asyncio.wrap_future(self._move_threads.submit(copy_context().run, move))
 
     def limit_rate(self, request: Request, kind: str) -> None:
