@@ -54,6 +54,16 @@ def test_lessons_drills_and_the_daily_streak_are_kept(store, home):
     assert DailyLog(store.history).streak(DAY) == 1
 
 
+def test_a_history_of_version_3_opens_whole(store, rows, monkeypatch):
+    monkeypatch.setattr(scores, "project", lambda _: PROJECT)
+    shutil.copy(SAMPLES / "history-v3.sqlite3", store.history.path)
+    assert [move.cell for move in store.resume_unfinished().moves] == [1, 0, 1]
+    assert store.close() == []
+    assert (store.history.count(), rows()) == (8, [["Ada", "3"], ["Bo", "5"]])
+    assert Progress().lessons_done() == {"numbers", "flags"} and Progress().drills()
+    assert DailyLog(store.history).streak(DAY) == 1
+
+
 @pytest.mark.parametrize(("alike", "wanted"), [(0, 1), (1, 2)])
 def test_a_row_that_was_being_written_arrives_once(store, journal, rows, logic_file, alike, wanted):
     logic_file.with_name("high_scores.csv").write_bytes(b"Al,2026-01-01,77,False\n")

@@ -173,9 +173,10 @@ def test_five_earlier_runs_are_kept():
     assert sorted(path.name for path in (OUT / "previous").iterdir()) == list("34567")
 
 
-def test_a_version_1_class_keeps_its_students_and_their_adjustments(book):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_class_keeps_its_students_and_their_adjustments(book, version):
     write(OUT, {"adjustments.csv": "name,part,marks,reason\nlibo,,+6,Extra\n"})
-    shutil.copy(SAMPLES / "class-v1.json", OUT / "class.json")
+    shutil.copy(SAMPLES / f"class-v{version}.json", OUT / "class.json")
     marks = totals({f"kingada_11_899_{LOGIC}": worth(9)}, "--add", *book)
     assert marks == {"King, Ada": 1, "Li, Bo": 7, "Oh, Zoë": 0}
 
