@@ -282,7 +282,8 @@ def get_dailies(
     body: schemas.DailyStanding, site: CurrentSite, request: Request
 ) -> schemas.DailiesReply:
     """This browser's attempts at the daily boards, and its streak on this date."""
-    claim_games(schemas.Claims(games=[it.id for it in body.stored if not it.line]), site, request)
+    unended = [stored.id for stored in body.stored if not stored.line]
+    claim_games(schemas.Claims(games=unended), site, request)
     browser = player.player_of(request)
     return player.dailies(browser, site.games.played_by(browser), body)
 
@@ -326,7 +327,9 @@ async def _dealing(site: Site, game_id: str, play: Callable[[HostedGame, Deals],
     deals: dict[int, frozenset[int]] = {}
     while True:
         try:
-            return await site.in_line(lambda: site.games.use(game_id, lambda it: play(it, deals)))
+            return await site.in_line(
+                lambda: site.games.use(game_id, lambda game: play(game, deals))
+            )
         except NotDealt as wanted:
             deals[wanted.first] = await _deal(site, game_id, wanted.settings, wanted.first)
 

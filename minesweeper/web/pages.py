@@ -136,9 +136,9 @@ def leaderboard(request: Request, board: BoardType, site: CurrentSite) -> HTMLRe
     played = site.leaderboard.boards(OTHER_BOARDS + (2 + len(LEVELS)) * len(PRESETS))
     others = [other for other in played if not other.preset]
     scores = site.leaderboard.top(board, MAX_SCORES)
-    sizes = [Settings.from_data(it.type_data | board.variant) for it in PRESETS.values()]
-    dealings = [Settings(*board.shape, no_guess=it) for it in (False, True)]
-    dealings += [Settings(*board.shape, level=it) for it in LEVELS]
+    sizes = [Settings.from_data(preset.type_data | board.variant) for preset in PRESETS.values()]
+    dealings = [Settings(*board.shape, no_guess=on) for on in (False, True)]
+    dealings += [Settings(*board.shape, level=level) for level in LEVELS]
     tabs = {"sizes": sizes, "dealings": dealings, "others": others[:OTHER_BOARDS]}
     return _page(request, "leaderboard", board=board, scores=scores, **tabs)
 

@@ -50,7 +50,7 @@ def commonest_mistake(games: list[PlayedGame]) -> Mistake | None:
             lessons.setdefault(verdict, []).append(game.lesson)
     if not lessons:
         return None
-    verdict = max(lessons, key=lambda it: len(lessons[it]))
+    verdict = max(lessons, key=lambda kind: len(lessons[kind]))
     ((name, _),) = Counter(lessons[verdict]).most_common(1)
     return Mistake(verdict, len(lessons[verdict]), LESSONS[name])
 
@@ -59,20 +59,24 @@ def dailies(
     player: str | None, games: list[PlayedGame], asked: schemas.DailyStanding
 ) -> schemas.DailiesReply:
     """Only the game that the daily route gave counts, not its board played again."""
-    carried = {it.id for it in asked.stored}
+    carried = {stored.id for stored in asked.stored}
     attempts: dict[date, tuple[str, streak.DailyAttempt]] = {}
     for game in games:  # the latest first, so the first begun stays
         day = daily.day_of_seed(game.seed)
         if day and (game.id == game_id(player, day) or game.id in carried):
             result, unranked = game.entry.result, game.entry.unranked
             attempts[day] = game.id, streak.DailyAttempt(day, result, unranked, not game.over)
-    extended = {day: it.extends_streak for day, (_, it) in attempts.items() if not it.is_under_way}
-    ended = [it for it in asked.stored if it.line]
+    extended = {
+        day: attempt.extends_streak
+        for day, (_, attempt) in attempts.items()
+        if not attempt.is_under_way
+    }
+    ended = [stored for stored in asked.stored if stored.line]
     for stored in ended:
         extended[stored.date] = False
         extended |= {stored.date - timedelta(back): True for back in range(stored.streak)}
 
-    shown = {it.date: schemas.AttemptReply.of(it, over=True) for it in ended}
+    shown = {stored.date: schemas.AttemptReply.of(stored, over=True) for stored in ended}
     for stored in asked.stored:
         if stored.date not in shown.keys() | attempts.keys():  # its game has expired
             gone = schemas.AttemptReply.of(stored, id="", over=False, outcome="not finished")

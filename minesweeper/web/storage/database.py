@@ -182,7 +182,7 @@ def _upgrade_from_1(connection: Connection) -> None:
     """Version 1 had a column for each setting."""
     run, alter = connection.exec_driver_sql, "ALTER TABLE minesweeper_games"
     old: list[sql.ColumnClause[Any]] = [
-        sql.column(it) for it in ("rows", "cols", "mines", "first_click", "no_guess")
+        sql.column(name) for name in ("rows", "cols", "mines", "first_click", "no_guess")
     ]
     run(f"{alter} ADD COLUMN settings JSON NOT NULL DEFAULT '{{}}'")
     run(f"{alter} ADD COLUMN board_type VARCHAR NOT NULL DEFAULT ''")

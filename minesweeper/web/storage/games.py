@@ -59,7 +59,7 @@ class Games:
     def __init__(self, engine: Engine, expire_days: float) -> None:
         self._engine = engine
         self._lifetime = expire_days * 24 * 3600
-        slots: LRUCache[object, Slot] = LRUCache(CAPACITY, lambda it: max(it.cells, SMALLEST))
+        slots: LRUCache[object, Slot] = LRUCache(CAPACITY, lambda slot: max(slot.cells, SMALLEST))
         self._slot = cached(slots, lock=threading.Lock())(Slot)
 
     def add(self, game_id: str, session: Session, player: str | None = None) -> None:

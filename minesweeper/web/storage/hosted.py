@@ -195,7 +195,7 @@ def stored_record(row: RowMapping, moves: list[RowMapping]) -> Record:
 
 
 def _unranked(row: RowMapping) -> frozenset[Unranked]:
-    return frozenset(Unranked(it) for it in row["unranked"].split(",") if it)
+    return frozenset(Unranked(word) for word in row["unranked"].split(",") if word)
 
 
 def _move(row: RowMapping) -> Move:

@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { $, copySelected, reporting, storedList } from "./page.js";
 
 // Earlier releases kept the attempts here. The list is only read.
-const earlier = storedList("dailies", 1, (it) => Date.parse(it?.date) && Number.isInteger(it.streak));
+const earlier = storedList("dailies", 1, (daily) => Date.parse(daily?.date) && Number.isInteger(daily.streak));
 
 export const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 export const dateText = (date, weekday) =>

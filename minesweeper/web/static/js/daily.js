@@ -20,7 +20,7 @@ const draw = reporting(async () => {
   $("today").textContent = day.cells[1].textContent;
   $("meaning").textContent = day.dataset.meaning;
   const { streak, attempts } = await getDailies();
-  attempt = attempts.find((it) => it.date === date) ?? null;
+  attempt = attempts.find((made) => made.date === date) ?? null;
   $("play").textContent = attempt?.over ? "See your game" : attempt ? "Continue" : "Play";
   showResult(streak, attempt);
 });

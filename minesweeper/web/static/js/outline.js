@@ -8,7 +8,7 @@ const ACROSS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2, -2.5, 2.5, -3, 3];
 
 export function outline(board, { area, label, marks }) {
   const places = area.map(board.place);
-  const has = (row, col) => places.some((it) => it.row === row && it.col === col);
+  const has = (row, col) => places.some((place) => place.row === row && place.col === col);
   const edges = places.flatMap(({ row, col }) =>
     [
       [row - 1, col, { x: col, y: row, w: 1 }],
@@ -25,20 +25,20 @@ export function outline(board, { area, label, marks }) {
 
 /** As near to the area as it can be without covering a marked cell or a number, and against it if it can. */
 function labelSpot({ rows, cols }, places, taken, width) {
-  const middle = places.reduce((sum, it) => sum + it.col + 0.5, 0) / places.length;
+  const middle = places.reduce((sum, place) => sum + place.col + 0.5, 0) / places.length;
   const spots = places.flatMap(({ row, col }) =>
     DOWN.flatMap((down) =>
       ACROSS.map((across) => {
         const y = Math.min(Math.max(row + down, 0), rows - 1);
         const x = Math.min(Math.max(col + 0.5 + across, width / 2), cols - width / 2);
-        const covered = taken.filter((it) => it.row === y && Math.abs(it.col + 0.5 - x) < (width + 1) / 2);
+        const covered = taken.filter((place) => place.row === y && Math.abs(place.col + 0.5 - x) < (width + 1) / 2);
         const gap = Math.hypot(y - row, Math.max(Math.abs(x - col - 0.5) - width / 3, 0));
         const cost = 10 * covered.length + gap + Math.abs(x - middle) / 10;
         return { x, y: y + 0.5 + 0.2 * Math.sign(row - y), cost };
       }),
     ),
   );
-  const { x, y } = spots.reduce((best, it) => (it.cost < best.cost ? it : best));
+  const { x, y } = spots.reduce((best, spot) => (spot.cost < best.cost ? spot : best));
   return { x, y };
 }
 
