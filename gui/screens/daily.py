@@ -99,10 +99,10 @@ class DailyScreen(Section):
         if day != self._today:
             so_far = f"{attempt.outcome.capitalize()}. " if attempt else ""
             return "Play this board", f"{so_far}Playing it now does not count for the streak."
-        if current.game.status is Status.PLAYING:
-            return "Play today's board", "The game that you are playing is kept for afterwards."
         if attempt:
             return "Play it again", "Only your first attempt counts. A new board comes tomorrow."
+        if current.game.status is Status.PLAYING:
+            return "Play today's board", "The game that you are playing is kept for afterwards."
         return "Play today's board", "The same for everyone. The clock starts at once."
 
     def _draw_chosen(self, canvas: Canvas, box: Box) -> None:

@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import NoReturn
 
+from minesweeper import __version__
 from minesweeper.cli.extras import extra_providing
 from minesweeper.engine.errors import InputError, MinesweeperError
 from minesweeper.play.record import DEFAULT_NAME
@@ -62,9 +63,10 @@ def _discard_output() -> None:
 
 
 def parse(argv: Sequence[str], player_name: str = DEFAULT_NAME) -> argparse.Namespace:
-    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
         argv = ["play", *argv]
     parser = _Parser(prog="minesweeper", description="With no command, opens the game's window.")
+    parser.add_argument("--version", action="version", version=__version__)
     parser.set_defaults(player_name=player_name)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     # A students' handout leaves some commands out.

@@ -24,7 +24,7 @@ from minesweeper.records.streak import DailyLog
 
 class ConsoleGame:
     def __init__(self, session: Session, store: GameStore, *, is_resumed: bool = False) -> None:
-        self._is_resumed = is_resumed
+        self._outlasts_quitting = is_resumed  # looking in on a saved game must not cost it
         self._session = session
         self._store = store
         self._colour = _wants_colour()
@@ -36,7 +36,11 @@ class ConsoleGame:
             print(f"This is the daily board for {day}. Only your first attempt counts.")
             with suppress(HistoryError):
                 earlier = DailyLog(self._store.history).first_attempt(day)
-                if earlier and earlier.is_under_way and not self._is_resumed:
+                if not earlier:
+                    self._outlasts_quitting = True  # nor must a look at the day's board
+                elif not earlier.is_under_way:
+                    print(f"That one is over: {earlier.outcome}.")
+                elif not self._outlasts_quitting:
                     print("It is still under way, and counts as helped if this one ends first.")
         try:
             while True:
@@ -44,11 +48,11 @@ class ConsoleGame:
                 self._report()
                 if self._session.game.status is Status.WON or not _wants_retry():
                     return
-                self._session, self._is_resumed = self._session.retry(), False
+                self._session, self._outlasts_quitting = self._session.retry(), False
         finally:
-            if not self._is_resumed:
+            if not self._outlasts_quitting:
                 self._store.abandon(self._session.game)
-            elif not self._session.game.over:  # looking in on a saved game must not cost it
+            elif not self._session.game.over:
                 self._store.save(self._session.record)
                 print("Your game is still saved.")
 

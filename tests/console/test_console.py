@@ -311,6 +311,19 @@ def test_a_saved_attempt_at_the_daily_board_goes_on(console):
     assert store.history.count() == 0
 
 
+def test_a_look_at_the_daily_board_does_not_use_it_up(console):
+    assert "still saved" in console("q\n", "--daily").stdout
+    assert "You have an unfinished game" in console("q\n", "--daily").stdout
+
+
+def test_a_second_attempt_is_told_that_the_first_is_over(console):
+    store = save_and_leave(Session.of_day(date.today(), name="Ada"))
+    store.resume_unfinished()
+    store.abandon()
+    said = console("q\n", "--daily").stdout
+    assert "That one is over" in said and "still saved" not in said
+
+
 def test_a_second_attempt_is_told_that_the_first_is_open_elsewhere(console):
     session = Session.of_day(date.today(), name="Ada")
     window = GameStore(session.game.logic)

@@ -24,6 +24,9 @@ def test_the_daily_page_deals_todays_board_and_the_first_result_is_copied(start_
             assert player.clipboard.startswith(f"Minesweeper daily {date.today()}")
             assert player.clipboard.endswith("% of the digs made in 7.0 s")
         player.click("Play it again")
+    player.keys("f2")
+    player.click(0, "Daily")
+    assert "Only your first attempt counts" in player.words
 
 
 def test_yesterdays_streak_stands_until_today_is_played(start_window):

@@ -32,6 +32,7 @@ def test_it_does_not_shadow_a_students_file(minesweeper, bare_python, tmp_path):
 
 
 def test_it_has_its_version_and_its_types(minesweeper, bare_python, tmp_path):
+    assert run(minesweeper, "--version", cwd=tmp_path).stdout.split() == [__version__]
     code = (
         "from importlib import metadata, resources; print(metadata.version('minesweeper-arcade'),"
         " resources.files('minesweeper').joinpath('py.typed').is_file())"
