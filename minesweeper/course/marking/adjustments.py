@@ -42,10 +42,11 @@ class _Class:
     """The students, by the ways in which an instructor may type their names."""
 
     def __init__(self, students: Sequence[Submission]) -> None:
-        owners = defaultdict(set)  # of each name that they had before a gradebook named them
+        owners = defaultdict(set)  # of each name that they had before a system named them
         for student in students:
             plain = [key[1:] for key in student.keys if key.startswith("/")]
-            for former in [*plain, student.label.name] if student.label else plain:
+            labelled = [student.label.name, *student.entries] if student.label else []
+            for former in plain + labelled:
                 owners[former].add(student.name)
         names = {former: min(found) for former, found in owners.items() if len(found) == 1}
         names |= {student.name: student.name for student in students}
@@ -55,11 +56,12 @@ class _Class:
             without_id = re.sub(r" \([^()]+\)$", "", spelling)  # namesakes have one added
             for words in {_words(spelling), _words(without_id)} - {""}:
                 self._by_words[words].add(name)
+        self._shared = {former: found for former, found in owners.items() if len(found) > 1}
 
     def fitting(self, typed: str) -> list[str]:
         if typed in self._exact:
             return [self._exact[typed]]
-        return sorted(self._by_words.get(_words(typed), ()))
+        return sorted(self._by_words.get(_words(typed)) or self._shared.get(typed, set()))
 
     def student(self, typed: str) -> str:
         if not typed:

@@ -84,6 +84,7 @@ class Job:
         if book:
             roll.match(book)
         now.submissions = roll.students()
+        before = before.renamed(now.submissions)
         decided = adjustments.read_adjustments(
             out / adjustments.FILE_NAME, now.submissions, now.rubric
         )
@@ -142,7 +143,9 @@ class Job:
         return before
 
     def _losses(self, before: StoredClass, now: StoredClass) -> Iterator[str]:
-        present = {key for student in now.submissions if student.versions for key in student.keys}
+        working = [student for student in now.submissions if student.versions]
+        present = {key for student in working for key in student.keys}
+        present |= {f"/{name}" for student in working for name in student.entries}
         gone = [old for old in before.submissions if old.versions and present.isdisjoint(old.keys)]
         if gone and not self.adds:
             yield (

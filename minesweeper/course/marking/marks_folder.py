@@ -8,6 +8,7 @@ finishes it if this one is stopped.
 import hashlib
 import json
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -22,7 +23,7 @@ import minesweeper
 from minesweeper.course.cases import Cases
 from minesweeper.course.marking import adjustments, pages
 from minesweeper.course.marking.intake.layouts import Label
-from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile
+from minesweeper.course.marking.intake.submissions import Submission, SubmittedFile, with_labels
 from minesweeper.course.marking.intake.tree import FoundFile, unpacked
 from minesweeper.course.marking.marker import Marked
 from minesweeper.course.marking.similarity import Parsed
@@ -35,7 +36,7 @@ from minesweeper.engine.errors import InputError
 from minesweeper.engine.paths import read_text, writing
 
 CLASS_FILE = "class.json"
-VERSION = 2  # version 1 lacks only fields that have defaults
+VERSION = 2  # version 1 lacks fields that have defaults, and labels but for Moodle and Canvas
 MAX_BYTES = 1_000_000_000
 _UNKNOWN = "?"  # in place of a fingerprint
 PREVIOUS = "previous"
@@ -103,6 +104,19 @@ class StoredClass:
     def findings_under(self, rules: str) -> Findings | None:
         return _converter().structure(self.findings, Findings) if rules == self.rules else None
 
+    def renamed(self, students: Sequence[Submission]) -> "StoredClass":
+        """With its bases under the names that those students have now."""
+        known, bases = defaultdict(list), {}
+        for old in self.submissions:
+            for key in (*old.keys, f"/{old.name}"):
+                known[key].append(old)
+        for new in students:
+            keys = (f"/{new.name}", *new.keys, *(f"/{name}" for name in new.entries))
+            found = [old for key in keys for old in known[key] if old.name in self.bases]
+            if found:
+                bases[new.name] = self.bases[found[0].name]
+        return replace(self, bases=bases)
+
     def basis_of(self, marked: Marked, by_name: Sequence[Adjustment]) -> Basis:
         file, made_for = marked.fingerprint, {}
         before = self.bases.get(marked.name, Basis(0, file))
@@ -115,7 +129,7 @@ class StoredClass:
         return Basis(marked.report.mark, file, made_for)
 
     def changes_since(self, last: "StoredClass") -> Iterator[str]:
-        for name, now in self.bases.items() if last.bases else ():
+        for name, now in self.bases.items() if last.submissions else ():
             if not (before := last.bases.get(name)):
                 yield f"{name}: new, with {spelt(now.total, 'no mark')}."
                 continue
@@ -170,7 +184,10 @@ def read_class(out: Path, scratch: Path) -> StoredClass:
     try:
         data = json.loads(text)
         if data["version"] <= VERSION and path.name == CLASS_FILE:
-            return _converter(scratch).structure(data, StoredClass)
+            stored = _converter(scratch).structure(data, StoredClass)
+            if data["version"] == 1:
+                stored.submissions = with_labels(stored.submissions)
+            return stored
         if data["version"] <= VERSION:
             return _from_marks(data["submissions"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -12,6 +12,7 @@ import pytest
 from minesweeper.cli import main
 from minesweeper.course.cases import Cases
 from minesweeper.course.marking import job, marker, marks_folder, viva
+from minesweeper.course.marking.intake import layouts
 from minesweeper.course.results import PartResult, Report, State
 from minesweeper.course.rubric import MARKS
 from tests.course.gallery import solution
@@ -186,6 +187,54 @@ ENTRIES = {
     "Blackboard": lambda n, name, time: f"A3_u{n}_attempt_2026-11-{time}-09-00-00_{LOGIC}",
     "Brightspace": lambda n, name, time: f"{n}-90 - {name} - Nov {time}, 2026 915 AM/{LOGIC}",
 }
+CLONES = {"Classroom": lambda n, name, time: f"a3-submissions/a3-u{n}/{LOGIC}"}
+
+
+def marked_by_name(files, adjusted):
+    """As in version 1 of class.json, whose release took each entry of these for a student."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(layouts, "LAYOUTS", [])
+        patch.setattr(marks_folder, "VERSION", 1)
+        (name,) = (name for name, total in totals(files).items() if total == adjusted)
+    write(OUT, {"adjustments.csv": f'name,part,marks,reason\n"{name}",,-3,Late\n'})
+
+
+@pytest.mark.parametrize("system", ["Blackboard", "Brightspace", "Classroom"])
+@pytest.mark.parametrize("then", ["rerun", "add again", "add late"])
+def test_a_download_that_was_marked_by_name_keeps_its_students(system, then, capsys):
+    entry = (ENTRIES | CLONES)[system]
+    attempts = (1, "Ada King", 10), (1, "Ada King", 11), (2, "Bo Li", 12)
+    files = {entry(*attempt): worth(attempt[2]) for attempt in attempts}
+    marked_by_name(files, adjusted=11)
+    if then == "add late":
+        files = {entry(1, "Ada King", 14): worth(14)}
+    for _ in range(2):
+        marks = totals(files, *([] if then == "rerun" else ["--add"]))
+        assert sorted(marks.values()) == [11 if then == "add late" else 8, 12]
+    said = capsys.readouterr().out
+    assert ": 11 to 8;" in said or then == "add late"
+    assert "new, with" not in said and "lacks the work" not in said
+
+
+@pytest.mark.parametrize("options", [[], ["--add"]])
+def test_a_gradescope_export_that_was_marked_by_name_keeps_its_students(options, capsys):
+    files = GRADESCOPE | {f"submission_1/{LOGIC}": worth(5), f"submission_2/{LOGIC}": worth(9)}
+    marked_by_name(files, adjusted=5)
+    for _ in range(2):
+        marks = totals(files, *options)
+        assert (marks.pop("Ada King"), *marks.values()) == (2, 9, 9)
+    assert "new, with" not in capsys.readouterr().out
+    write(OUT, {"adjustments.csv": "name,part,marks,reason\nsubmission_2,,-3,Late\n"})
+    assert main(["mark", "batch0", "--out", "out", "--no-sandbox"]) != 0
+    assert "'submission_2' could be any of" in capsys.readouterr().err
+
+
+def test_a_student_who_is_renamed_is_not_new(book, capsys):
+    totals({f"libo_12_900_{LOGIC}": worth(3)})
+    totals({f"libo_12_901_{LOGIC}": worth(4)}, *book)
+    assert "Li, Bo: 3 to 4; another file counts." in capsys.readouterr().out
+    totals({f"libo_12_901_{LOGIC}": worth(4)})
+    assert "changed " not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("seed", range(9))

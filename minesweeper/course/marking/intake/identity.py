@@ -36,6 +36,7 @@ class Roll:
                 self._students.append(new)
             else:
                 self._students[place] = self._joined(self._students[place], new)
+        self._join(self._under_names_of_entries())
         namesakes = defaultdict(list)
         for place, student in enumerate(self._students):
             for name in {student.name, student.label.name if student.label else student.name}:
@@ -90,6 +91,12 @@ class Roll:
         )
         return sorted(named, key=lambda student: (student.name.casefold(), student.name))
 
+    def _under_names_of_entries(self) -> Iterator[list[int]]:
+        """Each student, with work that was marked under the name of an entry of theirs."""
+        plain = {each.name: place for place, each in enumerate(self._students) if not each.label}
+        for place, student in enumerate(self._students):
+            yield sorted([place, *(plain.pop(name) for name in student.entries if name in plain)])
+
     def _claims(self, book: Gradebook) -> defaultdict[str, list[int]]:
         """For each row, whose it is. A name counts only where nothing else speaks for the row."""
         by_id, by_name = defaultdict(set), defaultdict(set)
@@ -142,9 +149,10 @@ class Roll:
             )
         return replace(
             counted,
-            name=old.name,
+            name=new.name if old.name in new.entries else old.name,
             label=counted.label or other.label,
             known_as=tuple(dict.fromkeys((*old.keys, *new.keys))),
+            entries=tuple(dict.fromkeys((*old.entries, *new.entries))),
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from minesweeper.course.marking.intake import names
@@ -40,6 +40,7 @@ class Submission:
     unmarked_as: tuple[str, str] | None = None  # its status and why, where only those were kept
     known_as: tuple[str, ...] = ()  # the keys of all that has been joined into it
     row: str = ""  # the id of its row in the gradebook
+    entries: tuple[str, ...] = ()  # their names in a download. The members of a team share one
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -173,6 +174,26 @@ def find_submissions(
     return intake
 
 
+def with_labels(stored: list[Submission]) -> list[Submission]:
+    """Read again, by their systems' layouts, entries that were stored as a student each."""
+    folders, labelled = defaultdict(list), defaultdict[str, list[Owned]](list)
+    for student in (student for student in stored if not student.label):
+        folder, _, name = student.location.rpartition("/")
+        files = tuple(file.entry for file in (*student.versions, *student.others))
+        lone = [file for file in files if file.location == student.location]
+        folders[folder].append(lone[0] if lone else FoundFile(name, student.location, files))
+    for location, entries in folders.items():
+        found = FoundFile(location.rpartition("/")[2], location, tuple(entries))
+        for entry, label in labels_in(found, _working(found), ())[0]:
+            labelled[label.key].append((entry, label))
+    taken = {entry.location for owned in labelled.values() for entry, _ in owned}
+    name_at = {student.location: student.name for student in stored}
+    return [student for student in stored if student.location not in taken] + [
+        replace(student, name=name_at[student.location])
+        for student in map(_gather, labelled.values())
+    ]
+
+
 def one_submission(folder: Path, scratch: Path) -> Submission:
     """Take all of a folder as one student's work."""
     return _gather([(TreeReader(scratch).read(folder), None)], folder.name)
@@ -234,7 +255,10 @@ def _gather(entries: list[Owned], name: str = "") -> Submission:
     versions = tuple(file for file, _ in chosen)
     others = tuple(file for file, _ in files if file not in versions)
     entry, label = chosen[0][1] if chosen else entries[-1]
-    return Submission(label.name if label else name, entry.location, versions, others, label)
+    if not label:
+        return Submission(name, entry.location, versions, others)
+    stems = tuple(names.stem(owned[0].name) for owned in entries)
+    return Submission(label.name, entry.location, versions, others, label, entries=stems)
 
 
 def _shown(file: FoundFile, entry: FoundFile, label: Label | None) -> str:
