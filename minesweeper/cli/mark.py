@@ -8,6 +8,7 @@ from minesweeper.course.marking.gradebooks import read_gradebook
 from minesweeper.course.rubric import Rubric, read_rubric
 from minesweeper.course.text import why_held
 from minesweeper.engine.errors import InputError
+from minesweeper.engine.wording import counted
 
 if TYPE_CHECKING:
     from minesweeper.course.marking.summary import Summary
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help="files, folders and zips to mark")
+    add("paths", nargs="*", type=Path, metavar="PATH", help="files, folders and zips to mark")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
     add_marker_options(parser)
     add("--gradebook", type=Path, metavar="CSV", help="a Moodle worksheet or Canvas export to fill")
@@ -58,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
     from minesweeper.course.marking.marks_folder import UPLOADS
     from minesweeper.course.marking.pages import CLASS_PAGE
 
+    if not (args.paths or args.add):
+        raise InputError("give a PATH to mark, or --add to mark the class in --out again")
     if absent := [path for path in (*args.paths, *args.against) if not path.exists()]:
         raise InputError(f"there is no file or folder {absent[0]}")
     if args.column and not args.gradebook:
@@ -101,9 +104,11 @@ def _account(summary: "Summary") -> str:
     lines += [("changed", change) for change in summary.changes]
     lines += [("warning", warning) for warning in summary.warnings]
     last = f"{summary.layout}\n" if summary.layout else ""
-    last += f"Marked {len(summary.marked)} of {len(summary.results)}."
+    last += f"Marked {len(summary.with_marks)} of {len(summary.results)}."
     if summary.marked:
-        last += f" Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max:g}."
+        last += f" Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max:g}"
+        left_out = len(summary.with_marks) - len(summary.marked)
+        last += f", without {counted(left_out, 'likely wrong upload')}." if left_out else "."
     if summary.held:
         last += f"\n{len(summary.held)} held, with no mark and not in any upload. "
         last += "The next run tries again, or adjust those parts."

@@ -17,7 +17,7 @@ from minesweeper.course.judges.recursion import LOOP, NO_RECURSION
 from minesweeper.course.marking.gradebooks import SEPARATORS, key
 from minesweeper.course.marking.intake.submissions import Submission
 from minesweeper.course.marking.marker import Marked
-from minesweeper.course.results import Adjustment, Mistake
+from minesweeper.course.results import Adjustment, Mistake, Report
 from minesweeper.course.rubric import Rubric
 from minesweeper.engine.contract import FUNCTIONS
 from minesweeper.engine.errors import InputError
@@ -92,6 +92,10 @@ class Decisions:
     by_mistake: list[_MistakeRow] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # of rows that may not be what was meant
     reached: list[str] = field(default_factory=list)  # a sentence on each row for a group
+
+    def settle(self, name: str, report: Report) -> bool:
+        """Whether this student's rows leave no part of it held."""
+        return not replace(report, adjustments=tuple(self.by_name.get(name, ()))).held
 
     def applied_to(self, results: Sequence[Marked]) -> list[Marked]:
         given = {each.name: list(self.by_name.get(each.name, ())) for each in results}

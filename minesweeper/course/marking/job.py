@@ -3,10 +3,11 @@
 import gc
 import os
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -73,21 +74,30 @@ class Job:
         now.rules = marks_folder.rules_of(now.rubric, reference, self.sandboxed)
         found = before.findings_under(now.rules) or Findings(reference_cases(reference))
         found.reports.update(now.carried)
+        held = {file: report for file, report in found.reports.items() if report.held}
         marker = Marker(now.rubric, found.cases, found.reports, host)
 
         known = {key for old in kept.submissions for key in old.keys}
         known |= {f"{book.system}/{row.id}" for row in book.students} if book else set()
         intake = find_submissions(self.paths, scratch, marks_folder.paths_in(out), known)
         _refuse_if_nothing_to_mark(intake.submissions, self.paths)
-        everyone = [*kept.submissions, *intake.submissions]
+        everyone = [
+            *kept.submissions,
+            *(replace(new, added=self.adds) for new in intake.submissions),
+        ]
         roll = Roll(everyone, lambda submission: is_started(marker.mark(submission).report))
         if book:
             roll.match(book)
         now.submissions = roll.students()
         before = before.renamed(now.submissions)
+        losses = [] if self.adds else list(self._losses(before, now))
         decided = adjustments.read_adjustments(
             out / adjustments.FILE_NAME, now.submissions, now.rubric
         )
+        for student in now.submissions:
+            for file in student.files & held.keys():
+                if not decided.settle(student.name, held[file]):
+                    found.reports.pop(file, None)  # so it is tried again
         for path in self.against:
             now.earlier |= _work_in(path, scratch)
         marks_folder.prepare(out)
@@ -105,7 +115,7 @@ class Job:
         now.findings = found.of(results)
         for marked in results:
             now.bases[marked.name] = before.basis_of(marked, decided.by_name.get(marked.name, ()))
-        warnings = [*decided.warnings, *intake.doubts, *roll.notes, *self._losses(before, now)]
+        warnings = [*decided.warnings, *intake.doubts, *roll.notes, *losses]
         warnings += now.stale_adjustments()
         files = {}
         if book:
@@ -143,11 +153,25 @@ class Job:
         return before
 
     def _losses(self, before: StoredClass, now: StoredClass) -> Iterator[str]:
-        working = [student for student in now.submissions if student.versions]
-        present = {key for student in working for key in student.keys}
-        present |= {f"/{name}" for student in working for name in student.entries}
-        gone = [old for old in before.submissions if old.versions and present.isdisjoint(old.keys)]
-        if gone and not self.adds:
+        """A warning of work that this run drops. If it came with --add, the run is refused."""
+        files_of, gone = defaultdict[str, set[str]](set), []
+        for new in now.submissions:
+            for key in (*new.keys, *(f"/{name}" for name in (new.name, *new.entries))):
+                files_of[key] |= new.files
+        for old in before.submissions:
+            files = set().union(*(files_of[key] for key in (*old.keys, f"/{old.name}")))
+            if old.files <= files:
+                continue
+            if old.added:
+                raise InputError(
+                    f"this run would drop work that was added to {self.out}, such as that of"
+                    f" {old.name}. Give --add, with no PATH if there is no new work. To start"
+                    f" afresh, delete {self.out / marks_folder.CLASS_FILE}"
+                )
+            is_edited = files and any(map(Path(old.location).is_relative_to, self.paths))
+            if not is_edited:
+                gone.append(old)
+        if gone:
             yield (
                 f"This run lacks the work of {len(gone)} from the run before, such as"
                 f" {gone[0].name}. Those results are kept in"
@@ -189,9 +213,10 @@ def _scratch_folder() -> Iterator[Path]:
 
 def _refuse_if_nothing_to_mark(submissions: list[Submission], paths: Sequence[Path]) -> None:
     """A lone path that yields nothing is a slip. In a class, such a one is listed instead."""
+    if len(submissions) != 1:
+        return
     first = submissions[0]
-    is_whole_path = len(submissions) == 1 and Path(first.location) in paths
-    if is_whole_path and not any(version.entry.code for version in first.versions):
+    if Path(first.location) in paths and not any(each.entry.code for each in first.versions):
         raise InputError(f"nothing to mark in {first.location}. {why_unmarked(first)[1]}")
 
 

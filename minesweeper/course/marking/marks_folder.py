@@ -79,12 +79,11 @@ class Findings:
     parsed: Parsed = field(default_factory=dict)
 
     def of(self, results: Sequence[Marked]) -> "Findings":
-        """Those that this class still needs. What was held is tried again."""
+        """Those that this class still needs."""
         files = sorted({file for marked in results for file in marked.submission.files})
-        reports = {file: self.reports[file] for file in files if file in self.reports}
         return replace(
             self,
-            reports={file: report for file, report in reports.items() if not report.held},
+            reports={file: self.reports[file] for file in files if file in self.reports},
             vivas={key: self.vivas[key] for key in map(key_of, results) if key in self.vivas},
         )
 

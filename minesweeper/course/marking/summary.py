@@ -65,11 +65,15 @@ class Summary:
     layout: str = ""  # how the download was read, as a sentence
     reached: Sequence[str] = ()  # by each row of adjustments that is for a mistake
 
+    @property
+    def with_marks(self) -> list[Marked]:
+        """Those who get a grade, even if it is 0."""
+        return [each for each in self.results if each.has_mark]
+
     @cached_property
     def marked(self) -> list[Marked]:
         """Those in the figures: work that was started, and whoever was given marks by hand."""
-        given = (each for each in self.results if each.has_mark)
-        return [each for each in given if each.report.total or not each.is_wrong_upload]
+        return [each for each in self.with_marks if each.report.total or not each.is_wrong_upload]
 
     @property
     def held(self) -> list[Marked]:

@@ -61,6 +61,25 @@ def test_a_held_part_gives_no_mark_until_it_is_adjusted(capsys):
     assert "Ada King: held to 54; the adjustments changed." in capsys.readouterr().out
 
 
+def test_a_held_file_is_not_run_again_while_its_parts_are_settled(monkeypatch):
+    runs = []
+    monkeypatch.setattr(marker, "check_file", lambda path, **k: runs.append(path) or 1 / 0)
+    rows = [f"ada,{part},1,Read by hand\n" for part in range(1, 7)]
+    for settled, total, run in (0, None, 1), (6, 6, 1), (6, 6, 1), (5, None, 2):
+        write(OUT, {"adjustments.csv": HEADER + "".join(rows[:settled])})
+        assert (mark("ada.py", out=OUT)["ada"]["total"], len(runs)) == (total, run)
+
+
+def test_the_counts_and_totals_agree_in_every_output(capsys):
+    files = {f"{ADA}/game_logic.py": CORRECT, f"{BO}/game_logic.py": STUB, "Zoë Oh.zip": b"torn"}
+    mark(write(Path("class"), files), *SHEET, out=OUT)
+    assert grades() == ["100.00", "0.00"]
+    said = capsys.readouterr().out
+    assert "Marked 2 of 3. Mean 60.0, median 60, out of 60, without 1 likely wrong upload." in said
+    assert csv_rows(OUT / "marks.csv")[2]["total"] == "0"
+    assert re.search("marked 2 / 3 .* Zoë Oh unreadable 0", text(OUT / "index.html"))
+
+
 def test_a_failure_of_the_marker_is_held_and_tried_again_under_add(monkeypatch, capsys):
     files = {f"{ADA}/game_logic.py": STUB, f"{ADA}/final.py": CORRECT, f"{BO}/game_logic.py": STUB}
     check_file = marker.check_file

@@ -229,6 +229,45 @@ def test_a_gradescope_export_that_was_marked_by_name_keeps_its_students(options,
     assert "'submission_2' could be any of" in capsys.readouterr().err
 
 
+def test_a_rerun_cannot_undo_added_work(book, capsys):
+    totals({f"libo_12_900_{LOGIC}": worth(3), f"kingada_11_901_{LOGIC}": worth(4)}, *book)
+    totals({"Li, Bo.py": worth(4)}, "--add", *book)
+    write(OUT, {"adjustments.csv": "name,part,marks,reason\nlibo,,-2,Late\n"})
+    assert main(["mark", "batch0", "--out", "out", "--no-sandbox", *book]) != 0
+    assert re.search("Li, Bo.*--add", capsys.readouterr().err)
+    assert uploaded() == {"11": 4, "12": 4}
+    mark("--add", "--no-sandbox", *book, out=OUT)
+    assert uploaded() == {"11": 4, "12": 2}
+    assert main(["mark", "batch0", "--out", "out", "--no-sandbox", *book]) != 0
+    (OUT / "class.json").unlink()
+    assert mark("batch0", "--no-sandbox", *book, out=OUT)["Li, Bo"]["total"] == 1
+
+
+def test_a_run_that_has_the_added_work_needs_no_add():
+    totals({"ada.py": worth(3), "bo.py": worth(4)})
+    totals({"bo.py": worth(5)}, "--add")
+    assert totals({"ada.py": worth(6), "bo.py": worth(5)}) == {"ada": 6, "bo": 5}
+
+
+def test_replacing_a_file_from_elsewhere_is_warned_of_but_not_editing_one(capsys):
+    totals({"ada.py": worth(3), "bo.py": worth(4)})
+    mark(write(Path("batch0"), {"bo.py": worth(5)}), "--no-sandbox", out=OUT)
+    assert "lacks the work" not in capsys.readouterr().out
+    totals({"ada.py": worth(3), "bo.py": worth(4)})
+    assert "lacks the work of 1 from the run before, such as bo." in capsys.readouterr().out
+
+
+def test_only_add_can_do_without_a_path(capsys):
+    assert main(["mark", "--out", "out"]) != 0
+    assert "PATH" in capsys.readouterr().err
+
+
+def test_the_results_of_another_run_are_no_student():
+    write(Path("cls"), {"ada.py": worth(3), "bo.py": worth(4)})
+    mark("cls", "--no-sandbox", out=Path("cls/marks"))
+    assert list(mark("cls", "--no-sandbox", out=OUT)) == ["ada", "bo"]
+
+
 def test_a_student_who_is_renamed_is_not_new(book, capsys):
     totals({f"libo_12_900_{LOGIC}": worth(3)})
     totals({f"libo_12_901_{LOGIC}": worth(4)}, *book)

@@ -8,6 +8,7 @@ from minesweeper.engine.paths import ARCHIVE
 
 GRADESCOPE_LISTING = "submission_metadata.yml"
 CLASSROOM_ROSTER = "classroom_roster.csv"
+RESULTS = {"marks.csv", "marks.json"}  # by which a folder of ours is known
 _SUFFIX = re.compile(r"(\.(py|txt|zip|rar|7z|tar|gz|tgz|ipynb))+$", re.IGNORECASE)
 _STALE = r"old|older|backups?|bak|copy|drafts?|original"
 _FRESH = r"new|final|latest|updated|resubmission|resubmitted"

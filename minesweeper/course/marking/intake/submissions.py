@@ -41,6 +41,7 @@ class Submission:
     known_as: tuple[str, ...] = ()  # the keys of all that has been joined into it
     row: str = ""  # the id of its row in the gradebook
     entries: tuple[str, ...] = ()  # their names in a download. The members of a team share one
+    added: bool = False  # it came with --add
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -163,7 +164,7 @@ def find_submissions(
     leave_out: Collection[Path] = (),
     known: Collection[str] = (),
 ) -> Intake:
-    reader, roots = TreeReader(scratch, leave_out), []
+    reader, roots, parent = TreeReader(scratch, leave_out), [], ""
     for whole, path in {path.resolve(): path for path in paths}.items():
         root, parent = reader.read(path), readable(whole.parent.name)
         is_nameless = names.is_logic_file(root.name)
@@ -234,7 +235,8 @@ def _entrants(folder: FoundFile) -> list[FoundFile]:
 
 def _is_entrant(entry: FoundFile) -> bool:
     """Whether this would be a student's submission, if it stood in a class's folder."""
-    if names.belongs_to_project(entry.name):
+    inside = {child.name for child in entry.children or ()}
+    if names.belongs_to_project(entry.name) or inside >= names.RESULTS:
         return any(_is_answer(file, file.name) for file in entry.walk())
     return entry.children is not None or bool(entry.code or entry.problem)
 
