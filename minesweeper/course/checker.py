@@ -27,7 +27,7 @@ from minesweeper.course.rubric import DEFAULT_RUBRIC, MARKS, Rubric
 from minesweeper.course.runner import PLAIN, Batch, CallError, Connection, Held, Runner, WorkerHost
 from minesweeper.course.stepping.recording import with_calls
 from minesweeper.engine.contract import FUNCTIONS, MAX_SOURCE_BYTES, PARAMETERS, PARTS
-from minesweeper.engine.runner.pieces import decoded
+from minesweeper.engine.runner.pieces import decoded, unindented
 
 MAX_NOTES = 10
 MAX_MENDINGS = 3  # that are put through every check
@@ -208,7 +208,7 @@ def _with_near_miss(
     part, is_started = result.part, result.state is not State.NOT_STARTED
     if not (failed and rubric.near_misses[0] and (is_started or has_code(runner.source))):
         return result
-    search = EditSearch(runner.worker, runner.source, part, failed)
+    search = EditSearch(runner.worker, unindented(runner.source)[0], part, failed)
     mendings = search.mendings(result.lines, may_gain=result.score < rubric.near_miss(part))
     for edit, mended_source in islice(mendings, MAX_MENDINGS):
         mended, still_failed = _check(Runner(mended_source, runner.worker), rubric, cases, part)

@@ -143,11 +143,10 @@ class Logic:
 
     def function_at(self, line: int | None) -> str | None:
         """Which of the six functions holds this line, judged from text that may not parse."""
-        for text in reversed(self.source.splitlines()[: line or 0]):
-            if statement := re.match(rb"(?:def\s+)?(\w+)", text):
-                name = statement[1].decode()
-                return name if name in PART_OF and text.startswith(b"def") else None
-        return None
+        pieces = pieces_of(decoded(self.source), str(self.path), counted=False)
+        text = next((piece.text for piece in pieces if line in piece.lines), "")
+        defined = re.match(r"(?:@.*\n)*\s*def\s+(\w+)", text)
+        return defined[1] if defined and defined[1] in PART_OF else None
 
     def _fault_for(self, function: str | None, error: Error) -> LogicFault:
         """With no `function`, the error came while the file was loading."""

@@ -15,7 +15,7 @@ WHOLE_BOARD = 99  # recursion that visits every cell is as deep for a small job 
 
 LOOP = Mistake(
     "loop-used",
-    "Part 1 uses a loop",
+    "Part 1 repeats with a loop or with random.sample",
     "The repeating has to be done by recursion alone, in the function and in its helpers.",
     "Let one call place one bomb. What smaller job is then left for the next call?",
 )

@@ -49,6 +49,7 @@ TOKEN = re.compile(
     r"""("{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*)"""
     r"|\bnot in\b|\bis not\b|\w+|->|=[<>+]|&&|\|\||//=?|[-+*/%|&<>=!]=|\S"
 )
+OF_A_BODY = re.compile(r"^(return|break|continue)\b|\n[ \t]+\w")  # unlike a stray line
 FILLED = re.compile(r"\b(\w+)(?=\.(?:app|add|ext|ins|upd)| ?[+|]|\[.*\] =)")
 # For each token, what may have been meant: the likeliest first.
 MEANT = {
@@ -172,7 +173,8 @@ class Editor:
         cut_off = [
             piece
             for before, piece in pairwise(self.pieces)
-            if before in needed and not piece.text.startswith(("def ", "class ", "@"))
+            if before in needed and not piece.text.lstrip().startswith(("def ", "class ", "@"))
+            if piece.code or OF_A_BODY.search(piece.text)
         ]
         broken = [piece for piece in needed + cut_off if piece.error]
         for piece in broken:

@@ -76,7 +76,9 @@ class CheckWorker(Worker):
         for start, end, text in edits:
             pieces = pieces_of(source[:start] + text + source[end:], LOGIC_FILE)
             needed = needed_by(FUNCTIONS[part], pieces)
-            if broken := next((piece for piece in needed if piece.error), None):
+            line = source.count("\n", 0, start) + 1  # to turn it into a stray line mends nothing
+            edited = [piece for piece in pieces if text and line in piece.lines]
+            if broken := next((piece for piece in needed + edited if piece.error), None):
                 outcomes.append({"error": {"kind": "syntax", "line": broken.error_line}})
                 steps.append(0)
             else:

@@ -19,7 +19,12 @@ from minesweeper.engine.contract import FUNCTIONS
 STEP = "_step_"  # called on entering a function, and on each pass of a loop or comprehension
 CUT = re.compile(r"""\n(?<!\\\n)(?=[^\W\d]|[@"'])(?!(?:else|elif|except|finally)\b)""")
 UNFINISHED = re.compile("was never closed|unterminated triple-quoted|unexpected EOF")
-BINDS = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*[=(]", re.MULTILINE | re.IGNORECASE)
+BINDS = re.compile(r"^(?:def|class|import)\s+(\w+)|^(?!print\b)(\w+)\s*[=(]", re.M | re.I)
+FIRST_WORDS = re.compile(r"\s*(?!print\b)(?:(\w+) +)?(\w+)\b(?! +\w)")  # of code, not of prose
+AT_MARGIN = re.compile(r"(?!(?:else|elif|except|finally)\b.*:)\S")
+OFF_MARGIN = re.compile(rf" (?:def|class|import|from) |\s+def (?:{'|'.join(FUNCTIONS.values())})\b")
+INDENTED_CODE = re.compile(r"^[ \t]+[^\s#].*", re.MULTILINE)
+FIRST_MARGIN = re.compile(r"""^([ \t]*)[\w"']""", re.MULTILINE)
 WORD = re.compile(r"[^\W\d]\w*")
 MAX_JOINED = 200  # how many unindented lines one string or bracket may span in a broken file
 REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -49,7 +54,12 @@ def decoded(source: bytes) -> str:
 
 def pieces_of(source: str, file: str, counted: bool = True) -> list[Piece]:
     """Cut at each unindented line, and join again while a string or a bracket is open."""
-    texts, pieces, line, at = CUT.split(source), [], 1, 0
+    pieces: list[Piece] = []
+    source, indented_from = unindented(source)
+    if indented_from:
+        error = "the whole file is indented"
+        pieces.append(Piece("", indented_from, frozenset(), frozenset(), error=error))
+    texts, line, at = CUT.split(source), 1, 0
     while at < len(texts):
         piece, used = _compiled(texts[at], line, file, counted), 1
         if UNFINISHED.search(piece.error) or texts[at].startswith("@"):
@@ -59,13 +69,42 @@ def pieces_of(source: str, file: str, counted: bool = True) -> list[Piece]:
                     break
                 joined = _compiled("\n".join(texts[at:end]), line, file, counted)
                 is_open = UNFINISHED.search(joined.error) or texts[end - 1].startswith("@")
-                if joined.code or (texts[at].startswith("@") and not is_open):
+                is_decorated = texts[at].startswith("@") and joined.error_line > line
+                if joined.code or (is_decorated and not is_open):
                     piece, used = joined, end - at
                 if not is_open:
                     break
-        pieces.append(piece)
+        follows_function = bool(pieces) and pieces[-1].text.startswith("def ")
+        pieces += _apart_from_stray(piece, follows_function, file, counted)
         line, at = piece.lines.stop, at + used
     return pieces
+
+
+def unindented(source: str) -> tuple[str, int]:
+    """Without a margin that the whole file was given, and the line where that starts, or 0."""
+    first = FIRST_MARGIN.search(source)
+    if not (first and first[1]) or re.search(r"(?m)^(def|class) ", source) or _parses(source):
+        return source, 0
+    return re.sub(f"(?m)^{first[1]}", "", source), source.count("\n", 0, first.start()) + 1
+
+
+def _apart_from_stray(
+    piece: Piece, follows_function: bool, file: str, counted: bool
+) -> list[Piece]:
+    """Cut a broken piece in two, if it is a sound statement and then lines that are not its own."""
+    head, lines = piece, piece.text.split("\n")
+    while head.error_line in head.lines[1:]:  # Python may report a later error first
+        head = _compiled("\n".join(lines[: head.error_line - head.line]), head.line, file, counted)
+    if piece.code or head.error:
+        return [piece]
+    rest = "\n".join(lines[len(head.lines) :])
+    if AT_MARGIN.match(rest):  # it is inside the block if that goes on below it
+        below = INDENTED_CODE.findall(rest)
+        is_stray = not (below and _parses("\n".join([head.text, *below])))
+    else:  # with no block to belong to, unless `head` itself has slipped out of a function
+        has_block = follows_function or any(hasattr(top, "body") for top in head.statements())
+        is_stray = not has_block or bool(OFF_MARGIN.match(rest))
+    return [head, _compiled(rest, head.lines.stop, file, counted)] if is_stray else [piece]
 
 
 def needed_by(function: str, pieces: list[Piece]) -> list[Piece]:
@@ -117,7 +156,7 @@ def _parse(text: str, line: int) -> ast.Module:
     return ast.parse("\n" * (line - 1) + text)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _parses(source: str) -> bool:
     try:
         ast.parse(source)
@@ -140,8 +179,9 @@ def _compiled(text: str, line: int, file: str, counted: bool) -> Piece:
         # Type hints are left unevaluated, as they are from Python 3.14 on.
         code = compile(tree, file, "exec", __future__.annotations.compiler_flag)
     except REFUSALS as error:
-        named = {name for pair in BINDS.findall(text) for name in pair if name}
-        named.update(WORD.findall(text.partition("\n")[0])[:2])
+        first = FIRST_WORDS.match(text)
+        pairs = [*BINDS.findall(text), first.groups() if first else ()]
+        named = {name for pair in pairs for name in pair if name}
         return Piece(
             *(text, line, frozenset(named), frozenset(WORD.findall(text))),
             error=getattr(error, "msg", None) or "Python cannot read this",
