@@ -21,8 +21,10 @@ CUT = re.compile(r"""\n(?<!\\\n)(?=[^\W\d]|[@"'])(?!(?:else|elif|except|finally)
 UNFINISHED = re.compile("was never closed|unterminated triple-quoted|unexpected EOF")
 BINDS = re.compile(r"^(?:def|class|import)\s+(\w+)|^(?!print\b)(\w+)\s*[=(]", re.M | re.I)
 FIRST_WORDS = re.compile(r"\s*(?!print\b)(?:(\w+) +)?(\w+)\b(?! +\w)")  # of code, not of prose
+# How the lines after a sound statement may begin, if they are not its own.
 AT_MARGIN = re.compile(r"(?!(?:else|elif|except|finally)\b.*:)\S")
 OFF_MARGIN = re.compile(rf" (?:def|class|import|from) |\s+def (?:{'|'.join(FUNCTIONS.values())})\b")
+LAST_REMARK = re.compile(r"\s+(?://|```|--|>>>)(?!.*\n[ \t]+\w)", re.DOTALL)  # with no code below
 INDENTED_CODE = re.compile(r"^[ \t]+[^\s#].*", re.MULTILINE)
 FIRST_MARGIN = re.compile(r"""^([ \t]*)[\w"']""", re.MULTILINE)
 WORD = re.compile(r"[^\W\d]\w*")
@@ -103,7 +105,7 @@ def _apart_from_stray(
         is_stray = not (below and _parses("\n".join([head.text, *below])))
     else:  # with no block to belong to, unless `head` itself has slipped out of a function
         has_block = follows_function or any(hasattr(top, "body") for top in head.statements())
-        is_stray = not has_block or bool(OFF_MARGIN.match(rest))
+        is_stray = not has_block or bool(OFF_MARGIN.match(rest) or LAST_REMARK.match(rest))
     return [head, _compiled(rest, head.lines.stop, file, counted)] if is_stray else [piece]
 
 
