@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # the checks and the solver are imported only when they are n
     from minesweeper.play.review import Review
 
 NUMBERS_TIP_MOVES = 10  # nobody survives so many without reading the numbers
-BEST_TIMES = 5
+BEST_TIMES = 5  # wins listed for a board
 _SCORE = re.compile(r"\d: (.*) - WIN - (\d+) seconds? \| (.*)")
 
 

@@ -12,6 +12,7 @@ from gui.paint.canvas import Canvas, Command, Control
 from gui.paint.fonts import BODY, CAPITALS, FIGURE, HEADING, SMALL, STRONG, Font
 from gui.paint.widgets import Flow
 from gui.screens import parts
+from gui.screens.current import BEST_TIMES
 from gui.screens.history import HistoryPage
 from gui.screens.home import Home
 from gui.screens.layout import GAP, MARGIN
@@ -27,7 +28,6 @@ from minesweeper.records.statistics import best_times
 
 TABS_WIDTH = 360
 
-BEST_TIMES = 5  # wins on each board
 ACROSS = 3  # so that the presets fill the first row
 HEAD = 118  # the board's name and its best time
 ROW = 28

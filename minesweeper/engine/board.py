@@ -24,6 +24,14 @@ NUMBER_ON = (*range(9), *[None] * len(Face))  # by face
 IS_DUG = tuple(face < Face.HIDDEN or face == Face.BLAST for face in range(len(NUMBER_ON)))
 
 
+def faces_of(numbers: Iterable[int | None], flags: Iterable[int]) -> bytes:
+    """What the cells of a position show."""
+    faces = bytearray(Face.HIDDEN if number is None else number for number in numbers)
+    for cell in flags:
+        faces[cell] = Face.FLAG
+    return bytes(faces)
+
+
 class Board:
     """It knows no mine that has not been dug, so only a display adds `MINE` and `WRONG_FLAG`."""
 

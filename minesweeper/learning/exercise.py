@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
-from minesweeper.engine.board import Face
+from minesweeper.engine.board import faces_of
 from minesweeper.engine.geometry import check_on_board
 from minesweeper.engine.position import Position
 from minesweeper.learning.puzzle import (
@@ -62,12 +62,8 @@ class Exercise:
 
     @property
     def view(self) -> View:
-        faces = bytearray(
-            Face.HIDDEN if shown is None else shown for shown in self.position.numbers
-        )
-        for cell in self.position.flags:
-            faces[cell] = Face.FLAG
-        return View(self.puzzle.cols, bytes(faces), self.pager.page, None)
+        faces = faces_of(self.position.numbers, self.position.flags)
+        return View(self.puzzle.cols, faces, self.pager.page, None)
 
     @property
     def mines_left(self) -> int:

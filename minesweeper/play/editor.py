@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from minesweeper.engine.board import NUMBER_ON, Face
+from minesweeper.engine.board import NUMBER_ON, Face, faces_of
 from minesweeper.engine.geometry import MAX_SIDE, neighbour_table
 from minesweeper.engine.notations import TypedPosition
 from minesweeper.engine.position import Position
@@ -39,8 +39,7 @@ class Draft:
 
     @classmethod
     def of_position(cls, position: Position | TypedPosition) -> "Draft":
-        faces = bytes(Face.HIDDEN if number is None else number for number in position.numbers)
-        return cls(position.cols, faces, position.mines).painted(position.flags, Face.FLAG)
+        return cls(position.cols, faces_of(position.numbers, position.flags), position.mines)
 
     @classmethod
     def of_layout(cls, layout: Layout) -> "Draft":

@@ -57,7 +57,6 @@ class DailyLog:
     """The attempts in a history, ended or not. It may raise `HistoryError`."""
 
     def __init__(self, history: History) -> None:
-        self._history = history
         self._begun: dict[date, list[Entry]] = defaultdict(list)
         for entry in history.seeded():
             if entry.board.level and Unranked.IMPORTED not in entry.unranked:

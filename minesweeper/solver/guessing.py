@@ -103,8 +103,7 @@ def fifty_fifty(position: Position, analysis: Analysis, cell: int) -> tuple[Cell
         frozenset(other for other in if_safe if (if_safe[other], if_mine[other]) == risks)
         for risks in ((0, 1), (1, 0))
     )
-    around = guess.neighbours
-    near = {neighbour for member in same | opposite for neighbour in around[member]}
+    around, near = guess.neighbours, position.around(same | opposite)
     is_hidden = all(
         len(same.intersection(around[outside])) == len(opposite.intersection(around[outside]))
         for outside in near - same - opposite - analysis.mines

@@ -135,11 +135,13 @@ class Explainer:
         return self._flagging(narrator, known)
 
     def _flagging(self, narrator: Narrator, known: dict[int, bool]) -> Step:
-        cells = tuple(cell for cell in narrator.frames[-1].mines if cell not in known)
-        return Step("flag", cells, narrator.technique, narrator.frames)
+        frames = narrator.frames
+        cells = tuple(cell for cell in frames[-1].mines if cell not in known)
+        return Step("flag", cells, narrator.technique, frames)
 
     def _digging(self, narrator: Narrator) -> Step:
-        return Step("dig", narrator.frames[-1].safe, narrator.technique, narrator.frames)
+        frames = narrator.frames
+        return Step("dig", frames[-1].safe, narrator.technique, frames)
 
     def _guess(self, with_chance: bool) -> Step:
         position, analysis = self.position, self.analysis

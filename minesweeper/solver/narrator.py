@@ -81,7 +81,7 @@ class Narrator:
         and {a/b} is a as a fact and b while supposing.
         """
         position, numbers = self.position, list(numbers)
-        touched = (cell for number in numbers for cell in self._around[number])
+        touched = position.around(numbers)
         cells = sorted(cell for cell in {*touched, *area, *also} if position.numbers[cell] is None)
         certain = self._known if self._certain is None else self._certain
         words, spoken = self._worded(sentence)

@@ -156,10 +156,10 @@ class Job:
         """A warning of work that this run drops. If it came with --add, the run is refused."""
         files_of, gone = defaultdict[str, set[str]](set), []
         for new in now.submissions:
-            for key in (*new.keys, *(f"/{name}" for name in (new.name, *new.entries))):
+            for key in new.former_keys:
                 files_of[key] |= new.files
         for old in before.submissions:
-            files = set().union(*(files_of[key] for key in (*old.keys, f"/{old.name}")))
+            files = set().union(*(files_of[key] for key in old.keys_by_name))
             if old.files <= files:
                 continue
             if old.added:

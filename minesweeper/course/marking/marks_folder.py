@@ -107,11 +107,10 @@ class StoredClass:
         """With its bases under the names that those students have now."""
         known, bases = defaultdict(list), {}
         for old in self.submissions:
-            for key in (*old.keys, f"/{old.name}"):
+            for key in old.keys_by_name:
                 known[key].append(old)
         for new in students:
-            keys = (f"/{new.name}", *new.keys, *(f"/{name}" for name in new.entries))
-            found = [old for key in keys for old in known[key] if old.name in self.bases]
+            found = [old for key in new.former_keys for old in known[key] if old.name in self.bases]
             if found:
                 bases[new.name] = self.bases[found[0].name]
         return replace(self, bases=bases)

@@ -19,6 +19,7 @@ from minesweeper.course.results import Diagram, Panel, State
 from minesweeper.course.runner import STOPS, CallResult, Connection, WorkerHost, show
 from minesweeper.course.worker.tracer import MAX_PASSES
 from minesweeper.engine.contract import BOMB, CELLS, FUNCTIONS, SIDE
+from minesweeper.engine.geometry import neighbour_table
 from minesweeper.engine.runner.worker import items_of
 
 QUESTIONS, MOST_AT_ONCE, LINES_TRIED = 3, 2, 4
@@ -124,8 +125,7 @@ def _patch(rng: random.Random) -> tuple[Scene, dict[str, Any]]:
 
 
 def _around(cell: int) -> set[int]:
-    block = (cell + down + right for down in (-SIDE, 0, SIDE) for right in (-1, 0, 1))
-    return {near for near in block if 0 <= near < CELLS and abs(near % SIDE - cell % SIDE) < 2}
+    return {cell, *neighbour_table(SIDE, SIDE)[cell]}
 
 
 class _Code:

@@ -49,6 +49,16 @@ class Submission:
         return self.known_as or (self.label.keys if self.label else (f"/{self.name}",))
 
     @property
+    def keys_by_name(self) -> tuple[str, ...]:
+        """Its name as a key, and then its own: what a later run may know it by."""
+        return f"/{self.name}", *self.keys
+
+    @property
+    def former_keys(self) -> tuple[str, ...]:
+        """What an earlier run may have known it by."""
+        return *self.keys_by_name, *(f"/{name}" for name in self.entries)
+
+    @property
     def files(self) -> set[str]:
         return {version.fingerprint for version in self.versions}
 

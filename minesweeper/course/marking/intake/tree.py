@@ -67,7 +67,8 @@ def _folder_of(archive: zipfile.ZipFile) -> Folder:
 
 def _size_and_time(item: Path | InZip) -> tuple[int, float]:
     if isinstance(item, Path):
-        return item.stat().st_size, item.stat().st_mtime
+        status = item.stat()
+        return status.st_size, status.st_mtime
     return item.member.file_size, time.mktime((*item.member.date_time, 0, 0, -1))
 
 
