@@ -2,7 +2,7 @@
 
 Run from the project's folder as `python -m benchmarks.class_size`. No file is run on the clock:
 each gets the report of one of a dozen real files, and no viva. The class is a Moodle download with
-its worksheet. `--peer` names a copy of commit 7c2d54d to time as well.
+its worksheet.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 import zipfile
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from importlib import import_module
 from itertools import cycle, islice
 from pathlib import Path
@@ -47,14 +47,13 @@ def write_class(folder: Path, size: int) -> None:
 
 
 def time_jobs(out: Path) -> dict[str, float]:
-    """CPU seconds of this process, on the class in the working folder. It suits both commits."""
+    """CPU seconds of this process, on the class in the working folder."""
     from minesweeper.cli import main
     from minesweeper.course.checker import check_file
 
     reports = cycle([check_file(f"sample{n}.py") for n in range(SAMPLES)])
     patch("minesweeper.course.marking.marker.check_file", lambda *_, **__: next(reports)).start()
-    with suppress(AttributeError):  # the peer has no viva
-        patch("minesweeper.course.marking.viva.questions_on", lambda *_: []).start()
+    patch("minesweeper.course.marking.viva.questions_on", lambda *_: []).start()
     seconds = {}
     for job, arguments in JOBS.items():
         started = time.process_time()
@@ -66,16 +65,15 @@ def time_jobs(out: Path) -> dict[str, float]:
     return seconds
 
 
-def timed_in(project: Path, folder: Path) -> dict[str, float]:
+def timed_in(folder: Path) -> dict[str, float]:
     command = [sys.executable, __file__, "--out", tempfile.mkdtemp(dir=folder)]
-    environment = os.environ | {"PYTHONPATH": str(project.resolve())}
+    environment = os.environ | {"PYTHONPATH": str(Path.cwd())}
     return dict(json.loads(subprocess.check_output(command, cwd=folder, env=environment)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[30, 300, 3000])
-    parser.add_argument("--peer", type=Path)
     parser.add_argument("--out", type=Path, help=argparse.SUPPRESS)  # given to the child process
     args = parser.parse_args()
     if args.out:
@@ -84,11 +82,9 @@ def main() -> None:
     for size in args.sizes:
         with tempfile.TemporaryDirectory() as name:
             write_class(Path(name), size)
-            ours = timed_in(Path(), Path(name))
-            peers = timed_in(args.peer, Path(name)) if args.peer else {}
+            ours = timed_in(Path(name))
         for job, our in ours.items():
-            ratio = f" / {peers[job]:6.2f} = {our / peers[job]:4.2f}" if peers else ""
-            print(f"{size:5} {job:12} {our:6.2f} s of CPU{ratio}", flush=True)
+            print(f"{size:5} {job:12} {our:6.2f} s of CPU", flush=True)
 
 
 if __name__ == "__main__":
