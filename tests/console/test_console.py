@@ -3,9 +3,11 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from datetime import date
 from pathlib import Path
 
+import psutil
 import pytest
 
 from minesweeper import Game, Settings
@@ -182,6 +184,9 @@ def test_ctrl_c_leaves_cleanly():
         COMMAND, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:
         assert process.stdout.read(8) == b"How many"
+        # Python does not notice a signal that comes just before it blocks in a read.
+        while psutil.Process(process.pid).status() == psutil.STATUS_RUNNING:
+            time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == 0
         assert process.stderr.read() == b""
